@@ -3,6 +3,7 @@
 mod error;
 mod int;
 mod request;
+pub mod view;
 
 pub use error::{Error, Span, Text};
 pub use request::{Request, TargetName};

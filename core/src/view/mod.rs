@@ -1,0 +1,4 @@
+//! Turns a trace into what the learner sees.
+
+pub mod layout;
+pub mod picture;
