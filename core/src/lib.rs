@@ -2,6 +2,7 @@
 
 mod error;
 mod int;
+mod ir;
 mod request;
 pub mod view;
 

@@ -1,0 +1,194 @@
+//! The instructions between a block's phis and its terminator.
+
+use std::ops::Range;
+
+use smallvec::{SmallVec, smallvec};
+use strum::{EnumString, IntoStaticStr};
+
+use super::{Argument, Intrinsic, ValueId};
+use crate::error::Span;
+
+#[derive(Clone, Debug)]
+pub struct Instruction {
+    /// It holds the result's type and name. `None` if the type is `void`.
+    pub result: Option<ValueId>,
+    pub operation: Operation,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Operation {
+    Binary {
+        operator: BinaryOperator,
+        flags: Flags,
+        left: ValueId,
+        right: ValueId,
+    },
+    /// Of two integers or two pointers.
+    Compare {
+        predicate: Predicate,
+        left: ValueId,
+        right: ValueId,
+    },
+    /// `ptrtoint` and `inttoptr` are these too, or a `Copy` if the width stays the same.
+    Cast {
+        cast: Cast,
+        value: ValueId,
+    },
+    /// The same leaves under a new name: `bitcast`, `llvm.expect`, a phi with one predecessor.
+    Copy(ValueId),
+    Freeze(ValueId),
+    /// The two choices may be aggregates.
+    Select {
+        condition: ValueId,
+        if_true: ValueId,
+        if_false: ValueId,
+    },
+    /// `getelementptr`: `base + offset + index * scale + …`, which wraps at 32 bits. No index is a
+    /// plain number and no scale is zero. An index has any width, and is sign-extended or truncated.
+    Address {
+        base: ValueId,
+        offset: i32,
+        indices: Vec<(ValueId, u32)>,
+    },
+    Load {
+        address: ValueId,
+        align: u32,
+        volatile: bool,
+    },
+    Store {
+        value: ValueId,
+        address: ValueId,
+        align: u32,
+        volatile: bool,
+    },
+    /// `size` bytes, times `count` (unsigned, of any width) if there is one. Without a count it is in the
+    /// entry block, and so a fixed slot of the frame. With one, it moves the stack pointer when it runs.
+    Alloca {
+        size: u32,
+        count: Option<ValueId>,
+        align: u32,
+    },
+    Extract {
+        aggregate: ValueId,
+        leaves: Range<u32>,
+    },
+    Insert {
+        aggregate: ValueId,
+        member: ValueId,
+        leaves: Range<u32>,
+    },
+    Call(Box<Call>),
+    Intrinsic {
+        intrinsic: Intrinsic,
+        arguments: SmallVec<[ValueId; 3]>,
+    },
+    /// `va_arg`, of an integer or a pointer. `list` points to the `va_list`.
+    VaArg {
+        list: ValueId,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum BinaryOperator {
+    Add,
+    Sub,
+    Mul,
+    UDiv,
+    SDiv,
+    URem,
+    SRem,
+    And,
+    Or,
+    Xor,
+    Shl,
+    LShr,
+    AShr,
+}
+
+/// Promises about the operands. The result is poison if one is broken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flags {
+    pub nuw: bool,
+    pub nsw: bool,
+    pub exact: bool,
+    pub disjoint: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Predicate {
+    Eq,
+    Ne,
+    Ult,
+    Ule,
+    Ugt,
+    Uge,
+    Slt,
+    Sle,
+    Sgt,
+    Sge,
+}
+
+/// Each strictly changes the width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
+pub enum Cast {
+    Trunc,
+    ZExt,
+    SExt,
+}
+
+#[derive(Clone, Debug)]
+pub struct Call {
+    /// The call is direct if this is a constant address.
+    pub callee: ValueId,
+    pub arguments: Vec<Argument>,
+    pub result_abi: Abi,
+    pub variadic: bool,
+    /// `tail`: the callee does not use the caller's stack, so a jump would do. (`musttail` is refused.)
+    pub tail: bool,
+}
+
+/// The attributes that change how a value is passed or returned.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Abi {
+    pub zeroext: bool,
+    pub signext: bool,
+    /// The pointer says where the result goes.
+    pub sret: bool,
+    /// What is passed is a copy of the bytes that the pointer points to.
+    pub byval: Option<ByVal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ByVal {
+    pub size: u32,
+    pub align: u32,
+}
+
+impl Operation {
+    pub fn operands(&self) -> SmallVec<[ValueId; 3]> {
+        match self {
+            Operation::Binary { left, right, .. } | Operation::Compare { left, right, .. } => smallvec![*left, *right],
+            Operation::Cast { value, .. }
+            | Operation::Copy(value)
+            | Operation::Freeze(value)
+            | Operation::Load { address: value, .. }
+            | Operation::Extract { aggregate: value, .. }
+            | Operation::VaArg { list: value } => smallvec![*value],
+            Operation::Select { condition, if_true, if_false } => smallvec![*condition, *if_true, *if_false],
+            Operation::Address { base, indices, .. } => {
+                [*base].into_iter().chain(indices.iter().map(|index| index.0)).collect()
+            }
+            Operation::Store { value, address, .. } => smallvec![*value, *address],
+            Operation::Alloca { count, .. } => count.iter().copied().collect(),
+            Operation::Insert { aggregate, member, .. } => smallvec![*aggregate, *member],
+            Operation::Call(call) => {
+                [call.callee].into_iter().chain(call.arguments.iter().map(|argument| argument.value)).collect()
+            }
+            Operation::Intrinsic { arguments, .. } => arguments.clone(),
+        }
+    }
+}

@@ -1,0 +1,19 @@
+//! How big an input may be. Past any of these it is refused at once; `docs/input.md` lists them.
+
+pub const SOURCE_BYTES: usize = 32 << 20;
+
+/// How deep types and constants may nest. The parser recurses this far, and wasm's stack is small.
+pub const NESTING: u32 = 64;
+
+pub const INTEGER_BITS: u32 = 512;
+
+/// The integers and pointers in one aggregate that is used as a value. Aggregates in memory may have any number.
+pub const LEAVES: u64 = 1024;
+
+/// The size of any type that is allocated, indexed or copied.
+pub const OBJECT_BYTES: u64 = (1 << 31) - 1;
+
+/// The fixed-size allocas and `byval` arguments of one function, together.
+pub const FRAME_BYTES: u64 = 1 << 28;
+
+pub const ALIGNMENT: u64 = 1 << 29;

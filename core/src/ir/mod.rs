@@ -1,0 +1,43 @@
+//! LLVM IR: reading it, checking it, and the form in which the back end sees it.
+//!
+//! The parser removes what makes no difference to the code, so that later phases have few cases:
+//! pointers are 32-bit integers, an aggregate is a flat list of integer *leaves*, a `getelementptr`
+//! is a sum, and a constant is a list of numbers and symbol addresses.
+//!
+//! A `Module` has always passed the verifier. A function that uses something we do not support has
+//! an error in place of its body, so the module's other functions can still be compiled.
+//!
+//! Start reading at `module.rs`, then `body.rs` and `instruction.rs`.
+
+mod body;
+mod instruction;
+mod intrinsic;
+pub mod limits;
+mod module;
+mod types;
+
+pub use body::*;
+pub use instruction::*;
+pub use intrinsic::*;
+pub use module::*;
+pub use types::*;
+
+/// Declares a typed index into an array.
+macro_rules! index_type {
+    ($(#[$doc:meta])* $name:ident) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $name(u32);
+
+        impl $name {
+            pub const fn new(index: usize) -> $name {
+                $name(index as u32)
+            }
+
+            pub const fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+    };
+}
+use index_type;

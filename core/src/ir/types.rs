@@ -1,0 +1,297 @@
+//! Types and their layout in memory.
+//!
+//! The layout is always that of the 32-bit ARM procedure call standard (AAPCS), whatever the module's
+//! `target datalayout` says. Floats and vectors have a layout too, since a struct may hold one beside
+//! the integers that a function uses.
+
+use std::ops::{Index, Range};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::index_type;
+
+index_type!(
+    /// Equal types have equal ids.
+    TypeId
+);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Int(u32),
+    Pointer,
+    Array {
+        element: TypeId,
+        count: u64,
+    },
+    Struct {
+        name: Option<Rc<str>>,
+        fields: Rc<[TypeId]>,
+        packed: bool,
+    },
+    Float {
+        name: &'static str,
+        bits: u32,
+    },
+    Vector {
+        element: TypeId,
+        count: u64,
+    },
+    Function {
+        result: TypeId,
+        parameters: Rc<[TypeId]>,
+        variadic: bool,
+    },
+    /// A type with no layout: an opaque struct, `label`, `metadata`, `token`, a scalable vector.
+    Opaque(Rc<str>),
+}
+
+/// One integer or pointer inside a value.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Leaf {
+    pub bits: u32,
+    /// In bytes, from the start of the value in memory.
+    pub offset: u32,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    ty: Type,
+    /// `None` if the type has no layout. Sizes and counts saturate, so that a limit can be checked afterwards.
+    size: Option<u64>,
+    align: u32,
+    field_offsets: Vec<u64>,
+    leaf_count: u64,
+    depth: u32,
+    /// The first part of the type that no value of ours may have.
+    unsupported: Option<TypeId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Types {
+    entries: Vec<Entry>,
+    ids: FxHashMap<Type, TypeId>,
+}
+
+impl TypeId {
+    pub const VOID: TypeId = TypeId(0);
+    pub const POINTER: TypeId = TypeId(1);
+    pub const I1: TypeId = TypeId::int(1);
+    pub const I32: TypeId = TypeId::int(32);
+
+    /// Every table starts with the integer types that we support, so naming one needs no table.
+    pub const fn int(bits: u32) -> TypeId {
+        assert!(bits >= 1 && bits <= super::limits::INTEGER_BITS);
+        TypeId(1 + bits)
+    }
+}
+
+impl Default for Types {
+    fn default() -> Types {
+        let mut types = Types { entries: Vec::new(), ids: FxHashMap::default() };
+        for ty in [Type::Void, Type::Pointer].into_iter().chain((1..=super::limits::INTEGER_BITS).map(Type::Int)) {
+            types.intern(ty);
+        }
+        types
+    }
+}
+
+impl Index<TypeId> for Types {
+    type Output = Type;
+
+    fn index(&self, id: TypeId) -> &Type {
+        &self.entry(id).ty
+    }
+}
+
+impl Types {
+    fn entry(&self, id: TypeId) -> &Entry {
+        &self.entries[id.index()]
+    }
+
+    pub fn intern(&mut self, ty: Type) -> TypeId {
+        if let Some(&id) = self.ids.get(&ty) {
+            return id;
+        }
+        let id = TypeId::new(self.entries.len());
+        self.entries.push(self.lay_out(id, ty.clone()));
+        self.ids.insert(ty, id);
+        id
+    }
+
+    fn lay_out(&self, id: TypeId, ty: Type) -> Entry {
+        let mut entry = Entry {
+            ty: ty.clone(),
+            size: None,
+            align: 1,
+            field_offsets: Vec::new(),
+            leaf_count: 1,
+            depth: 0,
+            unsupported: Some(id),
+        };
+        // A scalar or vector is aligned to its size, rounded up to a power of two, but to no more than 8.
+        let mut scalar = |bits: u64| {
+            let bytes = bits.div_ceil(8);
+            entry.align = bytes.clamp(1, 8).next_power_of_two() as u32;
+            entry.size = Some(round_up(bytes, entry.align));
+        };
+        match ty {
+            Type::Void => (entry.leaf_count, entry.unsupported) = (0, None),
+            Type::Function { .. } | Type::Opaque(_) => {}
+            Type::Pointer => {
+                scalar(32);
+                entry.unsupported = None;
+            }
+            Type::Int(bits) => {
+                scalar(bits.into());
+                entry.unsupported = (bits > super::limits::INTEGER_BITS).then_some(id);
+            }
+            Type::Float { bits, .. } => {
+                scalar(bits.into());
+                if bits > 64 {
+                    (entry.size, entry.align) = (Some(16), 16);
+                }
+            }
+            Type::Vector { element, count } => {
+                let bits = count.saturating_mul(self.scalar_bits(element).into());
+                scalar(bits);
+                // The data layout names only 64- and 128-bit vectors. Others are aligned to their whole size.
+                if bits > 128 || (bits > 64 && bits < 128) {
+                    entry.align = bits.div_ceil(8).min(1 << 31).next_power_of_two() as u32;
+                    entry.size = Some(round_up(bits.div_ceil(8), entry.align));
+                }
+            }
+            Type::Array { element, count } => {
+                let element = self.entry(element);
+                entry.size = element.size.map(|size| size.saturating_mul(count));
+                entry.align = element.align;
+                entry.leaf_count = element.leaf_count.saturating_mul(count);
+                entry.depth = element.depth + 1;
+                entry.unsupported = element.unsupported;
+            }
+            Type::Struct { fields, packed, .. } => {
+                (entry.size, entry.leaf_count, entry.unsupported) = (Some(0), 0, None);
+                for field in fields.iter().map(|&field| self.entry(field)) {
+                    let align = if packed { 1 } else { field.align };
+                    let offset = round_up(entry.size.unwrap_or(0), align);
+                    entry.field_offsets.push(offset);
+                    entry.size = entry.size.and(field.size).map(|size| offset.saturating_add(size));
+                    entry.align = entry.align.max(align);
+                    entry.leaf_count = entry.leaf_count.saturating_add(field.leaf_count);
+                    entry.depth = entry.depth.max(field.depth + 1);
+                    entry.unsupported = entry.unsupported.or(field.unsupported);
+                }
+                entry.size = entry.size.map(|size| round_up(size, entry.align));
+            }
+        }
+        entry
+    }
+
+    fn scalar_bits(&self, id: TypeId) -> u32 {
+        match self[id] {
+            Type::Float { bits, .. } => bits,
+            _ => self.bits(id).unwrap_or(0),
+        }
+    }
+
+    /// The width of an integer or a pointer.
+    pub fn bits(&self, id: TypeId) -> Option<u32> {
+        match self[id] {
+            Type::Int(bits) => Some(bits),
+            Type::Pointer => Some(32),
+            _ => None,
+        }
+    }
+
+    /// The bytes from one element of an array to the next, if the type has a layout.
+    pub fn size(&self, id: TypeId) -> Option<u64> {
+        self.entry(id).size
+    }
+
+    pub fn align(&self, id: TypeId) -> u32 {
+        self.entry(id).align
+    }
+
+    /// The type and byte offset of a field or an element.
+    pub fn member(&self, id: TypeId, index: u64) -> Option<(TypeId, u64)> {
+        match &self[id] {
+            Type::Struct { fields, .. } if index < fields.len() as u64 => {
+                Some((fields[index as usize], self.entry(id).field_offsets[index as usize]))
+            }
+            &Type::Array { element, count } if index < count => {
+                Some((element, self.size(element)?.saturating_mul(index)))
+            }
+            _ => None,
+        }
+    }
+
+    pub fn leaf_count(&self, id: TypeId) -> u64 {
+        self.entry(id).leaf_count
+    }
+
+    /// Which of an aggregate's leaves belong to one of its members.
+    pub fn member_leaves(&self, id: TypeId, index: u64) -> Range<u32> {
+        let (before, member) = match &self[id] {
+            Type::Struct { fields, .. } => {
+                (fields[..index as usize].iter().map(|&field| self.leaf_count(field)).sum(), fields[index as usize])
+            }
+            &Type::Array { element, .. } => (self.leaf_count(element) * index, element),
+            _ => (0, id),
+        };
+        before as u32..(before + self.leaf_count(member)) as u32
+    }
+
+    /// The integers and pointers of a value, in order: none for `void`, one for a scalar.
+    /// A leaf occupies `bits.div_ceil(8)` bytes when it is stored.
+    pub fn leaves(&self, id: TypeId) -> smallvec::SmallVec<[Leaf; 2]> {
+        let mut leaves = smallvec::SmallVec::new();
+        self.visit_leaves(id, 0, &mut |leaf| leaves.push(leaf));
+        leaves
+    }
+
+    fn visit_leaves(&self, id: TypeId, offset: u32, visit: &mut impl FnMut(Leaf)) {
+        if let Some(bits) = self.bits(id) {
+            visit(Leaf { bits, offset });
+        } else if self.leaf_count(id) > 0 {
+            for (member, inner) in (0..).map_while(|index| self.member(id, index)) {
+                self.visit_leaves(member, offset + inner as u32, visit);
+            }
+        }
+    }
+
+    /// How many aggregates deep the type is.
+    pub fn depth(&self, id: TypeId) -> u32 {
+        self.entry(id).depth
+    }
+
+    /// The float, vector or over-wide integer that keeps a value from having this type.
+    pub fn unsupported_part(&self, id: TypeId) -> Option<TypeId> {
+        self.entry(id).unsupported
+    }
+
+    /// The type as LLVM writes it.
+    pub fn text(&self, id: TypeId) -> String {
+        let list = |ids: &[TypeId]| ids.iter().map(|&id| self.text(id)).collect::<Vec<_>>().join(", ");
+        match &self[id] {
+            Type::Void => "void".into(),
+            Type::Int(bits) => format!("i{bits}"),
+            Type::Pointer => "ptr".into(),
+            Type::Array { element, count } => format!("[{count} x {}]", self.text(*element)),
+            Type::Struct { name: Some(name), .. } => format!("%{name}"),
+            Type::Struct { fields, packed: false, .. } => format!("{{ {} }}", list(fields)),
+            Type::Struct { fields, .. } => format!("<{{ {} }}>", list(fields)),
+            Type::Float { name, .. } => (*name).into(),
+            Type::Vector { element, count } => format!("<{count} x {}>", self.text(*element)),
+            Type::Function { result, parameters, variadic } => {
+                let dots = if *variadic { ", ..." } else { "" };
+                format!("{} ({}{dots})", self.text(*result), list(parameters))
+            }
+            Type::Opaque(name) => name.to_string(),
+        }
+    }
+}
+
+fn round_up(size: u64, align: u32) -> u64 {
+    size.checked_next_multiple_of(align.into()).unwrap_or(u64::MAX)
+}
