@@ -1,10 +1,17 @@
 //! An LLVM-style SelectionDAG back end for ARM and Thumb1 that records every step it takes.
 
+mod dag;
 mod error;
 mod int;
 mod ir;
+mod machine;
 mod request;
+mod switches;
+mod target;
+mod trace;
 pub mod view;
 
 pub use error::{Error, Span, Text};
 pub use request::{Request, TargetName};
+pub use switches::{SWITCHES, Switch};
+pub use trace::{Phase, Trace};

@@ -1,0 +1,84 @@
+//! The ten ways to compare two integers.
+
+use strum::{Display, EnumString};
+
+use crate::int::Int;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString)]
+pub enum Condition {
+    #[strum(to_string = "seteq")]
+    Eq,
+    #[strum(to_string = "setne")]
+    Ne,
+    #[strum(to_string = "setlt")]
+    Lt,
+    #[strum(to_string = "setle")]
+    Le,
+    #[strum(to_string = "setgt")]
+    Gt,
+    #[strum(to_string = "setge")]
+    Ge,
+    #[strum(to_string = "setult")]
+    Ult,
+    #[strum(to_string = "setule")]
+    Ule,
+    #[strum(to_string = "setugt")]
+    Ugt,
+    #[strum(to_string = "setuge")]
+    Uge,
+}
+
+use Condition::*;
+
+impl Condition {
+    pub fn is_signed(self) -> bool {
+        matches!(self, Lt | Le | Gt | Ge)
+    }
+
+    pub fn is_equality(self) -> bool {
+        matches!(self, Eq | Ne)
+    }
+
+    /// The condition that holds exactly when this one does not.
+    pub fn inverse(self) -> Condition {
+        match self {
+            Eq => Ne,
+            Ne => Eq,
+            Lt => Ge,
+            Ge => Lt,
+            Le => Gt,
+            Gt => Le,
+            Ult => Uge,
+            Uge => Ult,
+            Ule => Ugt,
+            Ugt => Ule,
+        }
+    }
+
+    /// The same test with its operands exchanged.
+    pub fn swapped(self) -> Condition {
+        match self {
+            Eq | Ne => self,
+            Lt => Gt,
+            Gt => Lt,
+            Le => Ge,
+            Ge => Le,
+            Ult => Ugt,
+            Ugt => Ult,
+            Ule => Uge,
+            Uge => Ule,
+        }
+    }
+
+    pub fn holds(self, left: &Int, right: &Int) -> bool {
+        let order = if self.is_signed() { left.cmp_signed(right) } else { left.cmp_unsigned(right) };
+        match self {
+            Eq => order.is_eq(),
+            Ne => order.is_ne(),
+            Lt | Ult => order.is_lt(),
+            Le | Ule => order.is_le(),
+            Gt | Ugt => order.is_gt(),
+            Ge | Uge => order.is_ge(),
+        }
+    }
+}

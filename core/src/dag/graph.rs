@@ -1,0 +1,208 @@
+//! The nodes of one block and their use lists, and the few primitive edits that change them.
+//!
+//! Phases edit through `edit.rs`, which journals these primitives. Replaying a journal with `apply`
+//! rebuilds the same graph, use lists included.
+
+use std::ops::Index;
+
+use hashbrown::HashTable;
+use smallvec::SmallVec;
+
+use super::{Node, NodeId, Origin, Value};
+
+/// No node has more results than this.
+pub const MOST_RESULTS: usize = 4;
+
+#[derive(Clone, Debug, Default)]
+pub struct Dag {
+    records: Vec<Option<Record>>,
+    /// Every node ever made, oldest first.
+    list: Vec<NodeId>,
+    live: usize,
+    root: Value,
+    /// Finds a node by its contents, for common subexpression elimination (CSE).
+    pub(super) by_contents: HashTable<(u64, NodeId)>,
+    pub(super) journal: Option<Vec<Edit>>,
+    /// Nodes that were made, or lost a user, since the last sweep.
+    pub(super) maybe_dead: Vec<NodeId>,
+    pub(super) merged: Vec<(NodeId, NodeId)>,
+    /// New nodes inherit this.
+    pub origin: Origin,
+}
+
+#[derive(Clone, Debug)]
+struct Record {
+    node: Node,
+    uses: SmallVec<[Use; 2]>,
+    use_counts: [u32; MOST_RESULTS],
+    /// Where each operand's use list mentions this node, so that removal needs no search.
+    places: SmallVec<[u32; 4]>,
+}
+
+/// One edge, seen from the value that it carries.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Use {
+    pub user: NodeId,
+    pub operand: u32,
+}
+
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Create(NodeId, Box<Node>),
+    /// The node becomes another, and keeps its id and its users.
+    Morph(NodeId, Box<Node>),
+    SetOperand(Use, Value),
+    Delete(NodeId),
+    SetRoot(Value),
+    /// Changes nothing, but records that `new` takes the place of `old`.
+    Succeed {
+        old: NodeId,
+        new: NodeId,
+    },
+    /// Changes nothing but the order of the node list.
+    Relist(Vec<NodeId>),
+}
+
+impl Dag {
+    pub fn get(&self, id: NodeId) -> Option<&Node> {
+        self.records.get(id.index())?.as_ref().map(|record| &record.node)
+    }
+
+    pub fn contains(&self, id: NodeId) -> bool {
+        self.get(id).is_some()
+    }
+
+    /// The last side effect of the block. Whatever it does not lead to is dead.
+    pub fn root(&self) -> Value {
+        self.root
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.live
+    }
+
+    /// The id of the next new node, and so the size for a table indexed by id.
+    pub fn next_id(&self) -> NodeId {
+        NodeId(self.records.len() as u32)
+    }
+
+    /// The node list: the live nodes, oldest first.
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = NodeId> {
+        self.list.iter().copied().filter(|id| self.contains(*id))
+    }
+
+    /// The edges that leave any result of the node.
+    pub fn uses(&self, id: NodeId) -> &[Use] {
+        &self.record(id).uses
+    }
+
+    /// Being the root counts as a use.
+    pub fn use_count(&self, value: Value) -> u32 {
+        self.record(value.node).use_counts[value.result as usize] + u32::from(value == self.root)
+    }
+
+    pub fn apply(&mut self, edit: &Edit) {
+        match edit {
+            Edit::Create(id, node) => self.create(*id, (**node).clone()),
+            Edit::Morph(id, node) => self.overwrite(*id, (**node).clone()),
+            Edit::SetOperand(at, value) => self.redirect(*at, *value),
+            Edit::Delete(id) => self.delete(*id),
+            Edit::SetRoot(value) => self.root = *value,
+            Edit::Succeed { .. } => {}
+            Edit::Relist(list) => self.list.clone_from(list),
+        }
+    }
+
+    pub(super) fn create(&mut self, id: NodeId, node: Node) {
+        if self.records.len() <= id.index() {
+            self.records.resize_with(id.index() + 1, || None);
+        }
+        let (uses, use_counts, places) = Default::default();
+        self.records[id.index()] = Some(Record { node, uses, use_counts, places });
+        self.list.push(id);
+        self.live += 1;
+        self.link_operands(id);
+    }
+
+    pub(super) fn overwrite(&mut self, id: NodeId, node: Node) {
+        self.unlink_operands(id);
+        self.record_mut(id).node = node;
+        self.link_operands(id);
+    }
+
+    pub(super) fn redirect(&mut self, at: Use, value: Value) {
+        self.unlink(at);
+        self.record_mut(at.user).node.operands[at.operand as usize] = value;
+        self.link(at);
+    }
+
+    pub(super) fn delete(&mut self, id: NodeId) {
+        self.unlink_operands(id);
+        self.records[id.index()] = None;
+        self.live -= 1;
+    }
+
+    fn link_operands(&mut self, user: NodeId) {
+        let count = self[user].operands.len();
+        self.record_mut(user).places.resize(count, 0);
+        (0..count as u32).for_each(|operand| self.link(Use { user, operand }));
+    }
+
+    fn unlink_operands(&mut self, user: NodeId) {
+        (0..self[user].operands.len() as u32).for_each(|operand| self.unlink(Use { user, operand }));
+    }
+
+    fn link(&mut self, at: Use) {
+        let value = self[at];
+        let source = self.record_mut(value.node);
+        let place = source.uses.len() as u32;
+        source.uses.push(at);
+        source.use_counts[value.result as usize] += 1;
+        self.record_mut(at.user).places[at.operand as usize] = place;
+    }
+
+    fn unlink(&mut self, at: Use) {
+        let value = self[at];
+        let place = self.record(at.user).places[at.operand as usize];
+        let source = self.record_mut(value.node);
+        source.uses.swap_remove(place as usize);
+        source.use_counts[value.result as usize] -= 1;
+        if let Some(&moved) = source.uses.get(place as usize) {
+            self.record_mut(moved.user).places[moved.operand as usize] = place;
+        }
+    }
+
+    fn record(&self, id: NodeId) -> &Record {
+        self.records[id.index()].as_ref().expect("a deleted node is never looked at")
+    }
+
+    fn record_mut(&mut self, id: NodeId) -> &mut Record {
+        self.records[id.index()].as_mut().expect("a deleted node is never edited")
+    }
+}
+
+impl Index<NodeId> for Dag {
+    type Output = Node;
+
+    fn index(&self, id: NodeId) -> &Node {
+        &self.record(id).node
+    }
+}
+
+/// The node that gives the value.
+impl Index<Value> for Dag {
+    type Output = Node;
+
+    fn index(&self, value: Value) -> &Node {
+        &self[value.node]
+    }
+}
+
+/// The value that the edge carries.
+impl Index<Use> for Dag {
+    type Output = Value;
+
+    fn index(&self, at: Use) -> &Value {
+        &self[at.user].operands[at.operand as usize]
+    }
+}

@@ -1,0 +1,208 @@
+//! Short ways to make the common nodes.
+
+use std::rc::Rc;
+
+use super::{Condition, Dag, Detail, Extension, Memory, Node, NodeId, Op, Promises, Slot, Symbol, Type, Value};
+use crate::int::Int;
+use crate::machine::{BlockId, Reg};
+
+impl Dag {
+    pub fn entry(&mut self) -> Value {
+        let entry = self.ids().find(|id| self[*id].op == Op::EntryToken);
+        entry.unwrap_or_else(|| self.node(Op::EntryToken, &[Type::Chain, Type::Glue], &[])).value()
+    }
+
+    pub fn node(&mut self, op: Op, types: &[Type], operands: &[Value]) -> NodeId {
+        self.intern(Node::new(op, types, operands))
+    }
+
+    /// A node with one result.
+    pub fn value(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+        self.node(op, &[ty], operands).value()
+    }
+
+    /// A node with two results, the first of its first operand's type.
+    pub fn pair(&mut self, op: Op, second: Type, operands: &[Value]) -> (Value, Value) {
+        let id = self.node(op, &[self.type_of(operands[0]), second], operands);
+        (id.result(0), id.result(1))
+    }
+
+    /// The same operation on other operands. What was promised of the old ones is dropped.
+    pub fn rebuild(&mut self, id: NodeId, operands: &[Value]) -> NodeId {
+        self.intern(Node { operands: operands.into(), promises: Promises::empty(), ..self[id].clone() })
+    }
+
+    pub fn leaf(&mut self, op: Op, ty: Type, detail: Detail) -> Value {
+        self.intern(Node::new(op, &[ty], &[]).with(detail)).value()
+    }
+
+    pub fn int(&mut self, int: Int) -> Value {
+        self.leaf(Op::Constant, Type::Int(int.width()), Detail::Int(int))
+    }
+
+    pub fn constant(&mut self, ty: Type, number: i128) -> Value {
+        self.int(Int::new(ty.width(), number))
+    }
+
+    pub fn word(&mut self, number: impl Into<i128>) -> Value {
+        self.constant(Type::WORD, number.into())
+    }
+
+    pub fn target_constant(&mut self, number: impl Into<i128>) -> Value {
+        self.leaf(Op::TargetConstant, Type::WORD, Detail::Int(Int::new(32, number.into())))
+    }
+
+    pub fn undef(&mut self, ty: Type) -> Value {
+        self.leaf(Op::Undef, ty, Detail::None)
+    }
+
+    pub fn register(&mut self, register: Reg) -> Value {
+        self.leaf(Op::Register, Type::WORD, Detail::Register(register))
+    }
+
+    pub fn frame_index(&mut self, slot: Slot) -> Value {
+        self.leaf(Op::FrameIndex, Type::WORD, Detail::Slot(slot))
+    }
+
+    pub fn global_address(&mut self, symbol: Symbol) -> Value {
+        self.leaf(Op::GlobalAddress, Type::WORD, Detail::Symbol(symbol))
+    }
+
+    pub fn block(&mut self, block: BlockId, name: Rc<str>) -> Value {
+        self.leaf(Op::BasicBlock, Type::Other, Detail::Block(block, name))
+    }
+
+    pub fn condition_code(&mut self, condition: Condition) -> Value {
+        self.leaf(Op::CondCode, Type::Other, Detail::Condition(condition))
+    }
+
+    pub fn value_type(&mut self, width: u32) -> Value {
+        self.leaf(Op::ValueType, Type::Other, Detail::Width(width))
+    }
+
+    pub fn unary(&mut self, op: Op, operand: Value) -> Value {
+        self.value(op, self.type_of(operand), &[operand])
+    }
+
+    pub fn binary(&mut self, op: Op, left: Value, right: Value) -> Value {
+        self.value(op, self.type_of(left), &[left, right])
+    }
+
+    /// A binary operation with a constant on the right.
+    pub fn with_constant(&mut self, op: Op, left: Value, number: i128) -> Value {
+        let right = self.constant(self.type_of(left), number);
+        self.binary(op, left, right)
+    }
+
+    pub fn with_int(&mut self, op: Op, left: Value, int: Int) -> Value {
+        let right = self.int(int);
+        self.binary(op, left, right)
+    }
+
+    /// No node at all for an amount of zero.
+    pub fn shift(&mut self, op: Op, value: Value, amount: u32) -> Value {
+        if amount == 0 {
+            return value;
+        }
+        let amount = self.word(amount);
+        self.binary(op, value, amount)
+    }
+
+    /// All ones if the value is negative, and otherwise zero.
+    pub fn sign_mask(&mut self, value: Value) -> Value {
+        self.shift(Op::Sra, value, self.width(value) - 1)
+    }
+
+    pub fn negate(&mut self, value: Value) -> Value {
+        let zero = self.constant(self.type_of(value), 0);
+        self.binary(Op::Sub, zero, value)
+    }
+
+    /// The address `bytes` further on.
+    pub fn offset(&mut self, address: Value, bytes: u32) -> Value {
+        if bytes == 0 { address } else { self.with_constant(Op::Add, address, bytes.into()) }
+    }
+
+    /// Extends or truncates to `width`, or does neither.
+    pub fn resize(&mut self, value: Value, width: u32, extension: Extension) -> Value {
+        match width.cmp(&self.width(value)) {
+            std::cmp::Ordering::Equal => value,
+            std::cmp::Ordering::Less => self.value(Op::Truncate, Type::Int(width), &[value]),
+            std::cmp::Ordering::Greater => self.value(extension.op(), Type::Int(width), &[value]),
+        }
+    }
+
+    pub fn truncate(&mut self, value: Value, width: u32) -> Value {
+        self.resize(value, width, Extension::Any)
+    }
+
+    /// Fills the bits above the lowest `from`, without changing the type.
+    pub fn extend_in_place(&mut self, value: Value, from: u32, extension: Extension) -> Value {
+        match extension {
+            _ if from == self.width(value) => value,
+            Extension::Any => value,
+            Extension::Zero => self.with_int(Op::And, value, Int::low_bits(self.width(value), from)),
+            Extension::Sign => {
+                let from = self.value_type(from);
+                self.binary(Op::SignExtendInreg, value, from)
+            }
+        }
+    }
+
+    pub fn setcc(&mut self, ty: Type, left: Value, right: Value, condition: Condition) -> Value {
+        let condition = self.condition_code(condition);
+        self.value(Op::Setcc, ty, &[left, right, condition])
+    }
+
+    /// Compares with a constant, giving a word.
+    pub fn compare_with(&mut self, left: Value, condition: Condition, number: i128) -> Value {
+        let right = self.constant(self.type_of(left), number);
+        self.setcc(Type::WORD, left, right, condition)
+    }
+
+    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+        self.value(Op::Select, self.type_of(then), &[condition, then, otherwise])
+    }
+
+    /// No node at all for one chain.
+    pub fn token_factor(&mut self, chains: &[Value]) -> Value {
+        match chains {
+            [] => self.entry(),
+            [only] => *only,
+            _ => self.value(Op::TokenFactor, Type::Chain, chains),
+        }
+    }
+
+    /// Gives the loaded value and the chain.
+    pub fn load(&mut self, ty: Type, chain: Value, address: Value, mut memory: Memory) -> (Value, Value) {
+        if memory.width == ty.width() {
+            memory.extension = Extension::Any;
+        }
+        let offset = self.undef(Type::WORD);
+        let id = self
+            .intern(Node::new(Op::Load, &[ty, Type::Chain], &[chain, address, offset]).with(Detail::Memory(memory)));
+        (id.result(0), id.result(1))
+    }
+
+    pub fn store(&mut self, chain: Value, value: Value, address: Value, memory: Memory) -> Value {
+        let (offset, memory) = (self.undef(Type::WORD), Memory { extension: Extension::Any, ..memory });
+        let store = Node::new(Op::Store, &[Type::Chain], &[chain, value, address, offset]);
+        self.intern(store.with(Detail::Memory(memory))).value()
+    }
+
+    pub fn copy_from(&mut self, chain: Value, register: Reg) -> Value {
+        let register = self.register(register);
+        self.node(Op::CopyFromReg, &[Type::WORD, Type::Chain], &[chain, register]).value()
+    }
+
+    pub fn copy_to(&mut self, chain: Value, register: Reg, value: Value) -> Value {
+        let register = self.register(register);
+        self.value(Op::CopyToReg, Type::Chain, &[chain, register, value])
+    }
+
+    /// A copy that is glued to the node after it, and to the one before if `glue` is given.
+    pub fn glued_copy_to(&mut self, chain: Value, register: Reg, value: Value, glue: Option<Value>) -> (Value, Value) {
+        let operands: Vec<Value> = [chain, self.register(register), value].into_iter().chain(glue).collect();
+        self.pair(Op::CopyToReg, Type::Glue, &operands)
+    }
+}

@@ -1,0 +1,28 @@
+//! The SelectionDAG: what one basic block computes, as a graph.
+//!
+//! An edge carries a value, a chain (an ordering between side effects) or glue (two nodes that must be
+//! scheduled back to back). Nothing else fixes an order.
+//!
+//! Start reading at `node.rs`, then `edit.rs`.
+
+mod condition;
+mod edit;
+mod graph;
+mod known_bits;
+mod make;
+mod node;
+mod op;
+mod print;
+mod query;
+mod signature;
+mod verify;
+
+pub use condition::Condition;
+pub use edit::Swept;
+pub use graph::{Dag, Edit, Use};
+pub use known_bits::{KnownBits, SEARCH_DEPTH, WIDEST_KNOWN};
+pub use node::*;
+pub use op::{Op, TargetOp};
+pub use query::{Access, Values};
+pub use signature::{Signature, Sort};
+pub use verify::check_signature;

@@ -1,0 +1,127 @@
+//! Prints a DAG as LLVM's `SelectionDAG::dump` does.
+
+use std::fmt::{self, Write};
+
+use super::{Dag, Detail, Extension, Indexing, Memory, Node, NodeId, Op, Type, Value};
+
+/// LLVM's indentation grows without bound, which makes the dump of a long chain quadratic in size.
+const DEEPEST_INDENT: usize = 32;
+
+impl Dag {
+    /// Each node that has a line of its own, with that line's indentation, in the order of the dump.
+    pub fn dump_order(&self) -> Vec<(NodeId, usize)> {
+        let root = self.root().node;
+        let is_nested = |id: NodeId| self.uses(id).len() == 1 && id != root && !self[id].is_leaf();
+        let has_own_tree = |id: &NodeId| *id != root && !is_nested(*id) && (!self[*id].is_leaf() || self.is_dead(*id));
+        let mut lines = Vec::new();
+        for top in self.ids().filter(has_own_tree).chain(self.contains(root).then_some(root)) {
+            // Users come out first here, so the tree is reversed afterwards.
+            let (start, mut open) = (lines.len(), vec![(top, 2)]);
+            while let Some((id, indent)) = open.pop() {
+                lines.push((id, indent));
+                let nested = self[id].operands.iter().filter(|operand| is_nested(operand.node));
+                open.extend(nested.map(|operand| (operand.node, DEEPEST_INDENT.min(indent + 2))));
+            }
+            lines[start..].reverse();
+        }
+        lines
+    }
+
+    /// One node, as in `t5: i32 = add t2, Constant:i32<4>`.
+    pub fn line(&self, id: NodeId) -> String {
+        let node = &self[id];
+        let types: Vec<String> = node.types.iter().map(Type::to_string).collect();
+        let mut line = format!("{id}: {} = {}", types.join(","), node.title());
+        for (name, _) in node.promises.iter_names() {
+            line += &format!(" {}", name.to_lowercase());
+        }
+        line += &self.details(node);
+        for (index, operand) in node.operands.iter().enumerate() {
+            line += if index == 0 { " " } else { ", " };
+            line += &self.operand_text(*operand);
+        }
+        line
+    }
+
+    /// `t5:1`, or the whole node if it is a leaf.
+    pub fn operand_text(&self, value: Value) -> String {
+        let node = &self[value];
+        if node.is_leaf() {
+            format!("{}:{}{}", node.title(), node.types[0], self.details(node))
+        } else {
+            value.to_string()
+        }
+    }
+
+    fn details(&self, node: &Node) -> String {
+        match &node.detail {
+            Detail::None | Detail::Condition(_) => String::new(),
+            Detail::Int(int) => format!("<{int}>"),
+            Detail::Slot(slot) => format!("<{}>", slot.index.0),
+            Detail::Symbol(symbol) if node.op == Op::TargetExternalSymbol => format!("'{}'", symbol.name),
+            Detail::Symbol(symbol) if symbol.offset > 0 => format!("<ptr @{}> + {}", symbol.name, symbol.offset),
+            Detail::Symbol(symbol) => format!("<ptr @{}> {}", symbol.name, symbol.offset),
+            Detail::JumpTable(table) => format!("<{table}>"),
+            Detail::Register(register) => format!(" {register}"),
+            Detail::Block(block, name) => format!("<{name} %bb.{}>", block.0),
+            Detail::Width(width) => format!(":i{width}"),
+            Detail::Memory(memory) => self.memory_details(node, memory),
+        }
+    }
+
+    fn memory_details(&self, node: &Node, memory: &Memory) -> String {
+        let (verb, preposition) = if node.is_store() { ("store", "into") } else { ("load", "from") };
+        let mut operand = format!("({}{verb} (s{})", if memory.volatile { "volatile " } else { "" }, memory.width);
+        if let Some(name) = &memory.note.name {
+            operand += &format!(" {preposition} {name}");
+            if memory.note.offset > 0 {
+                operand += &format!(" + {}", memory.note.offset);
+            }
+        }
+        if memory.align != memory.bytes() {
+            operand += &format!(", align {}", memory.align);
+        }
+        if let Op::Machine(_) = node.op {
+            return format!("<Mem:{operand})>");
+        }
+        let value = if node.is_store() { self.type_of(node.operands[1]) } else { node.types[0] };
+        let resizing = match memory.extension {
+            _ if value.width() == memory.width => String::new(),
+            _ if node.is_store() => format!(", trunc to i{}", memory.width),
+            Extension::Any => format!(", anyext from i{}", memory.width),
+            Extension::Zero => format!(", zext from i{}", memory.width),
+            Extension::Sign => format!(", sext from i{}", memory.width),
+        };
+        let indexing = match memory.indexing {
+            Indexing::None => "",
+            Indexing::Pre => ", <pre-inc>",
+            Indexing::Post => ", <post-inc>",
+        };
+        format!("<{operand}){resizing}{indexing}>")
+    }
+}
+
+impl Node {
+    /// The operation's name, or for a condition its own.
+    pub fn title(&self) -> String {
+        if let Detail::Condition(condition) = self.detail { condition.to_string() } else { self.op.to_string() }
+    }
+
+    pub fn is_store(&self) -> bool {
+        match self.op {
+            Op::Machine(instruction) => instruction.has(crate::machine::Effects::STORE),
+            op => op == Op::Store,
+        }
+    }
+}
+
+impl fmt::Display for Dag {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        writeln!(f, "SelectionDAG has {} nodes:", self.node_count())?;
+        for (id, indent) in self.dump_order() {
+            write!(f, "{:indent$}{}", "", self.line(id))?;
+            f.write_char('\n')?;
+        }
+        Ok(())
+    }
+}

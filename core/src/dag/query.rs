@@ -1,0 +1,173 @@
+//! Questions about a DAG that many phases ask.
+
+use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
+
+use super::{Condition, Dag, Detail, Memory, NodeId, Op, Type, Use, Value};
+use crate::int::Int;
+use crate::machine::Reg;
+
+/// One value for each result of a node.
+pub type Values = SmallVec<[Value; 3]>;
+
+/// The parts of a load or a store.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub id: NodeId,
+    pub chain: Value,
+    /// `None` for a load.
+    pub stored: Option<Value>,
+    pub address: Value,
+    pub memory: Memory,
+}
+
+impl Dag {
+    pub fn op(&self, value: Value) -> Op {
+        self[value].op
+    }
+
+    pub fn type_of(&self, value: Value) -> Type {
+        self[value].types[value.result as usize]
+    }
+
+    pub fn width(&self, value: Value) -> u32 {
+        self.type_of(value).width()
+    }
+
+    pub fn results(&self, id: NodeId) -> Values {
+        (0..self[id].types.len()).map(|result| id.result(result)).collect()
+    }
+
+    /// The first `N` operands.
+    pub fn operands<const N: usize>(&self, id: NodeId) -> [Value; N] {
+        std::array::from_fn(|index| self[id].operands[index])
+    }
+
+    /// The first `N` operands, if the value is the first result of an `op` node.
+    pub fn as_op<const N: usize>(&self, value: Value, op: Op) -> Option<[Value; N]> {
+        (value.result == 0 && self.op(value) == op).then(|| self.operands(value.node))
+    }
+
+    /// The number in a `Constant` or a `TargetConstant`.
+    pub fn as_constant(&self, value: Value) -> Option<&Int> {
+        if let Detail::Int(int) = &self[value].detail { Some(int) } else { None }
+    }
+
+    pub fn as_signed(&self, value: Value) -> Option<i64> {
+        self.as_constant(value)?.to_i64()
+    }
+
+    pub fn as_unsigned(&self, value: Value) -> Option<u32> {
+        self.as_constant(value)?.to_u32()
+    }
+
+    pub fn is_zero(&self, value: Value) -> bool {
+        self.as_constant(value).is_some_and(Int::is_zero)
+    }
+
+    pub fn as_register(&self, value: Value) -> Option<Reg> {
+        if let Detail::Register(register) = self[value].detail { Some(register) } else { None }
+    }
+
+    /// The condition in an operand that the signature says is a `CondCode`.
+    pub fn condition(&self, value: Value) -> Condition {
+        let Detail::Condition(condition) = self[value].detail else { unreachable!("{value} is not a condition") };
+        condition
+    }
+
+    /// The width in an operand that the signature says is a `ValueType`.
+    pub fn named_width(&self, value: Value) -> u32 {
+        let Detail::Width(width) = self[value].detail else { unreachable!("{value} is not a type") };
+        width
+    }
+
+    /// A load or a store that is not indexed.
+    pub fn as_access(&self, id: NodeId) -> Option<Access> {
+        let node = &self[id];
+        let (stored, address) = match node.op {
+            _ if node.is_indexed() => return None,
+            Op::Load => (None, node.operands[1]),
+            Op::Store => (Some(node.operands[1]), node.operands[2]),
+            _ => return None,
+        };
+        Some(Access { id, chain: node.operands[0], stored, address, memory: node.memory()?.clone() })
+    }
+
+    /// The load that gives this value, if it is not indexed.
+    pub fn as_load(&self, value: Value) -> Option<Access> {
+        (value.result == 0 && self.op(value) == Op::Load).then(|| self.as_access(value.node))?
+    }
+
+    pub fn chain_result(&self, id: NodeId) -> Option<Value> {
+        self[id].types.iter().position(|ty| *ty == Type::Chain).map(|result| id.result(result))
+    }
+
+    /// The node that is glued above this one.
+    pub fn glued_operand(&self, id: NodeId) -> Option<NodeId> {
+        self[id].operands.last().filter(|last| self.type_of(**last) == Type::Glue).map(|last| last.node)
+    }
+
+    pub fn uses_of(&self, value: Value) -> impl Iterator<Item = Use> {
+        self.uses(value.node).iter().copied().filter(move |at| self[*at] == value)
+    }
+
+    /// The users of any result, oldest first and each once.
+    pub fn users(&self, id: NodeId) -> Vec<NodeId> {
+        let mut users: Vec<NodeId> = self.uses(id).iter().map(|at| at.user).collect();
+        users.sort_unstable();
+        users.dedup();
+        users
+    }
+
+    pub fn is_used(&self, value: Value) -> bool {
+        self.use_count(value) > 0
+    }
+
+    pub fn has_one_use(&self, value: Value) -> bool {
+        self.use_count(value) == 1
+    }
+
+    pub fn is_dead(&self, id: NodeId) -> bool {
+        self.uses(id).is_empty() && self.root().node != id && self[id].op != Op::EntryToken
+    }
+
+    /// Whether `user` needs `target`, by way of any edges. `None` if `budget` nodes were not enough to tell.
+    pub fn depends_on(&self, user: NodeId, target: NodeId, budget: usize) -> Option<bool> {
+        let (mut seen, mut open) = (FxHashSet::default(), vec![user]);
+        while let Some(id) = open.pop() {
+            for operand in &self[id].operands {
+                if operand.node == target {
+                    return Some(true);
+                }
+                if !self[*operand].is_leaf() && seen.insert(operand.node) {
+                    open.push(operand.node);
+                }
+                if seen.len() > budget {
+                    return None;
+                }
+            }
+        }
+        Some(false)
+    }
+
+    /// Every node after its operands, and otherwise in the order of the node list. Nodes on a cycle are left out.
+    pub fn topological_order(&self) -> Vec<NodeId> {
+        let mut missing = vec![0; self.next_id().index()];
+        let mut order: Vec<NodeId> = Vec::with_capacity(self.node_count());
+        let mut listed = vec![false; missing.len()];
+        self.ids().for_each(|id| missing[id.index()] = self[id].operands.len());
+        let mut open = Vec::new();
+        for id in self.ids() {
+            listed[id.index()] = true;
+            open.extend((missing[id.index()] == 0).then_some(id));
+            while let Some(done) = open.pop() {
+                order.push(done);
+                for at in self.uses(done) {
+                    missing[at.user.index()] -= 1;
+                    open.extend((missing[at.user.index()] == 0 && listed[at.user.index()]).then_some(at.user));
+                }
+            }
+        }
+        order
+    }
+}

@@ -1,0 +1,136 @@
+//! The operands and results that each operation takes.
+//!
+//! One table serves the verifier, the type check of rules, and the port names in the picture.
+
+use super::{Node, Op, Type};
+use crate::machine::Effects;
+
+/// What may stand in one place of a node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sort {
+    /// An integer. Every `T` of one node has the same width.
+    T,
+    /// An integer of a second width, which may equal the first.
+    U,
+    /// An `i32`: an address or a shift amount.
+    Word,
+    /// The condition flags, which LLVM types as `i32`.
+    Flags,
+    Chain,
+    Glue,
+    /// This very kind of leaf.
+    Leaf(Op),
+    /// A `TargetConstant` that stands for the name at that index.
+    Choice(&'static [&'static str]),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    pub results: &'static [Sort],
+    pub operands: &'static [(&'static str, Sort)],
+    /// Whether more operands may follow (registers, chains or glue), and glue may end the results.
+    pub open: bool,
+}
+
+impl Signature {
+    pub const fn fixed(results: &'static [Sort], operands: &'static [(&'static str, Sort)]) -> Signature {
+        Signature { results, operands, open: false }
+    }
+
+    pub const fn open(results: &'static [Sort], operands: &'static [(&'static str, Sort)]) -> Signature {
+        Signature { results, operands, open: true }
+    }
+}
+
+impl Op {
+    /// `None` for an instruction, which has its own description.
+    pub fn signature(self) -> Option<Signature> {
+        use Op::*;
+        use Sort::*;
+        const CHAIN: (&str, Sort) = ("chain", Chain);
+        const LEFT: (&str, Sort) = ("left", T);
+        const RIGHT: (&str, Sort) = ("right", T);
+        const VALUE: (&str, Sort) = ("value", T);
+        const ADDRESS: (&str, Sort) = ("address", Word);
+        const TEST: (&str, Sort) = ("test", Leaf(CondCode));
+        const BLOCK: (&str, Sort) = ("block", Leaf(BasicBlock));
+        const REGISTER: (&str, Sort) = ("register", Leaf(Register));
+        const ALIGN: (&str, Sort) = ("align", Leaf(TargetConstant));
+        const COMPARED: [(&str, Sort); 2] = [("left", U), ("right", U)];
+        let (fixed, open) = (Signature::fixed, Signature::open);
+        Some(match self {
+            EntryToken => open(&[Chain], &[]),
+            TokenFactor => open(&[Chain], &[CHAIN]),
+            Constant | TargetConstant | Undef | Register => fixed(&[T], &[]),
+            FrameIndex | TargetFrameIndex | GlobalAddress | TargetGlobalAddress => fixed(&[Word], &[]),
+            TargetExternalSymbol | TargetJumpTable => fixed(&[Word], &[]),
+            RegisterMask => fixed(&[Leaf(RegisterMask)], &[]),
+            BasicBlock => fixed(&[Leaf(BasicBlock)], &[]),
+            CondCode => fixed(&[Leaf(CondCode)], &[]),
+            ValueType => fixed(&[Leaf(ValueType)], &[]),
+            CopyFromReg => open(&[Word, Chain], &[CHAIN, REGISTER]),
+            CopyToReg => open(&[Chain], &[CHAIN, REGISTER, ("value", Word)]),
+            AssertZext | AssertSext | SignExtendInreg => fixed(&[T], &[VALUE, ("from", Leaf(ValueType))]),
+            Freeze | Abs | Ctlz | Cttz | Ctpop | Bswap | Bitreverse => fixed(&[T], &[VALUE]),
+            Add | Sub | Mul | Mulhu | Mulhs | Udiv | Sdiv | Urem | Srem | And | Or | Xor => fixed(&[T], &[LEFT, RIGHT]),
+            Uaddsat | Usubsat | Saddsat | Ssubsat | Smin | Smax | Umin | Umax => fixed(&[T], &[LEFT, RIGHT]),
+            UmulLohi | SmulLohi | Udivrem | Sdivrem => fixed(&[T, T], &[LEFT, RIGHT]),
+            Shl | Srl | Sra | Rotr | Ushlsat | Sshlsat => fixed(&[T], &[VALUE, ("amount", Word)]),
+            Fshl | Fshr => fixed(&[T], &[("high", T), ("low", T), ("amount", Word)]),
+            Uaddo | Usubo | Saddo | Ssubo | Umulo | Smulo => fixed(&[T, U], &[LEFT, RIGHT]),
+            UaddoCarry | UsuboCarry => fixed(&[T, U], &[LEFT, RIGHT, ("carry", U)]),
+            Scmp | Ucmp => fixed(&[T], &COMPARED),
+            ZeroExtend | SignExtend | AnyExtend | Truncate => fixed(&[T], &[("value", U)]),
+            BuildPair => fixed(&[T], &[("low", U), ("high", U)]),
+            Setcc => fixed(&[T], &[("left", U), ("right", U), TEST]),
+            Setcccarry => fixed(&[Word], &[LEFT, RIGHT, ("borrow", Word), TEST]),
+            Select => fixed(&[T], &[("if", U), ("then", T), ("else", T)]),
+            SelectCc => fixed(&[T], &[("left", U), ("right", U), ("then", T), ("else", T), TEST]),
+            Load => fixed(&[T, Chain], &[CHAIN, ADDRESS, ("offset", Word)]),
+            Store => fixed(&[Chain], &[CHAIN, VALUE, ADDRESS, ("offset", Word)]),
+            Vaarg => fixed(&[T, Chain], &[CHAIN, ("cursor", Word), ALIGN]),
+            DynamicStackalloc => fixed(&[Word, Chain], &[CHAIN, ("size", Word), ALIGN]),
+            Stacksave => fixed(&[Word, Chain], &[CHAIN]),
+            Stackrestore => fixed(&[Chain], &[CHAIN, ("top", Word)]),
+            CallseqStart | CallseqEnd => open(&[Chain], &[CHAIN, ("bytes", Word), ("popped", Word)]),
+            Trap => fixed(&[Chain], &[CHAIN]),
+            Br => fixed(&[Chain], &[CHAIN, BLOCK]),
+            Brcond => fixed(&[Chain], &[CHAIN, ("if", T), BLOCK]),
+            BrCc => fixed(&[Chain], &[CHAIN, TEST, LEFT, RIGHT, BLOCK]),
+            BrJt => fixed(&[Chain], &[CHAIN, ("table", Leaf(TargetJumpTable)), ("index", Word)]),
+            Target(op) => op.signature,
+            Machine(_) => return None,
+        })
+    }
+}
+
+impl Node {
+    /// The operation's signature, with the updated address that an indexed access also gives.
+    pub fn signature(&self) -> Option<Signature> {
+        let signature = self.op.signature()?;
+        Some(match self.op {
+            Op::Load if self.is_indexed() => Signature { results: &[Sort::T, Sort::Word, Sort::Chain], ..signature },
+            Op::Store if self.is_indexed() => Signature { results: &[Sort::Word, Sort::Chain], ..signature },
+            _ => signature,
+        })
+    }
+
+    /// The name of the operand at `index`, which has type `ty`, and the names that a number there stands for.
+    pub fn port(&self, index: usize, ty: Type) -> (&'static str, &'static [&'static str]) {
+        let listed = match self.op {
+            Op::Machine(instruction) => instruction.inputs().get(index).map(|(name, role)| (*name, role.choices())),
+            op => op.signature().and_then(|signature| signature.operands.get(index)).map(|(name, sort)| match sort {
+                Sort::Choice(names) => (*name, *names),
+                _ => (*name, &[][..]),
+            }),
+        };
+        let unlisted = match (ty, self.op) {
+            (Type::Chain, _) => "chain",
+            (Type::Glue, _) => "glue",
+            (Type::Untyped, _) => "keeps",
+            (_, Op::Machine(instruction)) if !instruction.has(Effects::CALL | Effects::RETURN) => "value",
+            _ => "uses",
+        };
+        listed.unwrap_or((unlisted, &[]))
+    }
+}

@@ -1,0 +1,3 @@
+//! ARM v7-A, in either byte order.
+
+pub mod instructions;

@@ -1,0 +1,3 @@
+//! What ARM and Thumb1 share.
+
+pub mod operands;

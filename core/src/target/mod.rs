@@ -1,0 +1,5 @@
+//! Everything that the phases need to know about a processor.
+
+mod arm;
+mod common;
+mod thumb1;

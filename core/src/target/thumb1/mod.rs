@@ -1,0 +1,3 @@
+//! Thumb1, as the Cortex-M0 (v6-M) has it.
+
+pub mod instructions;

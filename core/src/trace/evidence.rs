@@ -1,0 +1,119 @@
+//! Why a step happened. The facts are kept as data, and the sentence is made only when someone reads it.
+
+use std::fmt;
+use std::rc::Rc;
+
+use crate::dag::{Condition, KnownBits, NodeId, Op, Type, Value};
+use crate::int::Int;
+use crate::machine::Reg;
+
+#[derive(Clone, Debug)]
+pub struct Evidence {
+    /// A sentence with a `{name}` for each fact.
+    pub template: &'static str,
+    pub facts: Vec<(&'static str, Fact)>,
+}
+
+/// `because!("{load} has {uses} users", load, uses = count)` gives a closure that makes the Evidence,
+/// so the facts are not even gathered when recording is off.
+macro_rules! because {
+    (@fact $name:ident) => { $name.to_owned() };
+    (@fact $name:ident $fact:expr) => { $fact };
+    ($template:literal $(, $name:ident $(= $fact:expr)?)* $(,)?) => {
+        || $crate::trace::Evidence {
+            template: $template,
+            facts: vec![$((stringify!($name), $crate::trace::Fact::from(because!(@fact $name $($fact)?)))),*],
+        }
+    };
+}
+pub(crate) use because;
+
+#[derive(Clone, Debug)]
+pub enum Fact {
+    Value(Value),
+    /// Printed as "t1, t2 and t3".
+    Values(Vec<Value>),
+    /// A walk along edges, printed as "t3 → t2 → t1".
+    Path(Vec<Value>),
+    Number(i64),
+    Int(Int),
+    Bits(KnownBits),
+    Type(Type),
+    Register(Reg),
+    Word(&'static str),
+    Text(Rc<str>),
+}
+
+impl Evidence {
+    /// The sentence in pieces: its own words, each followed by a fact except perhaps the last.
+    pub fn pieces(&self) -> impl Iterator<Item = (&'static str, Option<&Fact>)> {
+        self.template.split_inclusive('}').map(|piece| {
+            match piece.strip_suffix('}').and_then(|rest| rest.rsplit_once('{')) {
+                Some((words, name)) => {
+                    let fact = self.facts.iter().find(|(known, _)| *known == name);
+                    debug_assert!(fact.is_some(), "no fact for {name} in: {}", self.template);
+                    (words, fact.map(|(_, fact)| fact))
+                }
+                None => (piece, None),
+            }
+        })
+    }
+}
+
+impl fmt::Display for Evidence {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.pieces().try_for_each(|(words, fact)| f.write_str(words).and(fact.map_or(Ok(()), |fact| fact.fmt(f))))
+    }
+}
+
+impl fmt::Display for Fact {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let names = |values: &[Value]| values.iter().map(Value::to_string).collect::<Vec<String>>();
+        match self {
+            Fact::Value(value) => value.fmt(f),
+            Fact::Values(values) => match names(values).split_last() {
+                None => f.write_str("nothing"),
+                Some((only, [])) => f.write_str(only),
+                Some((last, rest)) => write!(f, "{} and {last}", rest.join(", ")),
+            },
+            Fact::Path(values) => f.write_str(&names(values).join(" → ")),
+            Fact::Number(number) => number.fmt(f),
+            Fact::Int(int) => int.fmt(f),
+            Fact::Bits(bits) => bits.fmt(f),
+            Fact::Type(ty) => ty.fmt(f),
+            Fact::Register(register) => register.fmt(f),
+            Fact::Word(word) => f.write_str(word),
+            Fact::Text(text) => f.write_str(text),
+        }
+    }
+}
+
+macro_rules! facts_from {
+    ($($source:ty => $convert:expr),* $(,)?) => {
+        $(impl From<$source> for Fact {
+            fn from(source: $source) -> Fact {
+                $convert(source)
+            }
+        })*
+    };
+}
+
+facts_from! {
+    Value => Fact::Value,
+    NodeId => |id: NodeId| Fact::Value(id.value()),
+    Vec<Value> => Fact::Values,
+    Vec<NodeId> => |ids: Vec<NodeId>| Fact::Values(ids.into_iter().map(NodeId::value).collect()),
+    i64 => Fact::Number,
+    i32 => |number: i32| Fact::Number(number.into()),
+    u32 => |number: u32| Fact::Number(number.into()),
+    usize => |number: usize| Fact::Number(number as i64),
+    Int => Fact::Int,
+    KnownBits => Fact::Bits,
+    Type => Fact::Type,
+    Reg => Fact::Register,
+    Op => |op: Op| Fact::Word(op.name()),
+    Condition => |condition: Condition| Fact::Text(condition.to_string().into()),
+    &'static str => Fact::Word,
+    Rc<str> => Fact::Text,
+    String => |text: String| Fact::Text(text.into()),
+}

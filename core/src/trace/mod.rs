@@ -1,0 +1,58 @@
+//! The recording of a compile: every step, with its reasons and its changes.
+//!
+//! No step holds a copy of the graph. The state after any step is found by replaying deltas.
+
+mod evidence;
+mod recorder;
+mod step;
+
+use std::rc::Rc;
+
+pub(crate) use evidence::because;
+pub use evidence::{Evidence, Fact};
+pub use recorder::Recorder;
+pub use step::*;
+
+use crate::error::{Error, Span};
+
+#[derive(Clone, Debug, Default)]
+pub struct Trace {
+    /// A function's steps are together: `prepare`, then `build` to `sched` for each block in turn, then the rest.
+    pub(crate) steps: Vec<Step>,
+    pub(crate) functions: Vec<FunctionRecord>,
+    /// Of the functions that compiled.
+    pub(crate) assembly: String,
+    /// One if the source cannot be read, and otherwise one for each function that failed.
+    pub(crate) errors: Vec<Error>,
+    /// Remarks that did not stop the compile.
+    pub(crate) notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct FunctionRecord {
+    pub name: Rc<str>,
+    pub span: Span,
+    /// The name of each block that has a DAG, by its id.
+    pub blocks: Vec<Rc<str>>,
+    /// Empty if the function failed.
+    pub assembly: String,
+    pub error: Option<Error>,
+}
+
+impl Trace {
+    pub fn step_count(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn assembly(&self) -> &str {
+        &self.assembly
+    }
+
+    pub fn errors(&self) -> &[Error] {
+        &self.errors
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.notes
+    }
+}

@@ -1,0 +1,189 @@
+//! One thing that the compiler did, why it did it, and what changed.
+
+use std::rc::Rc;
+
+use serde::{Deserialize, Serialize};
+use strum::{Display, EnumMessage, EnumString, VariantArray};
+
+use super::Evidence;
+use crate::dag::{self, NodeId};
+use crate::error::Span;
+use crate::machine::{BlockId, CodeEdit};
+
+/// The phases in order. Each comment is shown to the learner.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    Display,
+    EnumMessage,
+    EnumString,
+    VariantArray,
+)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Phase {
+    /// Rewrites the IR wherever new blocks are needed, since a DAG cannot make any.
+    #[default]
+    Prepare,
+    /// Turns one block's instructions into a graph.
+    Build,
+    /// Simplifies the graph while any type and operation is allowed.
+    Combine1,
+    /// Widens or splits each integer until it fits one register.
+    LegalizeTypes,
+    /// Cleans up after type legalization, if that changed anything.
+    CombineLt,
+    /// Replaces the operations that the target lacks.
+    Legalize,
+    /// Simplifies once more, making only legal nodes.
+    Combine2,
+    /// Covers the graph with the target's instructions.
+    Isel,
+    /// Puts the instructions in a line, from the last to the first.
+    Sched,
+    /// Replaces the instructions that need blocks of their own.
+    Expand,
+    /// Gives each value a register, or a stack slot when there are too few.
+    Regalloc,
+    /// Lays out the frame, merges loads and stores, and places constants and branches.
+    Finish,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString)]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Kind {
+    /// A phase begins, for one block or one function.
+    Start,
+    /// An IR instruction became nodes.
+    Build,
+    /// A node is looked at.
+    Visit,
+    /// A rule fired, or the code changed.
+    Rewrite,
+    /// A rule nearly fired, and says what stopped it.
+    Refuse,
+    /// A node that nothing uses is removed.
+    Delete,
+    /// A pattern chose an instruction.
+    Select,
+    Place,
+    Delay,
+    Backtrack,
+    Clone,
+    /// The flags are saved in a register and brought back.
+    Copy,
+    /// The schedule became machine instructions.
+    Emit,
+    /// The compile cannot go on.
+    Fail,
+}
+
+#[derive(Clone, Debug)]
+pub struct Step {
+    /// An index into the Trace's functions.
+    pub function: u32,
+    /// `None` when the step is about the whole function.
+    pub block: Option<BlockId>,
+    pub phase: Phase,
+    pub kind: Kind,
+    pub subject: Option<NodeId>,
+    /// The source text that the step is about.
+    pub span: Option<Span>,
+    pub rule: Option<Rc<str>>,
+    /// One sentence each.
+    pub evidence: Vec<Evidence>,
+    pub deltas: Vec<Delta>,
+}
+
+impl Step {
+    pub fn text(&self) -> String {
+        self.evidence.iter().map(Evidence::to_string).collect::<Vec<String>>().join(" ")
+    }
+}
+
+/// A block's DAG is empty before its `build` phase, and the worklist and the schedule before each phase.
+#[derive(Clone, Debug)]
+pub enum Delta {
+    Graph(dag::Edit),
+    Worklist(WorklistEdit),
+    Schedule(ScheduleEdit),
+    Code(CodeEdit),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum WorklistEdit {
+    /// The queued node with the highest `rank` is visited next.
+    Push {
+        node: NodeId,
+        rank: u64,
+        why: Pushed,
+    },
+    /// A push that did nothing, because a node that is already queued keeps its place.
+    AlreadyQueued {
+        node: NodeId,
+        why: Pushed,
+    },
+    Remove(NodeId),
+}
+
+/// Why a node is on the worklist. Each comment is shown to the learner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, EnumMessage)]
+pub enum Pushed {
+    /// queued at the start
+    AtStart,
+    /// an operand not yet visited
+    Operand,
+    /// the replacement
+    Replacement,
+    /// uses the replacement
+    User,
+    /// lost a user
+    LostUser,
+    /// the rule asked for it
+    ByRule,
+    /// moved to stay after its operands
+    Resorted,
+}
+
+/// A unit is a group of glued nodes, and goes by the id of its main node.
+#[derive(Clone, Debug)]
+pub enum ScheduleEdit {
+    /// A new unit, which is waiting.
+    Unit {
+        unit: NodeId,
+        nodes: Vec<NodeId>,
+    },
+    State {
+        unit: NodeId,
+        state: UnitState,
+    },
+    /// The unit whose flags must survive above the units placed so far, if any.
+    LiveFlags(Option<NodeId>),
+    /// An artificial edge: `first` must run before `second`.
+    Order {
+        first: NodeId,
+        second: NodeId,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnitState {
+    /// A user of it is not placed yet.
+    Waiting,
+    Ready,
+    /// Ready, but it would overwrite live flags.
+    Delayed,
+    /// Above all the units that were placed before it.
+    Placed,
+}
