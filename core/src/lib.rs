@@ -2,9 +2,12 @@
 
 mod dag;
 mod error;
+mod expand;
+mod finish;
 mod int;
 mod ir;
 mod machine;
+mod regalloc;
 mod request;
 mod switches;
 mod target;

@@ -2,4 +2,5 @@
 
 mod arm;
 mod common;
+pub mod machine;
 mod thumb1;

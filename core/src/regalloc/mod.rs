@@ -1,0 +1,11 @@
+//! The `regalloc` phase.
+
+use crate::error::{Error, Result};
+use crate::machine::Function;
+use crate::switches::Switches;
+use crate::target::machine::MachineTarget;
+use crate::trace::Recorder;
+
+pub fn run(_: &mut Function, _: &dyn MachineTarget, _: &Switches, _: &mut Recorder) -> Result<()> {
+    Err(Error::new("the `regalloc` phase is not written yet"))
+}

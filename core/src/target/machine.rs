@@ -1,0 +1,3 @@
+//! What the phases after scheduling need to know about a processor.
+
+pub trait MachineTarget: Sync {}
