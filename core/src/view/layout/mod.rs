@@ -1,10 +1,40 @@
-//! Gives every box and edge of a picture its place.
+//! Gives every box and edge of a picture its place, and keeps it there from step to step.
+//!
+//! Operands are above their users. No boxes overlap, no edge runs through a
+//! box, and only edges of the same result share a stretch of line.
+//!
+//! The stages are those of any layered drawing: `rows`, `order`, `columns`,
+//! then `route`. LLVM leaves this to Graphviz, which starts from nothing each
+//! time, so one rewrite can reshuffle the whole picture. Here `history` starts
+//! each stage from the previous step's answer.
+//!
+//! Start reading at `Placement::fresh`.
 
+mod channel;
+mod columns;
 mod drawing;
+mod graph;
+mod history;
+mod order;
+mod route;
+mod rows;
+mod shape;
+mod sketch;
+mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use drawing::{Cell, Junction, Layout, LayoutBox, LayoutEdge};
 
-use super::picture::{Picture, Source};
+use super::picture::Picture;
+use graph::Graph;
+use history::{History, Past};
+use route::{LOW_CHANNEL, Routes};
+use shape::BOX_HEIGHT;
+use sketch::{Item, Sketch};
+
+/// How many grid units a new item goes out of its way for a gap, rather than push its neighbours.
+const NEAR: i32 = 30;
 
 /// Lays a picture out afresh.
 pub fn layout(picture: &Picture) -> Layout {
@@ -21,72 +51,124 @@ pub struct Replacement {
 /// Where the boxes stand: all that one step's picture hands on to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Placement {
-    rows: Vec<i32>,
+    items: Vec<Item>,
+    /// The y of each row.
+    tops: Vec<i32>,
 }
 
 impl Placement {
     /// Places a picture with no regard to any earlier one.
     pub fn fresh(picture: &Picture) -> Self {
-        let mut rows = vec![0; picture.nodes.len()];
-        for link in picture.links() {
-            rows[link.user] = rows[link.user].max(rows[link.source] + 1);
+        let graph = Graph::of(picture);
+        let (mut sketch, _) = sketch_in_rows(&graph, &vec![Past::Newcomer; picture.nodes.len()]);
+        let order = order::along_tree(&sketch);
+        arrange_afresh(&graph, &mut sketch, order)
+    }
+
+    /// Places a picture afresh, but keeps this placement's left-to-right order, save where a change uncrosses edges.
+    pub fn tidied(&self, picture: &Picture) -> Self {
+        let history = History::new(&self.items, &[]);
+        let graph = Graph::of(picture);
+        let pasts = history.of_boxes(&graph);
+        if !pasts.iter().any(Past::survives) {
+            return Self::fresh(picture);
         }
-        Self { rows }
+        let (mut sketch, top_row) = sketch_in_rows(&graph, &vec![Past::Newcomer; pasts.len()]);
+        history.restore(&mut sketch, top_row, 0);
+        let order = sketch.order_by_centre();
+        let mut tidy = arrange_afresh(&graph, &mut sketch, order);
+        // Keep the picture as a whole under the learner's eye.
+        let (right, down) = self.movements(&pasts, &tidy).unzip();
+        let (right, down) = (median(right), median(down));
+        tidy.items.iter_mut().for_each(|item| item.x -= right);
+        tidy.tops.iter_mut().for_each(|top| *top -= down);
+        tidy
     }
 
     /// Places the next step's picture, moving the boxes that survive as little as possible.
-    pub fn updated(&self, picture: &Picture, _replacements: &[Replacement]) -> Self {
-        Self::fresh(picture)
+    pub fn updated(&self, picture: &Picture, replacements: &[Replacement]) -> Self {
+        let history = History::new(&self.items, replacements);
+        let graph = Graph::of(picture);
+        let pasts = history.of_boxes(&graph);
+        if pasts.iter().all(|past| matches!(past, Past::Newcomer)) {
+            return Self::fresh(picture);
+        }
+        let (sketch, top_row) = sketch_in_rows(&graph, &pasts);
+        let tops: Vec<i32> = (0..sketch.row_count() as i32).map(|row| self.top(top_row + row)).collect();
+        let attempt = |reach| {
+            let mut sketch = sketch.clone();
+            let weights = history.restore(&mut sketch, top_row, reach);
+            let order = sketch.order_by_centre();
+            columns::assign(&mut sketch, &order, &weights);
+            Self { items: sketch.items, tops: tops.clone() }
+        };
+        let compact = attempt(NEAR);
+        match self.upheaval(&pasts, &compact) {
+            0 => compact,
+            upheaval => {
+                Some(attempt(i32::MAX)).filter(|spread| self.upheaval(&pasts, spread) < upheaval).unwrap_or(compact)
+            }
+        }
     }
 
-    /// Places a picture afresh, but keeps this placement's left-to-right order.
-    pub fn tidied(&self, picture: &Picture) -> Self {
-        Self::fresh(picture)
-    }
-
-    /// Routes the edges of the picture that this placement was made for.
+    /// Routes the edges. If the picture is not the one that was placed, the placement is updated for it first.
     pub fn draw(&self, picture: &Picture) -> Layout {
-        let mut layout = Layout::default();
-        let mut ends = std::collections::BTreeMap::new();
-        for (node, &row) in picture.nodes.iter().zip(&self.rows) {
-            let width = 150.max(60 * node.operands.len() as i32);
-            let cell = |index: usize, count: usize, y, text: &String, leaf| {
-                let width = width / count as i32;
-                Cell { x: index as i32 * width, y, width, height: 16, text: text.clone(), name: text.clone(), leaf }
-            };
-            let operands = node.operands.iter().enumerate().map(|(index, operand)| match &operand.source {
-                Source::Leaf { key, text } => cell(index, node.operands.len(), 0, text, Some(*key)),
-                Source::Edge { .. } => cell(index, node.operands.len(), 0, &operand.name, None),
-            });
-            let results = node.results.iter().enumerate();
-            let end = ends.entry(row).or_insert(20);
-            layout.boxes.push(LayoutBox {
-                key: node.key,
-                label: node.label.clone(),
-                title: node.title.clone(),
-                detail: node.detail.clone(),
-                category: node.category,
-                x: *end,
-                y: 20 + row * 100,
-                width,
-                height: 60,
-                title_y: 30,
-                detail_y: 41,
-                operands: operands.collect(),
-                results: results.map(|(index, port)| cell(index, node.results.len(), 44, &port.text, None)).collect(),
-            });
-            *end += width + 20;
-            layout.width = layout.width.max(*end);
-            layout.height = layout.height.max(row * 100 + 100);
+        let graph = Graph::of(picture);
+        let rows: Vec<i32> = self.items.iter().filter(|item| !item.is_trunk()).map(|item| item.first_row).collect();
+        if rows.len() == picture.nodes.len() {
+            let mut sketch = Sketch::new(&graph, &rows);
+            sketch.items.iter_mut().zip(&self.items).for_each(|(item, placed)| item.x = placed.x);
+            if sketch.items == self.items {
+                return Routes::new(&graph, &sketch).draw(&self.tops);
+            }
         }
-        for link in picture.links() {
-            let (source, user) = (&layout.boxes[link.source], &layout.boxes[link.user]);
-            let (from, to) = (&source.results[link.result], &user.operands[link.operand]);
-            let (from, to) = (source.x + from.x + from.width / 2, user.x + to.x + to.width / 2);
-            let points = vec![[from, source.y + 60], [from, user.y - 20], [to, user.y - 20], [to, user.y]];
-            let (result, operand, kind) = (link.result, link.operand, link.kind);
-            layout.edges.push(LayoutEdge { source: source.key, result, user: user.key, operand, kind, points });
-        }
-        layout
+        self.updated(picture, &[]).draw(picture)
     }
+
+    /// The y of a row, which may be above or below those in use.
+    fn top(&self, row: i32) -> i32 {
+        let nearest = row.clamp(0, self.tops.len() as i32 - 1);
+        self.tops[nearest as usize] + (row - nearest) * (BOX_HEIGHT + LOW_CHANNEL)
+    }
+
+    /// How far each surviving box moves: grid units to the right, and pixels down.
+    fn movements(&self, pasts: &[Past], next: &Self) -> impl Iterator<Item = (i32, i32)> {
+        pasts.iter().zip(&next.items).filter_map(|(past, new)| match past {
+            Past::Survivor(old) => Some((new.x - old.x, next.top(new.first_row) - self.top(old.first_row))),
+            Past::Heir(_) | Past::Newcomer => None,
+        })
+    }
+
+    /// How badly a step would disturb the learner: 2 if half the survivors move, and 1 more if any goes far.
+    fn upheaval(&self, pasts: &[Past], next: &Self) -> u32 {
+        let square = |length: i32| i64::from(length).pow(2);
+        let distances: Vec<i64> =
+            self.movements(pasts, next).map(|(x, y)| square(x * shape::UNIT) + square(y)).collect();
+        let moved = distances.iter().filter(|&&distance| distance > 0).count();
+        let many = moved > 0 && 2 * moved >= distances.len();
+        let far = distances.iter().any(|&distance| distance > square(3 * BOX_HEIGHT));
+        2 * u32::from(many) + u32::from(far)
+    }
+}
+
+/// A sketch whose rows count from 0, and the number that its top row has in the previous picture.
+fn sketch_in_rows(graph: &Graph, pasts: &[Past]) -> (Sketch, i32) {
+    let mut rows = rows::assign(graph, pasts);
+    let top_row = rows.iter().copied().min().unwrap_or(0);
+    rows.iter_mut().for_each(|row| *row -= top_row);
+    (Sketch::new(graph, &rows), top_row)
+}
+
+fn arrange_afresh(graph: &Graph, sketch: &mut Sketch, mut order: Vec<usize>) -> Placement {
+    let everything: Vec<usize> = (0..order.len()).rev().collect();
+    order::sift(sketch, &mut order, &everything);
+    // A slight pull towards one axis keeps separate parts of the graph together.
+    sketch.items.iter_mut().for_each(|item| item.x = -item.width / 2);
+    columns::assign(sketch, &order, &vec![columns::LOOSE; order.len()]);
+    Placement { tops: Routes::new(graph, sketch).roomy_tops(), items: sketch.items.clone() }
+}
+
+fn median(mut values: Vec<i32>) -> i32 {
+    values.sort_unstable();
+    values.get(values.len() / 2).copied().unwrap_or(0)
 }

@@ -1,0 +1,134 @@
+//! Measures a box from its text.
+//!
+//! Horizontal lengths count grid units, each one character of port text wide.
+//! Cells are an even number of units wide, so that every edge runs on the grid.
+
+use smallvec::SmallVec;
+
+use super::drawing::{Cell, LayoutBox};
+use crate::view::picture::{Node, Operand, Source};
+
+/// Pixels in a grid unit.
+pub const UNIT: i32 = 6;
+/// Every box is this many pixels high, so a new detail line moves nothing.
+pub const BOX_HEIGHT: i32 = 66;
+const CELL_HEIGHT: i32 = 17;
+const LONGEST_CELL: usize = 28;
+const LONGEST_LINE: usize = 48;
+
+/// A cell's extent, from the left side of its box.
+#[derive(Clone, Copy, Debug)]
+pub struct Span {
+    pub left: i32,
+    pub width: i32,
+}
+
+impl Span {
+    pub fn centre(self) -> i32 {
+        self.left + self.width / 2
+    }
+
+    /// The first and last place at which an edge may leave this cell.
+    pub fn exits(self) -> (i32, i32) {
+        let margin = 2.min(self.width / 2);
+        (self.left + margin, self.left + self.width - margin)
+    }
+}
+
+pub struct Shape {
+    pub width: i32,
+    pub operands: SmallVec<[Span; 4]>,
+    pub results: SmallVec<[Span; 4]>,
+}
+
+impl Shape {
+    pub fn of(node: &Node) -> Self {
+        let cell = |text: &str| Span { left: 0, width: even(columns(text, LONGEST_CELL) + 1).max(4) };
+        let mut operands: SmallVec<_> = node.operands.iter().map(|operand| cell(operand_text(operand))).collect();
+        let mut results: SmallVec<_> = node.results.iter().map(|result| cell(&result.text)).collect();
+        // The heading's font is a little over six fifths as wide as a port's.
+        let heading = (columns(&node.label, LONGEST_LINE) + 1 + columns(&node.title, LONGEST_LINE)) * 61 / 50;
+        let detail = node.detail.as_ref().map_or(0, |detail| columns(detail, LONGEST_LINE));
+        let width = even(heading + 3).max(even(detail + 2)).max(total(&operands)).max(total(&results));
+        stretch(&mut operands, width);
+        stretch(&mut results, width);
+        Self { width, operands, results }
+    }
+
+    /// The box with its top left corner at this pixel.
+    pub fn draw(&self, node: &Node, x: i32, y: i32) -> LayoutBox {
+        let cell = |span: &Span, y, text: &str, name, leaf| Cell {
+            x: span.left * UNIT,
+            y,
+            width: span.width * UNIT,
+            height: CELL_HEIGHT,
+            text: shorten(text, LONGEST_CELL),
+            name,
+            leaf,
+        };
+        let operands = node.operands.iter().zip(&self.operands).map(|(operand, span)| match &operand.source {
+            Source::Edge { .. } => cell(span, 0, &operand.name, operand.name.clone(), None),
+            Source::Leaf { key, text } => cell(span, 0, text, [&operand.name, ": ", text].concat(), Some(*key)),
+        });
+        let results = node.results.iter().zip(&self.results);
+        let results =
+            results.map(|(port, span)| cell(span, BOX_HEIGHT - CELL_HEIGHT, &port.text, port.text.clone(), None));
+        let body_top = if node.operands.is_empty() { 0 } else { CELL_HEIGHT };
+        let body_bottom = if node.results.is_empty() { BOX_HEIGHT } else { BOX_HEIGHT - CELL_HEIGHT };
+        let middle = (body_top + body_bottom) / 2;
+        LayoutBox {
+            key: node.key,
+            label: shorten(&node.label, LONGEST_LINE),
+            title: shorten(&node.title, LONGEST_LINE),
+            detail: node.detail.as_ref().map(|detail| shorten(detail, LONGEST_LINE)),
+            category: node.category,
+            x,
+            y,
+            width: self.width * UNIT,
+            height: BOX_HEIGHT,
+            title_y: if node.detail.is_some() { middle - 2 } else { middle + 4 },
+            detail_y: middle + 11,
+            operands: operands.collect(),
+            results: results.collect(),
+        }
+    }
+}
+
+fn operand_text(operand: &Operand) -> &str {
+    match &operand.source {
+        Source::Edge { .. } => &operand.name,
+        Source::Leaf { text, .. } => text,
+    }
+}
+
+/// Characters beyond ASCII count double, as many of them are drawn so.
+fn columns(text: &str, longest: usize) -> i32 {
+    text.chars().take(longest).map(|character| if character.is_ascii() { 1 } else { 2 }).sum()
+}
+
+fn shorten(text: &str, longest: usize) -> String {
+    if text.chars().nth(longest).is_none() {
+        return text.to_owned();
+    }
+    text.chars().take(longest - 1).chain(['…']).collect()
+}
+
+fn even(width: i32) -> i32 {
+    width + width % 2
+}
+
+fn total(cells: &[Span]) -> i32 {
+    cells.iter().map(|cell| cell.width).sum()
+}
+
+/// Lines the cells up and shares the spare width among them.
+fn stretch(cells: &mut [Span], width: i32) {
+    let mut spare_pairs = (width - total(cells)) / 2;
+    let mut left = 0;
+    for (remaining, cell) in (1..=cells.len() as i32).rev().zip(cells) {
+        let share = spare_pairs / remaining;
+        spare_pairs -= share;
+        *cell = Span { left, width: cell.width + 2 * share };
+        left += cell.width;
+    }
+}
