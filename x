@@ -1,0 +1,173 @@
+#!/usr/bin/env bash
+# Builds, serves and tests dagstep, after setting up whatever is missing.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+
+WASM=wasm32-unknown-unknown
+CONDA_RUST=1.96.0
+GENERATED=www/generated
+export CARGO_TARGET_DIR=$PWD/target
+
+usage() {
+  cat <<END
+usage: ./x COMMAND
+
+  run [OPTIONS]   build the site and serve it on loopback (--port N chooses the port)
+  build           write dist/site/, dist/dagstep.html and dist/dagstep-site.zip
+  dev             serve the site, and reload it when www/ or lessons/ changes
+  test [PART...]  run every check, or some of: lint rust wasm site
+END
+}
+
+say() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS" >&2; }
+stop() { printf 'error: %s\n' "$1" >&2; exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+# Set-up
+
+has_wasm_target() {
+  have cargo && have rustc && [ -d "$(rustc --print target-libdir --target $WASM 2>/dev/null)" ]
+}
+
+need_rust() {
+  if [ -d .toolchain/bin ]; then PATH=$PWD/.toolchain/bin:$PATH; fi
+  if has_wasm_target; then return; fi
+  for conda in micromamba mamba conda; do
+    if have $conda; then
+      say "Installing Rust $CONDA_RUST with the wasm target in .toolchain/"
+      $conda create --yes --quiet --prefix "$PWD/.toolchain" --channel conda-forge \
+        rust=$CONDA_RUST rust-std-$WASM=$CONDA_RUST
+      PATH=$PWD/.toolchain/bin:$PATH
+      return
+    fi
+  done
+  have rustup || stop "dagstep needs Rust 1.95 or later with the $WASM target. Install rustup or micromamba."
+  say "Adding Rust's wasm target"
+  rustup target add $WASM
+}
+
+need_node() {
+  have node && have npm || stop "dagstep needs Node.js 20.19 or later, with npm."
+  node -e 'const [major, minor] = process.versions.node.split(".").map(Number);
+           process.exit(major > 20 || (major === 20 && minor >= 19) ? 0 : 1)' ||
+    stop "dagstep needs Node.js 20.19 or later, and this is $(node --version)."
+  if ! cmp -s package-lock.json node_modules/.installed-from; then
+    say "Installing the site's packages"
+    npm ci
+    cp package-lock.json node_modules/.installed-from
+  fi
+  PATH=$PWD/node_modules/.bin:$PATH
+}
+
+# Each argument is PROGRAM:PACKAGE, with Debian's name for the package.
+need_programs() {
+  local pair package missing=() sudo=()
+  for pair in "$@"; do have "${pair%:*}" || missing+=("${pair#*:}"); done
+  if [ ${#missing[@]} -eq 0 ]; then return; fi
+  have apt-get || stop "please install these, or your system's equivalents: ${missing[*]}"
+  if [ "$(id -u)" -ne 0 ]; then
+    have sudo || stop "please run this as root, then try again: apt-get install ${missing[*]}"
+    sudo=(sudo)
+  fi
+  say "Installing ${missing[*]}"
+  "${sudo[@]}" apt-get update -qq
+  for package in "${missing[@]}"; do
+    apt-get install --simulate "$package" >/dev/null 2>&1 ||
+      stop "this distribution has no package $package. Add a source for it (LLVM's is apt.llvm.org), and try again."
+  done
+  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
+}
+
+# Building
+
+# The tools have a folder of their own, so that building the engine with other features never rebuilds them.
+tool() {
+  cargo build --locked --profile tool --target-dir target/tools --package "$1"
+}
+
+build_engine() {
+  need_programs cc:build-essential
+  say "Building the engine for the browser"
+  tool dagstep-bindgen
+  cargo build --locked --profile wasm --target $WASM --package dagstep-wasm
+  target/tools/tool/dagstep-bindgen target/$WASM/wasm/dagstep_wasm.wasm $GENERATED
+}
+
+build_site() {
+  build_engine
+  say "Building the site"
+  vite build www
+}
+
+build_downloads() {
+  need_programs zip:zip
+  vite build www --mode single-file
+  mv dist/single-file/index.html dist/dagstep.html
+  rm -rf dist/single-file dist/dagstep-site.zip
+  (cd dist/site && zip --quiet --recurse-paths ../dagstep-site.zip .)
+}
+
+# Testing
+
+test_lint() {
+  if ! { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1; then
+    have rustup || stop "please install rustfmt and clippy."
+    rustup component add rustfmt clippy
+  fi
+  say "rustfmt, clippy and Biome"
+  cargo fmt --all --check
+  cargo clippy --locked --workspace --all-targets --all-features --exclude dagstep-test-runner -- -D warnings
+  biome ci
+}
+
+test_rust() {
+  need_programs cc:build-essential llc-22:llvm-22 clang-22:clang-22 ld.lld-22:lld-22 qemu-arm:qemu-user \
+    arm-none-eabi-gcc:gcc-arm-none-eabi dot:graphviz
+  say "The engine's tests"
+  cargo test --locked --package dagstep
+}
+
+test_wasm() {
+  need_programs cc:build-essential chromium:chromium chromedriver:chromium-driver
+  say "The wasm boundary's tests, in Chromium"
+  tool dagstep-test-runner
+  # Chromium cannot use its sandbox as root.
+  local flags='"--headless"'
+  if [ "$(id -u)" -eq 0 ]; then flags+=', "--no-sandbox"'; fi
+  echo "{\"goog:chromeOptions\": {\"args\": [$flags]}}" >target/webdriver.json
+  CHROMEDRIVER=$(command -v chromedriver) \
+  WASM_BINDGEN_TEST_WEBDRIVER_JSON=$PWD/target/webdriver.json \
+  WASM_BINDGEN_TEST_TIMEOUT=120 \
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=$PWD/target/tools/tool/dagstep-test-runner \
+    cargo test --locked --profile wasm --target $WASM --package dagstep-wasm --test boundary
+}
+
+test_site() {
+  need_programs chromium:chromium
+  build_site
+  build_downloads
+  say "tsc, and the built site in Chromium"
+  tsc --project www
+  cargo build --locked --release
+  CHROMIUM=$(command -v chromium) playwright test --config tests
+}
+
+command=${1:-}
+shift || true
+case $command in
+  run | build | dev | test) need_rust; need_node ;;
+  help | -h | --help) usage; exit ;;
+  *) usage >&2; exit 2 ;;
+esac
+
+case $command in
+  run) build_site; exec vite preview www "$@" ;;
+  build) build_site; build_downloads ;;
+  dev) build_engine; exec vite www "$@" ;;
+  test)
+    if [ $# -eq 0 ]; then set -- lint rust wasm site; fi
+    for part in "$@"; do declare -F "test_$part" >/dev/null || { usage >&2; exit 2; }; done
+    for part in "$@"; do "test_$part"; done
+    say "Passed: $*"
+    ;;
+esac
