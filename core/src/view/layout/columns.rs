@@ -11,17 +11,26 @@ pub const FIXED: i64 = 1 << 24;
 /// The weight of a trunk that should stay where it is. It gives way before a box does.
 pub const FIRM: i64 = FIXED / 16;
 /// The weight of an item that goes where its edges pull it.
-pub const LOOSE: i64 = 1;
+pub const LOOSE: i64 = 4;
 /// The weight with which an edge lines up the centres of its ends. Being straight matters several times more.
 const CENTRING: i64 = 1 << 8;
 
 /// Moves each item from where it stands, against the resistance of its weight.
 pub fn assign(sketch: &mut Sketch, order: &[usize], weights: &[i64]) {
     let items = &sketch.items;
-    let homes: Vec<Home> = items.iter().zip(weights).map(|(item, &weight)| Home { position: item.x, weight }).collect();
+    let homes: Vec<Home> = items
+        .iter()
+        .zip(weights)
+        .map(|(item, &weight)| Home { position: item.x, weight, level: item.first_row })
+        .collect();
     let mut solver = Solver::new(&homes);
     for (left, right) in neighbours(items, order) {
-        solver.require(left, right, items[left].width + items[left].gap_to(&items[right]));
+        let distance = items[left].width + items[left].gap_to(&items[right]);
+        solver.require(left, right, distance);
+        // Separate parts of the graph all begin in the top row, and only this keeps them together.
+        if items[left].first_row == 0 {
+            solver.wish_exactly(left, right, distance, 1);
+        }
     }
     for hop in sketch.hops.iter().filter(|hop| weights[hop.upper].min(weights[hop.lower]) < FIRM) {
         let (upper, lower) = (&items[hop.upper], &items[hop.lower]);

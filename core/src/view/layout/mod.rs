@@ -160,11 +160,9 @@ fn sketch_in_rows(graph: &Graph, pasts: &[Past]) -> (Sketch, i32) {
 }
 
 fn arrange_afresh(graph: &Graph, sketch: &mut Sketch, mut order: Vec<usize>) -> Placement {
-    let everything: Vec<usize> = (0..order.len()).rev().collect();
-    order::sift(sketch, &mut order, &everything);
-    // A slight pull towards one axis keeps separate parts of the graph together.
-    sketch.items.iter_mut().for_each(|item| item.x = -item.width / 2);
-    columns::assign(sketch, &order, &vec![columns::LOOSE; order.len()]);
+    order::sift(sketch, &mut order);
+    sketch.items.iter_mut().for_each(|item| item.x = 0);
+    columns::assign(sketch, &order, &vec![0; order.len()]);
     Placement { tops: Routes::new(graph, sketch).roomy_tops(), items: sketch.items.clone() }
 }
 

@@ -10,9 +10,9 @@ use smallvec::SmallVec;
 
 use super::sketch::{Hop, Sketch, places_in};
 
-const ROUNDS: usize = 6;
+const ROUNDS: usize = 4;
 /// Steps of work allowed for each item in a round, which bounds how far it slides in a huge graph.
-const EFFORT: usize = 1200;
+const EFFORT: usize = 600;
 
 /// Hangs each item from one of its users, and lists that tree with each user amid its operands.
 pub fn along_tree(sketch: &Sketch) -> Vec<usize> {
@@ -50,15 +50,13 @@ pub fn along_tree(sketch: &Sketch) -> Vec<usize> {
     order
 }
 
-/// Moves each of the `movable` items to where it crosses least.
-pub fn sift(sketch: &Sketch, order: &mut [usize], movable: &[usize]) {
+/// Moves each item to where it crosses least, until few find a better place.
+pub fn sift(sketch: &Sketch, order: &mut [usize]) {
+    let count = order.len();
     let mut sifter = Sifter::new(sketch, order);
     for _ in 0..ROUNDS {
-        let mut improved = false;
-        for &item in movable {
-            improved |= sifter.sift(item);
-        }
-        if !improved {
+        let moved = (0..count).rev().filter(|&item| sifter.sift(item)).count();
+        if moved <= count / 64 {
             break;
         }
     }
@@ -77,6 +75,9 @@ struct End {
 
 /// The weight of a hop that is drawn on its own.
 const WHOLE: i64 = 4;
+
+/// An item that has gathered this many more crossings slides no farther.
+const HOPELESS: i64 = 6 * WHOLE * WHOLE;
 
 struct Sifter<'a> {
     sketch: &'a Sketch,
@@ -125,7 +126,7 @@ impl<'a> Sifter<'a> {
             let other = self.order[place];
             let meets = items[item].shares_a_row_with(&items[other]);
             work += if meets { 1 + self.ends[item].len() * self.ends[other].len() } else { 1 };
-            if work > EFFORT {
+            if work > EFFORT || change > HOPELESS {
                 break;
             }
             if meets {

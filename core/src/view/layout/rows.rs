@@ -1,5 +1,7 @@
 //! Gives each box a row, below its operands and as near to them and its users as can be.
 
+use petgraph::unionfind::UnionFind;
+
 use super::graph::Graph;
 use super::history::Past;
 use super::solver::{Home, Solver};
@@ -21,13 +23,31 @@ pub fn assign(graph: &Graph, pasts: &[Past]) -> Vec<i32> {
     links.sort_by_key(|(link, _)| ranks[link.user]);
 
     let mut solver = Solver::new(&homes(&links, pasts));
-    for (link, weight) in links {
+    for &(link, weight) in &links {
         solver.require(link.source, link.user, 1);
         if !(pasts[link.source].survives() && pasts[link.user].survives()) {
             solver.wish_exactly(link.source, link.user, 1, weight);
         }
     }
-    solver.solve()
+    let mut rows = solver.solve();
+    raise_new_parts(&links, pasts, &mut rows);
+    rows
+}
+
+/// Moves each connected part of the graph that has no past to begin in row 0.
+fn raise_new_parts(links: &[(Link, i64)], pasts: &[Past], rows: &mut [i32]) {
+    let mut parts = UnionFind::new(rows.len());
+    for (link, _) in links {
+        parts.union(link.source, link.user);
+    }
+    let parts: Vec<usize> = parts.into_labeling();
+    let mut tops = vec![Some(i32::MAX); rows.len()];
+    for ((&part, past), &row) in parts.iter().zip(pasts).zip(rows.iter()) {
+        tops[part] = tops[part].filter(|_| matches!(past, Past::Newcomer)).map(|top| top.min(row));
+    }
+    for (row, part) in rows.iter_mut().zip(parts) {
+        *row -= tops[part].unwrap_or(0);
+    }
 }
 
 fn pull(graph: &Graph, link: &Link) -> i64 {
@@ -42,14 +62,15 @@ fn pull(graph: &Graph, link: &Link) -> i64 {
 /// A box starts in the row it had or inherits, or else just below its operands.
 fn homes(links: &[(Link, i64)], pasts: &[Past]) -> Vec<Home> {
     let home = |past: &Past| match past {
-        Past::Survivor(old) => Home { position: old.first_row, weight: SURVIVOR },
-        Past::Heir(old) => Home { position: old.first_row, weight: 2 * EDGE },
-        Past::Newcomer => Home { position: 0, weight: 1 },
+        Past::Survivor(old) => Home { position: old.first_row, weight: SURVIVOR, level: old.first_row },
+        Past::Heir(old) => Home { position: old.first_row, weight: 2 * EDGE, level: old.first_row },
+        Past::Newcomer => Home { position: 0, weight: 0, level: 0 },
     };
     let mut homes: Vec<Home> = pasts.iter().map(home).collect();
     for (link, _) in links {
         if let Past::Newcomer = pasts[link.user] {
-            homes[link.user].position = homes[link.user].position.max(homes[link.source].position + 1);
+            let row = homes[link.user].position.max(homes[link.source].position + 1);
+            homes[link.user] = Home { position: row, weight: 0, level: row };
         }
     }
     homes

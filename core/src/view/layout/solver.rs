@@ -9,11 +9,16 @@
 //! rods that hold fixes every position. Each pivot loads one rod that is too
 //! short, until some rod on the cycle it closes gives way and leaves the tree.
 
+use std::ops::Range;
+
 use smallvec::SmallVec;
 
 const UNBREAKABLE: i64 = 1 << 56;
-/// Steps of work allowed for each rod. A huge graph gets a valid picture soon, not the best one late.
-const EFFORT: usize = 400;
+/// Steps of work allowed for each arc. A huge graph gets a valid picture soon, not the best one late.
+const EFFORT: usize = 100;
+
+/// How many arcs are taken up at a time.
+const BATCH: usize = 64;
 
 /// One direction of a rod: it wants `to` at least `length` beyond `from`. Arc `a ^ 1` is the reverse of arc `a`.
 #[derive(Clone, Copy)]
@@ -25,16 +30,19 @@ struct Arc {
     strength: i64,
 }
 
-/// Where a point would stay if nothing pulled at it, and how firmly. The weight is at least 1.
+/// Where a point would stay if nothing pulled at it, and how firmly.
 #[derive(Clone, Copy)]
 pub struct Home {
     pub position: i32,
     pub weight: i64,
+    /// About how far down the picture the point is. This affects only the speed.
+    pub level: i32,
 }
 
 pub struct Solver {
     /// The last point is the origin, which is the tree's root and never moves.
     positions: Vec<i32>,
+    levels: Vec<i32>,
     arcs: Vec<Arc>,
     required: Vec<Arc>,
     to_parent: Vec<usize>,
@@ -48,6 +56,7 @@ impl Solver {
         let origin = homes.len();
         let mut solver = Self {
             positions: homes.iter().map(|home| home.position).chain([0]).collect(),
+            levels: homes.iter().map(|home| home.level).collect(),
             arcs: Vec::new(),
             required: Vec::new(),
             to_parent: (0..origin).map(|point| 2 * point).collect(),
@@ -77,30 +86,21 @@ impl Solver {
         self.add_rod(to, from, -most, weight, 0);
     }
 
-    /// Wishes a point to end no farther than `reach` from its home.
-    pub fn wish_near_home(&mut self, point: usize, reach: i32, weight: i64) {
-        let home = self.positions[point];
-        self.wish_between(self.origin(), point, (home - reach, home + reach), weight);
-    }
-
     pub fn solve(mut self) -> Vec<i32> {
-        let budget = EFFORT * (self.arcs.len() / 2 + 1000);
-        let mut cursor = 0;
-        while self.work < budget
-            && let Some(arc) = self.next_short_arc(&mut cursor)
-        {
-            self.pivot(arc);
+        // Working down the picture keeps the part of the tree that a pivot moves small.
+        let (homes, count) = (2 * self.levels.len(), self.arcs.len());
+        let (rods, _) = self.arcs[homes..].as_chunks_mut::<2>();
+        rods.sort_by_cached_key(|[arc, _]| self.levels[arc.from].max(self.levels[arc.to]));
+        for start in (homes..count).step_by(BATCH) {
+            self.settle(start.saturating_sub(4 * BATCH).max(homes)..count.min(start + BATCH));
         }
-        // This changes nothing unless the budget ran out.
+        self.settle(0..count);
+        // This changes nothing unless the work was cut short.
         for arc in &self.required {
             self.positions[arc.to] = self.positions[arc.to].max(self.positions[arc.from] + arc.length);
         }
         self.positions.pop();
         self.positions
-    }
-
-    fn origin(&self) -> usize {
-        self.positions.len() - 1
     }
 
     fn parent(&self, point: usize) -> usize {
@@ -116,25 +116,37 @@ impl Solver {
         arc.length - (self.positions[arc.to] - self.positions[arc.from])
     }
 
-    /// The worst arc in the next batch that has a short one. Seeking the worst of all would cost more than it saves.
-    fn next_short_arc(&mut self, cursor: &mut usize) -> Option<usize> {
-        const BATCH: usize = 64;
-        for _ in 0..self.arcs.len().div_ceil(BATCH) {
-            let batch = *cursor..self.arcs.len().min(*cursor + BATCH);
-            *cursor = batch.end % self.arcs.len();
-            self.work += BATCH / 8;
-            let (mut worst, mut worst_shortfall) = (None, 0);
-            for (index, arc) in batch.clone().zip(&self.arcs[batch]) {
-                let shortfall = if arc.strength > 0 { self.shortfall(arc) } else { 0 };
-                if shortfall > worst_shortfall {
-                    (worst, worst_shortfall) = (Some(index), shortfall);
-                }
+    /// Pivots until none of these arcs is short, or the work allowed for the arcs so far is spent.
+    fn settle(&mut self, arcs: Range<usize>) {
+        let budget = EFFORT * (arcs.end + 2000);
+        let batches = arcs.clone().step_by(BATCH).map(|start| start..arcs.end.min(start + BATCH));
+        let mut unchecked = batches.len();
+        for batch in batches.cycle() {
+            // Seeking the worst arc of all would cost more than it saves.
+            while self.work < budget
+                && let Some(arc) = self.shortest(batch.clone())
+            {
+                self.pivot(arc);
+                unchecked = arcs.len().div_ceil(BATCH);
             }
-            if worst.is_some() {
-                return worst;
+            unchecked -= 1;
+            if unchecked == 0 {
+                break;
             }
         }
-        None
+    }
+
+    /// The arc that falls shortest, of those that can take more force.
+    fn shortest(&mut self, batch: Range<usize>) -> Option<usize> {
+        self.work += BATCH / 8;
+        let (mut worst, mut worst_shortfall) = (None, 0);
+        for (index, arc) in batch.clone().zip(&self.arcs[batch]) {
+            let shortfall = if arc.strength > 0 { self.shortfall(arc) } else { 0 };
+            if shortfall > worst_shortfall {
+                (worst, worst_shortfall) = (Some(index), shortfall);
+            }
+        }
+        worst
     }
 
     fn pivot(&mut self, entering: usize) {
@@ -165,7 +177,9 @@ impl Solver {
             self.load_path(to, ahead, force);
             self.load_path(from, ahead, -force);
         }
-        if force == weakest_ahead.0 {
+        // Of two parts that nothing holds, the shallower is the cheaper to move.
+        let both_free = ahead == self.levels.len() && weakest_behind.0 == 0 && self.depths[from] < self.depths[to];
+        if force == weakest_ahead.0 && !both_free {
             self.rehang(weakest_ahead.1, entering ^ 1);
         } else if force < strength {
             self.rehang(weakest_behind.1, entering);
@@ -222,7 +236,7 @@ mod tests {
     fn the_answer_is_as_cheap_as_any_found_by_trying_them_all() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..100 {
-            let homes = [(); 3].map(|()| Home { position: random.i32(-2..=2), weight: random.i64(1..5) });
+            let homes = [(); 3].map(|()| Home { position: random.i32(-2..=2), weight: random.i64(0..5), level: 0 });
             let wishes = [(0, 1), (1, 2), (2, 0)].map(|(from, to)| (from, to, random.i32(-2..=2), random.i64(1..9)));
             let cost = |at: &[i32]| {
                 let away = homes.iter().zip(at).map(|(home, at)| home.weight * i64::from((at - home.position).abs()));
