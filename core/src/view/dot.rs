@@ -66,3 +66,14 @@ fn escape(text: &str) -> String {
     }
     escaped
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_cannot_open_a_field_or_close_the_label() {
+        let node = Node { label: "t1".to_owned(), title: r#"FI<0>|{"\N&"#.to_owned(), ..Node::default() };
+        assert_eq!(record(&node), r#"t1 FI\<0\>\|\{\"\\N&amp;"#);
+    }
+}

@@ -3,4 +3,5 @@
 pub mod dot;
 pub mod layout;
 pub mod picture;
+mod picture_of_dag;
 pub mod svg;

@@ -10,9 +10,12 @@ use super::Replacement;
 use super::columns::{FIRM, FIXED, LOOSE};
 use super::graph::Graph;
 use super::sketch::{Item, Sketch};
+use crate::view::picture::EdgeKind;
 
 /// No more items than this look for a gap in one step, as each one looks at all the others.
 const SEEKERS: usize = 256;
+/// How far aside a survivor that changes its row goes for a gap.
+const SURVIVOR_REACH: i32 = 24;
 
 /// What the previous picture says about an item.
 #[derive(Clone, Copy)]
@@ -96,16 +99,13 @@ impl<'a> History<'a> {
     }
 }
 
-/// How far aside a survivor that changes its row goes for a gap.
-const SURVIVOR_REACH: i32 = 24;
-
 /// Puts each item that has no past straight above a user, or else straight below an operand.
 fn line_up_newcomers(sketch: &mut Sketch, pasts: &[Past]) {
     let mut known: Vec<bool> = pasts.iter().map(|past| !matches!(past, Past::Newcomer)).collect();
     let Sketch { items, hops } = sketch;
     let mut hops: Vec<_> = hops.iter().filter(|hop| !(known[hop.upper] && known[hop.lower])).collect();
     // Among an item's hops, values come last, so the item goes by its value rather than its chain.
-    hops.sort_by_key(|hop| (hop.row, hop.kind == crate::view::picture::EdgeKind::Value));
+    hops.sort_by_key(|hop| (hop.row, hop.kind == EdgeKind::Value));
     for hop in hops.iter().rev() {
         if known[hop.lower] && !known[hop.upper] {
             items[hop.upper].x = items[hop.lower].x + hop.entry - hop.exit();

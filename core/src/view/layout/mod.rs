@@ -103,12 +103,11 @@ impl Placement {
             Self { items: sketch.items, tops: tops.clone() }
         };
         let compact = attempt(NEAR);
-        match self.upheaval(&pasts, &compact) {
-            0 => compact,
-            upheaval => {
-                Some(attempt(i32::MAX)).filter(|spread| self.upheaval(&pasts, spread) < upheaval).unwrap_or(compact)
-            }
+        if self.upheaval(&pasts, &compact) == 0 {
+            return compact;
         }
+        let spread = attempt(i32::MAX);
+        if self.upheaval(&pasts, &spread) < self.upheaval(&pasts, &compact) { spread } else { compact }
     }
 
     /// Routes the edges. If the picture is not the one that was placed, the placement is updated for it first.

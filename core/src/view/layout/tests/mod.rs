@@ -73,6 +73,21 @@ fn a_step_that_changes_nothing_moves_nothing() {
 }
 
 #[test]
+fn a_graph_can_be_built_up_in_its_final_place() {
+    for seed in 0..10 {
+        let whole = RandomDag::new(seed, 30).picture;
+        let placement = Placement::fresh(&whole);
+        let last = placement.draw(&whole);
+        for count in 1..whole.nodes.len() {
+            let part = Picture { nodes: whole.nodes[..count].to_vec() };
+            let layout = placement.draw(&part);
+            assert_valid(&part, &layout);
+            assert_eq!(movements(&last, &layout).last(), Some(&0.0), "seed {seed}, {count} boxes");
+        }
+    }
+}
+
+#[test]
 fn a_replacement_stands_where_the_old_box_stood() {
     let mut picture = Picture { nodes: (0..3).map(|key| node(key, "add", vec![leaf("1")], &["i32"])).collect() };
     let placement = Placement::fresh(&picture);

@@ -74,7 +74,7 @@ impl RandomDag {
         dag
     }
 
-    /// Replaces an operation by one of its operands, or by one or two new nodes.
+    /// Replaces an operation by one of its operands or by one or two new nodes, or changes it in place.
     pub fn rewrite(&mut self) -> Vec<Replacement> {
         let nodes = &self.picture.nodes;
         let is_operation = |node: &Node| node.results.len() == 1 && node.results[0].kind == EdgeKind::Value;
@@ -91,6 +91,11 @@ impl RandomDag {
             return Vec::new();
         }
         let title = ["or", "shl", "ARMISD::BFI", "sign_extend_inreg"][self.random.usize(..4)];
+        if self.random.u8(..4) == 0 {
+            self.picture.nodes[index].title = title.to_owned();
+            self.picture.nodes[index].operands.push(leaf("#14"));
+            return Vec::new();
+        }
         let new = self.node(title, old.operands.clone(), &["i32"]);
         let replacement = Replacement { old: old.key, new: new.key };
         self.picture.nodes[index] = new;

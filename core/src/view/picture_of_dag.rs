@@ -1,0 +1,140 @@
+//! Describes one of our own DAGs as a picture.
+//!
+//! As in LLVM's dumps, a leaf is written inside each of its users. One that
+//! has no user, because it was just built or is about to be deleted, gets a box.
+
+use super::picture::{self, Category, Operand, Picture, ResultPort, Source};
+use crate::dag::{Dag, Detail, Extension, Indexing, Memory, Node, NodeId, Op, Type, Value};
+
+impl Picture {
+    /// Each box's key is its node's id.
+    pub(crate) fn of(dag: &Dag) -> Picture {
+        let mut ids: Vec<NodeId> = dag.ids().filter(|&id| !dag[id].is_leaf() || dag.uses(id).is_empty()).collect();
+        // Some phases reorder the node list, which must not change the picture.
+        ids.sort_unstable();
+        Picture { nodes: ids.iter().map(|&id| describe(dag, id, &ids)).collect() }
+    }
+}
+
+fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::Node {
+    let node = &dag[id];
+    let operand = |(index, &value): (usize, &Value)| {
+        let (name, choices) = node.port(index, dag.type_of(value));
+        let source = match boxes.binary_search(&value.node) {
+            Ok(node) => Source::Edge { node, result: value.result as usize },
+            Err(_) => Source::Leaf { key: value.node.0, text: leaf_text(&dag[value], choices) },
+        };
+        Operand { name: name.to_owned(), source }
+    };
+    picture::Node {
+        key: id.0,
+        label: id.to_string(),
+        title: node.op.to_string(),
+        detail: Some(detail(dag, node)).filter(|detail| !detail.is_empty()),
+        category: category(node),
+        operands: node.operands.iter().enumerate().map(operand).collect(),
+        results: node.types.iter().map(|ty| ResultPort::of_type(&ty.to_string())).collect(),
+    }
+}
+
+/// A leaf in a few characters. A number that is already part of an instruction has a `#`, as in assembly,
+/// unless it stands for one of `choices`.
+fn leaf_text(leaf: &Node, choices: &[&str]) -> String {
+    match &leaf.detail {
+        Detail::Int(int) if leaf.op == Op::TargetConstant => {
+            let choice = int.to_u32().and_then(|index| choices.get(index as usize));
+            choice.map_or_else(|| format!("#{int}"), |name| (*name).to_owned())
+        }
+        Detail::Int(int) => int.to_string(),
+        Detail::Slot(slot) => format!("FI<{}>", slot.index.0),
+        Detail::Symbol(symbol) if symbol.offset == 0 => format!("@{}", symbol.name),
+        Detail::Symbol(symbol) => format!("@{}{:+}", symbol.name, symbol.offset),
+        Detail::JumpTable(table) => format!("JT<{table}>"),
+        Detail::Register(register) => register.to_string(),
+        Detail::Block(block, name) if name.is_empty() => format!("%bb.{}", block.0),
+        Detail::Block(_, name) => name.to_string(),
+        Detail::Condition(condition) => condition.to_string(),
+        Detail::Width(width) => format!("i{width}"),
+        Detail::None if leaf.op == Op::RegisterMask => "regmask".to_owned(),
+        Detail::None | Detail::Memory(_) => leaf.op.to_string(),
+    }
+}
+
+fn detail(dag: &Dag, node: &Node) -> String {
+    match &node.detail {
+        Detail::None => node.promises.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(" ").to_lowercase(),
+        Detail::Memory(memory) => access_detail(dag, node, memory),
+        _ => leaf_text(node, &[]),
+    }
+}
+
+/// Whatever sets an access apart from a plain, whole, aligned one.
+fn access_detail(dag: &Dag, node: &Node, memory: &Memory) -> String {
+    let resizing = match node.op {
+        Op::Store if dag.width(node.operands[1]) > memory.width => Some("trunc to"),
+        Op::Load if node.types[0].width() > memory.width => Some(match memory.extension {
+            Extension::Any => "anyext from",
+            Extension::Zero => "zext from",
+            Extension::Sign => "sext from",
+        }),
+        _ => None,
+    };
+    let indexing = match memory.indexing {
+        Indexing::None => None,
+        Indexing::Pre => Some("pre-inc"),
+        Indexing::Post => Some("post-inc"),
+    };
+    let parts = [
+        memory.volatile.then(|| "volatile".to_owned()),
+        resizing.map(|resizing| format!("{resizing} i{}", memory.width)),
+        (memory.align < memory.bytes()).then(|| format!("align {}", memory.align)),
+        indexing.map(str::to_owned),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+fn category(node: &Node) -> Category {
+    use Op::*;
+    match node.op {
+        _ if node.is_leaf() => Category::Leaf,
+        Machine(_) => Category::Machine,
+        Load | Store | Vaarg | DynamicStackalloc | Stacksave | Stackrestore => Category::Memory,
+        EntryToken | TokenFactor | CopyFromReg | CopyToReg | CallseqStart | CallseqEnd => Category::Plumbing,
+        // What else is on a chain is a branch, a call or a return.
+        _ if node.types.contains(&Type::Chain) => Category::Control,
+        _ => Category::Operation,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+    use crate::view::dot::dot;
+
+    #[test]
+    fn leaves_sit_inside_their_users_unless_they_have_none() {
+        let mut dag = Dag::empty(false);
+        let (entry, address) = (dag.entry(), dag.word(64));
+        let byte = Memory { volatile: true, extension: Extension::Sign, ..Memory::new(8, 1) };
+        let (value, chain) = dag.load(Type::WORD, entry, address, byte);
+        let root = dag.store(chain, value, address, Memory::new(16, 1));
+        dag.set_root(root);
+        dag.target_constant(7);
+        expect![[r#"
+            digraph dag {
+              node [shape=record, fontname=monospace, fontsize=10];
+              edge [arrowsize=0.6];
+              n0 [label="{t0 EntryToken|{<r0>ch|<r1>glue}}"];
+              n3 [label="{{<o0>chain|<o1>64|<o2>undef}|t3 load\nvolatile, sext from i8|{<r0>i32|<r1>ch}}"];
+              n4 [label="{{<o0>chain|<o1>value|<o2>64|<o3>undef}|t4 store\ntrunc to i16, align 1|{<r0>ch}}"];
+              n5 [label="{t5 TargetConstant\n#7|{<r0>i32}}"];
+              n0:r0:s -> n3:o0:n [color=blue, style=dashed];
+              n3:r1:s -> n4:o0:n [color=blue, style=dashed];
+              n3:r0:s -> n4:o1:n;
+            }
+        "#]]
+        .assert_eq(&dot(&Picture::of(&dag)));
+    }
+}
