@@ -81,6 +81,12 @@ pub struct Phi {
 }
 
 impl Phi {
+    /// Drops the predecessors for which `new` gives `None`.
+    pub fn rename_predecessors(&mut self, mut new: impl FnMut(BlockId) -> Option<BlockId>) {
+        self.incoming.retain_mut(|(block, _)| new(*block).map(|renamed| *block = renamed).is_some());
+        self.incoming.sort_unstable();
+    }
+
     /// The value that arrives from a predecessor.
     pub fn value_from(&self, predecessor: BlockId) -> ValueId {
         let position = self.incoming.binary_search_by_key(&predecessor, |&(block, _)| block);
@@ -165,6 +171,14 @@ impl Body {
             }
         }
         predecessors
+    }
+
+    /// The name of a local, without the `%`. A constant has none.
+    pub fn name(&self, value: ValueId) -> &str {
+        match &self[value].kind {
+            ValueKind::Local(name) => name,
+            ValueKind::Constant(_) => "",
+        }
     }
 
     pub fn add_value(&mut self, ty: TypeId, kind: ValueKind) -> ValueId {

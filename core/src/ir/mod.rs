@@ -9,17 +9,24 @@
 //!
 //! Start reading at `module.rs`, then `body.rs` and `instruction.rs`.
 
+mod asm_names;
 mod body;
+mod dominators;
 mod instruction;
 mod intrinsic;
 pub mod limits;
 mod module;
+mod parse;
 mod types;
+pub mod verify;
 
+pub use asm_names::quoted;
 pub use body::*;
+pub use dominators::Dominators;
 pub use instruction::*;
 pub use intrinsic::*;
 pub use module::*;
+pub use parse::parse;
 pub use types::*;
 
 /// Declares a typed index into an array.

@@ -4,7 +4,7 @@ use std::ops::Index;
 use std::rc::Rc;
 
 use super::{Body, Types, index_type};
-use crate::error::{Result, Span};
+use crate::error::{Error, Result, Span};
 use crate::int::Int;
 
 index_type!(SymbolId);
@@ -27,6 +27,15 @@ pub struct TargetNotes {
 }
 
 impl Module {
+    /// Why the module cannot be compiled as a whole: the errors of its symbols, in the order of the source.
+    pub fn errors(&self) -> impl Iterator<Item = &Error> {
+        self.symbols.iter().filter_map(|symbol| match &symbol.kind {
+            SymbolKind::Function(function) => function.body.as_ref().err(),
+            SymbolKind::Refused(error) => Some(&**error),
+            _ => None,
+        })
+    }
+
     /// The functions that the module defines, in the order of the source.
     pub fn functions(&self) -> impl Iterator<Item = (SymbolId, &Function)> {
         self.symbols.iter().enumerate().filter_map(|(index, symbol)| match &symbol.kind {
@@ -78,6 +87,13 @@ pub enum Linkage {
     Appending,
 }
 
+impl Linkage {
+    /// Whether other files cannot see the symbol.
+    pub fn is_local(self) -> bool {
+        matches!(self, Linkage::Private | Linkage::Internal)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Visibility {
     Default,
@@ -99,7 +115,7 @@ pub enum SymbolKind {
         offset: i32,
     },
     /// A variable or an alias that we cannot emit. Functions can be explored in spite of it.
-    Refused(Box<crate::error::Error>),
+    Refused(Box<Error>),
 }
 
 #[derive(Clone, Debug)]
@@ -126,10 +142,21 @@ pub enum Datum {
     /// `width.div_ceil(8)` bytes, in the target's byte order.
     Int(Int),
     Bytes(Vec<u8>),
-    /// Four bytes that the linker fills in with `symbol - minus + offset`.
+    /// A word that the linker fills in with `symbol - minus + offset`, zero-extended to `bytes`.
     Address {
         symbol: SymbolId,
         minus: Option<SymbolId>,
         offset: i32,
+        bytes: u32,
     },
+}
+
+impl Datum {
+    pub fn size(&self) -> u32 {
+        match self {
+            Datum::Int(value) => value.width().div_ceil(8),
+            Datum::Bytes(bytes) => bytes.len() as u32,
+            Datum::Address { bytes, .. } => *bytes,
+        }
+    }
 }

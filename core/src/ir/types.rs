@@ -85,6 +85,11 @@ impl TypeId {
         assert!(bits >= 1 && bits <= super::limits::INTEGER_BITS);
         TypeId(1 + bits)
     }
+
+    /// The inverse of `int`.
+    pub fn int_bits(self) -> Option<u32> {
+        (2..=1 + super::limits::INTEGER_BITS).contains(&self.0).then(|| self.0 - 1)
+    }
 }
 
 impl Default for Types {

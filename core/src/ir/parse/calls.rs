@@ -1,0 +1,93 @@
+//! Reads calls.
+
+use super::attributes::ValueAttributes;
+use super::function::BodyParser;
+use super::headers::Signature;
+use super::instructions::Typed;
+use super::lexer::Kind;
+use super::refusals::unsupported;
+use crate::error::{Error, Result, Span};
+use crate::ir::{Call, Constant, Operation, Type, TypeId, ValueId, ValueKind};
+
+pub struct CallArgument {
+    pub value: ValueId,
+    pub attributes: ValueAttributes,
+    pub span: Span,
+}
+
+impl<'a> BodyParser<'_, 'a> {
+    /// Reads what follows `call`, `tail` or `notail`. There is no operation if the call makes no code.
+    pub fn call(&mut self, first_word: &str) -> Result<Option<Typed>> {
+        if first_word != "call" {
+            self.parser.expect("call")?;
+        }
+        let (attributes, written, type_span) = self.parser.result_type()?;
+        attributes.check()?;
+        let (result, parameters, variadic) = match self.parser.types[written].clone() {
+            Type::Function { result, parameters, variadic } => (result, Some(parameters), variadic),
+            _ => (written, None, false),
+        };
+        self.parser.check_value_type(result, type_span)?;
+        let callee_text = self.parser.text();
+        if self.parser.kind() == Kind::Global && callee_text[1..].trim_matches('"').starts_with("llvm.") {
+            return self.intrinsic_call(result);
+        }
+
+        let (callee_span, callee) = (self.parser.span(), self.operand(TypeId::POINTER)?);
+        let given = self.arguments()?;
+        self.parser.call_attributes()?;
+        if self.parser.kind() == Kind::OpenBracket {
+            return Err(unsupported(self.parser.span(), "an operand bundle", "[ … ]"));
+        }
+        let types: Vec<TypeId> = given.iter().map(|argument| self.body[argument.value].ty).collect();
+        let parameters = parameters.as_deref().unwrap_or(&types);
+        if given.len() < parameters.len() || (given.len() > parameters.len() && !variadic) {
+            let message = format!("this call has {} arguments, but its type has {}", given.len(), parameters.len());
+            return Err(Error::at(callee_span, message));
+        }
+        for ((&expected, &found), argument) in parameters.iter().zip(&types).zip(&given) {
+            self.parser.check_same_type(expected, found, argument.span)?;
+        }
+
+        // As in LLVM, a declaration lends its attributes only to a call of its own type.
+        let declared = self.signature_of(callee).filter(|declared| {
+            (declared.result.ty, declared.variadic) == (result, variadic)
+                && declared.parameters.iter().map(|parameter| &parameter.ty).eq(parameters)
+        });
+        let none = ValueAttributes::default();
+        let mut arguments = Vec::with_capacity(given.len());
+        for (index, argument) in given.iter().enumerate() {
+            let declared = declared.and_then(|it| it.parameters.get(index)).map_or(&none, |it| &it.attributes);
+            declared.check()?;
+            arguments.push(self.argument(argument.value, argument.attributes.merged_abi(declared), argument.span)?);
+        }
+        let result_abi = attributes.merged_abi(declared.map_or(&none, |declared| &declared.result.attributes));
+        let call = Call { callee, arguments, result_abi, variadic, tail: first_word == "tail" };
+        Ok(Some((Operation::Call(Box::new(call)), result)))
+    }
+
+    fn signature_of(&self, callee: ValueId) -> Option<&Signature<'a>> {
+        match &self.body[callee].kind {
+            ValueKind::Constant(leaves) if let [Constant::Address { symbol, offset: 0 }] = leaves[..] => {
+                self.parser.declarations[symbol.index()].signature.as_deref()
+            }
+            _ => None,
+        }
+    }
+
+    pub fn arguments(&mut self) -> Result<Vec<CallArgument>> {
+        self.parser.expect("(")?;
+        let mut arguments = Vec::new();
+        while self.parser.list_goes_on(arguments.is_empty(), ")")? {
+            arguments.push(self.call_argument()?);
+        }
+        Ok(arguments)
+    }
+
+    pub fn call_argument(&mut self) -> Result<CallArgument> {
+        let (start, ty) = (self.parser.span(), self.parser.value_type()?);
+        let attributes = self.parser.value_attributes()?;
+        attributes.check()?;
+        Ok(CallArgument { value: self.operand(ty)?, attributes, span: self.parser.span_from(start) })
+    }
+}

@@ -1,0 +1,232 @@
+//! Reads constants: literals, aggregates, and the constant expressions of every LLVM since 12.
+
+use num_bigint::BigInt;
+
+use super::Parser;
+use super::expression::{Expression, Form};
+use super::lexer::Kind;
+use super::names::unquote;
+use super::operators::is_cast;
+use super::refusals::{unsupported, unsupported_opcode};
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::ir::{BinaryOperator, Cast, Type, TypeId, limits};
+
+/// Whether a word starts a constant, rather than being an attribute.
+pub fn is_constant_word(word: &str) -> bool {
+    matches!(word, "true" | "false" | "null" | "none" | "undef" | "poison" | "zeroinitializer")
+        || matches!(word, "getelementptr" | "icmp" | "select" | "dso_local_equivalent" | "no_cfi")
+        || is_cast(word)
+        || word.parse::<BinaryOperator>().is_ok()
+        || unsupported_opcode(word).is_some()
+}
+
+impl Parser<'_> {
+    pub(super) fn constant(&mut self, ty: TypeId) -> Result<Expression> {
+        let (span, word) = (self.span(), self.text());
+        let form = match (self.kind(), &self.types[ty]) {
+            (Kind::Integer, &Type::Int(bits @ ..=limits::INTEGER_BITS)) => Form::Int(self.integer(bits)?),
+            (Kind::Float, &Type::Float { bits, .. }) => Form::Int(self.float_bits(ty, bits)?),
+            (Kind::Integer, Type::Int(_)) | (Kind::OpenAngle, Type::Vector { .. }) => {
+                return Err(self.unsupported_type(ty, span));
+            }
+            (Kind::Global, Type::Pointer) => self.address()?,
+            (Kind::Bytes, _) => {
+                let bytes = unquote(&self.advance()[1..]).into_owned();
+                let found = self.types.intern(Type::Array { element: TypeId::int(8), count: bytes.len() as u64 });
+                self.check_same_type(ty, found, span)?;
+                Form::Bytes(bytes)
+            }
+            (Kind::OpenBracket, &Type::Array { count, .. }) => {
+                self.advance();
+                self.members(ty, count, "]")?
+            }
+            (Kind::OpenBrace, Type::Struct { fields, packed: false, .. }) => {
+                let count = fields.len() as u64;
+                self.advance();
+                self.members(ty, count, "}")?
+            }
+            (Kind::OpenAngle, Type::Struct { fields, packed: true, .. }) => {
+                let count = fields.len() as u64;
+                self.advance();
+                self.expect("{")?;
+                let members = self.members(ty, count, "}")?;
+                self.expect(">")?;
+                members
+            }
+            (Kind::Word, _) if let Some(form) = self.named_constant(word, ty) => {
+                self.advance();
+                form
+            }
+            (Kind::Word, _) if is_constant_word(word) && self.kind_at(1) != Kind::IntType => {
+                let expression = self.nested(|parser| parser.expression(ty))?;
+                self.check_same_type(ty, expression.ty, self.span_from(span))?;
+                expression.form
+            }
+            _ => return Err(self.expected_value(ty)),
+        };
+        Ok(Expression { ty, form })
+    }
+
+    fn expected_value(&self, ty: TypeId) -> Error {
+        let error = self.expected(&format!("a value of type `{}`", self.types.text(ty)));
+        match self.kind() {
+            Kind::Float if self.text().starts_with("0x") => error.with_hint("a hexadecimal integer starts with `u0x`"),
+            Kind::Integer if ty == TypeId::POINTER => error.with_hint("write `null`, or `inttoptr (i32 4 to ptr)`"),
+            _ => error,
+        }
+    }
+
+    fn named_constant(&self, word: &str, ty: TypeId) -> Option<Form> {
+        let zero = || match self.types.bits(ty) {
+            Some(bits @ ..=limits::INTEGER_BITS) => Form::Int(Int::zero(bits)),
+            _ => Form::Zero,
+        };
+        match word {
+            "undef" | "poison" => Some(Form::Undef),
+            "zeroinitializer" => Some(zero()),
+            "null" if ty == TypeId::POINTER => Some(zero()),
+            "true" | "false" if ty == TypeId::I1 => Some(Form::Int(Int::new(1, (word == "true").into()))),
+            _ => None,
+        }
+    }
+
+    /// As in LLVM, a literal that is too big for its type loses its high bits.
+    fn integer(&mut self, bits: u32) -> Result<Int> {
+        let (span, text) = (self.span(), self.advance());
+        if let Ok(value) = text.parse() {
+            return Ok(Int::new(bits, value));
+        }
+        let too_long =
+            || Error::at(span, format!("this number is wider than the limit of {} bits", limits::INTEGER_BITS));
+        if text.len() > limits::INTEGER_BITS as usize {
+            return Err(too_long());
+        }
+        let (digits, radix) = text.split_once("0x").map_or((text, 10), |(_, digits)| (digits, 16));
+        let mut value = BigInt::parse_bytes(digits.as_bytes(), radix).ok_or_else(too_long)?;
+        // In `s0x…` the highest set bit is the sign.
+        if text.starts_with('s') && value.bits() > 0 {
+            value -= BigInt::from(1) << value.bits();
+        }
+        Ok(Int::from_big(bits, &value))
+    }
+
+    /// A variable may hold floats beside the integers that the functions use. They are only bits to us.
+    fn float_bits(&mut self, ty: TypeId, bits: u32) -> Result<Int> {
+        let (span, text) = (self.span(), self.advance());
+        let hexadecimal = |prefix| u64::from_str_radix(text.strip_prefix(prefix)?, 16).ok();
+        let double = hexadecimal("0x").or_else(|| text.parse().ok().map(f64::to_bits));
+        let value = match bits {
+            16 => hexadecimal("0xH").or(hexadecimal("0xR")),
+            // A NaN is narrowed by hand, since a cast need not keep its payload.
+            32 => double.map(|double| match f64::from_bits(double) {
+                number if number.is_nan() => (double >> 63 << 31) | 0x7f80_0000 | (double >> 29 & 0x7f_ffff),
+                number => (number as f32).to_bits().into(),
+            }),
+            64 => double,
+            _ => None,
+        };
+        value.map(|value| Int::new(bits, value.into())).ok_or_else(|| self.unsupported_type(ty, span))
+    }
+
+    fn address(&mut self) -> Result<Form> {
+        let (span, spelling, name) = (self.span(), self.text(), self.name());
+        let Some(&symbol) = self.symbol_ids.get(&name) else {
+            let error = Error::at(span, format!("`{spelling}` is not declared"));
+            return Err(error.with_hint(match self.kind() {
+                Kind::OpenParen => format!("add a line such as `declare i32 {spelling}(i32)`"),
+                _ => format!("add a line such as `{spelling} = external global i32`"),
+            }));
+        };
+        match self.declarations[symbol.index()].has_no_address {
+            Some(kind) => Err(unsupported(span, kind, spelling)),
+            None => Ok(Form::Address { symbol, offset: 0 }),
+        }
+    }
+
+    fn members(&mut self, ty: TypeId, count: u64, close: &str) -> Result<Form> {
+        let (start, mut index) = (self.span(), 0);
+        let members = self.list(close, |parser| {
+            let (span, found) = (parser.span(), parser.any_type()?);
+            if let Some((expected, _)) = parser.types.member(ty, index) {
+                parser.check_same_type(expected, found, span)?;
+            }
+            index += 1;
+            parser.nested(|parser| parser.constant(found))
+        })?;
+        if index != count {
+            let message = format!("`{}` has {count} members, but this gives {index}", self.types.text(ty));
+            return Err(Error::at(self.span_from(start), message));
+        }
+        Ok(Form::Aggregate(members))
+    }
+
+    pub(super) fn typed_constant(&mut self) -> Result<Expression> {
+        let ty = self.value_type()?;
+        self.constant(ty)
+    }
+
+    fn constant_after_comma(&mut self, ty: TypeId) -> Result<Expression> {
+        self.expect(",")?;
+        let (span, constant) = (self.span(), self.typed_constant()?);
+        self.check_same_type(ty, constant.ty, span)?;
+        Ok(constant)
+    }
+
+    fn expression(&mut self, ty: TypeId) -> Result<Expression> {
+        let (span, opcode) = (self.span(), self.text());
+        if let Some(kind) = unsupported_opcode(opcode) {
+            return Err(unsupported(span, kind, opcode));
+        }
+        if matches!(opcode, "true" | "false" | "null" | "none") {
+            return Err(self.expected_value(ty));
+        }
+        self.advance();
+        if matches!(opcode, "dso_local_equivalent" | "no_cfi") {
+            return self.constant(TypeId::POINTER);
+        }
+        self.flags()?;
+        let predicate = if opcode == "icmp" { Some(self.predicate()?) } else { None };
+        self.expect("(")?;
+        let expression = if opcode == "getelementptr" {
+            self.constant_address()?
+        } else {
+            let first = self.typed_constant()?;
+            if let Ok(operator) = opcode.parse() {
+                self.integer_bits(first.ty, span)?;
+                let second = self.constant_after_comma(first.ty)?;
+                Expression::binary(operator, first, second)
+            } else if let Some(predicate) = predicate {
+                self.check_comparable(first.ty, span)?;
+                let second = self.constant_after_comma(first.ty)?;
+                Expression::compare(predicate, first, second)
+            } else if opcode == "select" {
+                self.check_same_type(TypeId::I1, first.ty, span)?;
+                Expression::select(first, self.constant_after_comma(ty)?, self.constant_after_comma(ty)?)
+            } else {
+                let (cast, ty) = self.cast_target(opcode, first.ty, span)?;
+                first.cast(cast, ty, self.types.bits(ty).unwrap_or(0))
+            }
+        };
+        self.expect(")")?;
+        Ok(expression)
+    }
+
+    /// The inside of `getelementptr (…)`.
+    fn constant_address(&mut self) -> Result<Expression> {
+        let word = |value: u32| Expression::int(Int::new(32, value.into()));
+        let mut path = self.start_path()?;
+        let mut address = self.constant_after_comma(TypeId::POINTER)?;
+        while self.eat(Kind::Comma) {
+            self.eat_text("inrange");
+            let (span, index) = (self.span(), self.typed_constant()?);
+            let cast = Cast::between(self.integer_bits(index.ty, span)?, 32, Cast::SExt);
+            let known = if let Form::Int(index) = &index.form { Some(index) } else { None };
+            if let Some(scale) = self.step_path(&mut path, known, span)? {
+                let scaled = Expression::binary(BinaryOperator::Mul, index.cast(cast, TypeId::I32, 32), word(scale));
+                address = Expression::binary(BinaryOperator::Add, address, scaled);
+            }
+        }
+        Ok(Expression::binary(BinaryOperator::Add, address, word(path.offset)))
+    }
+}

@@ -1,0 +1,236 @@
+//! Reads what other definitions need to know about a symbol: all but its body or its initialiser.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use super::attributes::{FunctionAttributes, ValueAttributes};
+use super::instructions::is_opcode;
+use super::lexer::Kind;
+use super::names::Name;
+use super::refusals::unsupported;
+use super::{Parser, function};
+use crate::error::{Error, Result, Span};
+use crate::ir::{Function, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Visibility, asm_names};
+
+pub struct Declaration<'a> {
+    pub name: Name<'a>,
+    pub signature: Option<Rc<Signature<'a>>>,
+    /// What the symbol is, if that keeps us from using it as an address.
+    pub has_no_address: Option<&'static str>,
+    pub rest: Rest,
+    /// The tokens that are left for `define`.
+    pub tokens: Range<usize>,
+}
+
+/// What follows a symbol's header.
+pub enum Rest {
+    Nothing,
+    Body(FunctionAttributes),
+    Initialiser { ty: TypeId, is_constant: bool },
+    Aliasee,
+}
+
+pub struct Signature<'a> {
+    pub result: Parameter<'a>,
+    pub parameters: Vec<Parameter<'a>>,
+    pub variadic: bool,
+}
+
+pub struct Parameter<'a> {
+    pub ty: TypeId,
+    pub attributes: ValueAttributes,
+    pub name: Option<(Name<'a>, Span)>,
+    /// Of the type.
+    pub span: Span,
+}
+
+impl<'a> Parser<'a> {
+    pub(super) fn header(&mut self) -> Result<Symbol> {
+        let mut symbol = Symbol {
+            name: "".into(),
+            asm_name: "".into(),
+            linkage: Linkage::External,
+            visibility: Visibility::Default,
+            section: None,
+            comdat: None,
+            align: 1,
+            span: self.span(),
+            kind: SymbolKind::Declared { is_function: false },
+        };
+        let mut declaration = match self.kind() {
+            Kind::Global => self.variable_header(&mut symbol)?,
+            _ => self.function_header(&mut symbol)?,
+        };
+        if symbol.name.starts_with("llvm.") {
+            declaration.has_no_address = Some("the address of an intrinsic");
+        }
+        self.declarations.push(declaration);
+        Ok(symbol)
+    }
+
+    pub(super) fn name_symbol(&mut self, symbol: &mut Symbol) -> Result<Name<'a>> {
+        if self.kind() != Kind::Global {
+            return Err(self.expected("a name such as `@f`"));
+        }
+        let (span, name) = (self.span(), self.name());
+        if self.symbol_ids.insert(name.clone(), SymbolId::new(self.declarations.len())).is_some() {
+            return Err(self.defined_twice(span));
+        }
+        (symbol.span, symbol.name) = (span, name.to_text());
+        // `asm_names::assign` starts from this.
+        symbol.asm_name = match name {
+            Name::Number(number) => format!("__unnamed_{}", u64::from(number) + 1).into(),
+            Name::Text(_) => symbol.name.clone(),
+        };
+        Ok(name)
+    }
+
+    /// Reads a linkage, a visibility and the like. Returns the word that puts the definition elsewhere, if any.
+    pub(super) fn linkage(&mut self, symbol: &mut Symbol) -> Option<&'a str> {
+        let mut elsewhere = None;
+        loop {
+            match self.text() {
+                "private" => symbol.linkage = Linkage::Private,
+                "internal" => symbol.linkage = Linkage::Internal,
+                "weak" | "weak_odr" | "linkonce" | "linkonce_odr" => symbol.linkage = Linkage::Weak,
+                "common" => symbol.linkage = Linkage::Common,
+                "appending" => symbol.linkage = Linkage::Appending,
+                word @ "extern_weak" => (symbol.linkage, elsewhere) = (Linkage::ExternWeak, Some(word)),
+                word @ ("external" | "available_externally") => elsewhere = Some(word),
+                "hidden" => symbol.visibility = Visibility::Hidden,
+                "protected" => symbol.visibility = Visibility::Protected,
+                "default" | "dso_local" | "dso_preemptable" | "dllimport" | "dllexport" => {}
+                _ => return elsewhere,
+            }
+            self.advance();
+        }
+    }
+
+    fn function_header(&mut self, symbol: &mut Symbol) -> Result<Declaration<'a>> {
+        let has_body = self.advance() == "define";
+        while self.kind() == Kind::Metadata {
+            self.skip_metadata()?;
+        }
+        let is_a_copy = self.linkage(symbol) == Some("available_externally");
+        let (attributes, ty, span) = self.result_type()?;
+        let result = Parameter { ty, attributes, name: None, span };
+        let name = self.name_symbol(symbol)?;
+
+        self.expect("(")?;
+        let (mut parameters, mut variadic) = (Vec::new(), false);
+        while self.list_goes_on(parameters.is_empty(), ")")? {
+            if self.eat(Kind::Dots) {
+                variadic = true;
+                self.expect(")")?;
+                break;
+            }
+            let (start, ty) = (self.span(), self.any_type()?);
+            let (span, attributes) = (self.span_from(start), self.value_attributes()?);
+            let name =
+                (self.kind() == Kind::Local).then(|| (self.span(), self.name())).map(|(span, name)| (name, span));
+            parameters.push(Parameter { ty, attributes, name, span });
+        }
+        let signature = Some(Rc::new(Signature { result, parameters, variadic }));
+
+        let attributes = self.function_properties(symbol, &name, has_body)?;
+        if !has_body {
+            self.expect_end()?;
+        }
+        symbol.kind = SymbolKind::Declared { is_function: true };
+        let rest = if has_body && !is_a_copy { Rest::Body(attributes) } else { Rest::Nothing };
+        Ok(Declaration { name, signature, has_no_address: None, rest, tokens: self.unread.clone() })
+    }
+
+    /// Reads what comes before the name of a function or a callee.
+    pub(super) fn result_type(&mut self) -> Result<(ValueAttributes, TypeId, Span)> {
+        let (first, attributes) = (self.unread.start, self.value_attributes()?);
+        // In `define int @f`, the word that looked like an unknown attribute was meant as the type.
+        if self.kind() == Kind::Global && self.unread.start > first {
+            self.unread.start -= 1;
+        }
+        let (start, ty) = (self.span(), self.any_type()?);
+        Ok((attributes, ty, self.span_from(start)))
+    }
+
+    /// Reads what follows a function's parameters.
+    fn function_properties(
+        &mut self,
+        symbol: &mut Symbol,
+        name: &Name<'a>,
+        has_body: bool,
+    ) -> Result<FunctionAttributes> {
+        let mut attributes = FunctionAttributes::default();
+        loop {
+            let (span, word) = (self.span(), self.text());
+            if self.placement(symbol, name)? {
+                continue;
+            }
+            if matches!(word, "personality" | "prefix" | "prologue") {
+                self.advance();
+                self.any_type()?;
+                self.skip_constant()?;
+            } else if self.kind() == Kind::Metadata {
+                self.skip_metadata()?;
+            } else if has_body && is_opcode(word) || !self.function_attribute(&mut attributes)? {
+                return Ok(attributes);
+            }
+            // A personality matters only to the instructions that handle exceptions, and we refuse those.
+            if matches!(word, "prefix" | "prologue" | "gc") {
+                attributes.refusal = Some(unsupported(span, "this property of a function", word));
+            }
+        }
+    }
+
+    /// Reads a `section` or a `comdat`, if one is next.
+    pub(super) fn placement(&mut self, symbol: &mut Symbol, name: &Name<'a>) -> Result<bool> {
+        let start = self.span();
+        if self.eat_text("section") {
+            let section = self.string()?;
+            if section.contains(|c: char| c.is_control() || c == '"' || c == '\\') {
+                return Err(Error::at(self.span_from(start), "an assembler cannot spell this section's name"));
+            }
+            symbol.section = (!section.is_empty()).then(|| section.into());
+        } else if self.eat_text("comdat") {
+            let mut name = name.clone();
+            if self.eat(Kind::OpenParen) {
+                name = Name::new(&self.expect_kind(Kind::Comdat, "a comdat such as `$f`")?[1..]);
+                self.expect(")")?;
+            }
+            // People paste a function without the `$f = comdat any` line at the top of its file.
+            if self.comdats.get(&name) != Some(&false) {
+                symbol.comdat = Some(asm_names::quoted(name.to_text().trim_start_matches('\x01')).into());
+            }
+        } else {
+            return Ok(false);
+        }
+        Ok(true)
+    }
+
+    /// Skips a constant, whose symbols may not be known yet.
+    fn skip_constant(&mut self) -> Result<()> {
+        if self.kind().opens() {
+            return self.skip_group();
+        }
+        self.advance();
+        self.flags()?;
+        self.skip_parentheses()
+    }
+
+    /// Reads a symbol's body or initialiser, now that every symbol is known.
+    pub(super) fn define(&mut self, id: SymbolId, symbol: &mut Symbol) {
+        let declaration = &mut self.declarations[id.index()];
+        self.unread = declaration.tokens.clone();
+        let kind = match (std::mem::replace(&mut declaration.rest, Rest::Nothing), declaration.signature.clone()) {
+            (Rest::Body(attributes), Some(signature)) => Ok(SymbolKind::Function(Box::new(Function {
+                optimize_size: attributes.optimize_size,
+                no_realign_stack: attributes.no_realign_stack,
+                code_align: attributes.align.unwrap_or(1),
+                body: attributes.refusal.map_or_else(|| function::body(self, &signature), Err),
+            }))),
+            (Rest::Initialiser { ty, is_constant }, _) => self.variable(id, symbol, ty, is_constant),
+            (Rest::Aliasee, _) => self.alias(),
+            _ => return,
+        };
+        symbol.kind = kind.unwrap_or_else(|error| SymbolKind::Refused(Box::new(error)));
+    }
+}

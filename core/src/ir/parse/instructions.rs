@@ -1,0 +1,190 @@
+//! Reads the instructions that are neither phis nor terminators.
+
+use std::ops::Range;
+
+use super::function::BodyParser;
+use super::lexer::Kind;
+use super::names::Name;
+use super::operators::is_cast;
+use super::refusals::{unsupported, unsupported_opcode};
+use crate::error::{Error, Result, Span};
+use crate::int::Int;
+use crate::ir::{BinaryOperator, Instruction, Operation, TypeId, ValueId};
+
+pub fn is_opcode(word: &str) -> bool {
+    matches!(word, "ret" | "br" | "switch" | "unreachable" | "phi" | "icmp" | "select" | "freeze" | "getelementptr")
+        || matches!(word, "load" | "store" | "alloca" | "extractvalue" | "insertvalue" | "va_arg")
+        || matches!(word, "call" | "tail" | "notail")
+        || is_cast(word)
+        || word.parse::<BinaryOperator>().is_ok()
+        || unsupported_opcode(word).is_some()
+}
+
+/// An operation and the type of its result.
+pub type Typed = (Operation, TypeId);
+
+impl<'a> BodyParser<'_, 'a> {
+    pub fn instruction(&mut self, name: Option<(Name<'a>, Span)>, start: Span) -> Result<()> {
+        let (opcode_span, opcode) = (self.parser.span(), self.parser.text());
+        if let Some(kind) = unsupported_opcode(opcode) {
+            return Err(unsupported(opcode_span, kind, opcode));
+        }
+        if !is_opcode(opcode) {
+            return Err(self.parser.expected("an instruction"));
+        }
+        self.parser.advance();
+        let operation = match opcode {
+            "call" | "tail" | "notail" => self.call(opcode)?,
+            _ => Some(self.operation(opcode, opcode_span)?),
+        };
+        let span = self.parser.span_from(start);
+        let result = match (operation.as_ref().map_or(TypeId::VOID, |typed| typed.1), name) {
+            (TypeId::VOID, Some(_)) => return Err(Error::at(start, "this instruction gives no value to name")),
+            (TypeId::VOID, None) => None,
+            (ty, name) => Some(self.define_local(name, ty, span)?),
+        };
+        self.instructions.extend(operation.map(|(operation, _)| Instruction { result, operation, span }));
+        Ok(())
+    }
+
+    fn operation(&mut self, opcode: &str, start: Span) -> Result<Typed> {
+        let flags = self.parser.flags()?;
+        Ok(match opcode {
+            "load" | "store" => self.access(opcode)?,
+            "alloca" => self.alloca(start)?,
+            "getelementptr" => self.address()?,
+            "icmp" => {
+                let predicate = self.parser.predicate()?;
+                let (span, ty) = (self.parser.span(), self.parser.value_type()?);
+                self.parser.check_comparable(ty, span)?;
+                let left = self.operand(ty)?;
+                self.parser.expect(",")?;
+                (Operation::Compare { predicate, left, right: self.operand(ty)? }, TypeId::I1)
+            }
+            "select" => {
+                let condition = self.operand_with_type(TypeId::I1)?;
+                self.parser.expect(",")?;
+                let if_true = self.typed_operand()?;
+                self.parser.expect(",")?;
+                let ty = self.body[if_true].ty;
+                (Operation::Select { condition, if_true, if_false: self.operand_with_type(ty)? }, ty)
+            }
+            "freeze" => {
+                let value = self.typed_operand()?;
+                (Operation::Freeze(value), self.body[value].ty)
+            }
+            "extractvalue" => {
+                let aggregate = self.typed_operand()?;
+                let (ty, leaves) = self.member(aggregate)?;
+                (Operation::Extract { aggregate, leaves }, ty)
+            }
+            "insertvalue" => {
+                let aggregate = self.typed_operand()?;
+                self.parser.expect(",")?;
+                let (span, member) = (self.parser.span(), self.typed_operand()?);
+                let (ty, leaves) = self.member(aggregate)?;
+                self.parser.check_same_type(ty, self.body[member].ty, span)?;
+                (Operation::Insert { aggregate, member, leaves }, self.body[aggregate].ty)
+            }
+            "va_arg" => {
+                let list = self.operand_with_type(TypeId::POINTER)?;
+                self.parser.expect(",")?;
+                let (span, ty) = (self.parser.span(), self.parser.value_type()?);
+                if self.parser.types.bits(ty).is_none() {
+                    return Err(unsupported(span, "an array or a struct as a variadic argument", opcode));
+                }
+                (Operation::VaArg { list }, ty)
+            }
+            _ if let Ok(operator) = opcode.parse() => {
+                let left = self.integer_operand()?;
+                self.parser.expect(",")?;
+                let ty = self.body[left].ty;
+                (Operation::Binary { operator, flags, left, right: self.operand(ty)? }, ty)
+            }
+            _ => {
+                let value = self.typed_operand()?;
+                let (cast, ty) = self.parser.cast_target(opcode, self.body[value].ty, start)?;
+                (cast.map_or(Operation::Copy(value), |cast| Operation::Cast { cast, value }), ty)
+            }
+        })
+    }
+
+    fn access(&mut self, opcode: &str) -> Result<Typed> {
+        if self.parser.text() == "atomic" {
+            return Err(unsupported(self.parser.span(), "an atomic operation", &format!("{opcode} atomic")));
+        }
+        let volatile = self.parser.eat_text("volatile");
+        let ty = self.parser.value_type()?;
+        let stored = if opcode == "store" { Some(self.operand(ty)?) } else { None };
+        self.parser.expect(",")?;
+        let address = self.operand_with_type(TypeId::POINTER)?;
+        let mut align = self.parser.types.align(ty);
+        if self.parser.eat_operand_comma() {
+            self.parser.expect("align")?;
+            align = self.parser.alignment()?;
+        }
+        Ok(match stored {
+            Some(value) => (Operation::Store { value, address, align, volatile }, TypeId::VOID),
+            None => (Operation::Load { address, align, volatile }, ty),
+        })
+    }
+
+    fn alloca(&mut self, start: Span) -> Result<Typed> {
+        if let word @ ("inalloca" | "swifterror") = self.parser.text() {
+            return Err(unsupported(self.parser.span(), "this way of passing an argument", word));
+        }
+        let (type_start, ty) = (self.parser.span(), self.parser.any_type()?);
+        let size = self.parser.object_size(ty, self.parser.span_from(type_start))?;
+        let (mut count, mut align) = (None, self.parser.preferred_align(ty));
+        while self.parser.eat_operand_comma() {
+            if self.parser.eat_text("align") {
+                align = self.parser.alignment()?;
+            } else if self.parser.eat_text("addrspace") {
+                self.parser.skip_parentheses()?;
+            } else {
+                count = Some(self.integer_operand()?);
+            }
+        }
+        let known_count = match count {
+            Some(count) => self.body.as_int(count).map(|count| count.to_u32().unwrap_or(u32::MAX)),
+            None => Some(1),
+        };
+        let operation = match known_count {
+            Some(count) if self.body.blocks.is_empty() => {
+                let bytes = u64::from(size) * u64::from(count);
+                self.grow_frame(bytes.next_multiple_of(align.into()), self.parser.span_from(start))?;
+                Operation::Alloca { size: bytes as u32, count: None, align }
+            }
+            _ => Operation::Alloca { size, count: count.or_else(|| Some(self.body.add_int(Int::new(32, 1)))), align },
+        };
+        Ok((operation, TypeId::POINTER))
+    }
+
+    fn address(&mut self) -> Result<Typed> {
+        let mut path = self.parser.start_path()?;
+        self.parser.expect(",")?;
+        let base = self.operand_with_type(TypeId::POINTER)?;
+        let mut indices = Vec::new();
+        while self.parser.eat_operand_comma() {
+            let (start, index) = (self.parser.span(), self.integer_operand()?);
+            let scale = self.parser.step_path(&mut path, self.body.as_int(index), self.parser.span_from(start))?;
+            indices.extend(scale.map(|scale| (index, scale)));
+        }
+        Ok((Operation::Address { base, offset: path.offset as i32, indices }, TypeId::POINTER))
+    }
+
+    /// Reads the indices of `extractvalue` or `insertvalue`.
+    fn member(&mut self, aggregate: ValueId) -> Result<(TypeId, Range<u32>)> {
+        let (mut ty, mut leaves) = (self.body[aggregate].ty, 0..0);
+        self.parser.expect_kind(Kind::Comma, "`,` and an index")?;
+        loop {
+            let (span, index) = (self.parser.span(), self.parser.count()?);
+            let (member, _) = self.parser.member_at(ty, index, span)?;
+            let inner = self.parser.types.member_leaves(ty, index);
+            (ty, leaves) = (member, leaves.start + inner.start..leaves.start + inner.end);
+            if !self.parser.eat_operand_comma() {
+                return Ok((ty, leaves));
+            }
+        }
+    }
+}

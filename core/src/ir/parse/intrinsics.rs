@@ -1,0 +1,252 @@
+//! Reads calls to intrinsics, which need no declaration.
+//!
+//! Some make no code and are dropped, some are plain instructions under another name, and the rest
+//! become an `Intrinsic` whose arguments have been checked.
+
+use super::calls::CallArgument;
+use super::function::BodyParser;
+use super::instructions::Typed;
+use super::refusals::unsupported;
+use crate::error::{Error, Result, Span};
+use crate::int::Int;
+use crate::ir::{BinaryOperator, Cast, Flags, Intrinsic, Operation, Type, TypeId, ValueId};
+
+/// `llvm.memcpy.inline.p0.p0.i32` gives `memcpy.inline`.
+fn base_name(name: &str) -> &str {
+    let name = name.trim_start_matches(['@', '"']).trim_end_matches('"').trim_start_matches("llvm.");
+    let starts_type = |rest: &str| matches!(rest.as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..]);
+    name.match_indices('.').find(|&(dot, _)| starts_type(&name[dot + 1..])).map_or(name, |(dot, _)| &name[..dot])
+}
+
+fn makes_no_code(name: &str) -> bool {
+    name.starts_with("dbg.")
+        || matches!(name, "lifetime.start" | "lifetime.end" | "assume" | "experimental.noalias.scope.decl")
+        || matches!(name, "va_end" | "invariant.end" | "donothing" | "sideeffect" | "prefetch" | "pseudoprobe")
+        || matches!(name, "var.annotation" | "codeview.annotation" | "fake.use")
+}
+
+/// Those that give back their first argument.
+fn is_a_copy(name: &str) -> bool {
+    matches!(name, "expect" | "expect.with.probability" | "ssa.copy" | "annotation" | "ptr.annotation")
+        || matches!(name, "launder.invariant.group" | "strip.invariant.group")
+}
+
+/// The intrinsics whose arguments and result all have one integer type, and how many arguments they take.
+fn arithmetic(name: &str) -> Option<(Intrinsic, usize)> {
+    Some(match name {
+        "ctpop" => (Intrinsic::Ctpop, 1),
+        "bswap" => (Intrinsic::Bswap, 1),
+        "bitreverse" => (Intrinsic::BitReverse, 1),
+        "smin" => (Intrinsic::SMin, 2),
+        "smax" => (Intrinsic::SMax, 2),
+        "umin" => (Intrinsic::UMin, 2),
+        "umax" => (Intrinsic::UMax, 2),
+        "sadd.sat" => (Intrinsic::SAddSat, 2),
+        "uadd.sat" => (Intrinsic::UAddSat, 2),
+        "ssub.sat" => (Intrinsic::SSubSat, 2),
+        "usub.sat" => (Intrinsic::USubSat, 2),
+        "sshl.sat" => (Intrinsic::SShlSat, 2),
+        "ushl.sat" => (Intrinsic::UShlSat, 2),
+        "fshl" => (Intrinsic::Fshl, 3),
+        "fshr" => (Intrinsic::Fshr, 3),
+        _ => return None,
+    })
+}
+
+fn with_overflow(name: &str) -> Option<Intrinsic> {
+    Some(match name.strip_suffix(".with.overflow")? {
+        "sadd" => Intrinsic::SAddOverflow,
+        "uadd" => Intrinsic::UAddOverflow,
+        "ssub" => Intrinsic::SSubOverflow,
+        "usub" => Intrinsic::USubOverflow,
+        "smul" => Intrinsic::SMulOverflow,
+        "umul" => Intrinsic::UMulOverflow,
+        _ => return None,
+    })
+}
+
+fn refusal(span: Span, spelling: &str) -> Error {
+    const TARGETS: [&str; 8] = ["arm", "aarch64", "x86", "riscv", "ppc", "wasm", "amdgcn", "nvvm"];
+    let kind = match base_name(spelling).split('.').next().unwrap_or_default() {
+        family if TARGETS.contains(&family) => "a target intrinsic",
+        "threadlocal" => "a thread-local variable",
+        "eh" => "exception handling",
+        "vector" | "masked" | "vp" => "a vector operation",
+        _ => "this intrinsic",
+    };
+    unsupported(span, kind, &spelling[1..])
+}
+
+/// A call of an intrinsic, as it is written.
+struct Written<'a> {
+    spelling: &'a str,
+    span: Span,
+    result: TypeId,
+    arguments: Vec<CallArgument>,
+}
+
+impl BodyParser<'_, '_> {
+    pub fn intrinsic_call(&mut self, result: TypeId) -> Result<Option<Typed>> {
+        let (span, spelling) = (self.parser.span(), self.parser.advance());
+        let name = base_name(spelling);
+        let operation = if makes_no_code(name) {
+            self.parser.check_same_type(TypeId::VOID, result, span)?;
+            self.parser.skip_parentheses()?;
+            None
+        } else if is_a_copy(name) {
+            let list = self.parser.unread.clone();
+            self.parser.expect("(")?;
+            let first = self.call_argument()?;
+            self.parser.check_same_type(result, self.body[first.value].ty, first.span)?;
+            // The other arguments are hints, and one is a `double`.
+            self.parser.unread = list;
+            self.parser.skip_parentheses()?;
+            Some(Operation::Copy(first.value))
+        } else {
+            // An unknown intrinsic is the cause of whatever else is wrong with its arguments.
+            let arguments = self.arguments();
+            let mut call = Written { spelling, span, result, arguments: Vec::new() };
+            let unreadable = arguments.map(|arguments| call.arguments = arguments);
+            let operation = self.intrinsic(name, &call).transpose().ok_or_else(|| refusal(span, spelling))?;
+            Some(unreadable.and(operation)?)
+        };
+        self.parser.call_attributes()?;
+        if self.parser.text() == "[" {
+            self.parser.skip_group()?;
+        }
+        Ok(operation.map(|operation| (operation, result)))
+    }
+
+    /// `None` for a name that we do not know.
+    fn intrinsic(&mut self, name: &str, call: &Written) -> Result<Option<Operation>> {
+        const POINTER: TypeId = TypeId::POINTER;
+        let value = |index: usize| call.arguments[index].value;
+        // The type of the first argument, which most intrinsics are overloaded on.
+        let ty = self.integer_type_at(call, 0);
+        let (intrinsic, count) = match name {
+            _ if let Some((intrinsic, count)) = arithmetic(name) => {
+                self.check_signature(call, ty, &[ty; 3][..count])?;
+                if intrinsic == Intrinsic::Bswap && !self.parser.integer_bits(ty, call.span)?.is_multiple_of(16) {
+                    return Err(Error::at(call.span, "`llvm.bswap` needs an even number of bytes"));
+                }
+                (intrinsic, count)
+            }
+            _ if let Some(intrinsic) = with_overflow(name) => {
+                let pair = Type::Struct { name: None, fields: [ty, TypeId::I1].into(), packed: false };
+                // Old IR gives the pair a name.
+                let is_named_pair = matches!(&self.parser.types[call.result],
+                    Type::Struct { fields, .. } if fields[..] == [ty, TypeId::I1]);
+                let pair = if is_named_pair { call.result } else { self.parser.types.intern(pair) };
+                self.check_signature(call, pair, &[ty, ty])?;
+                (intrinsic, 2)
+            }
+            "ctlz" | "cttz" | "abs" => {
+                let has_flag = call.arguments.len() != 1 || name == "abs";
+                self.check_signature(call, ty, &[ty, TypeId::I1][..1 + usize::from(has_flag)])?;
+                let zero_is_poison = has_flag && self.number_at(call, 1)? == 1;
+                match name {
+                    "ctlz" => (Intrinsic::Ctlz { zero_is_poison }, 1),
+                    "cttz" => (Intrinsic::Cttz { zero_is_poison }, 1),
+                    _ => (Intrinsic::Abs, 1),
+                }
+            }
+            "scmp" | "ucmp" => {
+                let is_wide_enough = matches!(self.parser.types[call.result], Type::Int(2..));
+                self.check_signature(call, if is_wide_enough { call.result } else { TypeId::I32 }, &[ty, ty])?;
+                (if name == "scmp" { Intrinsic::SCmp } else { Intrinsic::UCmp }, 2)
+            }
+            "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
+                (self.memory_intrinsic(name, call)?, 3)
+            }
+            "va_start" => (Intrinsic::VaStart, self.check_signature(call, TypeId::VOID, &[POINTER])?),
+            "va_copy" => (Intrinsic::VaCopy, self.check_signature(call, TypeId::VOID, &[POINTER; 2])?),
+            "stacksave" => (Intrinsic::StackSave, self.check_signature(call, POINTER, &[])?),
+            "stackrestore" => (Intrinsic::StackRestore, self.check_signature(call, TypeId::VOID, &[POINTER])?),
+            "trap" => (Intrinsic::Trap, self.check_signature(call, TypeId::VOID, &[])?),
+            "ubsantrap" => {
+                self.check_signature(call, TypeId::VOID, &[TypeId::int(8)])?;
+                (Intrinsic::Trap, 0)
+            }
+            _ => return self.plain_instruction(name, call),
+        };
+        Ok(Some(Operation::Intrinsic { intrinsic, arguments: (0..count).map(value).collect() }))
+    }
+
+    fn memory_intrinsic(&self, name: &str, call: &Written) -> Result<Intrinsic> {
+        let is_set = name.starts_with("memset");
+        let second = if is_set { TypeId::int(8) } else { TypeId::POINTER };
+        let mut parameters = vec![TypeId::POINTER, second, self.integer_type_at(call, 2), TypeId::I1];
+        // Hand-kept IR may still give the alignment as an argument. Ignoring it is safe.
+        if call.arguments.len() == 5 {
+            parameters.insert(3, TypeId::I32);
+        }
+        let count = self.check_signature(call, TypeId::VOID, &parameters)?;
+        let (volatile, inline) = (self.number_at(call, count - 1)? == 1, name.ends_with(".inline"));
+        let [align, source_align] = [0, 1].map(|index| call.arguments[index].attributes.align.unwrap_or(1));
+        Ok(match is_set {
+            true => Intrinsic::MemSet { align, volatile, inline },
+            false => {
+                let may_overlap = name == "memmove";
+                Intrinsic::MemCopy { may_overlap, destination_align: align, source_align, volatile, inline }
+            }
+        })
+    }
+
+    /// The intrinsics that ordinary instructions can stand for.
+    fn plain_instruction(&mut self, name: &str, call: &Written) -> Result<Option<Operation>> {
+        const POINTER: TypeId = TypeId::POINTER;
+        let value = |index: usize| call.arguments[index].value;
+        let answer = match name {
+            "ptrmask" => {
+                self.check_signature(call, POINTER, &[POINTER, self.integer_type_at(call, 1)])?;
+                let right = self.word_from(value(1), call.span)?;
+                let (operator, flags) = (BinaryOperator::And, Flags::default());
+                return Ok(Some(Operation::Binary { operator, flags, left: value(0), right }));
+            }
+            "load.relative" => {
+                self.check_signature(call, POINTER, &[POINTER, self.integer_type_at(call, 1)])?;
+                let offset_by = |index| Operation::Address { base: value(0), offset: 0, indices: vec![(index, 1)] };
+                let address = self.add_implied(POINTER, offset_by(value(1)), call.span);
+                let load = Operation::Load { address, align: 4, volatile: false };
+                return Ok(Some(offset_by(self.add_implied(TypeId::I32, load, call.span))));
+            }
+            // Questions for the optimiser, which has had its turn. These answers are always safe.
+            "is.constant" | "invariant.start" => 0,
+            "allow.runtime.check" | "allow.ubsan.check" => 1,
+            "objectsize" => i128::from(self.number_at(call, 1)?) - 1,
+            _ => return Ok(None),
+        };
+        self.parser.check_comparable(call.result, call.span)?;
+        let bits = self.parser.types.bits(call.result).unwrap_or(32);
+        Ok(Some(Operation::Copy(self.body.add_int(Int::new(bits, answer)))))
+    }
+
+    fn word_from(&mut self, value: ValueId, span: Span) -> Result<ValueId> {
+        let cast = Cast::between(self.parser.integer_bits(self.body[value].ty, span)?, 32, Cast::ZExt);
+        Ok(cast.map_or(value, |cast| self.add_implied(TypeId::I32, Operation::Cast { cast, value }, span)))
+    }
+
+    /// The type of an argument that should be an integer. If it is not, `i32` makes the signature's check fail.
+    fn integer_type_at(&self, call: &Written, index: usize) -> TypeId {
+        let ty = call.arguments.get(index).map(|argument| self.body[argument.value].ty);
+        ty.filter(|&ty| matches!(self.parser.types[ty], Type::Int(_))).unwrap_or(TypeId::I32)
+    }
+
+    fn number_at(&self, call: &Written, index: usize) -> Result<u32> {
+        let argument = call.arguments.get(index);
+        let number = argument.and_then(|argument| self.body.as_int(argument.value)?.to_u32());
+        let message = || format!("argument {} of `{}` must be a constant", index + 1, call.spelling);
+        number.ok_or_else(|| Error::at(argument.map_or(call.span, |argument| argument.span), message()))
+    }
+
+    /// Returns the number of arguments.
+    fn check_signature(&self, call: &Written, result: TypeId, parameters: &[TypeId]) -> Result<usize> {
+        let types = call.arguments.iter().map(|argument| self.body[argument.value].ty);
+        if call.result == result && types.eq(parameters.iter().copied()) {
+            return Ok(parameters.len());
+        }
+        let parameters: Vec<_> = parameters.iter().map(|&ty| self.parser.types.text(ty)).collect();
+        let signature = format!("{} ({})", self.parser.types.text(result), parameters.join(", "));
+        Err(Error::at(call.span, format!("`{}` should be called as `{signature}`", call.spelling)))
+    }
+}

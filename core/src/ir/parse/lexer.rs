@@ -1,0 +1,94 @@
+//! Cuts the source into tokens. Keywords are all `Word`s, since LLVM adds new ones with each release.
+
+use logos::Logos;
+
+use crate::error::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
+// Text pasted from a web page brings no-break and zero-width spaces; an editor may add a byte-order mark.
+#[logos(skip r"[ \t\r\n\x0c\u{a0}\u{200b}\u{feff}]+")]
+#[logos(skip(r";[^\r\n]*", allow_greedy = true))]
+#[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
+pub enum Kind {
+    #[regex(r"[a-zA-Z_][a-zA-Z0-9_.]*")]
+    Word,
+    #[regex(r"i[0-9]+", priority = 10)]
+    IntType,
+    #[regex(r#"([-a-zA-Z$._0-9]+|"[^"\n]*"):"#)]
+    Label,
+    #[regex(r#"%([-a-zA-Z$._0-9]+|"[^"\n]*")"#)]
+    Local,
+    #[regex(r#"@([-a-zA-Z$._0-9]+|"[^"\n]*")"#)]
+    Global,
+    #[regex(r#"\$([-a-zA-Z$._0-9]+|"[^"\n]*")"#)]
+    Comdat,
+    /// `!dbg`, `!7`, or the bare `!` before a brace or a string.
+    #[regex(r"![-a-zA-Z$._0-9\\]*")]
+    Metadata,
+    #[regex(r"#[0-9]+")]
+    AttributeGroup,
+    #[regex(r"#dbg_[a-z_]+")]
+    DebugRecord,
+    #[regex(r"\^[0-9]+")]
+    Summary,
+    #[regex(r"-?[0-9]+")]
+    #[regex(r"[us]0x[0-9a-fA-F]+", priority = 10)]
+    Integer,
+    #[regex(r"[-+]?[0-9]+\.[0-9]*([eE][-+]?[0-9]+)?")]
+    #[regex(r"0x[KLMHR]?[0-9a-fA-F]+")]
+    Float,
+    #[regex(r#""[^"\n]*""#)]
+    String,
+    #[regex(r#"c"[^"\n]*""#)]
+    Bytes,
+    #[token("...")]
+    Dots,
+    #[token("=")]
+    Equals,
+    #[token(",")]
+    Comma,
+    #[token("*")]
+    Star,
+    #[token("(")]
+    OpenParen,
+    #[token(")")]
+    CloseParen,
+    #[token("[")]
+    OpenBracket,
+    #[token("]")]
+    CloseBracket,
+    #[token("{")]
+    OpenBrace,
+    #[token("}")]
+    CloseBrace,
+    #[token("<")]
+    OpenAngle,
+    #[token(">")]
+    CloseAngle,
+    /// Anything else. It is an error only if the parser needs to read it.
+    Other,
+    /// The end of the definition that is being read.
+    End,
+}
+
+impl Kind {
+    pub fn opens(self) -> bool {
+        matches!(self, Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::OpenAngle)
+    }
+
+    pub fn closes(self) -> bool {
+        matches!(self, Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseAngle)
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Token {
+    pub kind: Kind,
+    pub span: Span,
+}
+
+pub fn tokens(source: &str) -> Vec<Token> {
+    let token =
+        |(kind, range): (Result<Kind, ()>, _)| Token { kind: kind.unwrap_or(Kind::Other), span: Span::from(range) };
+    Kind::lexer(source).spanned().map(token).collect()
+}

@@ -1,0 +1,73 @@
+//! Cuts the tokens into top-level definitions.
+//!
+//! It looks only at how each one starts and counts no brackets, so a missing `}` spoils one function alone.
+
+use std::ops::Range;
+
+use super::lexer::Kind;
+use super::{Parser, refusals};
+use crate::error::Result;
+
+/// In the order in which they are read.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Definition {
+    /// A named type is listed twice, since all names must be known before any type is read.
+    TypeName,
+    Type,
+    Other,
+    Symbol,
+}
+
+impl Parser<'_> {
+    pub(super) fn outline(&mut self) -> Result<Vec<(Definition, Range<usize>)>> {
+        if !self.unread.is_empty() && self.definition_here().is_none() {
+            let wrap = "instructions go inside a function, as in `define i32 @f(i32 %x) { ret i32 %x }`";
+            let error = refusals::not_ir(self.source, self.span());
+            return Err(error.unwrap_or_else(|| self.expected("`define`, `declare` or a global").with_hint(wrap)));
+        }
+        let mut definitions = Vec::new();
+        while let Some(definition) = self.definition_here() {
+            let start = self.unread.start;
+            self.advance();
+            while !self.unread.is_empty() && !self.ends_definition(start) {
+                self.unread.start += 1;
+            }
+            if definition == Definition::Type {
+                definitions.push((Definition::TypeName, start..self.unread.start));
+            }
+            definitions.push((definition, start..self.unread.start));
+        }
+        Ok(definitions)
+    }
+
+    fn ends_definition(&self, start: usize) -> bool {
+        // `uselistorder` also occurs inside functions, where it is indented.
+        let is_inside_function = || {
+            let before = &self.source[..self.span().start as usize];
+            self.text_of(self.tokens[start].span) == "define" && before.ends_with([' ', '\t'])
+        };
+        self.definition_here().is_some() && !(self.text() == "uselistorder" && is_inside_function())
+    }
+
+    fn definition_here(&self) -> Option<Definition> {
+        let text_at = |ahead: usize| self.text_of(self.tokens[self.unread.start + ahead].span);
+        match (self.kind(), self.kind_at(1)) {
+            (Kind::Global, Kind::Equals) => Some(Definition::Symbol),
+            (Kind::Local, Kind::Equals) if self.kind_at(2) == Kind::Word && text_at(2) == "type" => {
+                Some(Definition::Type)
+            }
+            (Kind::Comdat | Kind::Metadata | Kind::Summary, Kind::Equals) => Some(Definition::Other),
+            (Kind::Word, next) => match (self.text(), next) {
+                ("define" | "declare", _) => Some(Definition::Symbol),
+                ("attributes", Kind::AttributeGroup)
+                | ("source_filename", Kind::Equals)
+                | ("uselistorder" | "uselistorder_bb", _) => Some(Definition::Other),
+                ("target" | "module", Kind::Word) if matches!(text_at(1), "triple" | "datalayout" | "asm") => {
+                    Some(Definition::Other)
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+}

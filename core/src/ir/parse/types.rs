@@ -1,0 +1,244 @@
+//! Reads types. Every pointer type, `i8*` included, becomes `ptr`.
+
+use std::ops::Range;
+
+use super::Parser;
+use super::cursor::too_deep;
+use super::lexer::Kind;
+use super::refusals::unsupported;
+use crate::error::{Error, Result, Span};
+use crate::ir::{Type, TypeId, limits};
+
+/// A `%name = type …`. It is read when it is first needed, since it may be used before its definition.
+#[derive(Clone)]
+pub enum NamedType {
+    Unread(Range<usize>),
+    BeingRead,
+    Read(Result<TypeId>),
+}
+
+const FLOATS: [(&str, u32); 7] =
+    [("half", 16), ("bfloat", 16), ("float", 32), ("double", 64), ("x86_fp80", 80), ("fp128", 128), ("ppc_fp128", 128)];
+const OPAQUE: [&str; 6] = ["label", "metadata", "token", "x86_mmx", "x86_amx", "target"];
+
+pub fn is_type_word(word: &str) -> bool {
+    matches!(word, "void" | "ptr") || FLOATS.iter().any(|float| float.0 == word) || OPAQUE.contains(&word)
+}
+
+impl Parser<'_> {
+    pub(super) fn any_type(&mut self) -> Result<TypeId> {
+        if let Some(length) = self.typed_pointer_length() {
+            self.unread.start += length;
+            return Ok(TypeId::POINTER);
+        }
+        let start = self.span();
+        let mut ty = self.nested(Self::base_type)?;
+        if self.eat(Kind::OpenParen) {
+            let items = self.list(")", |parser| {
+                if parser.eat(Kind::Dots) { Ok(None) } else { parser.nested(Self::any_type).map(Some) }
+            })?;
+            let (variadic, parameters) = (items.contains(&None), items.into_iter().flatten().collect());
+            ty = self.types.intern(Type::Function { result: ty, parameters, variadic });
+        }
+        if self.types.depth(ty) > limits::NESTING { Err(too_deep(start)) } else { Ok(ty) }
+    }
+
+    /// The tokens in the next type, if it ends with `*`. What it points to is not read: that may be the
+    /// very struct that holds the pointer.
+    fn typed_pointer_length(&self) -> Option<usize> {
+        let mut ahead = self.after_group(0)?;
+        let mut length = None;
+        loop {
+            match self.kind_at(ahead) {
+                Kind::Star => length = Some(ahead + 1),
+                Kind::OpenParen => {}
+                Kind::Word if self.text_of(self.tokens[self.unread.start + ahead].span) == "addrspace" => {}
+                _ => return length,
+            }
+            ahead = self.after_group(ahead)?;
+        }
+    }
+
+    fn base_type(&mut self) -> Result<TypeId> {
+        let (span, word) = (self.span(), self.text());
+        let ty = match self.kind() {
+            Kind::IntType => match self.advance()[1..].parse() {
+                Ok(bits @ 1..=limits::INTEGER_BITS) => return Ok(TypeId::int(bits)),
+                Ok(bits @ 1..=0x80_0000) => Type::Int(bits),
+                _ => return Err(Error::at(span, format!("an integer has from 1 to {} bits", limits::INTEGER_BITS))),
+            },
+            Kind::Local => return self.named_type(),
+            Kind::OpenBrace => self.struct_type()?,
+            Kind::OpenAngle if self.kind_at(1) == Kind::OpenBrace => self.struct_type()?,
+            Kind::OpenBracket => {
+                self.advance();
+                let (element, count) = self.count_and_element("]")?;
+                Type::Array { element, count }
+            }
+            Kind::OpenAngle => {
+                self.advance();
+                let is_scalable = self.eat_text("vscale") && self.eat_text("x");
+                let (element, count) = self.count_and_element(">")?;
+                match is_scalable {
+                    true => Type::Opaque(self.text_of(self.span_from(span)).into()),
+                    false => Type::Vector { element, count },
+                }
+            }
+            _ if self.eat_text("void") => return Ok(TypeId::VOID),
+            _ if self.eat_text("ptr") => {
+                // All of ARM's address spaces are the same memory.
+                if self.eat_text("addrspace") {
+                    self.skip_parentheses()?;
+                }
+                return Ok(TypeId::POINTER);
+            }
+            _ if let Some(&(name, bits)) = FLOATS.iter().find(|float| float.0 == word) => {
+                self.advance();
+                Type::Float { name, bits }
+            }
+            _ if OPAQUE.contains(&word) => {
+                if self.advance() == "target" {
+                    self.skip_parentheses()?;
+                }
+                Type::Opaque(word.into())
+            }
+            _ => return Err(self.expected("a type such as `i32` or `ptr`")),
+        };
+        Ok(self.types.intern(ty))
+    }
+
+    fn count_and_element(&mut self, close: &str) -> Result<(TypeId, u64)> {
+        let count = self.count()?;
+        self.expect("x")?;
+        let element = self.member_type()?;
+        self.expect(close)?;
+        Ok((element, count))
+    }
+
+    fn member_type(&mut self) -> Result<TypeId> {
+        let (span, ty) = (self.span(), self.any_type()?);
+        match self.types[ty] {
+            Type::Void | Type::Function { .. } => {
+                Err(Error::at(span, format!("an array or a struct cannot hold `{}`", self.types.text(ty))))
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    fn struct_type(&mut self) -> Result<Type> {
+        let packed = self.eat(Kind::OpenAngle);
+        self.expect("{")?;
+        let fields = self.list("}", Self::member_type)?.into();
+        if packed {
+            self.expect(">")?;
+        }
+        Ok(Type::Struct { name: None, fields, packed })
+    }
+
+    pub(super) fn named_type(&mut self) -> Result<TypeId> {
+        let (span, spelling, name) = (self.span(), self.text(), self.name());
+        let tokens = match self.named_types.get(&name) {
+            None => {
+                let error = Error::at(span, format!("expected a type, and no type is named `{spelling}`"));
+                return Err(error.with_hint(format!("if it is a value, its type comes first, as in `i32 {spelling}`")));
+            }
+            Some(NamedType::BeingRead) => return Err(Error::at(span, format!("the type `{spelling}` holds itself"))),
+            Some(NamedType::Read(ty)) => return ty.clone(),
+            Some(NamedType::Unread(tokens)) => tokens.clone(),
+        };
+        self.named_types.insert(name.clone(), NamedType::BeingRead);
+        let ty = self.within(tokens, |parser| {
+            let is_struct = parser.kind() != Kind::Local;
+            let ty = match parser.eat_text("opaque") {
+                true => parser.types.intern(Type::Opaque(spelling.into())),
+                false => parser.any_type()?,
+            };
+            parser.expect_end()?;
+            Ok(match parser.types[ty].clone() {
+                Type::Struct { fields, packed, .. } if is_struct => {
+                    parser.types.intern(Type::Struct { name: Some(name.to_text()), fields, packed })
+                }
+                _ => ty,
+            })
+        });
+        self.named_types.insert(name, NamedType::Read(ty.clone()));
+        ty
+    }
+
+    /// Reads a type that an operand or a result may have.
+    pub(super) fn value_type(&mut self) -> Result<TypeId> {
+        let (start, ty) = (self.span(), self.any_type()?);
+        if ty == TypeId::VOID {
+            return Err(Error::at(start, "a value cannot have the type `void`"));
+        }
+        self.check_value_type(ty, self.span_from(start))?;
+        Ok(ty)
+    }
+
+    pub(super) fn check_value_type(&self, ty: TypeId, span: Span) -> Result<()> {
+        if let Some(part) = self.types.unsupported_part(ty) {
+            return Err(self.unsupported_type(part, span));
+        }
+        if self.types.leaf_count(ty) > limits::LEAVES {
+            let message = format!("this value holds more than the limit of {} integers and pointers", limits::LEAVES);
+            return Err(Error::at(span, message).with_hint("keep it in memory, and copy it with `llvm.memcpy`"));
+        }
+        Ok(())
+    }
+
+    pub(super) fn unsupported_type(&self, ty: TypeId, span: Span) -> Error {
+        let text = self.types.text(ty);
+        match self.types[ty] {
+            Type::Float { .. } => unsupported(span, "floating point", &text),
+            Type::Int(_) => {
+                Error::at(span, format!("`{text}` is wider than the limit of {} bits", limits::INTEGER_BITS))
+            }
+            _ if text.starts_with('<') => unsupported(span, "a vector", &text),
+            _ => Error::at(span, format!("a value cannot have the type `{text}`")),
+        }
+    }
+
+    pub(super) fn size_of(&self, ty: TypeId, span: Span) -> Result<u64> {
+        match self.types.size(ty) {
+            Some(u64::MAX) => Err(too_big(span)),
+            Some(size) => Ok(size),
+            None if self.types.text(ty).starts_with("<vscale") => Err(self.unsupported_type(ty, span)),
+            None => Err(Error::at(span, format!("the type `{}` has no size", self.types.text(ty)))),
+        }
+    }
+
+    /// The size of something that must fit in memory.
+    pub(super) fn object_size(&self, ty: TypeId, span: Span) -> Result<u32> {
+        let size = self.size_of(ty, span)?;
+        if size > limits::OBJECT_BYTES { Err(too_big(span)) } else { Ok(size as u32) }
+    }
+
+    /// What an alloca or a variable gets when the source names no alignment.
+    pub(super) fn preferred_align(&self, ty: TypeId) -> u32 {
+        match self.types[ty] {
+            Type::Struct { .. } => self.types.align(ty).max(4),
+            Type::Array { element, .. } => self.preferred_align(element),
+            _ => self.types.align(ty),
+        }
+    }
+
+    pub(super) fn check_same_type(&self, expected: TypeId, found: TypeId, span: Span) -> Result<()> {
+        if expected == found {
+            return Ok(());
+        }
+        let (expected, found) = (self.types.text(expected), self.types.text(found));
+        Err(Error::at(span, format!("expected the type `{expected}`, found `{found}`")))
+    }
+
+    /// The width of a type that has to be an integer.
+    pub(super) fn integer_bits(&self, ty: TypeId, span: Span) -> Result<u32> {
+        match self.types[ty] {
+            Type::Int(bits) => Ok(bits),
+            _ => Err(Error::at(span, format!("expected an integer type, found `{}`", self.types.text(ty)))),
+        }
+    }
+}
+
+fn too_big(span: Span) -> Error {
+    Error::at(span, format!("this type is bigger than the limit of {} bytes", limits::OBJECT_BYTES))
+}

@@ -1,0 +1,185 @@
+//! Reads global variables and aliases.
+
+use super::Parser;
+use super::expression::{Expression, Form, Relocatable};
+use super::headers::{Declaration, Rest};
+use super::lexer::Kind;
+use super::names::Name;
+use super::refusals::unsupported;
+use crate::error::{Error, Result, Span};
+use crate::int::Int;
+use crate::ir::{Cast, Datum, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Variable};
+
+impl<'a> Parser<'a> {
+    pub(super) fn variable_header(&mut self, symbol: &mut Symbol) -> Result<Declaration<'a>> {
+        let name = self.name_symbol(symbol)?;
+        self.expect("=")?;
+        let elsewhere = self.linkage(symbol);
+        let mut refusal = None;
+        while let word @ ("thread_local"
+        | "unnamed_addr"
+        | "local_unnamed_addr"
+        | "addrspace"
+        | "externally_initialized") = self.text()
+        {
+            if word == "thread_local" {
+                refusal = Some((self.span(), "a thread-local variable"));
+            }
+            self.advance();
+            self.skip_parentheses()?;
+        }
+        let (span, keyword) = (self.span(), self.text());
+        if !matches!(keyword, "global" | "constant" | "alias" | "ifunc") {
+            return Err(self.expected("`global`, `constant` or `alias`"));
+        }
+        self.advance();
+        let ty = self.any_type()?;
+        let mut rest = match (keyword, elsewhere) {
+            ("ifunc", _) => {
+                refusal = Some((span, "a function that is chosen at load time"));
+                Rest::Aliasee
+            }
+            ("alias", _) => Rest::Aliasee,
+            (_, None) => Rest::Initialiser { ty, is_constant: keyword == "constant" },
+            (_, Some("available_externally")) => Rest::Nothing,
+            (_, Some(_)) => {
+                symbol.align = self.variable_properties(symbol, &name)?.unwrap_or(self.types.align(ty));
+                Rest::Nothing
+            }
+        };
+        if let Some((span, kind)) = refusal.filter(|_| !matches!(rest, Rest::Nothing)) {
+            symbol.kind = SymbolKind::Refused(Box::new(unsupported(span, kind, self.text_of(span))));
+            rest = Rest::Nothing;
+        }
+        let has_no_address = refusal.map(|(_, kind)| kind);
+        Ok(Declaration { name, signature: None, has_no_address, rest, tokens: self.unread.clone() })
+    }
+
+    /// Reads all that follows the initialiser, and returns the alignment if there is one.
+    fn variable_properties(&mut self, symbol: &mut Symbol, name: &Name<'a>) -> Result<Option<u32>> {
+        let mut align = None;
+        while self.eat(Kind::Comma) {
+            if self.eat_text("align") {
+                align = Some(self.alignment()?);
+            } else if self.eat(Kind::Metadata) {
+                self.skip_metadata()?;
+            } else if !self.placement(symbol, name)? {
+                self.expect_kind(Kind::Word, "`align`, `section` or `comdat`")?;
+                self.eat(Kind::String);
+            }
+        }
+        while self.eat(Kind::AttributeGroup) || self.eat(Kind::String) || self.eat(Kind::Equals) {}
+        self.expect_end()?;
+        Ok(align)
+    }
+
+    pub(super) fn variable(
+        &mut self,
+        id: SymbolId,
+        symbol: &mut Symbol,
+        ty: TypeId,
+        is_constant: bool,
+    ) -> Result<SymbolKind> {
+        let size = self.object_size(ty, symbol.span)?;
+        let (start, initialiser) = (self.span(), self.constant(ty)?);
+        let mut contents = Vec::new();
+        self.flatten(initialiser, 0, self.span_from(start), &mut contents)?;
+        if symbol.linkage == Linkage::Common && !contents.is_empty() {
+            return Err(Error::at(self.span_from(start), "a `common` variable must start as zero"));
+        }
+        let name = self.declarations[id.index()].name.clone();
+        // Like LLVM, align a big variable generously, unless another file's definition may be the one used.
+        symbol.align = match self.variable_properties(symbol, &name)? {
+            Some(align) => align,
+            None if matches!(symbol.linkage, Linkage::Weak | Linkage::Common) => self.types.align(ty),
+            None if size > 16 => self.preferred_align(ty).max(16),
+            None => self.preferred_align(ty),
+        };
+        Ok(SymbolKind::Variable(Variable { is_constant, size, contents }))
+    }
+
+    fn flatten(&self, constant: Expression, at: u32, span: Span, contents: &mut Vec<(u32, Datum)>) -> Result<()> {
+        let datum = match constant.form {
+            Form::Undef | Form::Zero => return Ok(()),
+            Form::Int(value) if value.is_zero() => return Ok(()),
+            Form::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0) => return Ok(()),
+            Form::Int(value) => Datum::Int(value),
+            Form::Bytes(bytes) => Datum::Bytes(bytes),
+            Form::Aggregate(members) => {
+                for (index, member) in (0..).zip(members) {
+                    let (_, offset) = self.member_at(constant.ty, index, span)?;
+                    self.flatten(member, at + offset as u32, span, contents)?;
+                }
+                return Ok(());
+            }
+            _ => self.relocation(&constant).ok_or_else(|| {
+                let error = Error::at(span, "the linker cannot work out this initialiser");
+                error.with_hint("it can add a number to an address, and subtract one address from another")
+            })?,
+        };
+        contents.push((at, datum));
+        Ok(())
+    }
+
+    fn relocation(&self, constant: &Expression) -> Option<Datum> {
+        let bits = self.types.bits(constant.ty)?;
+        let word = match &constant.form {
+            _ if bits == 32 => constant,
+            Form::Cast(Cast::ZExt, narrow) if self.types.bits(narrow.ty) == Some(32) => narrow,
+            _ => return None,
+        };
+        match word.relocatable()? {
+            Relocatable { plus: Some(symbol), minus, offset } => {
+                Some(Datum::Address { symbol, minus, offset, bytes: bits.div_ceil(8) })
+            }
+            Relocatable { minus: None, offset, .. } => Some(Datum::Int(Int::new(32, offset.into()).zext(bits))),
+            Relocatable { .. } => None,
+        }
+    }
+
+    pub(super) fn alias(&mut self) -> Result<SymbolKind> {
+        self.expect(",")?;
+        let start = self.span();
+        // An expression may leave its type out.
+        let aliasee = match super::constants::is_constant_word(self.text()) {
+            true => self.constant(TypeId::POINTER)?,
+            false => self.typed_constant()?,
+        };
+        let Some(Relocatable { plus: Some(target), minus: None, offset }) = aliasee.relocatable() else {
+            return Err(Error::at(self.span_from(start), "an alias must name an address in a variable or a function"));
+        };
+        if self.eat(Kind::Comma) {
+            self.expect("partition")?;
+            self.string()?;
+        }
+        self.expect_end()?;
+        Ok(SymbolKind::Alias { target, offset })
+    }
+}
+
+/// Makes each alias point straight at a variable or a function.
+pub fn resolve_aliases(symbols: &mut [Symbol]) {
+    let mut is_seen = vec![false; symbols.len()];
+    for first in 0..symbols.len() {
+        let (mut chain, mut index) = (Vec::new(), first);
+        while let SymbolKind::Alias { target, offset } = symbols[index].kind
+            && !std::mem::replace(&mut is_seen[index], true)
+        {
+            chain.push((index, target, offset));
+            index = target.index();
+        }
+        let is_a_loop = chain.iter().any(|link| link.0 == index);
+        for (index, target, offset) in chain.into_iter().rev() {
+            let refuse = |message| SymbolKind::Refused(Box::new(Error::at(symbols[index].span, message)));
+            symbols[index].kind = match &symbols[target.index()].kind {
+                _ if is_a_loop => refuse("this alias leads into a circle of aliases"),
+                SymbolKind::Declared { .. } => refuse("an alias must name something that this module defines"),
+                SymbolKind::Refused(error) => SymbolKind::Refused(error.clone()),
+                &SymbolKind::Alias { target, offset: more } => {
+                    SymbolKind::Alias { target, offset: offset.wrapping_add(more) }
+                }
+                SymbolKind::Variable(_) | SymbolKind::Function(_) => SymbolKind::Alias { target, offset },
+            };
+        }
+    }
+}

@@ -1,0 +1,74 @@
+//! Checks what the parser cannot see in one instruction:
+//!
+//! - nothing branches to the entry block;
+//! - a phi has a value for each predecessor of its block, and for no other block;
+//! - on every path to a use, the value has been defined. A phi uses its value at the end of the predecessor.
+//!
+//! As in LLVM, the last rule does not apply to blocks that can never run.
+
+use super::{BlockId, Body, Dominators, ValueId};
+use crate::error::{Error, Result, Span};
+
+pub fn control_flow(body: &Body) -> Result<()> {
+    edges(body)?;
+    definitions_reach_uses(body)
+}
+
+fn edges(body: &Body) -> Result<()> {
+    let predecessors = body.predecessors();
+    if let Some(&block) = predecessors[0].first() {
+        let error = Error::at(body[block].terminator_span, "nothing may branch to a function's first block");
+        return Err(error.with_hint("start the function with a new block that only branches to this one"));
+    }
+    for (block, predecessors) in body.blocks.iter().zip(&predecessors) {
+        for phi in &block.phis {
+            let has_value = |from: &&BlockId| phi.incoming.binary_search_by_key(*from, |entry| entry.0).is_ok();
+            if let Some(&(from, _)) = phi.incoming.iter().find(|entry| predecessors.binary_search(&entry.0).is_err()) {
+                let message =
+                    format!("this phi names `%{}`, which does not branch to `%{}`", body[from].name, block.name);
+                return Err(Error::at(phi.span, message));
+            }
+            if let Some(&from) = predecessors.iter().find(|from| !has_value(from)) {
+                let message = format!("this phi has no value for `%{}`, which branches here", body[from].name);
+                return Err(Error::at(phi.span, message));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn definitions_reach_uses(body: &Body) -> Result<()> {
+    // Phis are at position 0, and instructions count from 1. Parameters and constants have no place.
+    let mut places: Vec<Option<(BlockId, usize)>> = vec![None; body.values.len()];
+    for block in body.block_ids() {
+        let phis = body[block].phis.iter().map(|phi| (phi.result, 0));
+        let others = body[block].instructions.iter().zip(1..).filter_map(|(it, position)| Some((it.result?, position)));
+        for (value, position) in phis.chain(others) {
+            places[value.index()] = Some((block, position));
+        }
+    }
+
+    let dominators = Dominators::new(body);
+    let check = |value: ValueId, block: BlockId, position: usize, span: Span| {
+        let problem = match places[value.index()] {
+            _ if !dominators.is_reachable(block) => return Ok(()),
+            Some((home, defined)) if home == block && defined >= position => "is used before it is defined",
+            Some((home, _)) if !dominators.dominates(home, block) => "is not defined on every path to this use",
+            _ => return Ok(()),
+        };
+        Err(Error::at(span, format!("`%{}` {problem}", body.name(value))))
+    };
+    for block in body.block_ids() {
+        for phi in &body[block].phis {
+            phi.incoming.iter().try_for_each(|&(from, value)| check(value, from, usize::MAX, phi.span))?;
+        }
+        for (instruction, position) in body[block].instructions.iter().zip(1..) {
+            let operands = instruction.operation.operands();
+            operands.iter().try_for_each(|&value| check(value, block, position, instruction.span))?;
+        }
+        if let Some(value) = body[block].terminator.operand() {
+            check(value, block, usize::MAX, body[block].terminator_span)?;
+        }
+    }
+    Ok(())
+}
