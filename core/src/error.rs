@@ -1,5 +1,6 @@
 //! What went wrong, and where in the learner's text.
 
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde::Serialize;
 
 pub type Result<T> = std::result::Result<T, Error>;
@@ -16,6 +17,34 @@ impl From<std::ops::Range<usize>> for Span {
         Span { start: range.start as u32, end: range.end as u32 }
     }
 }
+
+/// A place in a text, as a person and as the browser's editor count it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Position {
+    /// From 1.
+    pub line: u32,
+    /// From 1, in characters.
+    pub column: u32,
+    /// From the start of the text, as JavaScript indexes a string.
+    pub utf16_offset: u32,
+}
+
+impl Position {
+    /// An offset past the end, or inside a character, counts as the nearest place before it.
+    pub fn new(text: &str, byte_offset: u32) -> Position {
+        let before = &text[..text.floor_char_boundary(byte_offset as usize)];
+        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        Position {
+            line: 1 + before.matches('\n').count() as u32,
+            column: 1 + before[line_start..].trim_start_matches(BYTE_ORDER_MARK).chars().count() as u32,
+            utf16_offset: before.encode_utf16().count() as u32,
+        }
+    }
+}
+
+const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Which text of the Request a span points into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -51,5 +80,71 @@ impl Error {
 
     pub(crate) fn in_text(self, text: Text) -> Error {
         Error { text, ..self }
+    }
+
+    /// Where the span starts and ends in `text`, which is the text that the error is about.
+    pub fn positions(&self, text: &str) -> Option<(Position, Position)> {
+        self.span.map(|span| (Position::new(text, span.start), Position::new(text, span.end)))
+    }
+
+    /// The message as a terminal shows it, with `file:line:column` and the line that is at fault.
+    pub fn render(&self, file_name: &str, text: &str) -> String {
+        // An editor does not show the mark, so it must not count as a column.
+        let shown = text.trim_start_matches(BYTE_ORDER_MARK);
+        let place = |offset: u32| shown.floor_char_boundary((offset as usize).saturating_sub(text.len() - shown.len()));
+        let snippet = self.span.map(|span| {
+            let annotation = AnnotationKind::Primary.span(place(span.start)..place(span.end));
+            Snippet::source(shown).path(file_name).annotation(annotation)
+        });
+        let hint = self.hint.as_ref().map(|hint| Level::HELP.with_name("hint").message(hint));
+        Renderer::plain().render(&[Level::ERROR.primary_title(&self.message).elements(snippet).elements(hint)])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    fn error_at(text: &str, word: &str) -> Error {
+        let start = text.find(word).unwrap();
+        Error::at(start..start + word.len(), "no good").with_hint("try another")
+    }
+
+    #[test]
+    fn a_column_counts_characters_and_an_offset_counts_utf16_units() {
+        let text = "; one\r\né😀 bad";
+        let (start, end) = error_at(text, "bad").positions(text).unwrap();
+        assert_eq!((start.line, start.column, start.utf16_offset), (2, 4, 11));
+        assert_eq!((end.column, end.utf16_offset), (7, 14));
+    }
+
+    #[test]
+    fn a_rendering_names_the_place_and_shows_the_line() {
+        let text = "first\r\n  é bad word\r\n";
+        expect![[r#"
+            error: no good
+             --> in.ll:2:5
+              |
+            2 |   é bad word
+              |     ^^^
+              |
+              = hint: try another"#]]
+        .assert_eq(&error_at(text, "bad").render("in.ll", text));
+    }
+
+    #[test]
+    fn a_byte_order_mark_is_not_a_column() {
+        let text = "\u{feff}a bad word";
+        assert!(error_at(text, "bad").render("in.ll", text).contains("in.ll:1:3"));
+        assert_eq!(error_at(text, "bad").positions(text).unwrap().0.column, 3);
+    }
+
+    #[test]
+    fn a_span_at_or_past_the_end_still_renders() {
+        for (text, span) in [("", 0..0), ("ab\n", 3..3), ("é", 1..9)] {
+            assert!(Error::at(span, "no good").render("in.ll", text).contains("in.ll:"));
+        }
     }
 }

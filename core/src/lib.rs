@@ -7,6 +7,7 @@ mod finish;
 mod int;
 mod ir;
 mod machine;
+mod prepare;
 mod regalloc;
 mod request;
 mod switches;
@@ -14,7 +15,7 @@ mod target;
 mod trace;
 pub mod view;
 
-pub use error::{Error, Span, Text};
+pub use error::{Error, Position, Span, Text};
 pub use request::{Request, TargetName};
 pub use switches::{SWITCHES, Switch};
 pub use trace::{Phase, Trace};

@@ -1,5 +1,9 @@
 //! The `finish` phase.
 
+mod data;
+mod sections;
+pub mod symbols;
+
 use crate::error::{Error, Result};
 use crate::machine::Function;
 use crate::switches::Switches;

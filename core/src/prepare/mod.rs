@@ -1,0 +1,44 @@
+//! Rewrites a function's IR wherever new blocks are needed, since a DAG covers one block and cannot make more.
+//!
+//! Before: any verified body.
+//! After:  every block can run, and comes after the blocks that define its operands.
+//!         There is no `switch`, and no division wider than 64 bits.
+//!         A block with phis has several predecessors, and each of them ends in a plain jump to it,
+//!         so the copies that a phi stands for can go at the end of the predecessor.
+//!
+//! LLVM spreads this over `UnreachableBlockElim`, `ExpandLargeDivRem`, `SelectionDAGBuilder::visitSwitch`
+//! and `PHIElimination`.
+//!
+//! Start reading at `run`.
+
+mod division;
+mod edges;
+mod editor;
+mod order;
+mod switch;
+#[cfg(test)]
+mod tests;
+
+use self::editor::Editor;
+use crate::ir::Body;
+use crate::trace::Recorder;
+
+pub fn run(body: &mut Body, recorder: &mut Recorder) {
+    order::sort_reachable_blocks(body, recorder);
+
+    let mut editor = Editor::new(body);
+    let had_switch = switch::lower_all(&mut editor, recorder);
+    division::expand_all(&mut editor, recorder);
+    editor.finish();
+    if had_switch {
+        // Nothing may lead to a default block any more.
+        order::sort_reachable_blocks(body, recorder);
+    }
+
+    edges::simplify(body, recorder);
+    let mut editor = Editor::new(body);
+    edges::split(&mut editor, recorder);
+    editor.finish();
+
+    debug_assert_eq!(crate::ir::verify::control_flow(body), Ok(()));
+}
