@@ -97,3 +97,75 @@ pub(super) fn visibility(symbol: &Symbol) -> String {
         Visibility::Protected => format!("\t.protected\t{}\n", symbol.asm_name),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    fn closing(source: &str, target: TargetName) -> Result<String> {
+        let text = Directives::new(&crate::ir::parse(source)?, target).closing()?;
+        Ok(text
+            .lines()
+            .filter(|line| !line.contains("GNU-stack"))
+            .map(|line| line.trim().replace('\t', " ") + "\n")
+            .collect())
+    }
+
+    #[test]
+    fn linkage_and_visibility_reach_the_linker() {
+        let source = "
+            @a = private constant i8 1
+            @b = linkonce_odr hidden global i8 0, comdat
+            @c = common global [0 x i8] zeroinitializer, align 8
+            @d = protected alias i8, ptr @a
+            declare extern_weak void @e()";
+        expect![[r#"
+
+            .section .rodata,"a",%progbits
+            .p2align 0
+            .type .La,%object
+            .La:
+            .byte 1
+            .size .La, 1
+
+            .section .bss.b,"awG",%nobits,b,comdat
+            .weak b
+            .hidden b
+            .p2align 0
+            .type b,%object
+            b:
+            .zero 1
+            .size b, 1
+
+            .type c,%object
+            .comm c,1,8
+
+            .globl d
+            .protected d
+            .type d,%object
+            .set d, .La
+            .weak e
+
+        "#]]
+        .assert_eq(&closing(source, TargetName::Arm).unwrap());
+    }
+
+    #[test]
+    fn an_odd_integer_is_laid_out_in_the_target_s_byte_order() {
+        let bytes = |target| {
+            let text = closing("@a = global i17 u0x10203", target).unwrap();
+            text.lines().filter_map(|line| line.strip_prefix(".byte ")).collect::<String>()
+        };
+        assert_eq!([TargetName::Arm, TargetName::Armeb].map(bytes), ["321", "123"]);
+    }
+
+    #[test]
+    fn what_no_object_file_can_hold_is_refused() {
+        let far =
+            "@a = external global i8  @b = global i32 sub (i32 ptrtoint (ptr @b to i32), i32 ptrtoint (ptr @a to i32))";
+        assert!(closing(far, TargetName::Arm).unwrap_err().message.contains("cannot subtract `@a`"));
+        assert!(closing("@a = global i8 1, section \".bss\"", TargetName::Arm).unwrap_err().message.contains("zero"));
+    }
+}

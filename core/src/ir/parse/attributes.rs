@@ -88,7 +88,8 @@ impl Parser<'_> {
                 "cc" if ["0", "8", "67"].iter().any(|number| self.eat_text(number)) => {}
                 _ if is_foreign_convention(word) => {
                     self.eat(Kind::Integer);
-                    let error = unsupported(span, "this calling convention", self.text_of(self.span_from(span)));
+                    let span = self.span_from(span);
+                    let error = unsupported(span, "this calling convention", self.text_of(span));
                     refusal = Some(error.with_hint("dagstep accepts `ccc`, `arm_aapcscc` and `fastcc`"));
                 }
                 _ => {}

@@ -24,6 +24,8 @@ mod operands;
 mod operators;
 mod outline;
 mod refusals;
+#[cfg(test)]
+mod tests;
 mod types;
 mod variables;
 

@@ -27,12 +27,14 @@ pub fn is_type_word(word: &str) -> bool {
 
 impl Parser<'_> {
     pub(super) fn any_type(&mut self) -> Result<TypeId> {
-        if let Some(length) = self.typed_pointer_length() {
-            self.unread.start += length;
-            return Ok(TypeId::POINTER);
-        }
         let start = self.span();
-        let mut ty = self.nested(Self::base_type)?;
+        let mut ty = match self.typed_pointer_length() {
+            Some(length) => {
+                self.unread.start += length;
+                TypeId::POINTER
+            }
+            None => self.nested(Self::base_type)?,
+        };
         if self.eat(Kind::OpenParen) {
             let items = self.list(")", |parser| {
                 if parser.eat(Kind::Dots) { Ok(None) } else { parser.nested(Self::any_type).map(Some) }
@@ -43,7 +45,7 @@ impl Parser<'_> {
         if self.types.depth(ty) > limits::NESTING { Err(too_deep(start)) } else { Ok(ty) }
     }
 
-    /// The tokens in the next type, if it ends with `*`. What it points to is not read: that may be the
+    /// How many tokens there are up to the next type's last `*`. What it points to is not read: that may be the
     /// very struct that holds the pointer.
     fn typed_pointer_length(&self) -> Option<usize> {
         let mut ahead = self.after_group(0)?;
