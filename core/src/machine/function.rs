@@ -18,6 +18,8 @@ pub struct Function {
     pub number: u32,
     /// By id. The first is the entry, and no branch leads to it.
     pub blocks: Vec<Block>,
+    /// The blocks as they are listed. Empty stands for all of them, by id.
+    pub order: Vec<BlockId>,
     pub frame: Frame,
     pub jump_tables: Vec<Vec<BlockId>>,
     pub vreg_count: u32,
@@ -42,9 +44,21 @@ pub struct Inst {
     pub memory: Option<Memory>,
     /// The block's DAG and the node that this came from.
     pub origin: Option<(BlockId, NodeId)>,
+    /// The test that the flags must pass for it to run, as in `addeq`. Only `finish` sets this.
+    pub only_if: Option<&'static str>,
+    /// Whether it has an `s` added, as in `ands`. Only `finish` sets this.
+    pub sets_flags: bool,
+    pub spill: Option<Spill>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Marks the accesses that the register allocator added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spill {
+    Store,
+    Reload,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     Reg(Reg),
     Immediate(i32),
@@ -66,9 +80,33 @@ pub enum CodeEdit {
         removed: u32,
         inserted: Vec<Inst>,
     },
+    /// The blocks that remain, in their new order.
+    Order(Vec<BlockId>),
+}
+
+impl BlockId {
+    pub const ENTRY: BlockId = BlockId(0);
+
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
 }
 
 impl Function {
+    pub fn insts(&self, block: BlockId) -> &[Inst] {
+        &self.blocks[block.index()].insts
+    }
+
+    /// The blocks as they are listed.
+    pub fn listed(&self) -> Vec<BlockId> {
+        if self.order.is_empty() { (0..self.blocks.len() as u32).map(BlockId).collect() } else { self.order.clone() }
+    }
+
+    /// The instructions of every block.
+    pub fn all_insts(&self) -> impl Iterator<Item = &Inst> {
+        self.blocks.iter().flat_map(|block| &block.insts)
+    }
+
     pub fn new_vreg(&mut self) -> Reg {
         self.vreg_count += 1;
         Reg::Virtual(VReg(self.vreg_count - 1))
@@ -76,7 +114,13 @@ impl Function {
 
     pub fn apply(&mut self, edit: &CodeEdit) {
         match edit {
-            CodeEdit::AddBlock(name) => self.blocks.push(Block { name: name.clone(), insts: Vec::new() }),
+            CodeEdit::AddBlock(name) => {
+                if !self.order.is_empty() {
+                    self.order.push(BlockId(self.blocks.len() as u32));
+                }
+                self.blocks.push(Block { name: name.clone(), insts: Vec::new() });
+            }
+            CodeEdit::Order(order) => self.order.clone_from(order),
             CodeEdit::Splice { block, at, removed, inserted } => {
                 self.blocks[block.0 as usize]
                     .insts
@@ -96,6 +140,9 @@ impl Inst {
             implicit_defs,
             memory: None,
             origin: None,
+            only_if: None,
+            sets_flags: false,
+            spill: None,
         }
     }
 }

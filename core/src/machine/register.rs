@@ -26,9 +26,79 @@ impl PhysReg {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct RegSet(pub u16);
 
+impl VReg {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
 impl RegSet {
+    pub const EMPTY: RegSet = RegSet(0);
+    /// What the calling convention lets a callee overwrite: r0 to r3, r12 and lr.
+    pub const CALL_CLOBBERED: RegSet = RegSet(0b0101_0000_0000_1111);
+    /// What a callee must preserve: r4 to r11.
+    pub const CALLEE_SAVED: RegSet = RegSet(0b0000_1111_1111_0000);
+
+    pub fn contains(self, register: PhysReg) -> bool {
+        self.0 >> register.0 & 1 == 1
+    }
+
+    pub fn with(self, register: PhysReg) -> RegSet {
+        RegSet(self.0 | 1 << register.0)
+    }
+
+    pub fn without(self, register: PhysReg) -> RegSet {
+        RegSet(self.0 & !(1 << register.0))
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn count(self) -> u32 {
+        self.0.count_ones()
+    }
+
+    /// From the lowest number up.
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = PhysReg> {
+        (0..16).map(PhysReg).filter(move |&register| self.contains(register))
+    }
+
     pub fn insert(&mut self, register: PhysReg) {
         self.0 |= 1 << register.0;
+    }
+}
+
+impl FromIterator<PhysReg> for RegSet {
+    fn from_iter<T: IntoIterator<Item = PhysReg>>(registers: T) -> RegSet {
+        registers.into_iter().fold(RegSet::EMPTY, RegSet::with)
+    }
+}
+
+impl std::ops::BitOr for RegSet {
+    type Output = RegSet;
+    fn bitor(self, other: RegSet) -> RegSet {
+        RegSet(self.0 | other.0)
+    }
+}
+
+impl std::ops::BitAnd for RegSet {
+    type Output = RegSet;
+    fn bitand(self, other: RegSet) -> RegSet {
+        RegSet(self.0 & other.0)
+    }
+}
+
+impl std::ops::Sub for RegSet {
+    type Output = RegSet;
+    fn sub(self, other: RegSet) -> RegSet {
+        RegSet(self.0 & !other.0)
+    }
+}
+
+impl fmt::Display for RegSet {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.iter().enumerate().try_for_each(|(at, register)| write!(f, "{}{register}", if at > 0 { ", " } else { "" }))
     }
 }
 

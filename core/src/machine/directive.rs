@@ -1,0 +1,15 @@
+//! Lines of a function that are not instructions: labels inside a block, and data among the code.
+
+use super::Role::*;
+use super::{ANY_NUMBER, instructions};
+
+instructions! {
+    /// Names a place inside a block.
+    LABEL "{name}:" &[("name", Symbol)];
+    /// Pads to a multiple of a power of two.
+    ALIGN ".p2align {power}" &[("power", Immediate(&ANY_NUMBER))];
+    /// Four bytes of data: a number or an address.
+    WORD ".long {value}" &[("value", Symbol)];
+    /// One byte of data: how many halfwords a block lies past a label.
+    HALFWORDS_TO ".byte ({block}-({from}))/2" &[("block", Block), ("from", Symbol)];
+}
