@@ -4,6 +4,7 @@
 
 mod evidence;
 mod recorder;
+pub(crate) mod replay;
 mod step;
 
 use std::rc::Rc;

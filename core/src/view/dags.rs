@@ -1,0 +1,53 @@
+//! Every block's DAG as one phase left it.
+
+use strum::{Display, EnumString, VariantArray};
+
+use super::picture::Picture;
+use super::{dot, layout, svg};
+use crate::trace::replay::Replay;
+use crate::trace::{Phase, Step, Trace};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum DagFormat {
+    /// LLVM's dump syntax, under LLVM's heading.
+    Text,
+    Svg,
+    Dot,
+}
+
+/// One document for each block of each function: its DAG after the phase, or after the last phase before
+/// it that ran. There are none for `prepare`, which comes before any DAG.
+pub fn dags_after(trace: &Trace, phase: Phase, format: DagFormat) -> Vec<String> {
+    let (mut replay, mut documents, mut start) = (Replay::default(), Vec::new(), 0);
+    for steps in trace.steps.chunk_by(|a, b| (a.function, a.dag_block()) == (b.function, b.dag_block())) {
+        let taken = steps.partition_point(|step| step.phase <= phase);
+        if taken > 0 && steps[0].dag_block().is_some() {
+            let dag = replay.after(&trace.steps, start + taken - 1).dag;
+            documents.push(match format {
+                DagFormat::Text => format!("{}\n{dag}", heading(trace, &steps[taken - 1])),
+                DagFormat::Svg => svg::svg(&layout::layout(&Picture::of(&dag))),
+                DagFormat::Dot => dot::dot(&Picture::of(&dag)),
+            });
+        }
+        start += steps.len();
+    }
+    documents
+}
+
+/// As in `Optimized lowered selection DAG: %bb.0 'f:entry'`.
+fn heading(trace: &Trace, step: &Step) -> String {
+    let stage = match step.phase {
+        Phase::Prepare | Phase::Build => "Initial",
+        Phase::Combine1 => "Optimized lowered",
+        Phase::LegalizeTypes => "Type-legalized",
+        Phase::CombineLt => "Optimized type-legalized",
+        Phase::Legalize => "Legalized",
+        Phase::Combine2 => "Optimized legalized",
+        Phase::Isel | Phase::Sched | Phase::Expand | Phase::Regalloc | Phase::Finish => "Selected",
+    };
+    let function = &trace.functions[step.function as usize];
+    let block = step.block.map_or(0, |block| block.0 as usize);
+    format!("{stage} selection DAG: %bb.{block} '{}:{}'", function.name, function.blocks[block])
+}
