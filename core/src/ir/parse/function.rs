@@ -7,8 +7,11 @@ use super::headers::Signature;
 use super::lexer::Kind;
 use super::names::Name;
 use super::operands::Operand;
+use super::refusals::unsupported;
 use crate::error::{Error, Result, Span};
-use crate::ir::{Abi, Argument, Block, BlockId, Body, Instruction, Phi, Terminator, TypeId, ValueId, limits, verify};
+use crate::ir::{
+    Abi, Argument, Block, BlockId, Body, Dominators, Instruction, Phi, Terminator, TypeId, ValueId, limits, verify,
+};
 
 pub struct BodyParser<'p, 'a> {
     pub parser: &'p mut Parser<'a>,
@@ -24,6 +27,7 @@ pub struct BodyParser<'p, 'a> {
     labels: Vec<Label>,
     label_ids: FxHashMap<Name<'a>, BlockId>,
     frame_bytes: u64,
+    resumes: Vec<(BlockId, Span)>,
 }
 
 struct Label {
@@ -52,6 +56,7 @@ pub fn body<'a>(parser: &mut Parser<'a>, signature: &Signature<'a>) -> Result<Bo
         labels: Vec::new(),
         label_ids: FxHashMap::default(),
         frame_bytes: 0,
+        resumes: Vec::new(),
     };
     reader.parameters(signature)?;
     reader.parser.expect("{")?;
@@ -67,6 +72,7 @@ pub fn body<'a>(parser: &mut Parser<'a>, signature: &Signature<'a>) -> Result<Bo
     reader.parser.expect("}")?;
     reader.parser.expect_end()?;
     reader.resolve_names()?;
+    reader.refuse_resumes()?;
     verify::control_flow(&reader.body)?;
     Ok(reader.body)
 }
@@ -227,8 +233,8 @@ impl<'a> BodyParser<'_, 'a> {
     }
 
     fn terminator(&mut self) -> Result<Option<Terminator>> {
-        let opcode = self.parser.text();
-        if !matches!(opcode, "ret" | "br" | "switch" | "unreachable") {
+        let (span, opcode) = (self.parser.span(), self.parser.text());
+        if !matches!(opcode, "ret" | "br" | "switch" | "unreachable" | "resume") {
             return Ok(None);
         }
         self.parser.advance();
@@ -248,6 +254,11 @@ impl<'a> BodyParser<'_, 'a> {
                 Terminator::Branch { condition, if_true, if_false: self.label()? }
             }
             "switch" => self.switch()?,
+            "resume" => {
+                self.resumes.push((BlockId::new(self.body.blocks.len()), span));
+                self.typed_operand()?;
+                Terminator::Unreachable
+            }
             _ => Terminator::Unreachable,
         }))
     }
@@ -269,6 +280,18 @@ impl<'a> BodyParser<'_, 'a> {
             cases.push((case, self.label()?));
         }
         Ok(Terminator::Switch { value, default, cases })
+    }
+
+    /// Even with `panic=abort`, unoptimised Rust has a `resume` in blocks that nothing leads to. Those do no harm.
+    fn refuse_resumes(&self) -> Result<()> {
+        if self.resumes.is_empty() {
+            return Ok(());
+        }
+        let dominators = Dominators::new(&self.body);
+        match self.resumes.iter().find(|&&(block, _)| dominators.is_reachable(block)) {
+            Some(&(_, span)) => Err(unsupported(span, "exception handling", "resume")),
+            None => Ok(()),
+        }
     }
 
     /// Checks that all that is used is defined, and turns labels into blocks.

@@ -257,6 +257,12 @@ fn initialisers_are_compact_and_keep_relocations() {
 }
 
 #[test]
+fn a_resume_that_cannot_run_is_as_good_as_unreachable() {
+    let with = |terminator| listing(&format!("define void @f() {{ ret void  cleanup: {terminator} }}"));
+    assert_eq!(with("resume { ptr, i32 } poison"), with("unreachable"));
+}
+
+#[test]
 fn one_bad_function_leaves_the_others() {
     let source = "
         define float @real(float %x) { ret float %x }

@@ -34,6 +34,7 @@ fn what_is_out_of_scope_is_named() {
         ("%y = load «atomic» i32, ptr %p acquire, align 4", "an atomic operation (`load atomic`)"),
         ("%y = «atomicrmw» add ptr %p, i32 1 seq_cst", "an atomic operation"),
         ("«invoke» void %p() to label %a unwind label %b", "exception handling"),
+        ("«resume» { ptr, i32 } undef", "exception handling (`resume`)"),
         ("call void «asm» sideeffect \"nop\", \"\"()", "inline assembly"),
         ("«indirectbr» ptr %p, []", "a computed goto"),
         ("store ptr «blockaddress»(@f, %a), ptr %p", "a computed goto"),
