@@ -19,7 +19,8 @@ impl Dominators {
         if body.blocks.len() > 1 {
             let tree = simple_fast(&graph(body), NodeIndex::new(0));
             for block in body.block_ids() {
-                if let Some(parent) = tree.immediate_dominator(NodeIndex::new(block.index())) {
+                let mut above = tree.strict_dominators(NodeIndex::new(block.index())).into_iter().flatten();
+                if let Some(parent) = above.find(|node| node.index() < body.blocks.len()) {
                     parents[block.index()] = Some(BlockId::new(parent.index()));
                     children[parent.index()].push(block.index());
                 }
@@ -55,11 +56,24 @@ impl Dominators {
     }
 }
 
+/// A node for each block, and then some that stand for no block.
+///
+/// `simple_fast` climbs the tree from each predecessor of a node, which is quadratic when a long chain of
+/// blocks all branch to one exit. So the edges into a block first meet in pairs, like a knockout tournament.
 fn graph(body: &Body) -> DiGraph<(), ()> {
     let mut graph = DiGraph::new();
     let nodes: Vec<NodeIndex> = body.block_ids().map(|_| graph.add_node(())).collect();
-    for (block, &node) in body.blocks.iter().zip(&nodes) {
-        graph.extend_with_edges(block.terminator.successors().iter().map(|to| (node, nodes[to.index()])));
+    for (predecessors, &node) in body.predecessors().iter().zip(&nodes) {
+        let mut sources: Vec<NodeIndex> = predecessors.iter().map(|from| nodes[from.index()]).collect();
+        while sources.len() > 2 {
+            let meet = |pair: &[NodeIndex]| {
+                let meeting = graph.add_node(());
+                graph.extend_with_edges(pair.iter().map(|&source| (source, meeting)));
+                meeting
+            };
+            sources = sources.chunks(2).map(meet).collect();
+        }
+        graph.extend_with_edges(sources.into_iter().map(|source| (source, node)));
     }
     graph
 }

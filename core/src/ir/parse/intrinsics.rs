@@ -14,7 +14,7 @@ use crate::ir::{BinaryOperator, Cast, Flags, Intrinsic, Operation, Type, TypeId,
 /// `llvm.memcpy.inline.p0.p0.i32` gives `memcpy.inline`.
 fn base_name(name: &str) -> &str {
     let name = name.trim_start_matches(['@', '"']).trim_end_matches('"').trim_start_matches("llvm.");
-    let starts_type = |rest: &str| matches!(rest.as_bytes(), [b'a'..=b'z', b'0'..=b'9', ..]);
+    let starts_type = |rest: &str| matches!(rest.as_bytes(), [b'0'..=b'9', ..] | [b'a'..=b'z', b'0'..=b'9', ..]);
     name.match_indices('.').find(|&(dot, _)| starts_type(&name[dot + 1..])).map_or(name, |(dot, _)| &name[..dot])
 }
 
