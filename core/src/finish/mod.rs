@@ -1,15 +1,51 @@
-//! The `finish` phase.
+//! Turns allocated code into assembly: lays out the frame, improves what only real registers reveal,
+//! and places blocks, constants and branches.
+//!
+//! Before: physical registers, but still copies, stack slots and other pseudos, and an explicit branch on every edge.
+//! After:  only real instructions and data, each in range of whatever it names.
+//!
+//! LLVM has a pass for each line of `run`, and each module's header names it.
 
+mod compare;
 mod data;
+mod frame;
+mod jumps;
+mod lower;
+mod merge;
+mod placement;
+mod predicate;
+mod reach;
 mod sections;
 pub mod symbols;
+mod tails;
+mod tidy;
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::machine::Function;
 use crate::switches::Switches;
 use crate::target::machine::MachineTarget;
 use crate::trace::Recorder;
 
-pub fn run(_: &mut Function, _: &dyn MachineTarget, _: &Switches, _: &mut Recorder) -> Result<String> {
-    Err(Error::new("the `finish` phase is not written yet"))
+/// Gives the function's body, from after its label to before its footer.
+pub fn run(
+    function: &mut Function,
+    target: &dyn MachineTarget,
+    switches: &Switches,
+    recorder: &mut Recorder,
+) -> Result<String> {
+    tidy::run(function, target, recorder);
+    jumps::skip_empty_blocks(function, recorder);
+    jumps::hoist_short_arms(function, recorder);
+
+    let layout = frame::lay_out(function, target, recorder)?;
+    lower::run(function, &layout, target, recorder);
+    compare::run(function, target, recorder);
+    merge::run(function, &layout, target, switches, recorder);
+    frame::add_prologue_and_epilogues(function, &layout.shape, target, recorder);
+
+    tails::run(function, target, recorder);
+    predicate::run(function, target, recorder);
+    placement::run(function, target, recorder);
+    reach::run(function, &layout.shape, target, recorder)?;
+    Ok(function.to_string())
 }

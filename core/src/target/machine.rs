@@ -1,3 +1,190 @@
 //! What the phases after scheduling need to know about a processor.
+//!
+//! They decide what must happen, and the target answers with instructions. LLVM spreads the same
+//! questions over `TargetInstrInfo`, `TargetRegisterInfo` and `TargetFrameLowering`.
 
-pub trait MachineTarget: Sync {}
+use crate::machine::{BlockId, Function, Inst, Instruction, Operand, PhysReg, Purpose, RegSet, STACK_ALIGN, pseudo};
+
+pub trait MachineTarget: Sync {
+    fn facts(&self) -> &'static Facts;
+
+    /// The bytes of code in a real instruction.
+    fn size(&self, inst: &Inst) -> u32;
+
+    /// The same computation with its tied input and its other input exchanged.
+    fn commuted(&self, inst: &Inst) -> Option<Inst>;
+
+    /// Another way to make the same constant, which leaves the flags alone.
+    fn keeping_flags(&self, constant: &Inst) -> Inst {
+        constant.clone()
+    }
+
+    /// Whether making this constant again takes no more code than copying it.
+    fn is_cheap(&self, constant: &Inst) -> bool;
+
+    /// The real instructions for a pseudo that names no slot. `None` if it is real, or waits for a pool or a table.
+    fn lower(&self, inst: &Inst, shape: &FrameShape, flags_live: bool) -> Option<Vec<Inst>>;
+
+    /// Whether the prologue needs a register of its own to set up this frame, and if so, which.
+    fn prologue_scratch(&self, _shape: &FrameShape) -> Option<PhysReg> {
+        None
+    }
+
+    fn prologue(&self, shape: &FrameShape) -> Vec<Inst>;
+
+    /// What takes the place of a return.
+    fn epilogue(&self, shape: &FrameShape, leave: &Inst) -> Vec<Inst>;
+
+    /// Computes `base + offset`, for any offset, using no other register. `dst` is not `base`.
+    fn address(&self, dst: PhysReg, base: PhysReg, offset: i32, flags_live: bool) -> Vec<Inst>;
+
+    /// A load or a store of a slot as one at `base + offset`, if an instruction has room for that.
+    fn access_at(&self, access: &Inst, base: PhysReg, offset: i32) -> Option<Inst>;
+
+    /// Recognises the loads and stores that could be part of an ldm or an stm. Each has the operands
+    /// `register, base, offset`.
+    fn is_word_access(&self, inst: &Inst) -> bool;
+
+    /// For a load or a store of a word that then moves its base on to the next word, that base.
+    fn post_incremented_base(&self, inst: &Inst) -> Option<PhysReg>;
+
+    /// The shortest code that does all of a transfer at once.
+    fn transfer(&self, transfer: &Transfer) -> Option<Vec<Inst>>;
+
+    /// For a comparison of a register with zero, that register.
+    fn compared_with_zero(&self, inst: &Inst) -> Option<PhysReg>;
+
+    /// The same instruction, made to set the negative and zero flags from its one result.
+    fn setting_flags(&self, inst: &Inst) -> Option<Inst>;
+
+    /// A test that gives the same answer after a comparison with zero, but reads only those two flags.
+    fn test_of_sign_or_zero(&self, test: i32) -> Option<i32>;
+
+    /// The test that passes whenever this one fails.
+    fn opposite(&self, test: i32) -> i32;
+
+    /// The ways to write a branch or a jump through a table, from the shortest.
+    fn branch_forms(&self, branch: &Inst) -> &'static [BranchForm];
+
+    /// A branch in the form with that index. It may define `label`.
+    fn branch_code(&self, branch: &Inst, form: usize, targets: &[BlockId], label: Operand) -> Vec<Inst>;
+
+    /// For a constant that must be loaded from a pool, what the pool holds.
+    fn literal<'a>(&self, _inst: &'a Inst) -> Option<&'a Operand> {
+        None
+    }
+}
+
+pub struct Facts {
+    /// The registers that values may have, in the order in which they are handed out.
+    pub registers: &'static [PhysReg],
+    /// The first one or two are kept back in a function whose stack pointer cannot find the frame.
+    pub frame_registers: [PhysReg; 2],
+    /// A register that no value has, and that only a copy can reach.
+    pub spare: Option<PhysReg>,
+    /// Its operand is a block.
+    pub jump: &'static Instruction,
+    /// Its operands are a block and a test.
+    pub branch_if: &'static Instruction,
+    /// A choice that needs a branch. Its operands are `dst, else, then, test`.
+    pub select: Option<&'static Instruction>,
+    /// Their operands are `register, slot, offset`.
+    pub load_slot: &'static Instruction,
+    pub store_slot: &'static Instruction,
+    /// Their implicit registers are their lists.
+    pub push: &'static Instruction,
+    pub pop: &'static Instruction,
+    /// Whether any instruction can be made to depend on the flags.
+    pub has_conditional_execution: bool,
+    pub pool: Option<Pool>,
+    /// In a function with more instructions than this, a branch may have to overwrite lr.
+    pub most_without_far_branches: usize,
+}
+
+pub struct Pool {
+    /// Its operands are a register and a label.
+    pub load: &'static Instruction,
+    /// How many bytes past the load its constant may lie.
+    pub reach: u32,
+}
+
+pub struct BranchForm {
+    /// Completes "it becomes…".
+    pub description: &'static str,
+    pub bytes: u32,
+    pub bytes_per_target: u32,
+    /// How many bytes before its end, and after its start, a target may lie.
+    pub back: u32,
+    pub forward: u32,
+}
+
+/// A frame from the top down: the save area, the saved registers, and the locals.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FrameShape {
+    pub save_area: u32,
+    pub saved: RegSet,
+    /// The bytes of all objects, with padding.
+    pub locals: u32,
+    /// The bytes at the bottom of the stack that are kept for the arguments of calls.
+    pub outgoing: u32,
+    pub anchors: Anchors,
+}
+
+/// The registers that stand in for the stack pointer when its distance from the frame is not a constant.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Anchors {
+    /// The alignment that the stack pointer is rounded down to, and the frame pointer, which remembers
+    /// where it was just after the registers were saved.
+    pub realign: Option<(u32, PhysReg)>,
+    /// Remembers where the stack pointer was after the prologue, when it moves on from there.
+    pub base_pointer: Option<PhysReg>,
+}
+
+impl Anchors {
+    pub fn of(function: &Function, facts: &Facts) -> Anchors {
+        let mut registers = facts.frame_registers.into_iter();
+        let (mut align, mut moves) = (0, false);
+        for inst in function.all_insts() {
+            moves |= inst.is(&pseudo::DYNAMIC_ALLOCA) || inst.is(&pseudo::STACK_RESTORE);
+            let object = inst.slot().and_then(|(slot, _)| function.frame.objects.get(usize::try_from(slot.0).ok()?));
+            align = align.max(object.filter(|object| object.purpose == Purpose::Local).map_or(0, |local| local.align));
+        }
+        let realigns = function.frame.may_realign && align > STACK_ALIGN;
+        let realign = realigns.then(|| Some((align, registers.next()?))).flatten();
+        Anchors { realign, base_pointer: registers.next().filter(|_| moves) }
+    }
+
+    pub fn registers(self) -> RegSet {
+        self.realign.map(|(_, frame_pointer)| frame_pointer).into_iter().chain(self.base_pointer).collect()
+    }
+}
+
+/// Loads or stores of rising registers at consecutive words.
+pub struct Transfer {
+    pub is_load: bool,
+    pub registers: RegSet,
+    pub base: PhysReg,
+    /// Of the lowest word.
+    pub offset: i32,
+    /// The registers that nothing reads afterwards, and that the function is free to overwrite.
+    pub dead: RegSet,
+    pub flags_live: bool,
+}
+
+impl Transfer {
+    /// A register that can hold the address of the lowest word.
+    pub fn fresh_base(&self) -> Option<PhysReg> {
+        let candidates = if self.is_load { self.registers } else { self.dead - self.registers };
+        let mut candidates = candidates.without(self.base).iter();
+        if self.is_load { candidates.next_back() } else { candidates.next() }
+    }
+
+    /// Gives an instruction its list of registers.
+    pub fn listing(&self, inst: Inst) -> Inst {
+        if self.is_load {
+            Inst { implicit_defs: self.registers, ..inst }
+        } else {
+            Inst { implicit_uses: self.registers, ..inst }
+        }
+    }
+}

@@ -1,3 +1,4 @@
 //! What ARM and Thumb1 share.
 
+pub mod machine;
 pub mod operands;

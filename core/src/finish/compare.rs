@@ -1,0 +1,63 @@
+//! Drops a comparison with zero when the instruction that made the value can set the flags instead.
+//!
+//! That instruction gets the negative and zero flags right but not the carry or the overflow, so every
+//! reader must manage with those two. LLVM does this in `optimizeCompareInstr`.
+
+use crate::machine::{Cfg, Effects, Function, Inst, Liveness, Patch};
+use crate::target::machine::MachineTarget;
+use crate::trace::{Kind, Recorder, because};
+
+const LOOK_BACK: usize = 8;
+
+pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut Recorder) {
+    let cfg = Cfg::new(function);
+    let liveness = Liveness::new(function, &cfg);
+    for &block in &cfg.order {
+        let insts = function.insts(block);
+        let mut patch = Patch::new(block);
+        // Everything from here on is still as it was.
+        let mut untouched = 0;
+        for (at, compare) in insts.iter().enumerate() {
+            let Some(register) = target.compared_with_zero(compare) else { continue };
+            let matters = |inst: &Inst| {
+                inst.writes().registers.contains(register) || inst.has(Effects::READS_FLAGS | Effects::WRITES_FLAGS)
+            };
+            let Some(maker) = (untouched..at).rev().take(LOOK_BACK).find(|&at| matters(&insts[at])) else { continue };
+            let setter = target.setting_flags(&insts[maker]).filter(|setter| setter.results() == [register.into()]);
+            let tests = new_tests(&insts[at + 1..], liveness.at_end(block).flags, target);
+            let Some((setter, readers)) = setter.zip(tests) else { continue };
+
+            recorder.rule("drop-compare").explain(because!(
+                "{setter} tells whether {register} is negative or zero, which is all that is read of {compare}.",
+                setter = function.quote(&setter),
+                register,
+                compare = function.quote(compare)
+            ));
+            patch.replace(maker..maker + 1, vec![setter], recorder);
+            patch.replace(at..at + 1, Vec::new(), recorder);
+            untouched = at + 1;
+            for (distance, reader) in readers {
+                untouched = at + 2 + distance;
+                patch.replace(untouched - 1..untouched, vec![reader], recorder);
+            }
+            recorder.finish(Kind::Rewrite);
+        }
+        patch.apply(function);
+    }
+}
+
+/// Each instruction that reads the flags before they are next written, with its index, rewritten to read only
+/// the two that will be right. `None` if one cannot be.
+fn new_tests(insts: &[Inst], live_at_end: bool, target: &dyn MachineTarget) -> Option<Vec<(usize, Inst)>> {
+    let mut readers = Vec::new();
+    for (at, inst) in insts.iter().enumerate() {
+        if inst.has(Effects::READS_FLAGS) {
+            let test = inst.test_index()?;
+            readers.push((at, inst.with_operand(test, target.test_of_sign_or_zero(inst.number(test))?)));
+        }
+        if inst.has(Effects::WRITES_FLAGS) {
+            return Some(readers);
+        }
+    }
+    (!live_at_end).then_some(readers)
+}
