@@ -27,24 +27,27 @@ pub fn skip_empty_blocks(function: &mut Function, recorder: &mut Recorder) {
             empty.extend((next[block.index()] != block).then_some(block));
         }
     }
-    if empty.is_empty() {
-        return;
-    }
     empty.iter().for_each(|&block| next[block.index()] = end_of(&mut next, block));
     let staying: Vec<BlockId> = listed.into_iter().filter(|&block| next[block.index()] == block).collect();
     for &block in &staying {
         function.retarget(block, recorder, |target| next[target.index()]);
+    }
+    if !empty.is_empty() {
+        function.reorder(staying.clone(), recorder);
+        recorder.rule("skip-empty-blocks").explain(because!(
+            "Nothing happens in {blocks} but a jump, so each branch there goes straight to where that jump leads.",
+            blocks = empty.iter().map(|&block| function.label(block)).collect::<Vec<_>>().join(", ")
+        ));
+        recorder.finish(Kind::Rewrite);
+    }
+    for block in staying {
         if matches!(function.exit(block), Exit::Choice { taken, otherwise, .. } if taken == otherwise) {
             let choice = function.insts(block).len() - 2;
             function.splice(block, choice..choice + 1, Vec::new(), recorder);
+            recorder.explain(because!("Both ways out of {block} lead to one place.", block = function.label(block)));
+            recorder.rule("remove-idle-branch").finish(Kind::Rewrite);
         }
     }
-    function.reorder(staying, recorder);
-    recorder.rule("skip-empty-blocks").explain(because!(
-        "Nothing happens in {blocks} but a jump, so each branch there goes straight to where that jump leads.",
-        blocks = empty.iter().map(|&block| function.label(block)).collect::<Vec<_>>().join(", ")
-    ));
-    recorder.finish(Kind::Rewrite);
 }
 
 /// Moves the few copies and constants of one arm of a choice to before the choice, which saves the arm's jump.

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use smallvec::SmallVec;
 
 use super::{BlockId, Effects, Function, Inst, Operand};
+use crate::trace::Recorder;
 
 type Blocks = SmallVec<[BlockId; 4]>;
 
@@ -62,27 +63,20 @@ impl Function {
         targets.unwrap_or_default()
     }
 
-    /// Sends each branch of a block to `new(target)`, and says whether that changed any.
-    pub fn retarget(
-        &mut self,
-        block: BlockId,
-        recorder: &mut crate::trace::Recorder,
-        new: impl Fn(BlockId) -> BlockId,
-    ) -> bool {
-        let mut changed = false;
+    /// Sends each branch of a block to `new(target)`.
+    pub fn retarget(&mut self, block: BlockId, recorder: &mut Recorder, new: impl Fn(BlockId) -> BlockId) {
         for at in self.branches_start(block)..self.insts(block).len() {
             let branch = &self.insts(block)[at];
             if self.targets(branch).iter().all(|&target| new(target) == target) {
                 continue;
             }
-            changed = true;
+
             let targets: Vec<BlockId> = self.targets(branch).iter().map(|&target| new(target)).collect();
             match branch.operands.last() {
                 Some(&Operand::JumpTable(table)) => self.jump_tables[table as usize] = targets,
                 _ => self.change(block, at, recorder, |branch| branch.operands[0] = targets[0].into()),
             }
         }
-        changed
     }
 }
 

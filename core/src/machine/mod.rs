@@ -22,3 +22,6 @@ pub use liveness::{Live, Liveness};
 pub use patch::Patch;
 pub(crate) use query::inst;
 pub use register::*;
+
+#[cfg(test)]
+pub mod tests;

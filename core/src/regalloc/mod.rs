@@ -25,6 +25,8 @@ mod plan;
 mod prune;
 mod ranges;
 mod state;
+#[cfg(test)]
+mod tests;
 mod values;
 mod walk;
 mod webs;
@@ -51,7 +53,7 @@ fn allocate(function: &Function, cfg: &Cfg, target: &dyn MachineTarget, recorder
     let registers: Vec<PhysReg> = target.facts().registers.iter().copied().filter(|&r| !reserved.contains(r)).collect();
     let flags = Liveness::new(function, cfg);
     let values = values::Values::new(function, cfg, &flags, target);
-    let ranges = ranges::Ranges::new(function, cfg, &values)?;
+    let ranges = ranges::Ranges::new(function, cfg, &values, target)?;
     let webs = webs::Webs::new(function, cfg, &values, &ranges, target);
     let plan = plan::Plan::new(&webs, &registers);
     let survey = state::Survey { function, target, cfg, registers: &registers, flags, values, ranges, webs };

@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::values::Values;
 use crate::error::{Error, Result};
 use crate::machine::{BlockId, Cfg, Effects, Function, Inst, VReg, pseudo};
+use crate::target::machine::MachineTarget;
 
 /// Sorted stretches of positions that do not touch.
 pub type Segments = SmallVec<[Range<u32>; 2]>;
@@ -40,11 +41,11 @@ pub struct BlockRanges {
 }
 
 impl Ranges {
-    pub fn new(function: &Function, cfg: &Cfg, values: &Values) -> Result<Ranges> {
+    pub fn new(function: &Function, cfg: &Cfg, values: &Values, target: &dyn MachineTarget) -> Result<Ranges> {
         let blocks = vec![BlockRanges::default(); function.blocks.len()];
         let mut ranges = Ranges { blocks, segments: vec![Segments::new(); values.count()], calls: Vec::new() };
         ranges.find_next_uses(function, cfg, values)?;
-        ranges.find_segments(function, cfg, values);
+        ranges.find_segments(function, cfg, values, target);
         for &block in cfg.order.iter().rev() {
             if let Some(header) = cfg.enclosing_loop(block) {
                 let BlockRanges { most_live, most_live_across_a_call, .. } = ranges.blocks[block.index()];
@@ -118,7 +119,7 @@ impl Ranges {
         }
     }
 
-    fn find_segments(&mut self, function: &Function, cfg: &Cfg, values: &Values) {
+    fn find_segments(&mut self, function: &Function, cfg: &Cfg, values: &Values, target: &dyn MachineTarget) {
         // While going back through a block, the end of each live value's segment.
         let mut ends: Vec<Option<u32>> = vec![None; values.count()];
         let mut start = 0;
@@ -150,7 +151,9 @@ impl Ranges {
                     self.calls.push(position + 1);
                     ranges.most_live_across_a_call = ranges.most_live_across_a_call.max(live);
                 }
-                for value in inst.used_values().filter(|&value| !inst.is(&pseudo::PHI) && !values.is_deferred(value)) {
+                let reads_here =
+                    !inst.is(&pseudo::PHI) && (index == 0 || !load_together(&insts[index - 1], inst, target));
+                for value in inst.used_values().filter(|&value| reads_here && !values.is_deferred(value)) {
                     live += u32::from(ends[value.index()].is_none());
                     ends[value.index()].get_or_insert(position + 1);
                 }
@@ -163,6 +166,13 @@ impl Ranges {
             start = end;
         }
     }
+}
+
+/// Whether two loads in a row can go in either order, or become one ldm. The first reads the base for both,
+/// so that the plan may give the base's register to either result.
+pub fn load_together(first: &Inst, second: &Inst, target: &dyn MachineTarget) -> bool {
+    let is_plain = |inst: &Inst| inst.has(Effects::LOAD) && target.is_word_access(inst) && !inst.is_volatile();
+    is_plain(first) && is_plain(second) && first.operands[1] == second.operands[1]
 }
 
 /// The position of an instruction's results. PHIs are all born at once, and so is a run of copies out of registers.

@@ -1,12 +1,15 @@
 //! Walks through a block, giving registers to the operands of one instruction after another.
 
+use std::borrow::Cow;
+
 use smallvec::SmallVec;
 
 use super::moves::{Move, Place};
 use super::plan::{Hint, Why};
+use super::ranges::load_together;
 use super::state::{Allocator, NEVER};
-use crate::machine::{BlockId, Effects, Inst, Operand, PhysReg, RegSet, Role, VReg, inst, pseudo};
-use crate::trace::{Kind, because};
+use crate::machine::{BlockId, CodeEdit, Effects, Inst, Operand, PhysReg, RegSet, Role, VReg, inst, pseudo};
+use crate::trace::{Delta, Kind, because};
 
 /// What lies ahead of each instruction of a block. The first instruction's share is at the end.
 struct Outlook {
@@ -15,10 +18,10 @@ struct Outlook {
     flags_live: Vec<bool>,
 }
 
-impl Allocator<'_> {
+impl<'a> Allocator<'a> {
     pub fn walk(&mut self, block: BlockId) {
         let survey = self.survey;
-        let insts = survey.function.insts(block);
+        let insts = &*self.with_bases_overwritten_last(block);
         let phis = insts.iter().take_while(|inst| inst.is(&pseudo::PHI)).count();
         (self.block, self.index) = (block, 0);
         let mut outlook = self.look_ahead(insts, phis);
@@ -49,6 +52,31 @@ impl Allocator<'_> {
         }
         self.at_end[block.index()] = self.holdings;
         survey.ranges.blocks[block.index()].live_out.iter().for_each(|(value, _)| self.next_use[value.index()] = NEVER);
+    }
+
+    /// A block's instructions, with each load that is to take its base's register moved to the end of its run.
+    fn with_bases_overwritten_last(&mut self, block: BlockId) -> Cow<'a, [Inst]> {
+        let (function, target) = (self.survey.function, self.survey.target);
+        let mut insts = Cow::Borrowed(function.insts(block));
+        let mut end = 0;
+        for run in function.insts(block).chunk_by(|first, second| load_together(first, second, target)) {
+            end += run.len();
+            let planned = |operand: &Operand| Some(self.hint(operand.value()?)?.register);
+            let takes_base =
+                |load: &Inst| planned(&load.operands[1]).is_some_and(|base| planned(&load.operands[0]) == Some(base));
+            let Some(early) = run[..run.len() - 1].iter().position(takes_base) else { continue };
+            let moved = end - run.len() + early..end;
+            insts.to_mut()[moved.clone()].rotate_left(1);
+            let (at, removed) = (moved.start as u32, moved.len() as u32);
+            self.recorder
+                .change(|| Delta::Code(CodeEdit::Splice { block, at, removed, inserted: insts[moved].to_vec() }));
+            self.recorder.rule("overwrite-base-last").explain(because!(
+                "{load} is to take the register of its own base, so it waits for the other loads from that base.",
+                load = function.quote(&run[early])
+            ));
+            self.recorder.finish(Kind::Rewrite);
+        }
+        insts
     }
 
     /// Goes back through the block, which leaves `next_use` as it is at the start.

@@ -1,6 +1,6 @@
 //! Everything that the phases need to know about a processor.
 
-mod arm;
+pub mod arm;
 mod common;
 pub mod machine;
-mod thumb1;
+pub mod thumb1;
