@@ -4,7 +4,7 @@
 //! values that it is known to equal, and where paths meet only what holds on all of them survives. Every
 //! original instruction must find the right value in each input, and the flags that it was meant to read.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use rustc_hash::FxHashMap;
 
@@ -129,25 +129,29 @@ impl Checker<'_> {
 
     fn run_block(&self, block: BlockId, state: &mut State) -> Verdict {
         let originals = self.source_insts(block).iter().filter(|inst| !inst.is(&pseudo::PHI) && !inst.is_constant());
-        let mut originals = originals.peekable();
+        let mut originals: VecDeque<&Inst> = originals.collect();
         let mut insts = self.allocated.insts(block);
         if block.index() >= self.source.blocks.len() {
             insts = &insts[..self.allocated.branches_start(block)];
         }
         for inst in insts {
-            while let Some((register, value)) = originals.peek().and_then(|original| original.receives()) {
+            while let Some((register, value)) = originals.front().and_then(|original| original.receives()) {
                 state.define(register, value);
-                originals.next();
+                originals.pop_front();
             }
             let fault = |fault| format!("at {}, {fault}", self.allocated.quote(inst));
             if self.run_added(inst, state).map_err(fault)? {
                 continue;
             }
-            while let Some((register, value)) = originals.peek().and_then(|original| original.passes()) {
+            while let Some((register, value)) = originals.front().and_then(|original| original.passes()) {
                 self.expect(state, register, value).map_err(fault)?;
-                originals.next();
+                originals.pop_front();
             }
-            let original = originals.next().ok_or_else(|| fault("the original block has ended".into()))?;
+            // Plain loads in a row may change places.
+            let mut loads =
+                originals.iter().take_while(|original| original.has(Effects::LOAD) && !original.is_volatile());
+            let next = loads.position(|load| self.compare(load, inst, state).is_ok()).unwrap_or(0);
+            let original = originals.remove(next).ok_or_else(|| fault("the original block has ended".into()))?;
             let commuted =
                 self.target.commuted(original).filter(|commuted| self.compare(commuted, inst, state).is_ok());
             self.compare(commuted.as_ref().unwrap_or(original), inst, state).map_err(fault)?;
@@ -158,7 +162,7 @@ impl Checker<'_> {
             inst.writes().registers.iter().for_each(|register| _ = state.holds.remove(&Location::Register(register)));
             original.defined_values().enumerate().for_each(|(index, value)| state.define(inst.register(index), value));
         }
-        match originals.find(|original| original.receives().is_none()) {
+        match originals.iter().find(|original| original.receives().is_none()) {
             Some(original) => Err(format!("{} is missing", self.source.quote(original))),
             None => Ok(()),
         }

@@ -172,7 +172,7 @@ impl Ranges {
 /// so that the plan may give the base's register to either result.
 pub fn load_together(first: &Inst, second: &Inst, target: &dyn MachineTarget) -> bool {
     let is_plain = |inst: &Inst| inst.has(Effects::LOAD) && target.is_word_access(inst) && !inst.is_volatile();
-    is_plain(first) && is_plain(second) && first.operands[1] == second.operands[1]
+    is_plain(first) && is_plain(second) && first.operands[1] == second.operands[1] && first.number(2) < second.number(2)
 }
 
 /// The position of an instruction's results. PHIs are all born at once, and so is a run of copies out of registers.

@@ -41,14 +41,11 @@ fn loads_into_rising_registers_merge() {
         "merge-into-ldm",
         three_loads(Memory::new(32, 4), [1, 2, 3]),
         expect![[r#"
-        refuse: `ldr r3, [r0]` and `ldr r1, [r0, #4]` touch neighbouring words, but form no ldm: their registers do not rise with their addresses.
-        rewrite: 2 consecutive words go with rising registers, so they become `ldmib r0, {r1, r2}`.
-        @ %bb.0:
-         ldr r3, [r0]
-         ldmib r0, {r1, r2}
-         mov r0, r3
-         bx lr
-    "#]],
+            rewrite: 3 consecutive words go with rising registers, so they become `ldm r0, {r0, r1, r2}`.
+            @ %bb.0:
+             ldm r0, {r0, r1, r2}
+             bx lr
+        "#]],
     );
 }
 
