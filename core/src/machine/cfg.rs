@@ -13,6 +13,8 @@ type Blocks = SmallVec<[BlockId; 4]>;
 pub struct Cfg {
     /// Reverse postorder: apart from the edges that close loops, a block comes after all that lead to it.
     pub order: Vec<BlockId>,
+    /// Whether every loop has only one entrance.
+    pub is_reducible: bool,
     /// Each block's place in `order`.
     rank: Vec<u32>,
     successors: Vec<Blocks>,
@@ -85,6 +87,7 @@ impl Cfg {
         let count = function.blocks.len();
         let mut cfg = Cfg {
             order: Vec::with_capacity(count),
+            is_reducible: true,
             rank: vec![UNREACHED; count],
             successors: vec![Blocks::new(); count],
             predecessors: vec![Blocks::new(); count],
@@ -181,6 +184,7 @@ impl Cfg {
                     outermost[block.index()] = outermost[outermost[block.index()].index()];
                     block = outermost[block.index()];
                 }
+                self.is_reducible &= self.rank(block) >= self.rank(header);
                 if self.rank(block) > self.rank(header) {
                     outermost[block.index()] = header;
                     self.enclosing[block.index()] = Some(header);

@@ -3,7 +3,7 @@
 //! Before: SSA form over virtual registers, with PHIs.
 //! After:  only physical registers and no PHIs. Copies and stack slots remain for `finish`.
 //!
-//! 1. `prune` removes the copies between values, and what nothing needs.
+//! 1. `share` unites equal constants, and `prune` removes the copies between values, and what nothing needs.
 //! 2. `ranges` finds where each value is live, and how far it is from its next use.
 //! 3. `webs` groups the values that had best share a register, and `plan` suggests one for each group.
 //! 4. `walk` goes forward through the blocks, following the plan where it can. When the registers run out it
@@ -24,6 +24,7 @@ mod output;
 mod plan;
 mod prune;
 mod ranges;
+mod share;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -39,6 +40,7 @@ use crate::trace::Recorder;
 
 pub fn run(function: &mut Function, target: &dyn MachineTarget, _: &Switches, recorder: &mut Recorder) -> Result<()> {
     let cfg = Cfg::new(function);
+    share::run(function, &cfg, target, recorder);
     prune::run(function, &cfg, recorder);
     let allocated = allocate(function, &cfg, target, recorder)?;
     if recorder.verifies {

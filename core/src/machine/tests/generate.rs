@@ -103,6 +103,7 @@ impl Generator<'_> {
 
     fn constant(&mut self) -> VReg {
         let number = self.random.i32(..) >> self.random.u32(..24) << self.random.u32(..8);
+        let number = if self.random.u8(..4) == 0 { 0x1234_5678 } else { number };
         if self.random.bool() {
             self.small(number & 3)
         } else {

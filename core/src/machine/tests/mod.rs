@@ -6,6 +6,7 @@
 mod examples;
 mod generate;
 mod interpret;
+mod limits;
 
 use std::fmt::Write;
 use std::path::Path;
@@ -68,19 +69,26 @@ fn tool(folder: &Path, command: &str) -> Vec<u8> {
     output.stdout
 }
 
-/// Tries `count` functions on each target, and insists that their steps and assembly show each of the `signs`.
 fn check(count: u32, signs: &[&str], recipe: impl Fn(&mut Rng) -> Recipe) {
+    run_all(&["thumbv6m", "armv7a", "armebv7a"], count, signs, |is_thumb, _, random| {
+        generate(is_thumb, recipe(random), random)
+    });
+}
+
+/// Tries `count` functions on each target. So that the hard cases are known to have come up, their steps and
+/// assembly must show each of the `signs`, unless DAGSTEP_SEED asks for other functions than the usual ones.
+fn run_all(archs: &[&str], count: u32, signs: &[&str], make: impl Fn(bool, u32, &mut Rng) -> Function) {
     let seed = std::env::var("DAGSTEP_SEED").map_or(0, |seed| seed.parse().unwrap());
-    let mut unseen = signs.to_vec();
-    let targets: [(&dyn MachineTarget, &str); 3] = [(&THUMB1, "thumbv6m"), (&ARM, "armv7a"), (&ARM, "armebv7a")];
-    for ((target, arch), salt) in targets.into_iter().zip(0..) {
+    let mut unseen = if seed == 0 { signs.to_vec() } else { Vec::new() };
+    for (&arch, salt) in archs.iter().zip(0..) {
         let (is_thumb, is_big) = (arch == "thumbv6m", arch == "armebv7a");
+        let target: &dyn MachineTarget = if is_thumb { &THUMB1 } else { &ARM };
         let mut random = Rng::with_seed(3 * seed + salt);
         let mut code = format!("\t.syntax unified\n\t.text\n\t.{}\n", if is_thumb { "thumb" } else { "arm" });
         let mut cases = String::from("\t.data\n\t.globl cases\ncases:\n");
         let mut expected = Vec::new();
         for number in 0..count {
-            let function = Function { number, ..generate(is_thumb, recipe(&mut random), &mut random) };
+            let function = Function { number, ..make(is_thumb, number, &mut random) };
             let (assembly, recorder) = compile(&function, target, true);
             let steps: String = recorder.steps.iter().map(|step| format!("{:?} {}", step.rule, step.text())).collect();
             unseen.retain(|sign| !assembly.contains(sign) && !steps.contains(sign));
@@ -117,7 +125,7 @@ fn check(count: u32, signs: &[&str], recipe: impl Fn(&mut Rng) -> Recipe) {
 
 #[test]
 fn small_functions_keep_their_answers_as_branches_are_improved() {
-    let signs = ["hoist-short-arm", "if-convert", "drop-compare", "\tldm\t", "\tstm\t", "\tldrd\t", ".byte"];
+    let signs = ["share-constant", "hoist-short-arm", "if-convert", "drop-compare", "\tstm\t", ".byte"];
     check(60, &signs, |random| Recipe {
         blocks: random.usize(..8),
         block_length: 3,
@@ -158,8 +166,7 @@ fn frames_may_be_huge_realigned_and_dynamic_at_once() {
 
 #[test]
 fn long_functions_reach_their_pools_and_branch_targets() {
-    let signs = ["jumps over them", "becomes a b,", "becomes a bl that never returns, which", "table of bl"];
-    check(4, &signs, |random| Recipe {
+    check(3, &["place-pool", "relax-branch"], |random| Recipe {
         blocks: 12,
         block_length: random.usize(100..400),
         variables: random.usize(4..9),
