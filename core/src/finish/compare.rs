@@ -1,7 +1,6 @@
-//! Drops a comparison with zero when the instruction that made the value can set the flags instead.
+//! Drops a comparison when an earlier instruction sets the flags just as well.
 //!
-//! That instruction gets the negative and zero flags right but not the carry or the overflow, so every
-//! reader must manage with those two. LLVM does this in `optimizeCompareInstr`.
+//! LLVM does this in `MachineCSE.cpp` and `optimizeCompareInstr`.
 
 use crate::machine::{Cfg, Effects, Function, Inst, Liveness, Patch};
 use crate::target::machine::MachineTarget;
@@ -11,7 +10,38 @@ const LOOK_BACK: usize = 8;
 
 pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut Recorder) {
     let cfg = Cfg::new(function);
-    let liveness = Liveness::new(function, &cfg);
+    drop_repeats(function, &cfg, recorder);
+    drop_comparisons_with_zero(function, &cfg, target, recorder);
+}
+
+/// Each block's DAG must make its own flags, so a block often repeats the comparison that led to it.
+fn drop_repeats(function: &mut Function, cfg: &Cfg, recorder: &mut Recorder) {
+    let mut at_end: Vec<Option<Inst>> = vec![None; function.blocks.len()];
+    for &block in &cfg.order {
+        // The comparison that the flags still describe.
+        let mut current = if let [only] = cfg.predecessors(block) { at_end[only.index()].as_ref() } else { None };
+        let mut patch = Patch::new(block);
+        for (at, inst) in function.insts(block).iter().enumerate() {
+            if current.is_some_and(|current| current.same_as(inst)) {
+                patch.replace(at..at + 1, Vec::new(), recorder);
+                recorder
+                    .explain(because!("The flags are still those of an earlier {inst}.", inst = function.quote(inst)));
+                recorder.rule("drop-compare").finish(Kind::Rewrite);
+            } else if inst.has(Effects::WRITES_FLAGS) {
+                current = Some(inst).filter(|inst| inst.is_pure() && inst.results().is_empty() && !inst.reads().flags);
+            } else {
+                current = current.filter(|current| !inst.writes().overlaps(current.reads()));
+            }
+        }
+        at_end[block.index()] = current.cloned();
+        patch.apply(function);
+    }
+}
+
+/// The instruction that made a value can get the negative and zero flags right, but not the carry or the
+/// overflow. So every reader must manage with those two.
+fn drop_comparisons_with_zero(function: &mut Function, cfg: &Cfg, target: &dyn MachineTarget, recorder: &mut Recorder) {
+    let liveness = Liveness::new(function, cfg);
     for &block in &cfg.order {
         let insts = function.insts(block);
         let mut patch = Patch::new(block);

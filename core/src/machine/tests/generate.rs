@@ -118,6 +118,8 @@ impl Generator<'_> {
     fn compare(&mut self) {
         let (left, right) = (self.any(), self.any());
         if self.random.bool() {
+            self.push(inst!(*self.either(&tCMPr, &CMPrr), self.invariants[0], self.invariants[1]));
+        } else if self.random.bool() {
             self.push(inst!(*self.either(&tCMPr, &CMPrr), left, right));
         } else {
             let difference = self.value(self.either(&tSUBrr, &SUBrr), [left, right]);
