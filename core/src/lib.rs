@@ -1,21 +1,80 @@
 //! An LLVM-style SelectionDAG back end for ARM and Thumb1 that records every step it takes.
+//!
+//! ```
+//! use dagstep::{Request, TargetName};
+//!
+//! let source = "define i32 @eighth(i32 %n) {\n %q = udiv i32 %n, 8\n ret i32 %q\n}";
+//! let request = Request::new(source, TargetName::Thumb1);
+//! assert!(dagstep::compile(&request)?.contains("lsrs\tr0, r0, #3"));
+//!
+//! let trace = dagstep::trace(&request);
+//! assert!(trace.steps().any(|step| step.rule == Some("udiv-by-power-of-two")));
+//! # Ok::<(), dagstep::Error>(())
+//! ```
+//!
+//! Start reading at `pipeline.rs`.
 
+mod build;
+mod calls;
+mod catalog;
+mod combine;
+mod context;
 mod dag;
 mod error;
 mod expand;
 mod finish;
 mod int;
 mod ir;
+mod isel;
+mod legalize;
 mod machine;
+mod native;
+mod pattern;
+mod pipeline;
 mod prepare;
 mod regalloc;
 mod request;
+mod sched;
 mod switches;
 mod target;
 mod trace;
 pub mod view;
 
+pub use catalog::{RuleCard, rules};
 pub use error::{Error, Position, Span, Text};
 pub use request::{Request, TargetName};
 pub use switches::{SWITCHES, Switch};
-pub use trace::{Phase, Trace};
+pub use target::action_table;
+pub use trace::{Phase, StepReport, Trace};
+
+/// The assembly, or the first error. Nothing is recorded.
+pub fn compile(request: &Request) -> Result<String, Error> {
+    compile_with(request, Options::default()).into_assembly()
+}
+
+/// Compiles, and records every step. What went wrong, if anything, is in the Trace, after the steps that led to it.
+pub fn trace(request: &Request) -> Trace {
+    compile_with(request, Options::default().recording())
+}
+
+/// How closely a compile is watched. None of this changes its result.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Options {
+    records: bool,
+    verifies: bool,
+}
+
+impl Options {
+    pub fn recording(self) -> Options {
+        Options { records: true, ..self }
+    }
+
+    /// Checks the graph after every step, and the allocation. This is slow, and panics on a fault of the compiler's.
+    pub fn verifying(self) -> Options {
+        Options { verifies: true, ..self }
+    }
+}
+
+pub fn compile_with(request: &Request, options: Options) -> Trace {
+    pipeline::run(request, trace::Recorder::new(options.records, options.verifies))
+}

@@ -39,6 +39,29 @@ impl Condition {
         matches!(self, Eq | Ne)
     }
 
+    /// Whether a subtraction's borrow or sign decides it, without a test for zero.
+    pub fn is_less_or_its_inverse(self) -> bool {
+        matches!(self, Lt | Ge | Ult | Uge)
+    }
+
+    /// The same test against the next constant, as `x < 257` is `x <= 256`.
+    pub fn with_neighbour_of(self, constant: &Int) -> Option<(Condition, Int)> {
+        let (other, step) = match self {
+            Eq | Ne => return None,
+            Lt => (Le, -1),
+            Ge => (Gt, -1),
+            Ult => (Ule, -1),
+            Uge => (Ugt, -1),
+            Le => (Lt, 1),
+            Gt => (Ge, 1),
+            Ule => (Ult, 1),
+            Ugt => (Uge, 1),
+        };
+        let neighbour = constant.add(&Int::new(constant.width(), step));
+        let order = if self.is_signed() { neighbour.cmp_signed(constant) } else { neighbour.cmp_unsigned(constant) };
+        (order as i128 == step).then_some((other, neighbour))
+    }
+
     /// The condition that holds exactly when this one does not.
     pub fn inverse(self) -> Condition {
         match self {

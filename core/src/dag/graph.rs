@@ -113,10 +113,15 @@ impl Dag {
         }
     }
 
-    pub(super) fn create(&mut self, id: NodeId, node: Node) {
-        if self.records.len() <= id.index() {
-            self.records.resize_with(id.index() + 1, || None);
+    /// Keeps new nodes from taking any id up to `last`.
+    pub(super) fn reserve_ids(&mut self, last: NodeId) {
+        if self.records.len() <= last.index() {
+            self.records.resize_with(last.index() + 1, || None);
         }
+    }
+
+    pub(super) fn create(&mut self, id: NodeId, node: Node) {
+        self.reserve_ids(id);
         let (uses, use_counts, places) = Default::default();
         self.records[id.index()] = Some(Record { node, uses, use_counts, places });
         self.list.push(id);

@@ -5,8 +5,10 @@
 //!
 //! Start reading at `node.rs`, then `edit.rs`.
 
+mod address;
 mod condition;
 mod edit;
+mod evaluate;
 mod graph;
 mod known_bits;
 mod make;
@@ -14,9 +16,12 @@ mod node;
 mod op;
 mod print;
 mod query;
+mod read;
+mod read_details;
 mod signature;
 mod verify;
 
+pub use address::Place;
 pub use condition::Condition;
 pub use edit::Swept;
 pub use graph::{Dag, Edit, Use};
@@ -24,5 +29,6 @@ pub use known_bits::{KnownBits, SEARCH_DEPTH, WIDEST_KNOWN};
 pub use node::*;
 pub use op::{Op, TargetOp};
 pub use query::{Access, Values};
+pub use read::{is_dump, read};
 pub use signature::{Signature, Sort};
 pub use verify::check_signature;

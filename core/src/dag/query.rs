@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Condition, Dag, Detail, Memory, NodeId, Op, Type, Use, Value};
+use super::{Condition, Dag, Detail, Memory, NodeId, Op, Sort, Type, Use, Value};
 use crate::int::Int;
 use crate::machine::Reg;
 
@@ -96,6 +96,15 @@ impl Dag {
     /// The load that gives this value, if it is not indexed.
     pub fn as_load(&self, value: Value) -> Option<Access> {
         (value.result == 0 && self.op(value) == Op::Load).then(|| self.as_access(value.node))?
+    }
+
+    /// Whether the value is the condition flags.
+    pub fn is_flags(&self, value: Value) -> bool {
+        match self.op(value) {
+            Op::Target(op) => op.signature.results.get(value.result as usize) == Some(&Sort::Flags),
+            Op::Machine(instruction) => value.result as usize == instruction.def_count() && self.width(value) > 0,
+            _ => false,
+        }
     }
 
     pub fn chain_result(&self, id: NodeId) -> Option<Value> {

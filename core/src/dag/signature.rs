@@ -88,7 +88,7 @@ impl Op {
             SelectCc => fixed(&[T], &[("left", U), ("right", U), ("then", T), ("else", T), TEST]),
             Load => fixed(&[T, Chain], &[CHAIN, ADDRESS, ("offset", Word)]),
             Store => fixed(&[Chain], &[CHAIN, VALUE, ADDRESS, ("offset", Word)]),
-            Vaarg => fixed(&[T, Chain], &[CHAIN, ("cursor", Word), ALIGN]),
+            Vaarg => fixed(&[Word, Chain], &[CHAIN, ("cursor", Word), ALIGN]),
             DynamicStackalloc => fixed(&[Word, Chain], &[CHAIN, ("size", Word), ALIGN]),
             Stacksave => fixed(&[Word, Chain], &[CHAIN]),
             Stackrestore => fixed(&[Chain], &[CHAIN, ("top", Word)]),

@@ -2,11 +2,13 @@
 //!
 //! - each operand is a result of a live node, and the use lists say so;
 //! - each node has the operands and results of its signature;
+//! - flags go only where flags are expected;
 //! - glue is the last operand or result, and has at most one user;
 //! - there is no cycle, and the root is a chain.
 
 use super::graph::MOST_RESULTS;
 use super::{Dag, Detail, Node, NodeId, Op, Signature, Sort, Type, Use};
+use crate::machine::{PhysReg, Reg};
 
 /// The node at fault, and what is wrong with it.
 pub type Fault = (NodeId, String);
@@ -66,6 +68,21 @@ impl Dag {
         if let Some(signature) = node.signature() {
             check_signature(signature, node.op, &node.types, &operands)?;
             self.check_widths(node)?;
+            self.check_flags(node, signature)?;
+        }
+        Ok(())
+    }
+
+    /// Flags have the type of a word, but live in a different register, so the two must never mix.
+    fn check_flags(&self, node: &Node, signature: Signature) -> Result<(), String> {
+        let sets_flags =
+            node.op == Op::CopyToReg && self.as_register(node.operands[1]) == Some(Reg::Physical(PhysReg::FLAGS));
+        for (index, ((name, sort), operand)) in signature.operands.iter().zip(&node.operands).enumerate() {
+            match (*sort == Sort::Flags || sets_flags && index == 2, self.is_flags(*operand)) {
+                (true, false) => return Err(format!("needs flags as its `{name}` operand")),
+                (false, true) => return Err(format!("cannot take flags as its `{name}` operand")),
+                _ => {}
+            }
         }
         Ok(())
     }

@@ -17,6 +17,7 @@ mod intrinsic;
 pub mod limits;
 mod module;
 mod parse;
+mod target_notes;
 mod types;
 pub mod verify;
 

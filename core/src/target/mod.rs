@@ -1,6 +1,141 @@
-//! Everything that the phases need to know about a processor.
+//! Everything that the phases need to know about a processor. They reach one only through `Target`.
 
+mod actions;
 pub mod arm;
-mod common;
+pub mod common;
 pub mod machine;
 pub mod thumb1;
+
+use std::ops::Range;
+
+pub use actions::{Action, ActionRow, action_table};
+use strum::IntoEnumIterator;
+
+use crate::dag::{Indexing, Memory, Op, TargetOp};
+use crate::machine::{Instruction, PhysReg, pseudo};
+use crate::native::NativeRule;
+use crate::pattern::Matcher;
+use crate::request::TargetName;
+
+pub fn by_name(name: TargetName) -> &'static dyn Target {
+    match name {
+        TargetName::Thumb1 => &thumb1::Thumb1,
+        TargetName::Arm => &arm::Arm { big_endian: false },
+        TargetName::Armeb => &arm::Arm { big_endian: true },
+    }
+}
+
+pub trait Target: Sync {
+    /// What a rule's `target` line calls it.
+    fn instruction_set(&self) -> &'static str;
+    fn is_big_endian(&self) -> bool;
+    fn family(&self) -> &'static Family;
+    /// Whether a call in tail position may become a jump.
+    fn has_tail_calls(&self) -> bool;
+
+    /// Where it differs from its family. See `action`.
+    fn actions(&self) -> &'static [ActionRow];
+    fn allows_unaligned_access(&self) -> bool;
+    /// Whether a comparison has room for this constant.
+    fn compares_with(&self, number: i32) -> bool;
+    /// Whether an access can add this constant to its base, and with `Pre` or `Post` also keep the sum.
+    fn allows_offset(&self, memory: &Memory, indexing: Indexing, offset: i32) -> bool;
+
+    /// Its combines and its selection patterns, as text.
+    fn rule_files(&self) -> &'static [&'static str];
+    fn instructions(&self) -> &'static [&'static Instruction];
+
+    /// Whether the scheduler may clone this although a copy to the flags is glued to it:
+    /// LLVM's `canCopyGluedNodeDuringSchedule`.
+    fn can_clone_glued(&self, instruction: &Instruction) -> bool;
+    /// The instructions that save the flags in a register, and bring them back.
+    fn flag_copies(&self) -> [&'static Instruction; 2];
+
+    fn machine(&self) -> &'static dyn machine::MachineTarget;
+
+    /// What legalization does with `op` on integers of this width.
+    fn action(&self, op: Op, width: u32) -> Action {
+        let listed =
+            self.actions().iter().chain(self.family().actions).find(|row| row.width == width && row.ops.contains(&op));
+        match width {
+            _ if let Some(row) = listed => row.action,
+            32 => Action::Legal,
+            33.. if width.is_power_of_two() => Action::Expand,
+            _ => Action::Promote,
+        }
+    }
+
+    /// The generic operation, the target's own operation or the instruction that a dump calls `name`.
+    fn op_named(&self, name: &str) -> Option<Op> {
+        name.parse().ok().or_else(|| {
+            let own = self.family().ops.iter().map(|op| Op::Target(op));
+            let instructions =
+                self.instructions().iter().chain(pseudo::ALL).map(|instruction| Op::Machine(instruction));
+            own.chain(instructions).find(|op| op.name() == name)
+        })
+    }
+}
+
+/// What the instruction sets of one processor family share.
+pub struct Family {
+    pub convention: &'static dyn Convention,
+    pub ops: &'static [&'static TargetOp],
+    /// The operations that need more than their type says.
+    pub actions: &'static [ActionRow],
+    /// The rules for the operations whose action is `Custom`.
+    pub lowerings: &'static [NativeRule],
+    /// Tried after the generic combines: LLVM's `PerformDAGCombine`.
+    pub combines: &'static [NativeRule],
+    pub matchers: &'static [Matcher],
+}
+
+/// How functions pass arguments and results.
+pub trait Convention: Sync {
+    fn place_arguments(&self, arguments: &[ArgumentShape]) -> Placements;
+    /// The registers for arguments, which also hold results. A longer result goes through memory.
+    fn registers(&self) -> Range<u8>;
+    fn call(&self) -> Op;
+    fn tail_call(&self) -> Op;
+    fn ret(&self) -> Op;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct ArgumentShape {
+    pub words: u32,
+    pub align: u32,
+}
+
+/// An argument's first words are in registers and the rest on the stack. Either part may be empty.
+#[derive(Clone, Debug)]
+pub struct Placement {
+    pub registers: Range<u8>,
+    pub stack_offset: u32,
+}
+
+#[derive(Clone, Debug)]
+pub struct Placements {
+    pub arguments: Vec<Placement>,
+    /// What a further argument could take.
+    pub free_registers: Range<u8>,
+    pub stack_bytes: u32,
+}
+
+/// Where one word of an argument is.
+pub enum Location {
+    Register(PhysReg),
+    Stack(u32),
+}
+
+impl Placement {
+    pub fn word(&self, index: u32) -> Location {
+        match index.checked_sub(self.registers.len() as u32) {
+            None => Location::Register(PhysReg(self.registers.start + index as u8)),
+            Some(rest) => Location::Stack(self.stack_offset + 4 * rest),
+        }
+    }
+}
+
+/// The generic operations that take operands.
+fn operations() -> impl Iterator<Item = Op> {
+    Op::iter().filter(|op| op.signature().is_some_and(|signature| !signature.operands.is_empty()))
+}

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::rc::Rc;
 
-use crate::dag::{Condition, KnownBits, NodeId, Op, Type, Value};
+use crate::dag::{Condition, Dag, KnownBits, NodeId, Op, Type, Value};
 use crate::int::Int;
 use crate::machine::Reg;
 
@@ -22,7 +22,7 @@ macro_rules! because {
     ($template:literal $(, $name:ident $(= $fact:expr)?)* $(,)?) => {
         || $crate::trace::Evidence {
             template: $template,
-            facts: vec![$((stringify!($name), $crate::trace::Fact::from(because!(@fact $name $($fact)?)))),*],
+            facts: vec![$((stringify!($name), $crate::trace::Fact::from($crate::trace::because!(@fact $name $($fact)?)))),*],
         }
     };
 }
@@ -42,6 +42,17 @@ pub enum Fact {
     Register(Reg),
     Word(&'static str),
     Text(Rc<str>),
+}
+
+impl Dag {
+    /// A value as a sentence names it: a leaf, which has no box of its own, by what it holds.
+    pub fn fact(&self, value: Value) -> Fact {
+        match self.as_constant(value) {
+            Some(int) => Fact::Int(int.clone()),
+            None if self[value].is_leaf() => self.operand_text(value).into(),
+            None => Fact::Value(value),
+        }
+    }
 }
 
 impl Evidence {

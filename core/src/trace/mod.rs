@@ -5,13 +5,16 @@
 mod evidence;
 mod recorder;
 pub(crate) mod replay;
+mod report;
 mod step;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 pub(crate) use evidence::because;
 pub use evidence::{Evidence, Fact};
 pub use recorder::Recorder;
+pub use report::StepReport;
 pub use step::*;
 
 use crate::error::{Error, Span};
@@ -27,6 +30,8 @@ pub struct Trace {
     pub(crate) errors: Vec<Error>,
     /// Remarks that did not stop the compile.
     pub(crate) notes: Vec<String>,
+    /// What each rule is for, by its name.
+    pub(crate) explanations: BTreeMap<Rc<str>, Rc<str>>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -47,6 +52,11 @@ impl Trace {
 
     pub fn assembly(&self) -> &str {
         &self.assembly
+    }
+
+    /// The assembly of the whole module, or the first error.
+    pub fn into_assembly(self) -> Result<String, Error> {
+        self.errors.into_iter().next().map_or(Ok(self.assembly), Err)
     }
 
     pub fn errors(&self) -> &[Error] {

@@ -77,6 +77,11 @@ impl Recorder {
         }
     }
 
+    /// Forgets a step that an error cut short.
+    pub fn abandon(&mut self) {
+        (self.subject, self.span, self.rule, self.evidence, self.deltas) = Default::default();
+    }
+
     /// Adds a sentence to the step that was finished last, if that is of the given kind.
     pub fn amend(&mut self, kind: Kind, evidence: impl FnOnce() -> Evidence) {
         if let Some(step) = self.steps.last_mut().filter(|step| step.kind == kind) {

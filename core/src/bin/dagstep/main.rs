@@ -1,1 +1,82 @@
-fn main() {}
+//! The command line: a reader of the same Trace that the page shows. `docs/command-line.md` is its manual.
+
+mod commands;
+mod input;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use dagstep::Phase;
+use dagstep::view::DagFormat;
+use input::{Input, Settings, one_of};
+
+/// An LLVM-style SelectionDAG back end for ARM and Thumb1 that explains every step it takes.
+#[derive(Parser)]
+#[command(name = "dagstep", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Print the assembly
+    Compile {
+        #[command(flatten)]
+        input: Input,
+        /// Write it to this file instead
+        #[arg(short, long, value_name = "OUT")]
+        output: Option<PathBuf>,
+    },
+    /// Print every step of the compile, one a line
+    Trace {
+        #[command(flatten)]
+        input: Input,
+        /// Print each step as a JSON object
+        #[arg(long)]
+        json: bool,
+    },
+    /// Print each block's DAG as it is after a phase
+    Dag {
+        #[command(flatten)]
+        input: Input,
+        #[arg(long, value_name = "PHASE", value_parser = one_of::<Phase>())]
+        after: Phase,
+        #[arg(long, default_value = "text", value_parser = one_of::<DagFormat>())]
+        format: DagFormat,
+    },
+    /// List every rule, with its explanation and an example
+    Rules {
+        #[command(flatten)]
+        settings: Settings,
+        /// Print them as a JSON array
+        #[arg(long)]
+        json: bool,
+    },
+    /// List the switches that `--set` takes
+    Switches,
+    /// Print what legalization does with each operation on a target
+    Actions {
+        #[command(flatten)]
+        settings: Settings,
+    },
+}
+
+/// A message that is ready for standard error.
+struct Failure(String);
+
+fn main() -> ExitCode {
+    let outcome = match Arguments::parse().command {
+        Command::Compile { input, output } => commands::compile(&input, output.as_deref()),
+        Command::Trace { input, json } => commands::trace(&input, json),
+        Command::Dag { input, after, format } => commands::dag(&input, after, format),
+        Command::Rules { settings, json } => commands::rules(&settings, json),
+        Command::Switches => commands::switches(),
+        Command::Actions { settings } => commands::actions(&settings),
+    };
+    outcome.unwrap_or_else(|Failure(message)| {
+        eprintln!("{}", message.trim_end());
+        ExitCode::FAILURE
+    })
+}

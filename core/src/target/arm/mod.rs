@@ -4,3 +4,77 @@ mod frame;
 pub mod instructions;
 pub mod late_instructions;
 pub mod machine;
+
+use super::common::{self, actions::row};
+use super::machine::MachineTarget;
+use super::{Action, ActionRow, Family, Target};
+use crate::dag::{Extension, Indexing, Memory, Op};
+use crate::machine::Instruction;
+
+pub struct Arm {
+    pub big_endian: bool,
+}
+
+static ACTIONS: &[ActionRow] = &[row(32, Action::Expand, &[Op::Mulhu])];
+
+impl Target for Arm {
+    fn instruction_set(&self) -> &'static str {
+        "arm"
+    }
+
+    fn is_big_endian(&self) -> bool {
+        self.big_endian
+    }
+
+    fn has_tail_calls(&self) -> bool {
+        true
+    }
+
+    fn actions(&self) -> &'static [ActionRow] {
+        ACTIONS
+    }
+
+    fn allows_unaligned_access(&self) -> bool {
+        true
+    }
+
+    fn compares_with(&self, number: i32) -> bool {
+        [number, number.wrapping_neg()].into_iter().any(instructions::ROTATED_BYTE.contains)
+    }
+
+    fn allows_offset(&self, memory: &Memory, _: Indexing, offset: i32) -> bool {
+        let is_near = memory.width == 16 || memory.extension == Extension::Sign;
+        (if is_near { &instructions::HALF_OFFSET } else { &instructions::WORD_OFFSET }.contains)(offset)
+    }
+
+    fn rule_files(&self) -> &'static [&'static str] {
+        &[
+            include_str!("../../../rules/flags.rules"),
+            include_str!("../../../rules/arm/arithmetic.rules"),
+            include_str!("../../../rules/arm/logic.rules"),
+            include_str!("../../../rules/arm/control.rules"),
+            include_str!("../../../rules/arm/memory.rules"),
+            include_str!("../../../rules/pseudos.rules"),
+        ]
+    }
+
+    fn instructions(&self) -> &'static [&'static Instruction] {
+        instructions::ALL
+    }
+
+    fn can_clone_glued(&self, _: &Instruction) -> bool {
+        false
+    }
+
+    fn flag_copies(&self) -> [&'static Instruction; 2] {
+        [&instructions::MRS, &instructions::MSR]
+    }
+
+    fn machine(&self) -> &'static dyn MachineTarget {
+        &machine::ARM
+    }
+
+    fn family(&self) -> &'static Family {
+        &common::FAMILY
+    }
+}

@@ -5,3 +5,89 @@ mod frame;
 pub mod instructions;
 pub mod late_instructions;
 pub mod machine;
+
+use super::common::{self, actions::row};
+use super::machine::MachineTarget;
+use super::{Action, ActionRow, Family, Target};
+use crate::dag::{Extension, Indexing, Memory, Op};
+use crate::machine::Instruction;
+
+pub struct Thumb1;
+
+static ACTIONS: &[ActionRow] = &[
+    row(32, Action::Expand, &[Op::Mulhu, Op::Mulhs, Op::UmulLohi, Op::SmulLohi, Op::Bitreverse]),
+    row(32, Action::LibCall("__clzsi2"), &[Op::Ctlz]),
+    row(64, Action::LibCall("__aeabi_lmul"), &[Op::Mul]),
+    row(64, Action::LibCall("__aeabi_llsl"), &[Op::Shl]),
+    row(64, Action::LibCall("__aeabi_llsr"), &[Op::Srl]),
+    row(64, Action::LibCall("__aeabi_lasr"), &[Op::Sra]),
+];
+
+impl Target for Thumb1 {
+    fn instruction_set(&self) -> &'static str {
+        "thumb1"
+    }
+
+    fn is_big_endian(&self) -> bool {
+        false
+    }
+
+    /// `b` reaches too short a way for a linker to aim it at any function.
+    fn has_tail_calls(&self) -> bool {
+        false
+    }
+
+    fn actions(&self) -> &'static [ActionRow] {
+        ACTIONS
+    }
+
+    fn allows_unaligned_access(&self) -> bool {
+        false
+    }
+
+    fn compares_with(&self, number: i32) -> bool {
+        (instructions::BYTE.contains)(number)
+    }
+
+    fn allows_offset(&self, memory: &Memory, indexing: Indexing, offset: i32) -> bool {
+        match (indexing, memory.width) {
+            // An ldm or an stm of one register.
+            (Indexing::Post, 32) => offset == 4,
+            (Indexing::Pre | Indexing::Post, _) => false,
+            _ if memory.extension == Extension::Sign => false,
+            (_, 8) => (instructions::BYTE_OFFSET.contains)(offset),
+            (_, 16) => (instructions::HALF_OFFSET.contains)(offset),
+            _ => (instructions::WORD_OFFSET.contains)(offset),
+        }
+    }
+
+    fn rule_files(&self) -> &'static [&'static str] {
+        &[
+            include_str!("../../../rules/flags.rules"),
+            include_str!("../../../rules/thumb1/arithmetic.rules"),
+            include_str!("../../../rules/thumb1/control.rules"),
+            include_str!("../../../rules/thumb1/memory.rules"),
+            include_str!("../../../rules/pseudos.rules"),
+        ]
+    }
+
+    fn instructions(&self) -> &'static [&'static Instruction] {
+        instructions::ALL
+    }
+
+    fn can_clone_glued(&self, instruction: &Instruction) -> bool {
+        [&instructions::tADCS, &instructions::tSBCS].contains(&instruction)
+    }
+
+    fn flag_copies(&self) -> [&'static Instruction; 2] {
+        [&instructions::t2MRS_M, &instructions::t2MSR_M]
+    }
+
+    fn machine(&self) -> &'static dyn MachineTarget {
+        &machine::THUMB1
+    }
+
+    fn family(&self) -> &'static Family {
+        &common::FAMILY
+    }
+}

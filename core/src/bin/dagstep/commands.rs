@@ -1,0 +1,79 @@
+//! The commands that compile and print.
+
+use std::fmt::Display;
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::Path;
+use std::process::ExitCode;
+
+use dagstep::view::{DagFormat, dags_after};
+use dagstep::{Options, Phase, RuleCard, SWITCHES};
+
+use crate::Failure;
+use crate::input::{Input, Settings};
+
+pub type Outcome = Result<ExitCode, Failure>;
+
+pub fn compile(input: &Input, output: Option<&Path>) -> Outcome {
+    let request = input.request()?;
+    let trace = input.compile(&request, Options::default());
+    input.errors(trace.errors(), &request)?;
+    match output.filter(|path| *path != Path::new("-")) {
+        Some(path) => std::fs::write(path, trace.assembly())
+            .map_err(|error| Failure(format!("error: cannot write {}: {error}", path.display())))?,
+        None => print([trace.assembly().trim_end()])?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn trace(input: &Input, json: bool) -> Outcome {
+    let request = input.request()?;
+    let trace = input.compile(&request, Options::default().recording());
+    print(trace.steps().map(|step| if json { step.to_json() } else { step.to_string() }))?;
+    input.errors(trace.errors(), &request).map(|()| ExitCode::SUCCESS)
+}
+
+pub fn dag(input: &Input, after: Phase, format: DagFormat) -> Outcome {
+    let request = input.request()?;
+    let trace = input.compile(&request, Options::default().recording());
+    print(dags_after(&trace, after, format))?;
+    input.errors(trace.errors(), &request).map(|()| ExitCode::SUCCESS)
+}
+
+pub fn rules(settings: &Settings, json: bool) -> Outcome {
+    let request = settings.request()?;
+    let cards = dagstep::rules(&request).map_err(|error| Failure(settings.render(&error, &request)))?;
+    match json {
+        true => print([serde_json::to_string_pretty(&cards).expect("a card holds only strings")])?,
+        false => print(cards.iter().map(card_text))?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn card_text(card: &RuleCard) -> String {
+    let indented = |text: &str| text.lines().map(|line| format!("    {line}\n")).collect::<String>();
+    let example =
+        if card.example.is_empty() { String::new() } else { format!("  for example\n{}", indented(&card.example)) };
+    format!("{} ({})\n  {}\n{}{example}", card.name, card.kind, card.explanation, indented(&card.definition))
+}
+
+pub fn switches() -> Outcome {
+    let switches = SWITCHES
+        .iter()
+        .map(|switch| format!("{} = {}\n  {}", switch.name, switch.values.join(" | "), switch.explanation));
+    print(["The first value is the default.\n".to_owned()].into_iter().chain(switches)).map(|()| ExitCode::SUCCESS)
+}
+
+pub fn actions(settings: &Settings) -> Outcome {
+    print([dagstep::action_table(settings.target).trim_end()]).map(|()| ExitCode::SUCCESS)
+}
+
+/// A reader that stops early, as `head` does, is no failure.
+pub fn print(lines: impl IntoIterator<Item = impl Display>) -> Result<(), Failure> {
+    let mut out = BufWriter::new(std::io::stdout().lock());
+    match lines.into_iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure(format!("error: cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,117 @@
+//! The options that make a Request, and the files that they name.
+
+use std::fmt::Display;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use dagstep::{Error, Options, Request, Switch, TargetName, Text, Trace};
+use strum::VariantArray;
+
+use crate::Failure;
+
+/// More than any input that the engine accepts, so that it is the engine that states the limit.
+const MOST_BYTES: u64 = 64 << 20;
+
+#[derive(Args)]
+pub struct Input {
+    /// LLVM IR, or one block as a DAG in LLVM's dump syntax; `-` is standard input
+    pub file: PathBuf,
+    #[command(flatten)]
+    pub settings: Settings,
+    /// Change a switch; `dagstep switches` lists them
+    #[arg(long = "set", value_name = "SWITCH=VALUE", value_parser = switch)]
+    switches: Vec<(String, String)>,
+    /// Turn a rule or a pattern off; `dagstep rules` lists them
+    #[arg(long = "disable", value_name = "RULE")]
+    disabled: Vec<String>,
+    /// Take this function alone
+    #[arg(long, value_name = "NAME")]
+    pub function: Option<String>,
+    /// Check the graph after every step, and the register allocation (slow)
+    #[arg(long)]
+    verify: bool,
+}
+
+#[derive(Args)]
+pub struct Settings {
+    /// thumb1, arm or armeb, or their triples
+    #[arg(long, value_name = "T", default_value = "thumb1", value_parser = target)]
+    pub target: TargetName,
+    /// A file of your own rules, which are tried before the built-in ones
+    #[arg(long, value_name = "FILE")]
+    rules: Option<PathBuf>,
+}
+
+impl Settings {
+    pub fn request(&self) -> Result<Request, Failure> {
+        let mut request = Request::new("", self.target);
+        request.rules = self.rules.as_deref().map(read).transpose()?.unwrap_or_default();
+        Ok(request)
+    }
+
+    pub fn render(&self, error: &Error, request: &Request) -> String {
+        error.render(&self.rules.as_deref().map(name).unwrap_or_default(), &request.rules)
+    }
+}
+
+impl Input {
+    pub fn request(&self) -> Result<Request, Failure> {
+        let mut request = self.settings.request()?;
+        request.source = read(&self.file)?;
+        request.switches = self.switches.iter().cloned().collect();
+        request.disabled.clone_from(&self.disabled);
+        request.function.clone_from(&self.function);
+        Ok(request)
+    }
+
+    /// Compiles, and prints the notes. The errors are left to `errors`, so that a command can first print what led to them.
+    pub fn compile(&self, request: &Request, options: Options) -> Trace {
+        let trace = dagstep::compile_with(request, if self.verify { options.verifying() } else { options });
+        trace.notes().iter().for_each(|note| eprintln!("note: {note}"));
+        trace
+    }
+
+    pub fn errors(&self, errors: &[Error], request: &Request) -> Result<(), Failure> {
+        let render = |error: &Error| match error.text {
+            Text::Source => error.render(&name(&self.file), &request.source),
+            Text::Rules => self.settings.render(error, request),
+        };
+        // Each costs a pass over the source, and few people read more.
+        let messages: Vec<String> = errors.iter().take(10).map(render).collect();
+        if messages.is_empty() { Ok(()) } else { Err(Failure(messages.join("\n"))) }
+    }
+}
+
+pub fn read(path: &Path) -> Result<String, Failure> {
+    let mut bytes = Vec::new();
+    let outcome = match path.to_str() {
+        Some("-") => std::io::stdin().take(MOST_BYTES).read_to_end(&mut bytes),
+        _ => std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)),
+    };
+    outcome.map_err(|error| Failure(format!("error: cannot read {}: {error}", name(path))))?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
+}
+
+pub fn name(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+}
+
+pub fn one_of<T: VariantArray + Display + FromStr + Clone + Send + Sync>() -> impl TypedValueParser<Value = T> {
+    let names = PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string));
+    names.try_map(|name| name.parse().map_err(|_| "not one of the possible values"))
+}
+
+fn target(name: &str) -> Result<TargetName, String> {
+    let known: Vec<String> =
+        TargetName::VARIANTS.iter().map(|target| format!("{} ({})", <&str>::from(target), target.triple())).collect();
+    name.parse().map_err(|_| format!("the targets are {}", known.join(", ")))
+}
+
+fn switch(setting: &str) -> Result<(String, String), String> {
+    let (name, value) = setting.split_once('=').ok_or("expected SWITCH=VALUE, as in `clone=never`")?;
+    Switch::position(name, value).map_err(|error| error.message)?;
+    Ok((name.into(), value.into()))
+}

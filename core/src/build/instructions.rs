@@ -1,0 +1,225 @@
+//! The nodes for each kind of IR instruction.
+
+use smallvec::smallvec;
+
+use super::{BlockBuilder, Leaves};
+use crate::calls::{in_memory_order, join_words};
+use crate::context::explain;
+use crate::dag::{Condition, Extension, Memory, Node, Note, Op, Promises, Type, Value};
+use crate::error::Result;
+use crate::ir::{self, BinaryOperator, Cast, Constant, Instruction, Operation, Predicate, ValueId, ValueKind};
+use crate::machine::STACK_ALIGN;
+
+impl BlockBuilder<'_, '_, '_> {
+    pub(super) fn instruction(&mut self, instruction: &Instruction) -> Result<Leaves> {
+        let layout = instruction.result.map(|result| self.layout(result)).unwrap_or_default();
+        let width = layout.first().map_or(0, |leaf| leaf.bits);
+        Ok(match &instruction.operation {
+            &Operation::Binary { operator, flags, left, right } => smallvec![self.binary(operator, flags, left, right)],
+            &Operation::Compare { predicate, left, right } => {
+                let (left, right) = (self.scalar(left), self.scalar(right));
+                smallvec![self.cx.dag.setcc(Type::Int(1), left, right, condition(predicate))]
+            }
+            &Operation::Cast { cast, value } => {
+                let value = self.scalar(value);
+                smallvec![self.cx.dag.resize(
+                    value,
+                    width,
+                    if cast == Cast::SExt { Extension::Sign } else { Extension::Zero }
+                )]
+            }
+            &Operation::Copy(value) => self.leaves(value),
+            &Operation::Freeze(value) => {
+                self.leaves(value).into_iter().map(|leaf| self.cx.dag.unary(Op::Freeze, leaf)).collect()
+            }
+            &Operation::Select { condition, if_true, if_false } => {
+                let (condition, choices) =
+                    (self.scalar(condition), self.leaves(if_true).into_iter().zip(self.leaves(if_false)));
+                choices.map(|(then, otherwise)| self.cx.dag.select(condition, then, otherwise)).collect()
+            }
+            Operation::Address { base, offset, indices } => smallvec![self.address(*base, *offset, indices)],
+            &Operation::Load { address, align, volatile } => {
+                let whole = Memory { volatile, note: self.note(address), ..Memory::new(0, align) };
+                let address = self.scalar(address);
+                self.load(address, &layout, &whole)
+            }
+            &Operation::Store { value, address, align, volatile } => {
+                let whole = Memory { volatile, note: self.note(address), ..Memory::new(0, align) };
+                let address = self.scalar(address);
+                self.store(value, address, &whole);
+                smallvec![]
+            }
+            &Operation::Alloca { size, count: None, align } => {
+                let slot = self.slot(size, align);
+                self.function.slots.extend(instruction.result.map(|result| (result, slot)));
+                smallvec![self.cx.dag.frame_index(slot)]
+            }
+            &Operation::Alloca { size, count: Some(count), align } => {
+                smallvec![self.dynamic_alloca(size, count, align)]
+            }
+            Operation::Extract { aggregate, leaves } => {
+                self.leaves(*aggregate)[leaves.start as usize..leaves.end as usize].into()
+            }
+            Operation::Insert { aggregate, member, leaves } => {
+                let mut all = self.leaves(*aggregate);
+                all[leaves.start as usize..leaves.end as usize].copy_from_slice(&self.leaves(*member));
+                all
+            }
+            Operation::Call(call) => self.call(call, instruction.result),
+            Operation::Intrinsic { intrinsic, arguments } => self.intrinsic(*intrinsic, arguments, width)?,
+            &Operation::VaArg { list } => smallvec![self.variadic_argument(list, width)],
+        })
+    }
+
+    fn binary(&mut self, operator: BinaryOperator, flags: ir::Flags, left: ValueId, right: ValueId) -> Value {
+        let op = operation(operator);
+        let (left, mut right) = (self.scalar(left), self.scalar(right));
+        if matches!(op, Op::Shl | Op::Srl | Op::Sra) {
+            right = self.as_word(right, Extension::Zero);
+        }
+        let promised = [
+            (flags.nuw, Promises::NUW),
+            (flags.nsw, Promises::NSW),
+            (flags.exact, Promises::EXACT),
+            (flags.disjoint, Promises::DISJOINT),
+        ];
+        let promises = promised.into_iter().filter_map(|(is_made, promise)| is_made.then_some(promise)).collect();
+        let node = Node { promises, ..Node::new(op, &[self.cx.dag.type_of(left)], &[left, right]) };
+        self.cx.dag.intern(node).value()
+    }
+
+    /// A shift amount, an index or a size, which the graph always has as an `i32`.
+    pub(super) fn as_word(&mut self, value: Value, extension: Extension) -> Value {
+        match self.cx.dag.as_constant(value) {
+            Some(int) => self.cx.dag.int(if extension == Extension::Sign { int.sext(32) } else { int.zext(32) }),
+            None => self.cx.dag.resize(value, 32, extension),
+        }
+    }
+
+    fn scaled(&mut self, id: ValueId, extension: Extension, scale: u32) -> Value {
+        let value = self.scalar(id);
+        let word = self.as_word(value, extension);
+        if scale == 1 { word } else { self.cx.dag.with_constant(Op::Mul, word, scale.into()) }
+    }
+
+    /// The constant is added last, where a load or a store can take it as its offset.
+    fn address(&mut self, base: ValueId, offset: i32, indices: &[(ValueId, u32)]) -> Value {
+        let mut address = self.scalar(base);
+        for &(index, scale) in indices {
+            let bytes = self.scaled(index, Extension::Sign, scale);
+            address = self.cx.dag.binary(Op::Add, address, bytes);
+        }
+        self.cx.dag.offset(address, offset as u32)
+    }
+
+    fn note(&self, address: ValueId) -> Note {
+        let (prefix, name) = match &self.body[address].kind {
+            _ if !self.cx.recorder.is_on => return Note::default(),
+            ValueKind::Local(name) => ("%ir.", name),
+            ValueKind::Constant(leaves) if let [Constant::Address { symbol, offset: 0 }] = leaves[..] => {
+                ("@", &self.module[symbol].name)
+            }
+            ValueKind::Constant(_) => return Note::default(),
+        };
+        let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "._$-".contains(letter));
+        Note { name: is_plain.then(|| format!("{prefix}{name}").into()), offset: 0 }
+    }
+
+    pub(super) fn load(&mut self, address: Value, layout: &[ir::Leaf], whole: &Memory) -> Leaves {
+        let chain = if whole.volatile { self.chain_after_loads() } else { self.cx.dag.root() };
+        let dag = &mut self.cx.dag;
+        let load = |leaf: &ir::Leaf| {
+            let address = dag.offset(address, leaf.offset);
+            dag.load(Type::Int(leaf.bits), chain, address, whole.piece(leaf.offset, leaf.bits, Extension::Any))
+        };
+        let (leaves, chains): (Leaves, Vec<Value>) = layout.iter().map(load).unzip();
+        if whole.volatile {
+            self.set_root_after(&chains);
+        } else {
+            explain!(self.cx, "The load follows the root, {chain}, and is pending until something may write.", chain);
+            let new: Vec<Value> = chains.into_iter().filter(|chain| chain.node >= self.first_new).collect();
+            self.pending_loads.extend(new);
+        }
+        leaves
+    }
+
+    pub(super) fn store(&mut self, value: ValueId, address: Value, whole: &Memory) {
+        let (leaves, layout, chain) = (self.leaves(value), self.layout(value), self.chain_after_loads());
+        let dag = &mut self.cx.dag;
+        let store = |(value, leaf): (Value, ir::Leaf)| {
+            let address = dag.offset(address, leaf.offset);
+            dag.store(chain, value, address, whole.piece(leaf.offset, leaf.bits, Extension::Any))
+        };
+        let chains: Vec<Value> = leaves.into_iter().zip(layout).map(store).collect();
+        self.set_root_after(&chains);
+    }
+
+    pub(super) fn set_root_after(&mut self, chains: &[Value]) {
+        if !chains.is_empty() {
+            let root = self.cx.dag.token_factor(chains);
+            explain!(self.cx, "{root} becomes the root, so later accesses follow it.", root);
+            self.cx.dag.set_root(root);
+        }
+    }
+
+    /// A node with a result and a chain, which becomes the root.
+    pub(super) fn effect_with_result(&mut self, op: Op, operands: &[Value]) -> Value {
+        let operands = [&[self.chain_after_loads()], operands].concat();
+        let node = self.cx.dag.node(op, &[Type::WORD, Type::Chain], &operands);
+        self.cx.dag.set_root(node.result(1));
+        node.value()
+    }
+
+    fn dynamic_alloca(&mut self, size: u32, count: ValueId, align: u32) -> Value {
+        let bytes = self.scaled(count, Extension::Zero, size);
+        let padded = self.cx.dag.offset(bytes, STACK_ALIGN - 1);
+        let rounded = self.cx.dag.with_constant(Op::And, padded, -i128::from(STACK_ALIGN));
+        let align = self.cx.dag.target_constant(align.max(STACK_ALIGN));
+        self.effect_with_result(Op::DynamicStackalloc, &[rounded, align])
+    }
+
+    /// A word at a time. Only the first may need more than a word's alignment.
+    fn variadic_argument(&mut self, list: ValueId, width: u32) -> Value {
+        let (list, first_align) = (self.scalar(list), self.module.types.align(ir::TypeId::int(width)).max(4));
+        let word = |index: u32| {
+            let align = self.cx.dag.target_constant(if index == 0 { first_align } else { 4 });
+            self.effect_with_result(Op::Vaarg, &[list, align])
+        };
+        let words = (0..width.div_ceil(32)).map(word).collect();
+        let words = in_memory_order(self.cx, words);
+        join_words(&mut self.cx.dag, &words, width)
+    }
+}
+
+fn operation(operator: BinaryOperator) -> Op {
+    match operator {
+        BinaryOperator::Add => Op::Add,
+        BinaryOperator::Sub => Op::Sub,
+        BinaryOperator::Mul => Op::Mul,
+        BinaryOperator::UDiv => Op::Udiv,
+        BinaryOperator::SDiv => Op::Sdiv,
+        BinaryOperator::URem => Op::Urem,
+        BinaryOperator::SRem => Op::Srem,
+        BinaryOperator::And => Op::And,
+        BinaryOperator::Or => Op::Or,
+        BinaryOperator::Xor => Op::Xor,
+        BinaryOperator::Shl => Op::Shl,
+        BinaryOperator::LShr => Op::Srl,
+        BinaryOperator::AShr => Op::Sra,
+    }
+}
+
+fn condition(predicate: Predicate) -> Condition {
+    match predicate {
+        Predicate::Eq => Condition::Eq,
+        Predicate::Ne => Condition::Ne,
+        Predicate::Ult => Condition::Ult,
+        Predicate::Ule => Condition::Ule,
+        Predicate::Ugt => Condition::Ugt,
+        Predicate::Uge => Condition::Uge,
+        Predicate::Slt => Condition::Lt,
+        Predicate::Sle => Condition::Le,
+        Predicate::Sgt => Condition::Gt,
+        Predicate::Sge => Condition::Ge,
+    }
+}

@@ -1,0 +1,145 @@
+//! Loosens and tidies chains, so that accesses wait only for those that they could conflict with.
+//!
+//! The builder chains every store after everything before it. LLVM undoes that with `FindBetterChain`,
+//! and keeps the TokenFactors that result small with `visitTokenFactor`.
+
+use crate::context::{Context, explain};
+use crate::dag::{Access, Dag, NodeId, Op, Value};
+use crate::native::{Rewrite, by, native_rules};
+
+native_rules! { RULES:
+    /// An access need not wait for one that touches other bytes, nor a load for a load. Moving it up its
+    /// chain frees the scheduler, and brings it next to the access that it does depend on.
+    "rechain" [Load, Store] => rechain;
+    /// A TokenFactor takes over the operands of those that only it uses, and drops what it would wait for anyway.
+    "simplify-token-factor" [TokenFactor] => simplify_token_factor;
+}
+
+/// How many nodes a climb may pass, as in LLVM.
+const CLIMB_BUDGET: usize = 18;
+/// A TokenFactor that grew without bound would make each of these rules quadratic.
+const MOST_JOINED: usize = 32;
+/// How many chain edges are followed to find the operands that others follow.
+const PRUNE_BUDGET: usize = 96;
+
+fn rechain(cx: &mut Context, id: NodeId) -> Rewrite {
+    let access = cx.dag.as_access(id)?;
+    let climb = climb(&cx.dag, &access).filter(|climb| !climb.passed.is_empty())?;
+    explain!(
+        cx,
+        "{id} cannot conflict with {passed}, so it need wait only for {stops}.",
+        id,
+        passed = climb.passed,
+        stops = climb.stops.clone()
+    );
+    if !cx.switches.rechain {
+        explain!(cx, "But the switch `rechain` is off.");
+        return cx.refuse(id);
+    }
+    let dag = &mut cx.dag;
+    let mut operands = dag[id].operands.clone();
+    operands[0] = dag.token_factor(&climb.stops);
+    let moved = dag.rebuild(id, &operands);
+    // What followed the access may also have relied on what it used to follow.
+    let mut results = dag.results(moved);
+    let chain = results.last_mut()?;
+    *chain = dag.token_factor(&[access.chain, *chain]);
+    cx.revisit.extend(climb.stops.iter().map(|stop| stop.node).chain([moved]));
+    Some(results)
+}
+
+#[derive(Default)]
+struct Climb {
+    passed: Vec<NodeId>,
+    stops: Vec<Value>,
+}
+
+/// Goes up every path from the access until it meets something that it must follow. `None` if that is too far.
+fn climb(dag: &Dag, access: &Access) -> Option<Climb> {
+    let (mut climb, mut seen, mut open) = (Climb::default(), Vec::new(), vec![access.chain]);
+    while let Some(chain) = open.pop() {
+        if seen.contains(&chain) {
+            continue;
+        }
+        seen.push(chain);
+        if seen.len() - climb.stops.len() > CLIMB_BUDGET || climb.stops.len() > MOST_JOINED {
+            return None;
+        }
+        let node = &dag[chain];
+        match dag.as_access(chain.node) {
+            Some(earlier) if can_swap(dag, &earlier, access) => {
+                climb.passed.push(earlier.id);
+                open.push(earlier.chain);
+            }
+            None if node.op == Op::TokenFactor && node.operands.len() <= MOST_JOINED => {
+                open.extend(node.operands.iter().rev())
+            }
+            None if node.op == Op::EntryToken => {}
+            _ => climb.stops.push(chain),
+        }
+    }
+    if climb.stops.is_empty() {
+        climb.stops.extend(seen.into_iter().find(|chain| dag.op(*chain) == Op::EntryToken));
+    }
+    Some(climb)
+}
+
+fn can_swap(dag: &Dag, first: &Access, second: &Access) -> bool {
+    let is_plain_load = |access: &Access| access.stored.is_none() && !access.memory.volatile;
+    !(first.memory.volatile && second.memory.volatile)
+        && (is_plain_load(first) && is_plain_load(second) || !dag.may_alias(first, second))
+}
+
+fn simplify_token_factor(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &cx.dag;
+    if dag[id].operands.len() > MOST_JOINED {
+        return None;
+    }
+    let (mut joined, mut absorbed): (Vec<Value>, Vec<NodeId>) = Default::default();
+    let mut open: Vec<Value> = dag[id].operands.iter().rev().copied().collect();
+    while let Some(chain) = open.pop() {
+        let node = &dag[chain];
+        if node.op == Op::TokenFactor
+            && dag.has_one_use(chain)
+            && joined.len() + open.len() + node.operands.len() <= MOST_JOINED
+        {
+            absorbed.push(chain.node);
+            open.extend(node.operands.iter().rev());
+        } else if node.op != Op::EntryToken && !joined.contains(&chain) {
+            joined.push(chain);
+        }
+    }
+    let implied = followed_by_others(dag, &joined);
+    joined.retain(|chain| !implied.contains(chain));
+    if joined[..] == dag[id].operands[..] && joined.len() > 1 {
+        return None;
+    }
+    if !absorbed.is_empty() {
+        explain!(cx, "Only {id} uses {absorbed}, so it takes over the chains joined there.", id, absorbed);
+    }
+    if !implied.is_empty() {
+        explain!(cx, "Another operand already follows {implied}.", implied = implied.clone());
+    }
+    explain!(cx, "Without repeats or the entry token, {id} has to wait for {joined}.", id, joined = joined.clone());
+    by(cx.dag.token_factor(&joined))
+}
+
+/// Those of the chains that lie above another of them.
+fn followed_by_others(dag: &Dag, chains: &[Value]) -> Vec<Value> {
+    let above = |chain: Value| {
+        let operands = &dag[chain].operands;
+        operands.iter().take(if dag.op(chain) == Op::TokenFactor { MOST_JOINED } else { 1 }).copied()
+    };
+    let mut seen: Vec<Value> =
+        chains.iter().flat_map(|chain| above(*chain)).filter(|chain| dag.op(*chain) != Op::EntryToken).collect();
+    let mut next = 0;
+    while next < seen.len().min(PRUNE_BUDGET) {
+        for chain in above(seen[next]) {
+            if !seen.contains(&chain) {
+                seen.push(chain);
+            }
+        }
+        next += 1;
+    }
+    chains.iter().copied().filter(|chain| seen.contains(chain)).collect()
+}

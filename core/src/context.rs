@@ -1,0 +1,109 @@
+//! What every DAG phase works with: one block's graph, the target, the settings and the recorder.
+
+use crate::dag::{Dag, NodeId, Op, Swept, Type, Value};
+use crate::error::Error;
+use crate::machine::{BlockId, CodeEdit, Function, Inst};
+use crate::pattern::RuleSet;
+use crate::switches::Switches;
+use crate::target::{Action, Target};
+use crate::trace::{Delta, Kind, Phase, Recorder, because};
+
+pub struct Context<'a> {
+    pub dag: Dag,
+    /// The frame and the virtual registers, which all blocks share.
+    pub function: &'a mut Function,
+    pub target: &'static dyn Target,
+    pub switches: Switches,
+    pub rules: &'a RuleSet,
+    pub recorder: &'a mut Recorder,
+    /// The native rule that is being tried.
+    pub rule: &'static str,
+    /// Nodes that a rule wants the combiner to look at again.
+    pub revisit: Vec<NodeId>,
+    /// Values besides the node's own results that a rule replaces, each with what takes its place.
+    pub also_replace: Vec<(Value, Value)>,
+}
+
+impl Context<'_> {
+    /// Ends a step, which takes with it the edits made since the last one.
+    pub fn finish(&mut self, kind: Kind) {
+        let edits = self.dag.take_journal();
+        if self.recorder.verifies
+            && !edits.is_empty()
+            && let Err((node, fault)) = self.dag.verify()
+        {
+            panic!("after a step of {} ({}), {node} {fault}:\n{}", self.recorder.phase, self.rule, self.dag);
+        }
+        for edit in edits {
+            self.recorder.change(|| Delta::Graph(edit));
+        }
+        self.recorder.finish(kind);
+    }
+
+    /// Makes `id` the subject of the step, and the source of the nodes that it makes.
+    pub fn focus(&mut self, id: NodeId) {
+        self.dag.origin = self.dag[id].origin;
+        self.recorder.subject(id).span(self.dag.origin.span);
+    }
+
+    /// Records that the rule being tried leaves `id` alone, for the reasons explained so far.
+    /// It gives `None`, so that the rule can return it.
+    pub fn refuse<T>(&mut self, id: NodeId) -> Option<T> {
+        self.focus(id);
+        self.recorder.rule(self.rule).finish(Kind::Refuse);
+        None
+    }
+
+    /// Records that the compile stops at `id`.
+    pub fn fail(&mut self, id: NodeId, message: String) -> Error {
+        self.focus(id);
+        self.recorder.explain(because!("{message}", message));
+        self.finish(Kind::Fail);
+        Error::at(self.dag.origin.span, message)
+    }
+
+    /// Gives the users of each result of `old` to the value at the same position, and deletes what that leaves dead.
+    pub fn replace(&mut self, old: NodeId, new: &[Value]) -> Swept {
+        for (old, new) in self.dag.results(old).into_iter().zip(new).filter(|(old, _)| self.dag.is_used(*old)) {
+            self.recorder.explain(because!("{old} is replaced by {new}.", old, new = self.dag.fact(*new)));
+        }
+        self.dag.replace_node(old, new);
+        for (old, new) in std::mem::take(&mut self.also_replace) {
+            self.dag.replace(old, new);
+        }
+        self.sweep()
+    }
+
+    pub fn sweep(&mut self) -> Swept {
+        let swept = self.dag.sweep();
+        for (node, twin) in &swept.merged {
+            self.recorder.explain(because!("{node} is now the same as {twin}, so the two merge.", node, twin));
+        }
+        swept
+    }
+
+    pub fn append_code(&mut self, block: BlockId, insts: Vec<Inst>) {
+        let code = &mut self.function.blocks[block.0 as usize].insts;
+        let at = code.len() as u32;
+        self.recorder.change(|| Delta::Code(CodeEdit::Splice { block, at, removed: 0, inserted: insts.clone() }));
+        code.extend(insts);
+    }
+
+    /// Whether a new node may have this type: once the types are legal, they must stay so.
+    pub fn allows_type(&self, ty: Type) -> bool {
+        self.recorder.phase < Phase::CombineLt || ty.width() == 0 || ty == Type::WORD
+    }
+
+    /// Whether a new node may do this: once the operations are legal, they must stay so.
+    pub fn allows(&self, op: Op, ty: Type) -> bool {
+        self.allows_type(ty) && (self.recorder.phase < Phase::Combine2 || self.target.action(op, 32) == Action::Legal)
+    }
+}
+
+/// `explain!(cx, "{load} has {uses} users", load, uses = count)` adds a sentence to the step that is being made.
+macro_rules! explain {
+    ($cx:expr, $($sentence:tt)+) => {{
+        $cx.recorder.explain($crate::trace::because!($($sentence)+));
+    }};
+}
+pub(crate) use explain;

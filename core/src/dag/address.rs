@@ -1,0 +1,69 @@
+//! Takes addresses apart, to tell whether two accesses can touch the same bytes.
+//!
+//! LLVM does this with `BaseIndexOffset`. Like it, we know nothing of two different pointers.
+
+use super::{Access, Dag, Detail, Op, Promises, Value};
+
+/// An address as a base plus a constant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub base: Value,
+    pub offset: i32,
+}
+
+impl Dag {
+    /// The operands of an `add`, or of an `or` that acts as one because no bit is set in both.
+    pub fn as_sum(&self, value: Value) -> Option<[Value; 2]> {
+        let is_disjoint = |[left, right]: &[Value; 2]| {
+            self[value].promises.contains(Promises::DISJOINT)
+                || self.known_bits(*left).is_disjoint_from(self.known_bits(*right))
+        };
+        self.as_op(value, Op::Add).or_else(|| self.as_op(value, Op::Or).filter(is_disjoint))
+    }
+
+    /// A word that is another plus or minus a constant. LLVM's `isBaseWithConstantOffset`.
+    pub fn as_offset(&self, value: Value) -> Option<Place> {
+        let constant = self.as_signed(*self[value].operands.get(1)?)? as i32;
+        match self.as_op(value, Op::Sub) {
+            Some([base, _]) => Some(Place { base, offset: constant.wrapping_neg() }),
+            None => self.as_sum(value).map(|[base, _]| Place { base, offset: constant }),
+        }
+    }
+
+    pub fn place_of(&self, address: Value) -> Place {
+        let start = Place { base: address, offset: 0 };
+        let peel = |place: &Place| {
+            self.as_offset(place.base).map(|inner| Place { offset: inner.offset.wrapping_add(place.offset), ..inner })
+        };
+        std::iter::successors(Some(start), peel).take(super::SEARCH_DEPTH as usize).last().unwrap_or(start)
+    }
+
+    /// How many bytes `second` lies past `first`, if that is the same on every run.
+    pub fn distance(&self, first: Value, second: Value) -> Option<i64> {
+        let (first, second) = (self.place_of(first), self.place_of(second));
+        let between_bases = match (&self[first.base].detail, &self[second.base].detail) {
+            _ if first.base == second.base => 0,
+            (Detail::Slot(a), Detail::Slot(b)) => b.fixed_offset? - a.fixed_offset?,
+            (Detail::Symbol(a), Detail::Symbol(b)) if a.name == b.name => b.offset.wrapping_sub(a.offset),
+            _ => return None,
+        };
+        Some(between_bases.wrapping_add(second.offset).wrapping_sub(first.offset).into())
+    }
+
+    pub fn may_alias(&self, first: &Access, second: &Access) -> bool {
+        if let Some(distance) = self.distance(first.address, second.address) {
+            return distance < first.memory.bytes().into() && -distance < second.memory.bytes().into();
+        }
+        match (&self[self.place_of(first.address).base].detail, &self[self.place_of(second.address).base].detail) {
+            (Detail::Symbol(a), Detail::Symbol(b)) => a.is_alias || b.is_alias,
+            (Detail::Slot(_) | Detail::Symbol(_), Detail::Slot(_) | Detail::Symbol(_)) => false,
+            _ => true,
+        }
+    }
+
+    /// If `outer` touches every byte that `inner` does, how far into it `inner` starts.
+    pub fn offset_within(&self, outer: &Access, inner: &Access) -> Option<u32> {
+        let start = u32::try_from(self.distance(outer.address, inner.address)?).ok()?;
+        (start + inner.memory.bytes() <= outer.memory.bytes()).then_some(start)
+    }
+}

@@ -1,0 +1,114 @@
+//! Covers the graph with the target's instructions, by the patterns in `core/rules`.
+//!
+//! Before: only legal types and operations.
+//! After:  only instructions, copies to and from registers, TokenFactors, and leaves that are part of an instruction.
+//!
+//! Users go before their operands, so a pattern sees its operands as they were and can take them in.
+//! An operand that every user took in is dead, and gets no instruction. As in LLVM (`SelectionDAGISel`),
+//! a node turns into its instruction in place and keeps its id. LLVM orders its patterns by size; ours
+//! are tried in the order that they are written.
+
+use crate::context::{Context, explain};
+use crate::dag::{Dag, Detail, Node, NodeId, Op, Type, Value};
+use crate::error::{Error, Result};
+use crate::pattern::{Plan, Purpose};
+use crate::trace::Kind;
+
+pub fn run(cx: &mut Context) -> Result<()> {
+    explain!(cx, "Selection starts at the root, so that each node is covered before its operands are.");
+    cx.finish(Kind::Start);
+    for id in cx.dag.topological_order().into_iter().rev() {
+        if cx.dag.get(id).is_some_and(|node| !node.is_leaf() && needs_instruction(node)) {
+            select(cx, id)?;
+        }
+    }
+    // Only now is it clear which leaves no pattern took in.
+    let leaves: Vec<NodeId> = cx.dag.ids().filter(|id| needs_instruction(&cx.dag[*id])).collect();
+    leaves.into_iter().try_for_each(|id| select(cx, id))
+}
+
+fn needs_instruction(node: &Node) -> bool {
+    match node.op {
+        Op::Constant | Op::FrameIndex | Op::GlobalAddress | Op::Undef => true,
+        Op::EntryToken | Op::TokenFactor | Op::CopyFromReg | Op::CopyToReg | Op::Machine(_) => false,
+        _ => !node.is_leaf(),
+    }
+}
+
+fn select(cx: &mut Context, id: NodeId) -> Result<()> {
+    let (rules, is_leaf) = (cx.rules, cx.dag[id].is_leaf());
+    cx.focus(id);
+    for (rule, case) in rules.cases(Purpose::Select, cx.dag[id].op).filter(|(rule, _)| !rules.is_disabled(&rule.name)) {
+        let Ok((found, plans)) = case.try_on(cx, id) else { continue };
+        // A leaf that needed another leaf could go on for ever.
+        if is_leaf && !plans.iter().all(Plan::is_selected) {
+            continue;
+        }
+        case.explain(cx, &found);
+        match &plans[..] {
+            [plan @ Plan::Node { op: Op::Machine(_), .. }] => become_instruction(&mut cx.dag, id, plan),
+            _ => {
+                let values: Vec<Value> = plans.iter().map(|plan| plan.make(&mut cx.dag)).collect();
+                values.into_iter().enumerate().for_each(|(result, value)| cx.dag.replace(id.result(result), value));
+            }
+        }
+        cx.sweep();
+        cx.recorder.rule(&rule.name);
+        cx.finish(Kind::Select);
+        return Ok(());
+    }
+    Err(cannot_select(cx, id))
+}
+
+/// The chain, the glue and a call's registers are passed on, although the pattern does not name them.
+fn become_instruction(dag: &mut Dag, id: NodeId, plan: &Plan) {
+    let old = dag[id].clone();
+    let chain = old.operands.first().copied().filter(|operand| dag.type_of(*operand) == Type::Chain);
+    let mut node = plan.make_operands(dag, chain);
+    let Op::Machine(instruction) = node.op else { unreachable!("the plan is an instruction") };
+    let extra = &old.operands[old.signature().map_or(0, |signature| signature.operands.len())..];
+    let (glue, registers): (Vec<Value>, Vec<Value>) =
+        extra.iter().partition(|value| dag.type_of(**value) == Type::Glue);
+    node.operands.insert_many(instruction.inputs().len(), registers);
+    node.operands.extend(glue);
+    node.detail = old.memory().map_or(Detail::None, |memory| Detail::Memory(memory.clone()));
+    node.origin = old.origin;
+
+    let position = |value: Value| match dag.type_of(value) {
+        Type::Int(_) if dag.is_flags(value) => Some(instruction.def_count()),
+        Type::Int(_) => Some(value.result as usize),
+        ty => node.types.iter().position(|new| *new == ty),
+    };
+    let moves: Vec<(Value, usize)> = dag
+        .results(id)
+        .into_iter()
+        .filter(|old| dag.is_used(*old))
+        .filter_map(|old| Some((old, position(old)?)))
+        .collect();
+    if moves.iter().all(|(old, new)| old.result as usize == *new) {
+        return dag.morph(id, node);
+    }
+    let new = dag.intern(node);
+    dag.record_successor(id, new);
+    moves.into_iter().for_each(|(old, position)| dag.replace(old, new.result(position)));
+}
+
+fn cannot_select(cx: &mut Context, id: NodeId) -> Error {
+    let mut lines = vec![format!("Cannot select: {}", cx.dag.line(id))];
+    for (rule, case) in cx.rules.cases(Purpose::Select, cx.dag[id].op) {
+        let why = match case.try_on(cx, id) {
+            Err(mismatch) => case.describe(&cx.dag, &mismatch),
+            Ok(_) if cx.rules.is_disabled(&rule.name) => "it would match, but it is turned off".into(),
+            Ok(_) => "a leaf's pattern may use only immediates, and this one needs another leaf in a register".into(),
+        };
+        // A case is here once for each order of its operands, and the first is the order that was written.
+        let heading = format!("  `{}`, {}: ", rule.name, case.pattern_text);
+        if !lines.iter().any(|line| line.starts_with(&heading)) {
+            lines.push(heading + &why);
+        }
+    }
+    if lines.len() == 1 {
+        lines.push(format!("  no pattern starts with `{}`", cx.dag[id].op));
+    }
+    cx.fail(id, lines.join("\n")).with_hint("turn a pattern back on, or write one")
+}

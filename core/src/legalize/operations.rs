@@ -1,0 +1,88 @@
+//! Replaces the operations that the target cannot do even on words.
+//!
+//! Before: every value is an `i32`.
+//! After:  selection has a pattern for every node.
+//!
+//! As in LLVM it works from the root backwards, so the earliest code gets the newest nodes, and the
+//! combiner visits those first.
+
+use super::{libcalls, memory, multiply, simpler};
+use crate::context::{Context, explain};
+use crate::dag::{Condition, Dag, Memory, NodeId, Op, Type, Value};
+use crate::error::Result;
+use crate::native::{NativeRule, Rewrite, by, by_all, native_rules};
+use crate::target::Action;
+use crate::trace::Kind;
+
+native_rules! { RULES:
+    /// The target cannot test a value, only compare two. The comparison that made the condition moves
+    /// into the node that uses it.
+    "fuse-comparison" [Select, Brcond, Setcc] => fuse_comparison;
+    /// Load the cursor, store it back moved past the argument, and load the argument from where it was.
+    "vaarg-by-loads" [Vaarg] => variadic_argument;
+}
+
+pub fn run(cx: &mut Context) -> Result<()> {
+    let mut open = cx.dag.topological_order();
+    match open.iter().filter(|id| action(cx, **id) != Action::Legal).count() {
+        0 => explain!(cx, "The target has every operation here, so there is nothing to do."),
+        count => explain!(
+            cx,
+            "Nodes that the target has no instruction for: {count}. Users go before their operands.",
+            count
+        ),
+    }
+    cx.finish(Kind::Start);
+    while let Some(id) = open.pop() {
+        let action = if cx.dag.contains(id) { action(cx, id) } else { continue };
+        let tables: &[&[NativeRule]] = match action {
+            Action::Legal => continue,
+            Action::Custom => &[cx.target.family().lowerings],
+            Action::LibCall(_) => &[libcalls::RULES],
+            _ => &[RULES, memory::ROUND, memory::SPLIT, multiply::RULES, libcalls::RULES, simpler::RULES],
+        };
+        let ty = Type::Int(cx.dag[id].memory().map_or(32, |memory| memory.width));
+        open.extend(super::replace(cx, id, action, ty, tables)?);
+    }
+    Ok(())
+}
+
+fn action(cx: &Context, id: NodeId) -> Action {
+    match cx.dag[id].memory() {
+        Some(memory) if !memory::is_legal(cx, memory) => Action::Expand,
+        _ => cx.target.action(cx.dag[id].op, 32),
+    }
+}
+
+fn fuse_comparison(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let [first, second, third] = dag.operands(id);
+    let (condition, then, otherwise) = match dag[id].op {
+        Op::Brcond => {
+            let [left, right, test] = comparison_behind(dag, second);
+            return by(dag.value(Op::BrCc, Type::Chain, &[first, test, left, right, third]));
+        }
+        Op::Select => (first, second, third),
+        _ => (id.value(), dag.word(1), dag.word(0)),
+    };
+    let [left, right, test] = comparison_behind(dag, condition);
+    by(dag.value(Op::SelectCc, Type::WORD, &[left, right, then, otherwise, test]))
+}
+
+fn comparison_behind(dag: &mut Dag, condition: Value) -> [Value; 3] {
+    dag.as_op(condition, Op::Setcc).unwrap_or_else(|| [condition, dag.word(0), dag.condition_code(Condition::Ne)])
+}
+
+fn variadic_argument(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let [chain, list, align] = dag.operands(id);
+    let (mut cursor, chain) = dag.load(Type::WORD, chain, list, Memory::new(32, 4));
+    if let Some(align) = dag.as_signed(align).filter(|align| *align > 4) {
+        let past = dag.with_constant(Op::Add, cursor, (align - 1).into());
+        cursor = dag.with_constant(Op::And, past, (-align).into());
+    }
+    let next = dag.offset(cursor, 4);
+    let chain = dag.store(chain, next, list, Memory::new(32, 4));
+    let (argument, chain) = dag.load(Type::WORD, chain, cursor, Memory::new(32, 4));
+    by_all([argument, chain])
+}

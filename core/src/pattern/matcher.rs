@@ -1,0 +1,187 @@
+//! Lays a case's pattern over a node, and says what it found or the first thing that did not fit.
+
+use smallvec::{SmallVec, smallvec};
+
+use super::rule::{Head, Term};
+use super::{Case, Class, Datum, Plan};
+use crate::context::{Context, explain};
+use crate::dag::{Dag, Extension, Node, NodeId, Op, Type, Value};
+use crate::machine::Range;
+use crate::trace::Fact;
+
+/// A shape that Rust code recognises: LLVM's `ComplexPattern`.
+#[derive(Debug)]
+pub struct Matcher {
+    pub name: &'static str,
+    /// What it takes a value apart into, each with the names that a number there may go by.
+    pub parts: &'static [(Class, &'static [&'static str])],
+    pub roots: &'static [Op],
+    /// Whether the first two parts can change places.
+    pub commutes: bool,
+    pub take_apart: fn(&Context, Value) -> Option<SmallVec<[Datum; 3]>>,
+}
+
+pub struct Match {
+    pub root: NodeId,
+    /// By variable.
+    pub bound: SmallVec<[Option<Datum>; 6]>,
+}
+
+/// Why a case does not apply.
+#[derive(Debug)]
+pub enum Mismatch<'a> {
+    Shape {
+        expected: &'a Term,
+        found: Datum,
+    },
+    Condition(&'a str),
+    OutOfRange {
+        number: i32,
+        range: &'static Range,
+    },
+    /// It would bring back a type or an operation that legalization has removed.
+    Illegal(Op, Type),
+    /// It has nothing to put in the place of a result that is used.
+    Uncovered(Value),
+    IllFormed(String),
+}
+
+impl Case {
+    /// What would replace the node's results. The graph is not changed.
+    pub fn try_on(&self, cx: &Context, id: NodeId) -> Result<(Match, Vec<Plan>), Mismatch<'_>> {
+        let mut found = Match { root: id, bound: smallvec![None; self.variables.len()] };
+        found.lay(cx, &self.pattern, Datum::Value(id.value()))?;
+        for (condition, text) in &self.conditions {
+            if condition.evaluate(cx, &found) != Some(Datum::Truth(true)) {
+                return Err(Mismatch::Condition(text));
+            }
+        }
+        let plans = found.plan(cx, &self.results)?;
+        Ok((found, plans))
+    }
+
+    pub fn explain(&self, cx: &mut Context, found: &Match) {
+        if !cx.recorder.is_on {
+            return;
+        }
+        explain!(cx, "{node} matches `{pattern}`.", node = found.root, pattern = self.pattern_text.clone());
+        let mut bound: Vec<(&std::rc::Rc<str>, Fact)> =
+            self.variables.iter().zip(found.bound.iter().flatten().map(|datum| fact(&cx.dag, datum))).collect();
+        while !bound.is_empty() {
+            let group: Vec<_> = bound.drain(..bound.len().min(3)).collect();
+            let (name, is) = (|at: usize| group[at].0.clone(), |at: usize| group[at].1.clone());
+            match group.len() {
+                1 => explain!(cx, "Here `{a}` is {x}.", a = name(0), x = is(0)),
+                2 => {
+                    explain!(cx, "Here `{a}` is {x} and `{b}` is {y}.", a = name(0), x = is(0), b = name(1), y = is(1))
+                }
+                _ => explain!(
+                    cx,
+                    "Here `{a}` is {x}, `{b}` is {y} and `{c}` is {z}.",
+                    a = name(0),
+                    x = is(0),
+                    b = name(1),
+                    y = is(1),
+                    c = name(2),
+                    z = is(2)
+                ),
+            }
+        }
+        for (_, condition) in &self.conditions {
+            explain!(cx, "`{condition}` holds.", condition);
+        }
+        explain!(cx, "It becomes `{result}`.", result = self.result_text.clone());
+    }
+
+    pub fn describe(&self, dag: &Dag, mismatch: &Mismatch) -> String {
+        match mismatch {
+            Mismatch::Shape { expected, found } => format!("{} is not {}", fact(dag, found), self.wanted(expected)),
+            Mismatch::Condition(text) => format!("`{text}` does not hold"),
+            Mismatch::OutOfRange { number, range } => {
+                format!("the immediate must be {}, and {number} is not", range.description)
+            }
+            Mismatch::Illegal(op, ty) => format!("it would make a {op} of type {ty}, which is not legal by now"),
+            Mismatch::Uncovered(value) => format!("it has no result for {value}, which is used"),
+            Mismatch::IllFormed(fault) => fault.clone(),
+        }
+    }
+
+    fn wanted(&self, term: &Term) -> String {
+        match term {
+            Term::Variable(variable) | Term::Named(variable, _) => {
+                format!("the same as `{}`", self.variables[*variable])
+            }
+            Term::Typed(_, width) => format!("of type i{width}"),
+            Term::AnyConstant(_) => "a constant".into(),
+            Term::Anything | Term::Computed(_) => "the constant that the pattern names".into(),
+            Term::Node(Head { op, access: Some(_) }, _) => format!("this kind of {op}"),
+            Term::Node(head, _) => format!("the result of `{}`", head.op),
+            Term::Complex(matcher, _) => format!("what `{}` accepts", matcher.name),
+        }
+    }
+}
+
+fn fact(dag: &Dag, datum: &Datum) -> Fact {
+    match datum.content(dag) {
+        Datum::Value(value) => dag.fact(value),
+        Datum::Int(int) => int.into(),
+        Datum::Number(number) => number.to_string().into(),
+        Datum::Test(test) => test.into(),
+        Datum::Truth(truth) => truth.to_string().into(),
+        Datum::Slot(slot) => format!("stack slot {}", slot.index.0).into(),
+    }
+}
+
+impl Match {
+    /// The width of the node being rewritten, or of a word if it gives no integer.
+    pub fn width(&self, dag: &Dag) -> u32 {
+        Some(dag.width(self.root.value())).filter(|width| *width > 0).unwrap_or(32)
+    }
+
+    fn lay<'a>(&mut self, cx: &Context, term: &'a Term, datum: Datum) -> Result<(), Mismatch<'a>> {
+        let dag = &cx.dag;
+        let fits = match (term, &datum) {
+            (Term::Anything, _) => true,
+            (Term::Variable(variable), _) => self.bind(dag, *variable, &datum),
+            (Term::Named(variable, inner), _) if self.bind(dag, *variable, &datum) => {
+                return self.lay(cx, inner, datum);
+            }
+            (Term::Typed(inner, width), Datum::Value(value)) if dag.width(*value) == *width => {
+                return self.lay(cx, inner, datum);
+            }
+            (Term::AnyConstant(variable), _) => {
+                matches!(datum.content(dag), Datum::Int(_) | Datum::Number(_)) && self.bind(dag, *variable, &datum)
+            }
+            (Term::Computed(content), _) => {
+                content.evaluate(cx, self).is_some_and(|wanted| wanted.equals(&datum.content(dag)))
+            }
+            (Term::Node(head, operands), Datum::Value(value)) if value.result == 0 && head.fits(&dag[*value]) => {
+                let written = dag[*value].operands.iter().filter(|operand| dag.type_of(**operand) != Type::Chain);
+                return operands
+                    .iter()
+                    .zip(written)
+                    .try_for_each(|(term, value)| self.lay(cx, term, Datum::Value(*value)));
+            }
+            (Term::Complex(matcher, operands), Datum::Value(value))
+                if let Some(parts) = (matcher.take_apart)(cx, *value) =>
+            {
+                return operands.iter().zip(parts).try_for_each(|(term, part)| self.lay(cx, term, part));
+            }
+            _ => false,
+        };
+        if fits { Ok(()) } else { Err(Mismatch::Shape { expected: term, found: datum }) }
+    }
+
+    fn bind(&mut self, dag: &Dag, variable: usize, datum: &Datum) -> bool {
+        self.bound[variable].get_or_insert_with(|| datum.clone()).content(dag).equals(&datum.content(dag))
+    }
+}
+
+impl Head {
+    fn fits(&self, node: &Node) -> bool {
+        let (Some(kind), Some(memory)) = (self.access, node.memory()) else { return node.op == self.op };
+        let extends = memory.extension == kind.extension
+            || (memory.extension, kind.extension) == (Extension::Any, Extension::Zero);
+        node.op == self.op && extends && (memory.width, memory.indexing) == (kind.width, kind.indexing)
+    }
+}

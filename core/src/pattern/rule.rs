@@ -1,0 +1,148 @@
+//! A rule once its names are resolved.
+
+use std::rc::Rc;
+
+use super::Matcher;
+use super::expression::Expression;
+use crate::dag::{Extension, Indexing, Op};
+use crate::error::{Span, Text};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// `rule`: nodes become other nodes.
+    Combine,
+    /// `pattern`: nodes become instructions.
+    Select,
+}
+
+#[derive(Debug)]
+pub struct TextRule {
+    pub name: Rc<str>,
+    pub explanation: Rc<str>,
+    pub purpose: Purpose,
+    /// Where the learner wrote it, or `None` if it is built in.
+    pub place: Option<(Text, Span)>,
+    /// Tried in order. A case that matches commutative nodes is here once for each order of their operands.
+    pub cases: Vec<Case>,
+    pub examples: Vec<Example>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Case {
+    pub pattern: Term,
+    /// Each with its text.
+    pub conditions: Vec<(Expression, Rc<str>)>,
+    /// One for each result that is replaced, or one node that gives them all.
+    pub results: Vec<Term>,
+    /// By index.
+    pub variables: Vec<Rc<str>>,
+    pub pattern_text: Rc<str>,
+    pub result_text: Rc<str>,
+}
+
+/// A piece of graph that the rule should rewrite, or should keep. Tests hold each built-in rule to these.
+#[derive(Debug)]
+pub struct Example {
+    pub before: Rc<str>,
+    /// `None` if the rule must leave it alone.
+    pub after: Option<Rc<str>>,
+}
+
+/// A piece of graph, to be matched or to be made.
+#[derive(Clone, Debug)]
+pub enum Term {
+    Anything,
+    /// The first time in a pattern it takes whatever is there, and after that it must find the same again.
+    Variable(usize),
+    /// `sum@(add x y)`.
+    Named(usize, Box<Term>),
+    /// `x:i8`.
+    Typed(Box<Term>, u32),
+    /// `(const c)` in a pattern.
+    AnyConstant(usize),
+    /// A leaf with this content: `0`, `(const log2(c))`, `seteq`, `inverse(test)`.
+    Computed(Expression),
+    Node(Head, Vec<Term>),
+    /// A shape that Rust code recognises, such as `(frame_address slot offset)`.
+    Complex(&'static Matcher, Vec<Term>),
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Head {
+    pub op: Op,
+    /// For a load or a store, which kind.
+    pub access: Option<AccessKind>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct AccessKind {
+    pub width: u32,
+    pub extension: Extension,
+    pub indexing: Indexing,
+}
+
+impl Head {
+    /// Reads the names that LLVM's patterns use, such as `load`, `sextloadi8` and `post_truncstorei16`.
+    pub fn of_access(name: &str) -> Option<Head> {
+        let (indexing, rest) = match name.split_once('_') {
+            Some(("pre", rest)) => (Indexing::Pre, rest),
+            Some(("post", rest)) => (Indexing::Post, rest),
+            _ => (Indexing::None, name),
+        };
+        let (op, width, extension) = match rest {
+            "load" => (Op::Load, 32, Extension::Any),
+            "zextloadi8" => (Op::Load, 8, Extension::Zero),
+            "zextloadi16" => (Op::Load, 16, Extension::Zero),
+            "sextloadi8" => (Op::Load, 8, Extension::Sign),
+            "sextloadi16" => (Op::Load, 16, Extension::Sign),
+            "store" => (Op::Store, 32, Extension::Any),
+            "truncstorei8" => (Op::Store, 8, Extension::Any),
+            "truncstorei16" => (Op::Store, 16, Extension::Any),
+            _ => return None,
+        };
+        Some(Head { op, access: Some(AccessKind { width, extension, indexing }) })
+    }
+}
+
+impl Term {
+    /// The operations that a node must have one of for this to match.
+    pub fn roots(&self) -> Vec<Op> {
+        match self {
+            Term::Named(_, inner) | Term::Typed(inner, _) => inner.roots(),
+            Term::AnyConstant(_) | Term::Computed(_) => vec![Op::Constant],
+            Term::Node(head, _) => vec![head.op],
+            Term::Complex(matcher, _) => matcher.roots.to_vec(),
+            Term::Anything | Term::Variable(_) => Vec::new(),
+        }
+    }
+
+    /// The pattern with the operands of its commutative nodes in every order, as written first.
+    /// A constant on the right stays there, since that is where the combiner puts it.
+    pub fn commutations(&self, most: usize) -> Vec<Term> {
+        let each = |inner: &Term, wrap: &dyn Fn(Box<Term>) -> Term| {
+            inner.commutations(most).into_iter().map(Box::new).map(wrap).collect()
+        };
+        let (operands, commutes, rebuild): (_, _, &dyn Fn(Vec<Term>) -> Term) = match self {
+            Term::Named(variable, inner) => return each(inner, &|inner| Term::Named(*variable, inner)),
+            Term::Typed(inner, width) => return each(inner, &|inner| Term::Typed(inner, *width)),
+            Term::Node(head, operands) => (operands, head.op.is_commutative(), &|operands| Term::Node(*head, operands)),
+            Term::Complex(matcher, operands) => {
+                (operands, matcher.commutes, &|operands| Term::Complex(matcher, operands))
+            }
+            leaf => return vec![leaf.clone()],
+        };
+        let mut lists: Vec<Vec<Term>> = vec![Vec::new()];
+        for choices in operands.iter().map(|operand| operand.commutations(most)) {
+            let extend = |list: &Vec<Term>| {
+                choices.iter().map(|choice| [&list[..], std::slice::from_ref(choice)].concat()).collect::<Vec<_>>()
+            };
+            lists = lists.iter().flat_map(extend).take(most).collect();
+        }
+        if commutes && !matches!(operands[1], Term::AnyConstant(_) | Term::Computed(_)) {
+            let mut swapped = lists.clone();
+            swapped.iter_mut().for_each(|list| list.swap(0, 1));
+            lists.extend(swapped);
+        }
+        lists.into_iter().take(most).map(rebuild).collect()
+    }
+}

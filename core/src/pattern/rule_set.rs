@@ -1,0 +1,77 @@
+//! The text rules of one compile, found by the operation at their root.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Case, Purpose, TextRule, check, syntax};
+use crate::dag::Op;
+use crate::error::{Error, Result, Text};
+use crate::target::Target;
+
+const MOST_RULE_BYTES: usize = 1 << 20;
+
+/// The combines that every target has.
+const COMBINES: [&str; 5] = [
+    include_str!("../../rules/arithmetic.rules"),
+    include_str!("../../rules/logic.rules"),
+    include_str!("../../rules/shifts.rules"),
+    include_str!("../../rules/casts.rules"),
+    include_str!("../../rules/comparisons.rules"),
+];
+
+#[derive(Default)]
+pub struct RuleSet {
+    /// The learner's come first.
+    pub rules: Vec<TextRule>,
+    /// Indices of a rule and of one of its cases.
+    by_root: FxHashMap<Op, Vec<(usize, usize)>>,
+    disabled: FxHashSet<String>,
+}
+
+impl RuleSet {
+    pub fn new(target: &dyn Target, own_rules: &str, disabled: &[String]) -> Result<RuleSet> {
+        let mut set = RuleSet { disabled: disabled.iter().cloned().collect(), ..RuleSet::default() };
+        if own_rules.len() > MOST_RULE_BYTES {
+            return Err(
+                Error::new(format!("the rules are over the limit of {MOST_RULE_BYTES} bytes")).in_text(Text::Rules)
+            );
+        }
+        set.add(own_rules, target, Some(Text::Rules)).map_err(|error| error.in_text(Text::Rules))?;
+        for text in COMBINES.iter().chain(target.rule_files()) {
+            set.add(text, target, None)
+                .unwrap_or_else(|error| panic!("a built-in rule is wrong:\n{}", error.render("rules", text)));
+        }
+        Ok(set)
+    }
+
+    fn add(&mut self, text: &str, target: &dyn Target, source: Option<Text>) -> Result<()> {
+        let mut names = FxHashSet::default();
+        for definition in syntax::parse(text)? {
+            let Some(rule) = check::check(&definition, text, target)? else { continue };
+            if !names.insert(definition.name) {
+                return Err(Error::at(
+                    definition.span,
+                    format!("there is already a rule called `{}`", definition.name),
+                ));
+            }
+            for (index, case) in rule.cases.iter().enumerate() {
+                for root in case.pattern.roots() {
+                    self.by_root.entry(root).or_default().push((self.rules.len(), index));
+                }
+            }
+            self.rules.push(TextRule { place: source.map(|source| (source, definition.span.into())), ..rule });
+        }
+        Ok(())
+    }
+
+    pub fn is_disabled(&self, name: &str) -> bool {
+        !self.disabled.is_empty() && self.disabled.contains(name)
+    }
+
+    /// The cases that could match a node with this operation, in the order to try them, turned off or not.
+    pub fn cases(&self, purpose: Purpose, op: Op) -> impl Iterator<Item = (&TextRule, &Case)> {
+        let cases = self.by_root.get(&op).into_iter().flatten();
+        cases
+            .map(|(rule, case)| (&self.rules[*rule], &self.rules[*rule].cases[*case]))
+            .filter(move |(rule, _)| rule.purpose == purpose)
+    }
+}

@@ -1,0 +1,196 @@
+//! The phases in order, from a Request to a Trace.
+
+use std::rc::Rc;
+
+use crate::build::{self, Builder};
+use crate::context::Context;
+use crate::dag::{self, Dag};
+use crate::error::{Error, Result};
+use crate::finish::symbols::Directives;
+use crate::ir::{self, Module, SymbolId};
+use crate::machine::{BlockId, CodeEdit, Function};
+use crate::pattern::RuleSet;
+use crate::request::Request;
+use crate::switches::Switches;
+use crate::target::{self, Target};
+use crate::trace::{Delta, FunctionRecord, Kind, Phase, Recorder, Trace, because};
+use crate::{catalog, combine, expand, finish, isel, legalize, prepare, regalloc, sched};
+
+/// What the function is called when the source is a DAG and the Request names none.
+const DAG_FUNCTION: &str = "block";
+
+/// One block, from its first graph to its machine code.
+fn compile_block(cx: &mut Context, block: BlockId) -> Result<()> {
+    enter(cx, Phase::Combine1, combine::run)?;
+    if enter(cx, Phase::LegalizeTypes, legalize::types::run)? {
+        enter(cx, Phase::CombineLt, combine::run)?;
+    }
+    enter(cx, Phase::Legalize, legalize::operations::run)?;
+    enter(cx, Phase::Combine2, combine::run)?;
+    enter(cx, Phase::Isel, isel::run)?;
+    enter(cx, Phase::Sched, |cx| sched::run(cx, block))
+}
+
+fn enter<T>(cx: &mut Context, phase: Phase, run: impl FnOnce(&mut Context) -> T) -> T {
+    cx.recorder.phase = phase;
+    run(cx)
+}
+
+struct Compiler {
+    target: &'static dyn Target,
+    switches: Switches,
+    rules: RuleSet,
+    recorder: Recorder,
+}
+
+impl Compiler {
+    fn ir_function(
+        &mut self,
+        module: &Module,
+        source: &ir::Function,
+        code: &mut Function,
+        record: &mut FunctionRecord,
+    ) -> Result<String> {
+        let mut body = source.body.clone()?;
+        self.start(
+            Phase::Prepare,
+            because!(
+                "`@{name}` has {count} blocks. Each will get a graph of its own.",
+                name = record.name.clone(),
+                count = body.blocks.len()
+            ),
+        );
+        prepare::run(&mut body, &mut self.recorder);
+        record.blocks = body.blocks.iter().map(|block| block.name.clone()).collect();
+        let mut builder = Builder::new(module, source, &body);
+        self.function(code, &record.blocks, |cx, block| builder.block(cx, block))
+    }
+
+    /// Every block through its DAG, and then the whole function through the phases on machine code.
+    fn function(
+        &mut self,
+        code: &mut Function,
+        blocks: &[Rc<str>],
+        mut build: impl FnMut(&mut Context, BlockId) -> Result<()>,
+    ) -> Result<String> {
+        for edit in blocks.iter().cloned().map(CodeEdit::AddBlock) {
+            code.apply(&edit);
+            self.recorder.change(|| Delta::Code(edit));
+        }
+        for block in (0..blocks.len() as u32).map(BlockId) {
+            self.recorder.block = Some(block);
+            let (dag, rule, revisit, also_replace) = (Dag::empty(self.recorder.is_on), "", Vec::new(), Vec::new());
+            let Compiler { target, switches, rules, recorder } = self;
+            let mut cx = Context {
+                dag,
+                function: code,
+                target: *target,
+                switches: *switches,
+                rules,
+                recorder,
+                rule,
+                revisit,
+                also_replace,
+            };
+            enter(&mut cx, Phase::Build, |cx| build(cx, block))?;
+            compile_block(&mut cx, block)?;
+        }
+        let (machine, switches) = (self.target.machine(), self.switches);
+        self.start(Phase::Expand, because!("Every block has its code, and the graphs are done with."));
+        expand::run(code, machine, &switches, &mut self.recorder)?;
+        self.start(
+            Phase::Regalloc,
+            because!(
+                "The code uses {count} virtual registers, which must share the real ones.",
+                count = code.vreg_count
+            ),
+        );
+        regalloc::run(code, machine, &switches, &mut self.recorder)?;
+        self.start(Phase::Finish, because!("Every value has its register, so the size of the frame is known."));
+        finish::run(code, machine, &switches, &mut self.recorder)
+    }
+
+    fn start(&mut self, phase: Phase, evidence: impl FnOnce() -> crate::trace::Evidence) {
+        (self.recorder.phase, self.recorder.block) = (phase, None);
+        self.recorder.explain(evidence).finish(Kind::Start);
+    }
+
+    fn module(&mut self, request: &Request, trace: &mut Trace) -> Result<()> {
+        let is_dag = dag::is_dump(&request.source);
+        let module = if is_dag { stand_in_module(request)? } else { ir::parse(&request.source)? };
+        trace.notes = module.notes.overridden_by(request.target);
+        let directives = Directives::new(&module, request.target);
+        trace.assembly = directives.opening();
+        for (id, source) in chosen_functions(&module, request)? {
+            self.recorder.function = trace.functions.len() as u32;
+            let mut code =
+                Function { name: module[id].asm_name.clone(), number: self.recorder.function, ..Function::default() };
+            let mut record = FunctionRecord { name: module[id].name.clone(), ..FunctionRecord::default() };
+            let compiled = if is_dag {
+                record.blocks = vec!["entry".into()];
+                self.function(&mut code, &record.blocks, |cx, _| build::from_dag::build(cx, &request.source))
+            } else {
+                record.span = module[id].span;
+                self.ir_function(&module, source, &mut code, &mut record)
+            };
+            self.recorder.abandon();
+            match compiled {
+                Ok(body) => record.assembly = directives.function_header(id) + &body + &directives.function_footer(id),
+                Err(error) => {
+                    record.error = Some(Error {
+                        span: error.span.filter(|span| span.start < span.end).or(Some(record.span)),
+                        ..error
+                    })
+                }
+            }
+            trace.assembly += &record.assembly;
+            trace.errors.extend(record.error.clone());
+            trace.functions.push(record);
+        }
+        trace.assembly += &directives.closing()?;
+        Ok(())
+    }
+}
+
+fn chosen_functions<'m>(module: &'m Module, request: &Request) -> Result<Vec<(SymbolId, &'m ir::Function)>> {
+    let Some(name) = request.function.as_deref().map(|name| name.trim_start_matches('@')) else {
+        return Ok(module.functions().collect());
+    };
+    let chosen = module.functions().find(|(id, _)| &*module[*id].name == name);
+    chosen.map(|function| vec![function]).ok_or_else(|| {
+        let names: Vec<&str> = module.functions().take(20).map(|(id, _)| &*module[id].name).collect();
+        Error::new(format!("the source defines no function `{name}`"))
+            .with_hint(format!("it defines: {}", names.join(", ")))
+    })
+}
+
+/// A DAG has no module around it, but its function needs a symbol.
+fn stand_in_module(request: &Request) -> Result<Module> {
+    let name = request.function.as_deref().unwrap_or(DAG_FUNCTION).trim_start_matches('@');
+    ir::parse(&format!("define void @{name}() {{ unreachable }}"))
+        .map_err(|_| Error::new(format!("`{name}` cannot be a function's name")))
+}
+
+pub fn run(request: &Request, recorder: Recorder) -> Trace {
+    let mut trace = Trace::default();
+    let outcome = configure(request, recorder).and_then(|mut compiler| {
+        let outcome = compiler.module(request, &mut trace);
+        trace.steps = compiler.recorder.steps;
+        trace.explanations = catalog::explanations(&compiler.rules, compiler.target, compiler.recorder.is_on);
+        outcome
+    });
+    trace.errors.extend(outcome.err());
+    trace
+}
+
+fn configure(request: &Request, recorder: Recorder) -> Result<Compiler> {
+    let target = target::by_name(request.target);
+    let compiler = Compiler {
+        target,
+        switches: Switches::parse(&request.switches)?,
+        rules: RuleSet::new(target, &request.rules, &request.disabled)?,
+        recorder,
+    };
+    catalog::check_names(request)?;
+    Ok(compiler)
+}

@@ -1,0 +1,92 @@
+//! Turns the scheduled nodes into machine instructions, with a virtual register for each result:
+//! LLVM's `InstrEmitter`.
+
+use crate::context::{Context, explain};
+use crate::dag::{Dag, Detail, NodeId, Op, Value};
+use crate::machine::{BlockId, Effects, Function, Inst, Instruction, Operand, PhysReg, Reg, pseudo};
+use crate::trace::Kind;
+
+pub fn emit(cx: &mut Context, block: BlockId, order: impl Iterator<Item = NodeId>) {
+    let registers = vec![[None; 2]; cx.dag.next_id().index()];
+    let mut emitter = Emitter { dag: &cx.dag, function: cx.function, registers, insts: Vec::new() };
+    for id in order {
+        let made = emitter.node(id);
+        emitter.insts.extend(made.map(|inst| Inst { origin: Some((block, id)), ..inst }));
+    }
+    let insts = emitter.insts;
+    explain!(
+        cx,
+        "Read from the top, the schedule is the block's code: {count} instructions, with a virtual register for each result.",
+        count = insts.len()
+    );
+    cx.append_code(block, insts);
+    cx.finish(Kind::Emit);
+}
+
+struct Emitter<'a> {
+    dag: &'a Dag,
+    function: &'a mut Function,
+    /// By node and result.
+    registers: Vec<[Option<Reg>; 2]>,
+    insts: Vec<Inst>,
+}
+
+impl Emitter<'_> {
+    fn node(&mut self, id: NodeId) -> Option<Inst> {
+        let node = &self.dag[id];
+        let copy = |to: Operand, from: Operand| Some(Inst::new(&pseudo::COPY, [to, from]));
+        match (node.op, node.operands.get(1).and_then(|register| self.dag.as_register(*register))) {
+            (Op::CopyFromReg, Some(Reg::Physical(register))) => {
+                let call = self.insts.iter_mut().rfind(|inst| inst.instruction.has(Effects::CALL));
+                call.expect("a physical register is read only after a call").implicit_defs.insert(register);
+                copy(self.define(id.value()), Operand::Reg(Reg::Physical(register)))
+            }
+            (Op::CopyFromReg, register) => {
+                self.registers[id.index()][0] = register;
+                None
+            }
+            // The scheduler has made sure that the flags are still there.
+            (Op::CopyToReg, Some(Reg::Physical(PhysReg::FLAGS))) => None,
+            (Op::CopyToReg, Some(register)) => copy(Operand::Reg(register), self.operand(node.operands[2])),
+            (Op::Machine(instruction), _)
+                if ![&pseudo::ADJCALLSTACKDOWN, &pseudo::ADJCALLSTACKUP].contains(&instruction) =>
+            {
+                Some(self.instruction(id, instruction))
+            }
+            _ => None,
+        }
+    }
+
+    fn instruction(&mut self, id: NodeId, instruction: &'static Instruction) -> Inst {
+        let node = &self.dag[id];
+        let (inputs, extra) = node.operands.split_at(instruction.inputs().len());
+        let mut inst =
+            Inst::new(instruction, (0..instruction.def_count()).map(|result| self.define(id.result(result))));
+        inst.operands.extend(inputs.iter().map(|input| self.operand(*input)));
+        for operand in extra {
+            if let Some(Reg::Physical(register)) = self.dag.as_register(*operand) {
+                inst.implicit_uses.insert(register);
+            }
+        }
+        Inst { memory: node.memory().cloned(), ..inst }
+    }
+
+    fn define(&mut self, value: Value) -> Operand {
+        let register = self.function.new_vreg();
+        self.registers[value.node.index()][value.result as usize] = Some(register);
+        Operand::Reg(register)
+    }
+
+    fn operand(&self, value: Value) -> Operand {
+        match &self.dag[value].detail {
+            Detail::Int(int) => Operand::Immediate(int.low_u128() as i32),
+            Detail::Slot(slot) => Operand::Slot(slot.index),
+            Detail::Symbol(symbol) => Operand::Symbol(symbol.name.clone(), symbol.offset),
+            Detail::Block(block, _) => Operand::Block(*block),
+            Detail::JumpTable(table) => Operand::JumpTable(*table),
+            _ => Operand::Reg(
+                self.registers[value.node.index()][value.result as usize].expect("an operand runs before its user"),
+            ),
+        }
+    }
+}
