@@ -117,14 +117,14 @@ test_lint() {
   say "rustfmt, clippy and Biome"
   cargo fmt --all --check
   cargo clippy --locked --workspace --all-targets --all-features --exclude dagstep-test-runner -- -D warnings
-  biome ci
+  biome ci --error-on-warnings
 }
 
 test_rust() {
   need_programs cc:build-essential llc-22:llvm-22 clang-22:clang-22 ld.lld-22:lld-22 qemu-arm:qemu-user \
     arm-none-eabi-gcc:gcc-arm-none-eabi dot:graphviz
   say "The engine's tests"
-  cargo test --locked --package dagstep
+  cargo test --locked --package dagstep --features typescript
 }
 
 test_wasm() {

@@ -27,6 +27,7 @@ mod int;
 mod ir;
 mod isel;
 mod legalize;
+pub mod lesson;
 mod machine;
 mod native;
 mod pattern;

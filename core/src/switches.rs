@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 
 /// One switch as it is shown to the learner. The first value is the default.
 #[derive(Clone, Copy, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Switch {
     pub name: &'static str,

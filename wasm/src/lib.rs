@@ -1,1 +1,123 @@
-//! The engine as a Web Worker sees it.
+//! The engine as a Web Worker sees it. This crate converts values, and decides nothing.
+//!
+//! The types that cross are described for TypeScript in `www/src/engine/types.ts`, which is generated.
+
+use dagstep::view::Player;
+use js_sys::Uint32Array;
+use serde::Serialize;
+use serde_wasm_bindgen::{Serializer, from_value};
+use wasm_bindgen::prelude::*;
+use web_sys::WorkerGlobalScope;
+
+#[wasm_bindgen(typescript_custom_section)]
+const TYPES: &str = r#"import type * as engine from "../src/engine/types";"#;
+
+type Result<T> = std::result::Result<T, JsError>;
+
+#[wasm_bindgen(start)]
+fn report_panics() {
+    console_error_panic_hook::set_once();
+}
+
+/// Plain objects, arrays and `null`, as JSON would give.
+fn to_value(value: &impl Serialize) -> Result<JsValue> {
+    Ok(value.serialize(&Serializer::json_compatible())?)
+}
+
+fn now() -> f64 {
+    js_sys::global().unchecked_into::<WorkerGlobalScope>().performance().map_or(0.0, |clock| clock.now())
+}
+
+#[wasm_bindgen(unchecked_return_type = "engine.Switch[]")]
+pub fn switches() -> Result<JsValue> {
+    to_value(&dagstep::SWITCHES)
+}
+
+/// One recorded compile.
+#[wasm_bindgen]
+pub struct Compile {
+    player: Player,
+    /// How long the compile took.
+    #[wasm_bindgen(readonly)]
+    pub milliseconds: f64,
+}
+
+#[wasm_bindgen]
+impl Compile {
+    /// Throws only if the argument is not a Request. What is wrong with the source is in the outline.
+    #[wasm_bindgen(constructor)]
+    pub fn new(#[wasm_bindgen(unchecked_param_type = "engine.Request")] request: JsValue) -> Result<Compile> {
+        let start = now();
+        let player = Player::new(from_value(request)?);
+        Ok(Compile { player, milliseconds: now() - start })
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "engine.Outline")]
+    pub fn outline(&self) -> Result<JsValue> {
+        to_value(&self.player.outline())
+    }
+
+    pub fn stops(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "engine.Stride")] stride: JsValue,
+    ) -> Result<Uint32Array> {
+        let stops: Vec<u32> = self.player.stops(from_value(stride)?).map(|step| step as u32).collect();
+        Ok(Uint32Array::from(&stops[..]))
+    }
+
+    pub fn destination(
+        &self,
+        from: usize,
+        #[wasm_bindgen(unchecked_param_type = "engine.Move")] movement: JsValue,
+    ) -> Result<usize> {
+        Ok(self.player.destination(from, &from_value(movement)?))
+    }
+
+    /// The anchor's step, or failing that the start of its phase. Anchors come from storage, so one that
+    /// cannot be read is merely not found.
+    #[wasm_bindgen(unchecked_return_type = "{ Ok: number } | { Err: number }")]
+    pub fn find(&self, #[wasm_bindgen(unchecked_param_type = "engine.Anchor")] anchor: JsValue) -> Result<JsValue> {
+        to_value(&from_value(anchor).map_or(Err(0), |anchor| self.player.find(&anchor)))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "engine.View | null")]
+    pub fn view(&mut self, step: usize) -> Result<JsValue> {
+        to_value(&self.player.view(step))
+    }
+
+    /// The lines that `dagstep trace --json` prints.
+    #[wasm_bindgen(js_name = stepsAsJson)]
+    pub fn steps_as_json(&self) -> Vec<String> {
+        self.player.trace().steps().map(|step| step.to_json()).collect()
+    }
+}
+
+#[wasm_bindgen]
+pub struct Lesson(dagstep::lesson::Lesson);
+
+#[wasm_bindgen]
+impl Lesson {
+    #[wasm_bindgen(constructor)]
+    pub fn new(#[wasm_bindgen(unchecked_param_type = "Record<string, string>")] files: JsValue) -> Result<Lesson> {
+        Ok(Lesson(dagstep::lesson::Lesson::parse(from_value(files)?)?))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "engine.Cover")]
+    pub fn cover(&self) -> Result<JsValue> {
+        to_value(&self.0.cover())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "engine.Screen")]
+    pub fn screen(&self, index: usize) -> Result<JsValue> {
+        to_value(&self.0.screen(index)?)
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "engine.Verdict")]
+    pub fn judge(
+        &self,
+        index: usize,
+        #[wasm_bindgen(unchecked_param_type = "engine.Answer")] answer: JsValue,
+    ) -> Result<JsValue> {
+        to_value(&self.0.judge(index, &from_value(answer)?)?)
+    }
+}

@@ -1,10 +1,37 @@
 //! Turns a trace into what the learner sees.
+//!
+//! All of it is plain data, down to the position of each box: the page only draws.
+//!
+//! Start reading at `player.rs`.
 
+mod change;
 mod dags;
-pub mod dot;
-pub mod layout;
-pub mod picture;
+mod dot;
+mod explanation;
+mod figure;
+mod layout;
+mod listing;
+mod outline;
+mod picture;
 mod picture_of_dag;
-pub mod svg;
+mod place;
+mod placements;
+mod player;
+mod queues;
+mod svg;
+#[cfg(test)]
+mod tests;
+mod timeline;
 
+pub use change::Marks;
 pub use dags::{DagFormat, dags_after};
+pub use explanation::Piece;
+pub use figure::{DagLine, Figure, Graph};
+pub use layout::{Cell, Junction, Layout, LayoutBox, LayoutEdge};
+pub use listing::{LineMark, Listing, ListingLine};
+pub use outline::{FunctionOutline, Outline, PhaseStart, Problem, SourceRange};
+pub use picture::{Category, EdgeKind};
+pub use place::{BlockStop, PhaseStop, Place};
+pub use player::{Player, RuleNote, View};
+pub use queues::{NodeName, PlacedUnit, Push, Schedule, Worklist, WorklistEntry};
+pub use timeline::{Anchor, Move, Stride};

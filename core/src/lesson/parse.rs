@@ -1,0 +1,92 @@
+//! Cuts `lesson.md` into its front matter and its screens.
+
+use std::ops::Range;
+
+use pulldown_cmark::{CodeBlockKind, Event, HeadingLevel, Options, Parser, Tag};
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use super::format::{FORMAT_VERSION, FrontMatter, Section};
+use crate::error::{Error, Result};
+
+/// An outermost piece of the Markdown, such as a heading, a paragraph or a fenced block.
+struct Block<'a> {
+    tag: Tag<'a>,
+    range: Range<usize>,
+    line: usize,
+    text: String,
+}
+
+#[derive(Deserialize)]
+struct Version {
+    format: u32,
+}
+
+pub fn parse(text: &str) -> Result<(FrontMatter, Vec<Section>)> {
+    let text = text.trim_start_matches('\u{feff}');
+    let mut blocks = blocks(text).into_iter();
+    let front = blocks.next().filter(|block| matches!(block.tag, Tag::MetadataBlock(_)));
+    let front = front.ok_or_else(|| error_at(1, "a lesson starts with its front matter, between two lines of +++"))?;
+    let Version { format } = front.toml()?;
+    if format != FORMAT_VERSION {
+        return Err(error_at(1, format!("this lesson is in format {format}, and dagstep reads {FORMAT_VERSION}")));
+    }
+
+    let mut sections: Vec<Section> = Vec::new();
+    for block in blocks {
+        if let Tag::Heading { level: HeadingLevel::H2, .. } = block.tag {
+            sections.push(Section { title: block.text, line: block.line, ..Section::default() });
+            continue;
+        }
+        let section = sections.last_mut().ok_or_else(|| error_at(block.line, "a screen starts with a ## heading"))?;
+        match &block.tag {
+            Tag::CodeBlock(CodeBlockKind::Fenced(word)) if &**word == "scene" => section.scene = block.toml()?,
+            Tag::CodeBlock(CodeBlockKind::Fenced(word)) if &**word == "exercise" => {
+                if section.exercise.replace(block.toml()?).is_some() {
+                    return Err(error_at(block.line, "a screen has at most one exercise"));
+                }
+            }
+            _ => {
+                let line_start = text[..block.range.start].rfind('\n').map_or(0, |end| end + 1);
+                section.markdown.extend([&text[line_start..block.range.end], "\n\n"]);
+            }
+        }
+    }
+    if sections.is_empty() {
+        return Err(error_at(1, "a lesson needs at least one screen, which starts with a ## heading"));
+    }
+    Ok((front.toml()?, sections))
+}
+
+pub fn error_at(line: usize, message: impl std::fmt::Display) -> Error {
+    Error::new(format!("lesson.md:{line}: {message}"))
+}
+
+fn blocks(text: &str) -> Vec<Block<'_>> {
+    let options = Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS | Options::ENABLE_TABLES;
+    let (mut blocks, mut depth) = (Vec::<Block>::new(), 0);
+    for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
+        match (event, blocks.last_mut()) {
+            (Event::Start(tag), previous) if depth == 0 => {
+                let (from, line) = previous.map_or((0, 1), |previous| (previous.range.start, previous.line));
+                let line = line + text[from..range.start].matches('\n').count();
+                blocks.push(Block { tag, range, line, text: String::new() });
+                depth = 1;
+            }
+            (Event::Start(_), _) => depth += 1,
+            (Event::End(_), _) => depth -= 1,
+            (Event::Text(words) | Event::Code(words), Some(block)) => block.text += &words,
+            _ => {}
+        }
+    }
+    blocks
+}
+
+impl Block<'_> {
+    fn toml<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let lines_before = self.text[..error.span().map_or(0, |span| span.start)].matches('\n').count();
+            error_at(self.line + 1 + lines_before, error.message())
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! What is true of a whole compile, whichever step is being looked at.
+
+use serde::Serialize;
+
+use super::timeline::Chapter;
+use crate::error::{Error, Position, Span, Text};
+use crate::trace::{Phase, Trace};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Outline {
+    pub step_count: usize,
+    pub functions: Vec<FunctionOutline>,
+    /// The first step of each phase, for each block of each function.
+    pub phase_starts: Vec<PhaseStart>,
+    /// Of the functions that compiled.
+    pub assembly: String,
+    pub problems: Vec<Problem>,
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FunctionOutline {
+    pub name: String,
+    /// Absent if it failed before its first step.
+    pub first_step: Option<usize>,
+    pub problem: Option<Problem>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct PhaseStart {
+    pub phase: Phase,
+    pub step: usize,
+}
+
+/// An error, placed as an editor counts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Problem {
+    pub message: String,
+    pub hint: Option<String>,
+    /// Absent unless the error is at some place in the source.
+    pub place: Option<SourceRange>,
+}
+
+/// A part of the source. `from` and `to` count UTF-16 units from 0, and `line` and `column` count from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct SourceRange {
+    pub from: u32,
+    pub to: u32,
+    pub line: u32,
+    pub column: u32,
+}
+
+impl SourceRange {
+    pub(super) fn of(span: Span, source: &str) -> SourceRange {
+        let (start, end) = (Position::new(source, span.start), Position::new(source, span.end));
+        SourceRange { from: start.utf16_offset, to: end.utf16_offset, line: start.line, column: start.column }
+    }
+}
+
+impl Outline {
+    pub(super) fn of(trace: &Trace, chapters: &[Chapter], source: &str) -> Outline {
+        let problem = |error: &Error| Problem {
+            message: error.message.clone(),
+            hint: error.hint.clone(),
+            place: error.span.filter(|_| error.text == Text::Source).map(|span| SourceRange::of(span, source)),
+        };
+        let functions = trace.functions.iter().zip(0..).map(|(function, index)| {
+            let first = trace.steps.partition_point(|step| step.function < index);
+            FunctionOutline {
+                name: function.name.to_string(),
+                first_step: trace.steps.get(first).filter(|step| step.function == index).map(|_| first),
+                problem: function.error.as_ref().map(problem),
+            }
+        });
+        let start = |chapter: &Chapter| PhaseStart { phase: trace.steps[chapter.start].phase, step: chapter.start };
+        Outline {
+            step_count: trace.steps.len(),
+            functions: functions.collect(),
+            phase_starts: chapters.iter().map(start).collect(),
+            assembly: trace.assembly.clone(),
+            problems: trace.errors.iter().map(problem).collect(),
+            notes: trace.notes.clone(),
+        }
+    }
+}

@@ -1,0 +1,96 @@
+//! Gives each step one placement of its boxes, however the learner got there.
+//!
+//! A placement follows from the one before it, so it depends on the block's history. To bound the wait
+//! after a jump, that history is cut at keyframes, where the graph is laid out afresh. The trace alone
+//! decides where they are. A small graph has only one: the end of `build`.
+
+use std::rc::Rc;
+
+use super::change::{graph_edits, successions};
+use super::layout::{Placement, Replacement};
+use super::picture::Picture;
+use super::timeline::Chapter;
+use crate::dag::Edit;
+use crate::trace::replay::{Replay, State};
+use crate::trace::{Phase, Step};
+
+/// The work allowed between two keyframes, as the sum of the graph's sizes at each change.
+const WORK_BETWEEN_KEYFRAMES: usize = 20_000;
+
+#[derive(Debug, Default)]
+pub struct Placements {
+    keyframes: Vec<usize>,
+    run: Option<Run>,
+}
+
+/// The placements from one keyframe on, as far as anyone has asked for them.
+#[derive(Debug)]
+struct Run {
+    keyframe: usize,
+    placements: Vec<Rc<Placement>>,
+    state: State,
+    is_tidy: bool,
+}
+
+impl Placements {
+    pub fn new(steps: &[Step], chapters: &[Chapter]) -> Placements {
+        let (mut keyframes, mut nodes, mut work) = (Vec::new(), 0, 0);
+        for chapter in chapters.iter().filter(|chapter| steps[chapter.start].phase.has_dag()) {
+            let is_build = steps[chapter.start].phase == Phase::Build;
+            nodes = if is_build { 0 } else { nodes };
+            for index in chapter.clone() {
+                let edits = || graph_edits(&steps[index]);
+                nodes += edits().filter(|edit| matches!(edit, Edit::Create(..))).count();
+                nodes -= edits().filter(|edit| matches!(edit, Edit::Delete(_))).count();
+                work += edits().next().map_or(0, |_| nodes);
+                // A phase's start is the better place, since the picture is tidied there anyway.
+                let allowed = WORK_BETWEEN_KEYFRAMES / if index == chapter.start { 2 } else { 1 };
+                if if is_build { index + 1 == chapter.end } else { work > allowed } {
+                    keyframes.push(index);
+                    work = 0;
+                }
+            }
+        }
+        Placements { keyframes, run: None }
+    }
+
+    /// The placements just before and just after a step that has a DAG.
+    pub fn around(&mut self, steps: &[Step], replay: &mut Replay, index: usize) -> (Rc<Placement>, Rc<Placement>) {
+        let keyframe = if steps[index].phase == Phase::Build {
+            // While the graph is being built, each box appears where it will end up.
+            self.keyframes[self.keyframes.partition_point(|keyframe| *keyframe < index)]
+        } else {
+            self.keyframes[self.keyframes.partition_point(|keyframe| *keyframe <= index) - 1]
+        };
+        self.run.take_if(|run| run.keyframe != keyframe);
+        let run = self.run.get_or_insert_with(|| {
+            let state = replay.after(steps, keyframe);
+            let placements = vec![Rc::new(Placement::fresh(&Picture::of(&state.dag)))];
+            Run { keyframe, placements, state, is_tidy: true }
+        });
+        for next in keyframe + run.placements.len()..=index {
+            run.extend(&steps[next], steps[next - 1].phase != steps[next].phase);
+        }
+        let place = index.saturating_sub(keyframe);
+        (run.placements[place.saturating_sub(1)].clone(), run.placements[place].clone())
+    }
+}
+
+impl Run {
+    fn extend(&mut self, step: &Step, starts_phase: bool) {
+        self.state.apply(step);
+        let last = &self.placements[self.placements.len() - 1];
+        let changes_graph = graph_edits(step).any(|edit| !matches!(edit, Edit::Relist(_)));
+        let next = if starts_phase && (changes_graph || !self.is_tidy) {
+            self.is_tidy = true;
+            Rc::new(last.tidied(&Picture::of(&self.state.dag)))
+        } else if changes_graph {
+            self.is_tidy = false;
+            let hints: Vec<_> = successions(step).map(|(old, new)| Replacement { old: old.0, new: new.0 }).collect();
+            Rc::new(last.updated(&Picture::of(&self.state.dag), &hints))
+        } else {
+            last.clone()
+        };
+        self.placements.push(next);
+    }
+}

@@ -1,0 +1,140 @@
+//! What the compiler still has to do: the combiner's worklist, and the scheduler's units.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use strum::EnumMessage;
+
+use crate::dag::{Dag, NodeId};
+use crate::trace::replay::State;
+use crate::trace::{Delta, Pushed, Step, UnitState, WorklistEdit};
+
+/// No list is shown beyond this length.
+const MOST_ENTRIES: usize = 300;
+
+/// A node as a list names it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct NodeName {
+    pub key: u32,
+    /// Such as `t12`.
+    pub label: String,
+    /// Such as `store`.
+    pub title: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Worklist {
+    /// The node that has been taken off and is being looked at.
+    pub current: Option<NodeName>,
+    /// The first is visited next. A long list is cut short.
+    pub entries: Vec<WorklistEntry>,
+    pub length: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct WorklistEntry {
+    pub node: NodeName,
+    pub why: &'static str,
+    /// What this step did to the entry.
+    pub push: Option<Push>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Push {
+    Added,
+    /// It was pushed, but was queued already and kept its place.
+    Stayed,
+}
+
+/// Long lists are cut short.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Schedule {
+    pub ready: Vec<NodeName>,
+    pub delayed: Vec<NodeName>,
+    pub waiting: usize,
+    /// In the order that they will run, so the one placed last comes first.
+    pub placed: Vec<PlacedUnit>,
+    /// The unit whose flags must survive until the placed units read them.
+    pub live_flags: Option<NodeName>,
+    /// The edges that the scheduler added: the first of each pair must run before the second.
+    pub orders: Vec<[NodeName; 2]>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct PlacedUnit {
+    pub node: NodeName,
+    /// The other nodes that are glued into the unit.
+    pub glued: Vec<NodeName>,
+    pub flags_live_above: bool,
+}
+
+impl NodeName {
+    pub(crate) fn of(dag: &Dag, id: NodeId) -> NodeName {
+        NodeName { key: id.0, label: id.to_string(), title: dag.get(id).map(|node| node.title()).unwrap_or_default() }
+    }
+}
+
+impl Worklist {
+    /// `shown` has the nodes that the step deleted too.
+    pub(super) fn of(step: &Step, state: &State, shown: &Dag) -> Worklist {
+        let mut pushes: BTreeMap<NodeId, (Push, Pushed)> = BTreeMap::new();
+        for delta in &step.deltas {
+            match *delta {
+                Delta::Worklist(WorklistEdit::Push { node, why, .. }) => {
+                    pushes.insert(node, (Push::Added, why));
+                }
+                Delta::Worklist(WorklistEdit::AlreadyQueued { node, why }) => {
+                    pushes.entry(node).or_insert((Push::Stayed, why));
+                }
+                _ => {}
+            }
+        }
+        let entry = |id: &NodeId| {
+            let (push, why) = pushes.get(id).copied().unzip();
+            let why = why.unwrap_or(state.worklist[id].why).get_documentation().unwrap_or_default();
+            WorklistEntry { node: NodeName::of(shown, *id), why, push }
+        };
+        let queue = state.queue();
+        Worklist {
+            current: step.subject.map(|id| NodeName::of(shown, id)),
+            entries: queue.iter().take(MOST_ENTRIES).map(entry).collect(),
+            length: queue.len(),
+        }
+    }
+}
+
+impl Schedule {
+    pub(super) fn of(State { dag, schedule, .. }: &State) -> Schedule {
+        let name = |id: NodeId| NodeName::of(dag, id);
+        let units = |state| schedule.units.iter().filter(move |(_, unit)| unit.state == state).map(|(id, _)| *id);
+        let placed = schedule.placed.iter().rev().take(MOST_ENTRIES).map(|placed| {
+            let glued = schedule.units[&placed.unit].nodes.iter().copied().filter(|id| *id != placed.unit);
+            let flags_live_above = placed.flags_live_above;
+            PlacedUnit { node: name(placed.unit), glued: glued.map(name).collect(), flags_live_above }
+        });
+        let orders = schedule.orders.iter().rev().take(MOST_ENTRIES);
+        Schedule {
+            ready: units(UnitState::Ready).take(MOST_ENTRIES).map(name).collect(),
+            delayed: units(UnitState::Delayed).take(MOST_ENTRIES).map(name).collect(),
+            waiting: units(UnitState::Waiting).count(),
+            placed: placed.collect(),
+            live_flags: schedule.live_flags.map(name),
+            orders: orders.map(|(first, second)| [name(*first), name(*second)]).collect(),
+        }
+    }
+}

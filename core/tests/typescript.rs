@@ -1,0 +1,37 @@
+//! Keeps the page's types equal to the engine's. To refresh them:
+//! `UPDATE_EXPECT=1 cargo test --features typescript --test typescript`.
+
+#![cfg(feature = "typescript")]
+
+use std::collections::BTreeMap;
+
+use dagstep::lesson::{Cover, Screen, Verdict};
+use dagstep::view::{Move, Outline, View};
+use ts_rs::{Config, TS, TypeVisitor};
+
+/// By name.
+#[derive(Default)]
+struct Declarations(BTreeMap<String, String>);
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        // A type that TypeScript has already, such as a number or a list, needs no declaration.
+        if T::output_path().is_some() {
+            let config = Config::new();
+            let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config));
+            if self.0.insert(T::ident(&config), declaration).is_none() {
+                T::visit_dependencies(self);
+            }
+        }
+    }
+}
+
+#[test]
+fn the_pages_types_are_up_to_date() {
+    let mut declarations = Declarations::default();
+    <(View, Outline, Move, Cover, Screen, Verdict, dagstep::Switch)>::visit_generics(&mut declarations);
+    let header = "// Generated from the engine's types by core/tests/typescript.rs.\n".to_owned();
+    let parts: Vec<String> = [header].into_iter().chain(declarations.0.into_values()).collect();
+    let text: String = parts.join("\n").lines().map(|line| line.trim_end().to_owned() + "\n").collect();
+    expect_test::expect_file!["../../www/src/engine/types.ts"].assert_eq(&text);
+}

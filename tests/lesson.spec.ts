@@ -1,0 +1,107 @@
+import { expect, type Page } from "@playwright/test";
+import { button, choose, paste, press, region, settled, slider, source, test, worklist } from "./site";
+
+const text = (page: Page) => region(page, "Lesson text");
+const verdict = (page: Page) => region(page, "Exercise").getByRole("status");
+const box = (page: Page, title: string) => page.locator("[data-node]", { hasText: title });
+
+async function next(page: Page, title: string) {
+  await page.getByRole("link", { name: "Next", exact: true }).click();
+  await expect(text(page).getByRole("heading", { name: title })).toBeFocused();
+  await settled(page);
+}
+
+test("a learner goes through the whole lesson, with mistakes on the way", async ({ page }) => {
+  await page.goto("");
+  await page.getByRole("link", { name: "Start the lesson" }).click();
+  await expect(region(page, "Assembly")).toContainText(/lsrs\s+r0, r0, #3/);
+  await expect(slider(page)).toHaveCount(0);
+
+  await next(page, "The function as a graph");
+  const label = await box(page, "udiv").getAttribute("data-node");
+  await text(page)
+    .getByRole("button", { name: `${label}`, exact: true })
+    .hover();
+  const [ring, lit] = [await page.locator(".spotlight rect").boundingBox(), await box(page, "udiv").boundingBox()];
+  expect(Math.abs((ring?.y ?? 0) - (lit?.y ?? 99))).toBeLessThan(10);
+
+  await next(page, "Small rules");
+  await next(page, "The worklist");
+  await expect(worklist(page)).toHaveCount(6);
+  await box(page, "udiv").click();
+  await expect(verdict(page)).toContainText(/Not yet.*bottom of the stack/);
+  await box(page, "add").click();
+  await expect(verdict(page)).toContainText("Right.");
+  await expect(box(page, "add")).toHaveCount(0);
+
+  await next(page, "One visit at a time");
+  await page.keyboard.press("ArrowRight");
+  await page.keyboard.press("ArrowRight");
+  await expect(region(page, "Explanation")).toContainText("(add)");
+  await press(page, "Back to the lesson’s step");
+  await expect(region(page, "Explanation")).toContainText("RET");
+
+  await next(page, "What a rewrite pushes");
+  await text(page).getByRole("button", { name: / srl$/ }).click();
+  await expect(verdict(page)).toContainText(/Not yet.*on the worklist already/);
+  await button(page, "Give me a hint").click();
+  await expect(text(page)).toContainText("Two nodes are pushed");
+  await text(page)
+    .getByRole("button", { name: /CopyToReg/ })
+    .click();
+  await expect(verdict(page)).toContainText("Right.");
+
+  await next(page, "A near miss");
+  await button(page, "Nothing: it has had its visit.").click();
+  await expect(verdict(page)).toContainText("Not yet.");
+  await button(page, "It goes back on the worklist.").click();
+  await expect(verdict(page)).toContainText("Right.");
+  await expect(worklist(page).nth(1)).toContainText("uses the replacement");
+
+  await next(page, "A second chance");
+  await expect(page.locator(".box[data-mark=gone]")).toHaveCount(2);
+  await next(page, "An empty list");
+  await expect(worklist(page)).toHaveCount(0);
+
+  await next(page, "Make it look twice");
+  await press(page, "Check my answer");
+  await expect(verdict(page)).toContainText(/Not yet.*exactly twice/);
+  await paste(page, "define i32 @f(");
+  await press(page, "Check my answer");
+  await expect(verdict(page)).toContainText(/Not yet.*does not compile/);
+  // This is not the lesson's own solution.
+  await paste(page, "define i32 @f(i32 %x) {\n  %k = shl i32 1, 4\n  %q = udiv i32 %x, %k\n  ret i32 %q\n}");
+  await press(page, "Check my answer");
+  await expect(verdict(page)).toContainText("Right.");
+
+  await next(page, "The order is a choice");
+  await page.goBack();
+  await expect(source(page)).toContainText("shl i32 1, 4");
+  await next(page, "The order is a choice");
+  await choose(page, "worklist-order", "users-first");
+  await press(page, "Check my answer");
+  await expect(verdict(page)).toContainText("Not yet.");
+  await choose(page, "worklist-order", "topological");
+  await press(page, "Check my answer");
+  await expect(verdict(page)).toContainText("Right.");
+
+  await next(page, "The same thing in LLVM");
+  await expect(text(page)).toContainText("-debug-only=dagcombine");
+  await page.goto("");
+  await expect(page.getByText("5 of 5 exercises solved")).toBeVisible();
+});
+
+test("the solution is offered after the hints, and does not count as solved", async ({ page }) => {
+  await page.goto("#/lesson/worklist/10");
+  await button(page, "Give me a hint").click();
+  await button(page, "Give me a hint").click();
+  await button(page, "Show the solution").click();
+  await expect(source(page)).toContainText("%k = add");
+  await page.goto("");
+  await expect(page.getByText("minutes · 5 exercises")).toBeVisible();
+});
+
+test("an address that names no lesson says so", async ({ page }) => {
+  await page.goto("#/lesson/constructor");
+  await expect(page.getByRole("main")).toContainText("There is no lesson called “constructor”");
+});

@@ -1,0 +1,221 @@
+import { readFileSync } from "node:fs";
+import { pathToFileURL } from "node:url";
+import { expect, type Page } from "@playwright/test";
+import {
+  button,
+  choose,
+  openSandbox,
+  paste,
+  press,
+  ROOT,
+  region,
+  settled,
+  slider,
+  source,
+  test,
+  worklist,
+} from "./site";
+
+const TIMES_EIGHT = "define i32 @eight(i32 %x) {\n  %y = mul i32 %x, 8\n  ret i32 %y\n}";
+const example = (name: string) => readFileSync(`${ROOT}www/examples/${name}.ll`, "utf8");
+const box = (page: Page, title: string) => page.locator("[data-node]", { hasText: title });
+
+test("the home page plays a compile, and leads to the sandbox", async ({ page }) => {
+  await page.goto("");
+  await expect(region(page, "Explanation")).toContainText("rewrite");
+  await page.getByRole("link", { name: "Open the sandbox" }).click();
+  await expect(worklist(page).first()).toContainText("RET");
+});
+
+test("a rewrite shows what matched, what is new, what died and what was pushed", async ({ page }) => {
+  await openSandbox(page, TIMES_EIGHT);
+  await button(page, "Next rewrite").click();
+  await expect(page.locator(".dag")).toHaveAttribute("data-beat", "match");
+  await expect(page.locator(".dag")).toHaveAttribute("data-beat", "rest");
+  await expect(box(page, "shl")).toContainText("new");
+  await expect(box(page, "mul")).toHaveCount(0);
+  await expect(page.locator(".box[data-mark=gone]")).toContainText("mul");
+  await expect(worklist(page).first()).toContainText(/shl.*pushed: the replacement/);
+  await expect(page.locator(".cm-subject")).toHaveText("%y = mul i32 %x, 8");
+
+  await region(page, "Explanation").getByRole("button").first().hover();
+  await expect(page.locator(".spotlight rect")).toBeVisible();
+  await page.getByRole("tab", { name: "DAG text" }).click();
+  await expect(region(page, "DAG text")).toContainText(/= shl t\d+, Constant:i32<3>/);
+  await press(page, "Previous visit");
+  await expect(box(page, "mul")).toHaveCount(1);
+});
+
+test("keys step by rewrite and by phase, but not while typing", async ({ page }) => {
+  await openSandbox(page, TIMES_EIGHT);
+  const start = await slider(page).inputValue();
+  await page.keyboard.press("ArrowLeft");
+  await settled(page);
+  await expect(slider(page)).toHaveValue(start);
+
+  await source(page).blur();
+  await page.keyboard.press("Shift+ArrowRight");
+  await expect(region(page, "Explanation")).toContainText("rewrite");
+  await page.keyboard.press("]");
+  await expect(slider(page)).toHaveAttribute("aria-valuetext", /legalize/);
+  await page.keyboard.press("[");
+  await expect(slider(page)).toHaveValue(start);
+});
+
+test("the graph pans, zooms and fits", async ({ page }) => {
+  await page.emulateMedia({ reducedMotion: "reduce" });
+  await openSandbox(page, TIMES_EIGHT);
+  await press(page, "Fit");
+  const bounds = async () => (await box(page, "mul").boundingBox()) ?? { x: 0, y: 0, width: 0 };
+  const fitted = await bounds();
+  await page.mouse.move(fitted.x - 60, fitted.y);
+  await page.mouse.down();
+  await page.mouse.move(fitted.x + 20, fitted.y);
+  await page.mouse.up();
+  expect((await bounds()).x).toBeCloseTo(fitted.x + 80, 0);
+  await press(page, "Zoom in");
+  expect((await bounds()).width).toBeGreaterThan(fitted.width * 1.2);
+  await press(page, "Fit");
+  expect(await bounds()).toEqual(fitted);
+});
+
+test("the camera follows a step in a graph that is too large to show whole", async ({ page }) => {
+  const steps = Array.from({ length: 40 }, (_, n) => `  %v${n + 1} = mul i32 %v${n}, %x`).join("\n");
+  await openSandbox(page, `define i32 @f(i32 %x) {\n  %v0 = mul i32 %x, 8\n${steps}\n  ret i32 %v40\n}`);
+  await press(page, "Next step");
+  await expect(box(page, "RET")).toBeInViewport();
+  await press(page, "Next rewrite");
+  await expect(box(page, "shl")).toBeInViewport();
+  await expect(box(page, "RET")).not.toBeInViewport();
+});
+
+test("the scheduler shows delayed units and the live flags", async ({ page }) => {
+  await openSandbox(page, example("3-flags"));
+  await press(page, "sched");
+  await press(page, "Next rewrite");
+  await press(page, "Previous step");
+  await expect(page.getByRole("list", { name: "Delayed" }).getByRole("listitem").first()).toBeVisible();
+  await expect(region(page, "Scheduler")).toContainText("CPSR is live");
+  await expect(page.getByRole("list", { name: "Schedule" }).getByRole("listitem").last()).toContainText("RET");
+});
+
+test("the target and the switches change the assembly", async ({ page }) => {
+  await openSandbox(page, example("4-loop"));
+  await choose(page, "Target", "arm");
+  await expect(region(page, "Assembly")).toContainText("], #4");
+  await page.getByRole("tab", { name: "Switches" }).click();
+  await choose(page, "indexed", "off");
+  await expect(region(page, "Assembly")).not.toContainText("], #4");
+});
+
+test("a block can be chosen, at the same phase", async ({ page }) => {
+  await openSandbox(page, example("4-loop"));
+  await expect(box(page, "load")).toHaveCount(0);
+  await choose(page, "Block", "%loop");
+  await expect(box(page, "load")).toHaveCount(1);
+  await expect(slider(page)).toHaveAttribute("aria-valuetext", /combine1/);
+});
+
+test("an error is shown at its place, and the text survives it and a reload", async ({ page }) => {
+  const text = "; é😀 <b>mine</b>\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, %nobody\n  ret i32 %y\n}";
+  await openSandbox(page, text.replaceAll("\n", "\r\n"));
+  for (const _ of ["at first", "after a reload"]) {
+    await expect(page.getByRole("alert")).toContainText(/Line 3, column 20:.*%nobody/);
+    await expect(page.locator(".cm-lintRange-error")).toHaveText("%nobody");
+    await expect(source(page)).toHaveText(text.replaceAll("\n", ""));
+    await page.reload();
+  }
+  await page.getByRole("alert").getByRole("button").click();
+  await page.keyboard.type("1");
+  await expect(region(page, "Assembly")).toContainText("adds");
+  await expect(page.locator(".cm-lintRange-error")).toHaveCount(0);
+});
+
+test("an unsupported function does not stop the others", async ({ page }) => {
+  await openSandbox(
+    page,
+    `define float @half(float %x) {\n  %y = fmul float %x, 0.5\n  ret float %y\n}\n${TIMES_EIGHT}`,
+  );
+  await expect(page.getByRole("alert")).toContainText(/Line [12], .*(float|fmul)/);
+  await expect(page.getByRole("combobox", { name: "Function" })).toContainText("@half (does not compile)");
+  await expect(region(page, "Assembly")).toContainText("eight:");
+  await expect(box(page, "mul")).toHaveCount(1);
+});
+
+test("a reload keeps the step, and an example does not take the learner's text", async ({ page }) => {
+  await openSandbox(page, TIMES_EIGHT);
+  await press(page, "isel");
+  await press(page, "Next rewrite");
+  const step = await slider(page).inputValue();
+  await page.reload();
+  await expect(slider(page)).toHaveValue(step);
+  await choose(page, "Example", "A loop");
+  await page.reload();
+  await expect(source(page)).toContainText("@total");
+  await choose(page, "Example", "Your own text");
+  await expect(source(page)).toContainText("@eight");
+});
+
+for (const stored of ["{", '{"format":1,"request":{"source":"","target":7},"anchor":{"phase":"x"}}', '{"format":99}']) {
+  test(`the sandbox works when its storage holds ${stored}`, async ({ page }) => {
+    await page.addInitScript((stored) => localStorage.setItem("dagstep.sandbox", stored), stored);
+    await openSandbox(page, TIMES_EIGHT);
+    await expect(region(page, "Assembly")).toContainText("lsls");
+  });
+}
+
+test("the sandbox works, and says so, when it cannot save", async ({ page }) => {
+  await page.addInitScript(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException("full", "QuotaExceededError");
+    };
+  });
+  await openSandbox(page, TIMES_EIGHT);
+  await expect(region(page, "Assembly")).toContainText("lsls");
+  await expect(page.getByText("cannot save your text")).toBeVisible();
+});
+
+/** Has the next compile in the sandbox's worker do this instead. */
+async function sabotage(page: Page, how: "trap" | "hang") {
+  for (const worker of page.workers()) {
+    await worker.evaluate((how) => {
+      performance.now = () => {
+        while (how === "hang");
+        throw new WebAssembly.RuntimeError("unreachable");
+      };
+    }, how);
+  }
+}
+
+test("a panic costs only the worker", async ({ page }) => {
+  await openSandbox(page);
+  await sabotage(page, "trap");
+  await paste(page, TIMES_EIGHT);
+  await expect(page.getByText("The compiler stopped unexpectedly")).toBeVisible();
+  await press(page, "Try again");
+  await expect(region(page, "Assembly")).toContainText("eight:");
+});
+
+test("an edit cancels a compile that is under way", async ({ page }) => {
+  await openSandbox(page);
+  await sabotage(page, "hang");
+  await page.getByRole("combobox", { name: "Target" }).selectOption("arm");
+  await expect(page.getByText("compiling…")).toBeVisible();
+  await paste(page, TIMES_EIGHT);
+  await expect(region(page, "Assembly")).toContainText("eight:");
+});
+
+test("at phone width the panels are tabs, and nothing is wider than the screen", async ({ page }) => {
+  await page.setViewportSize({ width: 375, height: 740 });
+  await openSandbox(page, TIMES_EIGHT);
+  await press(page, "Next rewrite");
+  await page.getByRole("tab", { name: "Worklist" }).click();
+  await expect(worklist(page).first()).toContainText("shl");
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(375);
+});
+
+test("the single file works without a server", async ({ page }) => {
+  await page.goto(`${pathToFileURL(`${ROOT}dist/dagstep.html`)}#/sandbox`);
+  await paste(page, TIMES_EIGHT);
+  await expect(region(page, "Assembly")).toContainText("lsls");
+});

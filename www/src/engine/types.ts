@@ -1,0 +1,363 @@
+// Generated from the engine's types by core/tests/typescript.rs.
+
+/**
+ * A position given by what happens there, so that it survives changes to the source and to the engine.
+ */
+export type Anchor = {
+/**
+ * Any function if absent, and likewise for the block, the kind and the rule.
+ */
+function: string | null, block: string | null, phase: Phase, kind: Kind | null, rule: string | null,
+/**
+ * Which of the steps that fit: 1 is the first, and -1 the last.
+ */
+occurrence: number, };
+
+export type Answer = { "node": number } | { "option": number } | { "request": Request };
+
+export type BlockStop = { name: string, step: number, isCurrent: boolean, };
+
+/**
+ * The family of a node, which decides its colour.
+ */
+export type Category = "operation" | "memory" | "control" | "plumbing" | "leaf" | "machine" | "missing";
+
+/**
+ * A port. Its position counts from the top left corner of its box.
+ */
+export type Cell = { x: number, y: number, width: number, height: number,
+/**
+ * What the cell shows: a leaf, an operand's name or a result's type, cut short if it is very long.
+ */
+text: string,
+/**
+ * The same in full, for a tooltip. A leaf's begins with the operand's name.
+ */
+name: string,
+/**
+ * The key of the leaf that is written in this cell.
+ */
+leaf: number | null, };
+
+/**
+ * What a list of lessons shows.
+ */
+export type Cover = { title: string, summary: string, minutes: number,
+/**
+ * The title of each screen.
+ */
+screens: Array<string>, exercises: number, };
+
+export type DagLine = { key: number, text: string,
+/**
+ * What the node does, in plain words.
+ */
+meaning: string, };
+
+/**
+ * What an edge carries, which decides its line style.
+ */
+export type EdgeKind = "value" | "chain" | "glue";
+
+export type Exercise = { question: Array<Prose>, hints: Array<Array<Prose>>, task: Task, solution: Answer, };
+
+export type Figure = { "type": "graph" } & Graph | { "type": "listing" } & Listing;
+
+export type FunctionOutline = { name: string,
+/**
+ * Absent if it failed before its first step.
+ */
+firstStep: number | null, problem: Problem | null, };
+
+export type Graph = {
+/**
+ * The graph after the step, with the nodes that it deleted. Absent if it is too large to draw.
+ */
+layout: Layout | null,
+/**
+ * The graph that the step found, if the step is a rewrite.
+ */
+before: Layout | null, marks: Marks,
+/**
+ * Leaves count too, as in LLVM.
+ */
+nodeCount: number,
+/**
+ * The graph in LLVM's dump syntax. Of a long one, only the part around the step.
+ */
+lines: Array<DagLine>, };
+
+/**
+ * A dot where the edges of one result part, which tells a fork from a crossing.
+ */
+export type Junction = { source: number, result: number, kind: EdgeKind, x: number, y: number, };
+
+export type Kind = "start" | "build" | "visit" | "rewrite" | "refuse" | "delete" | "select" | "place" | "delay" | "backtrack" | "clone" | "copy" | "emit" | "fail";
+
+/**
+ * Everything that is drawn for one picture.
+ */
+export type Layout = {
+/**
+ * The corner of the bounds, margin included. It may be negative: boxes stay put when the graph grows to the left.
+ */
+x: number, y: number, width: number, height: number,
+/**
+ * In the order of the picture's nodes.
+ */
+boxes: Array<LayoutBox>, edges: Array<LayoutEdge>, junctions: Array<Junction>, };
+
+/**
+ * A node: operand cells along the top, result cells along the bottom, and its name between them.
+ */
+export type LayoutBox = { key: number, label: string, title: string, detail: string | null, category: Category, x: number, y: number, width: number, height: number,
+/**
+ * The baseline of "label title", from the top of the box.
+ */
+titleY: number,
+/**
+ * The baseline of the detail, from the top of the box.
+ */
+detailY: number, operands: Array<Cell>, results: Array<Cell>, };
+
+/**
+ * A line from a result down to one of its uses. The edges of one result share their common part.
+ */
+export type LayoutEdge = {
+/**
+ * The key of the box that makes the result.
+ */
+source: number, result: number,
+/**
+ * The key of the box that uses it.
+ */
+user: number, operand: number, kind: EdgeKind,
+/**
+ * The corners as `[x, y]`, from source to user. Each segment is horizontal or vertical.
+ */
+points: Array<[number, number]>, };
+
+export type LineMark = "subject" | "added" | "removed";
+
+/**
+ * Of a long function, only the part around the step.
+ */
+export type Listing = { lines: Array<ListingLine>, };
+
+export type ListingLine = { text: string, mark: LineMark | null, };
+
+/**
+ * The nodes that a step is about, by key. A leaf's key marks the cells that it is written in.
+ */
+export type Marks = { subject: number | null,
+/**
+ * The subject, and the older nodes that the explanation names.
+ */
+matched: Array<number>,
+/**
+ * Made by the step, or turned into another operation.
+ */
+new: Array<number>,
+/**
+ * Deleted by the step. They are drawn one last time.
+ */
+gone: Array<number>, };
+
+export type Move = { "to": number } | { "forward": Stride } | { "back": Stride };
+
+/**
+ * A node as a list names it.
+ */
+export type NodeName = { key: number,
+/**
+ * Such as `t12`.
+ */
+label: string,
+/**
+ * Such as `store`.
+ */
+title: string, };
+
+export type Outline = { stepCount: number, functions: Array<FunctionOutline>,
+/**
+ * The first step of each phase, for each block of each function.
+ */
+phaseStarts: Array<PhaseStart>,
+/**
+ * Of the functions that compiled.
+ */
+assembly: string, problems: Array<Problem>, notes: Array<string>, };
+
+/**
+ * What a screen can show besides the figure.
+ */
+export type Panel = "steps" | "worklist" | "source" | "dag-text" | "assembly";
+
+/**
+ * The phases in order. Each comment is shown to the learner.
+ */
+export type Phase = "prepare" | "build" | "combine1" | "legalize-types" | "combine-lt" | "legalize" | "combine2" | "isel" | "sched" | "expand" | "regalloc" | "finish";
+
+export type PhaseStart = { phase: Phase, step: number, };
+
+export type PhaseStop = { phase: Phase, purpose: string,
+/**
+ * Absent if the phase did not run.
+ */
+step: number | null, };
+
+export type Piece = {
+/**
+ * Code is quoted between backticks.
+ */
+text: string,
+/**
+ * The key of the node that the text names.
+ */
+node: number | null, };
+
+export type Place = { step: number, anchor: Anchor,
+/**
+ * An index into the outline's functions.
+ */
+function: number, phase: Phase,
+/**
+ * Every phase, with its start for this block.
+ */
+phases: Array<PhaseStop>,
+/**
+ * Every block of the function, with the start of this phase for it.
+ */
+blocks: Array<BlockStop>, };
+
+export type PlacedUnit = { node: NodeName,
+/**
+ * The other nodes that are glued into the unit.
+ */
+glued: Array<NodeName>, flagsLiveAbove: boolean, };
+
+/**
+ * An error, placed as an editor counts.
+ */
+export type Problem = { message: string, hint: string | null,
+/**
+ * Absent unless the error is at some place in the source.
+ */
+place: SourceRange | null, };
+
+export type Prose = string | { tag: Tag, children: Array<Prose>, } | { address: string, children: Array<Prose>, } | { key: number, label: string, children: Array<Prose>, };
+
+export type Push = "added" | "stayed";
+
+export type Request = {
+/**
+ * LLVM IR, or one block as a DAG in LLVM's dump syntax.
+ */
+source: string, target: TargetName,
+/**
+ * The switches that are not at their defaults, as `worklist-order` to `users-first`.
+ */
+switches: { [key in string]: string },
+/**
+ * The names of the rules and patterns that are turned off.
+ */
+disabled: Array<string>,
+/**
+ * The learner's own rules, which are tried before the built-in ones.
+ */
+rules: string,
+/**
+ * Compile this function alone.
+ */
+function: string | null, };
+
+export type RuleNote = { name: string, explanation: string | null, };
+
+/**
+ * Long lists are cut short.
+ */
+export type Schedule = { ready: Array<NodeName>, delayed: Array<NodeName>, waiting: number,
+/**
+ * In the order that they will run, so the one placed last comes first.
+ */
+placed: Array<PlacedUnit>,
+/**
+ * The unit whose flags must survive until the placed units read them.
+ */
+liveFlags: NodeName | null,
+/**
+ * The edges that the scheduler added: the first of each pair must run before the second.
+ */
+orders: Array<[NodeName, NodeName]>, };
+
+/**
+ * One idea, and the moment of a compile that shows it.
+ */
+export type Screen = { title: string, prose: Array<Prose>, request: Request, step: number, panels: Array<Panel>,
+/**
+ * The switches that the learner may change.
+ */
+controls: Array<string>, exercise: Exercise | null, };
+
+/**
+ * A part of the source. `from` and `to` count UTF-16 units from 0, and `line` and `column` count from 1.
+ */
+export type SourceRange = { from: number, to: number, line: number, column: number, };
+
+/**
+ * How far one move goes.
+ */
+export type Stride = "step" | "visit" | "rewrite" | "phase";
+
+/**
+ * One switch as it is shown to the learner. The first value is the default.
+ */
+export type Switch = { name: string, values: Array<string>, explanation: string, };
+
+/**
+ * Named as in HTML.
+ */
+export type Tag = "p" | "h3" | "em" | "strong" | "code" | "pre" | "blockquote" | "ul" | "ol" | "li" | "table" | "tr" | "th" | "td" | "span";
+
+export type TargetName = "thumb1" | "arm" | "armeb";
+
+export type Task = { "type": "pick", nodes: Array<NodeName>, } | { "type": "choose", options: Array<Array<Prose>>, } | { "type": "change" };
+
+export type Verdict = { reason: Array<Prose>,
+/**
+ * The step that shows the answer to be right. Absent if it is wrong.
+ */
+proof: number | null, };
+
+/**
+ * Everything that is shown for one step.
+ */
+export type View = { place: Place, kind: Kind, explanation: Array<Piece>, rule: RuleNote | null, figure: Figure,
+/**
+ * Present while combining.
+ */
+worklist: Worklist | null,
+/**
+ * Present while scheduling.
+ */
+schedule: Schedule | null,
+/**
+ * The source that the step is about.
+ */
+source: SourceRange | null, };
+
+export type Worklist = {
+/**
+ * The node that has been taken off and is being looked at.
+ */
+current: NodeName | null,
+/**
+ * The first is visited next. A long list is cut short.
+ */
+entries: Array<WorklistEntry>, length: number, };
+
+export type WorklistEntry = { node: NodeName, why: string,
+/**
+ * What this step did to the entry.
+ */
+push: Push | null, };

@@ -1,0 +1,52 @@
+// The worker's side: it holds one compile, and answers questions about it.
+
+import { Compile, initSync, Lesson, switches } from "../../generated/dagstep_wasm";
+import type { Anchor, Answer, Move, Request } from "./types";
+
+export type LessonFiles = Record<string, string>;
+
+let compile: Compile | undefined;
+
+function current(): Compile {
+  if (!compile) throw new Error("nothing has been compiled");
+  return compile;
+}
+
+function withLesson<T>(files: LessonFiles, ask: (lesson: Lesson) => T): T {
+  // The garbage collector frees it. After a panic, doing so by hand would throw and hide the cause.
+  return ask(new Lesson(files));
+}
+
+const handlers = {
+  start: (module: WebAssembly.Module) => void initSync({ module }),
+  switches,
+  compile(request: Request) {
+    compile?.free();
+    compile = undefined;
+    compile = new Compile(request);
+    return { outline: compile.outline(), rewrites: compile.stops("rewrite"), milliseconds: compile.milliseconds };
+  },
+  find: (place: Anchor | number) => (typeof place === "number" ? { Ok: place } : current().find(place)),
+  view: (from: number, moves: Move[]) =>
+    current().view(moves.reduce((step, move) => current().destination(step, move), from)),
+  cover: (files: LessonFiles) => withLesson(files, (lesson) => lesson.cover()),
+  screen: (files: LessonFiles, index: number) => withLesson(files, (lesson) => lesson.screen(index)),
+  judge: (files: LessonFiles, index: number, answer: Answer) =>
+    withLesson(files, (lesson) => lesson.judge(index, answer)),
+};
+
+export type Handlers = typeof handlers;
+export type Call = { name: keyof Handlers; parameters: unknown[] };
+export type Reply = { result: unknown } | { error: string; isFatal: boolean };
+
+function answer({ name, parameters }: Call): Reply {
+  try {
+    return { result: Reflect.apply(handlers[name], undefined, parameters) };
+  } catch (error) {
+    // The engine's own refusals are plain Errors. Anything else is a panic or an overflow, which leaves it unusable.
+    const isRefusal = error instanceof Error && error.constructor === Error;
+    return { error: isRefusal ? error.message : String(error), isFatal: !isRefusal };
+  }
+}
+
+addEventListener("message", (event: MessageEvent<Call>) => postMessage(answer(event.data)));

@@ -1,0 +1,107 @@
+// Pans and zooms the graph, by the learner's hand or to follow the steps.
+
+import { select } from "d3-selection";
+import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
+
+export interface Rectangle {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+const MARGIN = 36;
+
+/** The scales that the camera chooses among. They grow with the page's text, as on a projector. */
+function scales() {
+  const text = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
+  return { smallest: 0.7 * text, reading: 0.95 * text, largest: 1.25 * text };
+}
+
+export function around(rectangles: Rectangle[]): Rectangle | undefined {
+  if (rectangles.length === 0) return undefined;
+  const x = Math.min(...rectangles.map((r) => r.x));
+  const y = Math.min(...rectangles.map((r) => r.y));
+  const right = Math.max(...rectangles.map((r) => r.x + r.width));
+  const bottom = Math.max(...rectangles.map((r) => r.y + r.height));
+  return { x, y, width: right - x, height: bottom - y };
+}
+
+export class Camera {
+  #zoom = zoom<SVGSVGElement, unknown>().scaleExtent([0.02, 4]);
+  /** Once the learner has chosen a scale, following only pans. */
+  #keepsScale = false;
+  #hasLooked = false;
+
+  constructor(
+    private frame: SVGSVGElement,
+    scene: SVGGElement,
+    isHandheld: boolean,
+  ) {
+    this.#zoom.filter((event) => isHandheld && !event.button);
+    this.#zoom.on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
+      if (sourceEvent && sourceEvent.type !== "mousemove") this.#keepsScale = true;
+      scene.classList.toggle("gliding", !sourceEvent && this.#hasLooked);
+      scene.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
+      this.#hasLooked = true;
+    });
+    select(frame).call(this.#zoom);
+  }
+
+  zoomBy(factor: number) {
+    this.#keepsScale = true;
+    this.#zoom.scaleBy(select(this.frame), factor);
+  }
+
+  /** Shows the whole graph, however small that makes it, and goes back to choosing the scale. */
+  fit(graph: Rectangle) {
+    this.#keepsScale = false;
+    this.#centreOn(graph, this.#scaleToFit(graph));
+  }
+
+  /** Shows the whole graph if it would be readable. Otherwise moves as little as it takes to show the focus. */
+  follow(graph: Rectangle, focus: Rectangle | undefined, subject: Rectangle | undefined) {
+    const { smallest, reading } = scales();
+    const now = zoomTransform(this.frame).k;
+    const fitting = this.#scaleToFit(graph);
+    if (this.#keepsScale) {
+      if (focus) this.reveal(this.#scaleToFit(focus, MARGIN) >= now ? focus : (subject ?? focus));
+    } else if (fitting >= smallest) {
+      const isSettled = this.#hasLooked && this.#shows(graph, 0) && now > 0.8 * fitting;
+      if (!isSettled) this.#centreOn(graph, fitting);
+    } else {
+      const target = focus && this.#scaleToFit(focus, MARGIN) >= smallest ? focus : (subject ?? focus);
+      const scale = Math.min(reading, Math.max(smallest, this.#scaleToFit(target ?? graph, MARGIN)));
+      const isSettled = this.#hasLooked && now >= smallest && now <= reading;
+      if (!(isSettled && target && this.#shows(target, MARGIN / 2))) this.#centreOn(target ?? graph, scale, graph);
+    }
+  }
+
+  reveal(target: Rectangle) {
+    if (!this.#shows(target, 0)) this.#centreOn(target, zoomTransform(this.frame).k);
+  }
+
+  #scaleToFit({ width, height }: Rectangle, margin = 0): number {
+    const { clientWidth, clientHeight } = this.frame;
+    return Math.min(scales().largest, (clientWidth - 2 * margin) / width, (clientHeight - 2 * margin) / height);
+  }
+
+  #shows({ x, y, width, height }: Rectangle, margin: number): boolean {
+    const transform = zoomTransform(this.frame);
+    const [left, top] = transform.apply([x, y]);
+    const [right, bottom] = transform.apply([x + width, y + height]);
+    const slack = Math.min(left, top, this.frame.clientWidth - right, this.frame.clientHeight - bottom);
+    return slack >= margin - 1;
+  }
+
+  /** Given the graph's bounds, it shows no more empty paper than it must. */
+  #centreOn(target: Rectangle, scale: number, graph = target) {
+    const offset = (room: number, start: "x" | "y", length: "width" | "height") => {
+      const half = Math.min(room / scale, graph[length]) / 2;
+      const centre = target[start] + target[length] / 2;
+      return room / 2 - scale * Math.max(graph[start] + half, Math.min(graph[start] + graph[length] - half, centre));
+    };
+    const [x, y] = [offset(this.frame.clientWidth, "x", "width"), offset(this.frame.clientHeight, "y", "height")];
+    if (scale > 0) this.#zoom.transform(select(this.frame), zoomIdentity.translate(x, y).scale(scale));
+  }
+}

@@ -1,0 +1,130 @@
+// Turns a Layout into SVG. Every position comes from the engine.
+
+import type { Cell, Graph, Layout, LayoutBox, LayoutEdge } from "../engine/types";
+import { pointsAt } from "../stage/node-chip";
+import type { Session } from "../stage/session";
+import type { Rectangle } from "./camera";
+
+export type Beat = "match" | "new" | "rest";
+
+type Mark = "gone" | "new" | "subject" | "matched";
+
+interface Props {
+  session: Session;
+  graph: Graph;
+  layout: Layout;
+  beat: Beat;
+  onPick?: (key: number) => void;
+}
+
+export function Drawing({ session, graph, layout, beat, onPick }: Props) {
+  const before = beat === "match" ? graph.before : null;
+  const earlier = new Map(before?.boxes.map((box) => [box.key, box]));
+  const { marks } = graph;
+  const [matched, made, gone] = [new Set(marks.matched), new Set(marks.new), new Set(marks.gone)];
+  const markOf = (key: number): Mark | undefined => {
+    if (!before && gone.has(key)) return "gone";
+    if (!before && made.has(key)) return "new";
+    if (key === marks.subject) return "subject";
+    return matched.has(key) ? "matched" : undefined;
+  };
+  const wiring = before ?? layout;
+  return (
+    <>
+      <g>
+        {wiring.edges.map((edge) => {
+          const path = pathOf(edge);
+          return <path key={path} class={`edge ${edge.kind}`} d={path} data-mark={markOf(edge.user)} />;
+        })}
+        {wiring.junctions.map(({ kind, x, y }) => (
+          <circle key={`${x} ${y}`} class={kind} cx={x} cy={y} r={2.5} />
+        ))}
+      </g>
+      {layout.boxes.map((box) => (
+        // biome-ignore lint/a11y/noStaticElementInteractions: an exercise offers each node as a button too
+        <g
+          key={box.key}
+          class={`box ${box.category}`}
+          style={{ translate: positionOf(earlier.get(box.key) ?? box) }}
+          data-node={gone.has(box.key) ? undefined : box.label}
+          data-mark={markOf(box.key)}
+          data-unborn={before !== null && !earlier.has(box.key)}
+          onClick={() => onPick?.(box.key)}
+          {...pointsAt(session, box.key)}
+        >
+          <Box box={earlier.get(box.key) ?? box} mark={markOf(box.key)} />
+        </g>
+      ))}
+    </>
+  );
+}
+
+const pathOf = (edge: LayoutEdge) => `M${edge.points.join("L")}`;
+const positionOf = (box: LayoutBox) => `${box.x}px ${box.y}px`;
+
+/** So that a mark does not rest on colour alone. */
+const TAGS: Partial<Record<Mark, string>> = { new: "new", gone: "deleted" };
+
+function Box({ box, mark }: { box: LayoutBox; mark: Mark | undefined }) {
+  const { width, height } = box;
+  const tag = mark && TAGS[mark];
+  return (
+    <>
+      {mark && <rect class="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={5} />}
+      <g class="card">
+        <rect class="body" width={width} height={height} />
+        {[...box.operands, ...box.results].map(drawCell)}
+        <text class="title" x={width / 2} y={box.titleY}>
+          <tspan>{box.label}</tspan> {box.title}
+        </text>
+        {box.detail && (
+          <text x={width / 2} y={box.detailY}>
+            {box.detail}
+          </text>
+        )}
+        <rect class="frame" width={width} height={height} />
+      </g>
+      {tag && (
+        <text class="tag" x={width + 4} y={height + 15}>
+          {tag}
+        </text>
+      )}
+    </>
+  );
+}
+
+function drawCell({ x, y, width, height, text, name, leaf }: Cell) {
+  return (
+    <g class={leaf === null ? "port" : "inline"}>
+      {name !== text && <title>{name}</title>}
+      <rect x={x} y={y} width={width} height={height} />
+      <text x={x + width / 2} y={y + height / 2 + 4}>
+        {text}
+      </text>
+    </g>
+  );
+}
+
+/** Where a node is drawn: its box, or for a leaf each cell that it is written in. */
+export function boxesOf(layout: Layout, key: number): Rectangle[] {
+  return layout.boxes.flatMap((box): Rectangle[] => {
+    if (box.key === key) return [box];
+    const cells = box.operands.filter((cell) => cell.leaf === key);
+    return cells.map((cell) => ({ ...cell, x: box.x + cell.x, y: box.y + cell.y }));
+  });
+}
+
+/** Rings the node that the learner points at. It is apart from the drawing, so pointing redraws little. */
+export function Spotlight({ session, layout }: { session: Session; layout: Layout }) {
+  const key = session.pointed.value;
+  if (key === undefined) return null;
+  const edges = layout.edges.filter((edge) => edge.source === key || edge.user === key);
+  return (
+    <g class="spotlight">
+      <path d={edges.map(pathOf).join("")} />
+      {boxesOf(layout, key).map(({ x, y, width, height }) => (
+        <rect x={x - 3} y={y - 3} width={width + 6} height={height + 6} rx={4} />
+      ))}
+    </g>
+  );
+}

@@ -1,0 +1,116 @@
+// The live graph: a drawing under a camera, with its controls and its legend.
+
+import { useSignalEffect } from "@preact/signals";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { Graph, Layout } from "../engine/types";
+import { Icon } from "../icon";
+import { prefersStillness } from "../media";
+import type { Session } from "../stage/session";
+import { around, Camera } from "./camera";
+import { type Beat, boxesOf, Drawing, Spotlight } from "./drawing";
+
+const BEAT_MS = 450;
+
+interface Props {
+  session: Session;
+  graph: Graph;
+  layout: Layout;
+  /** An illustration has no controls, and lets the page scroll past it. */
+  isIllustration?: boolean;
+  onPick?: (key: number) => void;
+}
+
+/** A rewrite plays in three beats: the match lights up, the new nodes appear, the dead ones fade. */
+function useBeat(graph: Graph, plays: boolean): Beat {
+  const [reached, reach] = useState<{ graph: Graph; beat: Beat }>();
+  useEffect(() => {
+    if (!plays) return;
+    const beats: Beat[] = ["new", "rest"];
+    const timers = beats.map((beat, index) => setTimeout(() => reach({ graph, beat }), (index + 1) * BEAT_MS));
+    return () => timers.forEach(clearTimeout);
+  }, [graph, plays]);
+  if (!plays) return "rest";
+  return reached?.graph === graph ? reached.beat : "match";
+}
+
+export function GraphFigure({ session, graph, layout, isIllustration, onPick }: Props) {
+  const frame = useRef<SVGSVGElement>(null);
+  const scene = useRef<SVGGElement>(null);
+  const camera = useRef<Camera>(null);
+  const [follows, setFollows] = useState(true);
+  const beat = useBeat(graph, graph.before !== null && session.cameForward.value && !prefersStillness.value);
+
+  useLayoutEffect(() => {
+    if (!frame.current || !scene.current) return;
+    camera.current ??= new Camera(frame.current, scene.current, !isIllustration);
+    const { subject, matched, new: made, gone } = graph.marks;
+    const keys = new Set([...matched, ...made, ...gone]);
+    const focus = around(layout.boxes.filter((box) => keys.has(box.key)));
+    const main = layout.boxes.find((box) => box.key === subject) ?? layout.boxes.findLast((box) => keys.has(box.key));
+    const follow = () => follows && layout.boxes.length > 0 && camera.current?.follow(layout, focus, main);
+    follow();
+    const resizes = new ResizeObserver(follow);
+    resizes.observe(frame.current);
+    return () => resizes.disconnect();
+  }, [graph, layout, follows, isIllustration]);
+
+  useSignalEffect(() => {
+    const sought = session.sought.value;
+    const figure = session.view.peek()?.figure;
+    const [box] = sought && figure?.type === "graph" && figure.layout ? boxesOf(figure.layout, sought.key) : [];
+    if (box) camera.current?.reveal(box);
+  });
+
+  return (
+    <>
+      <svg
+        ref={frame}
+        class="dag"
+        role="img"
+        aria-label={`The DAG, with ${graph.nodeCount} nodes. “DAG text” has the same in words.`}
+        data-beat={beat}
+        data-pickable={onPick !== undefined}
+      >
+        <g ref={scene}>
+          <Drawing session={session} graph={graph} layout={layout} beat={beat} onPick={onPick} />
+          <Spotlight session={session} layout={layout} />
+        </g>
+      </svg>
+      {!isIllustration && (
+        <>
+          <div class="camera-controls">
+            <button type="button" aria-label="Zoom in" onClick={() => camera.current?.zoomBy(1.3)}>
+              <Icon name="plus" />
+            </button>
+            <button type="button" aria-label="Zoom out" onClick={() => camera.current?.zoomBy(1 / 1.3)}>
+              <Icon name="minus" />
+            </button>
+            <button type="button" title="Show the whole graph" onClick={() => camera.current?.fit(layout)}>
+              Fit
+            </button>
+            <button
+              type="button"
+              title="Keep each step in view"
+              aria-pressed={follows}
+              onClick={() => setFollows(!follows)}
+            >
+              Follow
+            </button>
+          </div>
+          <Legend session={session} graph={graph} />
+        </>
+      )}
+    </>
+  );
+}
+
+/** Says what the lines mean, or else what the node under the pointer does. */
+function Legend({ session, graph }: { session: Session; graph: Graph }) {
+  const line = graph.lines.find(({ key }) => key === session.pointed.value);
+  if (line) return <p class="legend meaning">{line.meaning}</p>;
+  return (
+    <p class="legend">
+      <span class="value">value</span> <span class="chain">chain</span> <span class="glue">glue</span>
+    </p>
+  );
+}

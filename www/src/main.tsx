@@ -1,0 +1,33 @@
+import { signal } from "@preact/signals";
+import { render } from "preact";
+import { Masthead } from "./masthead";
+import { Home } from "./pages/home";
+import { LessonPage } from "./pages/lesson";
+import { Missing } from "./pages/missing";
+import { Sandbox } from "./pages/sandbox";
+import "./styles/index.css";
+
+const readRoute = () => location.hash.replace(/^#\/?/, "").split("/");
+const route = signal(readRoute());
+addEventListener("hashchange", () => {
+  route.value = readRoute();
+});
+
+function Page() {
+  const [page, slug = "", screen] = route.value;
+  if (page === "") return <Home />;
+  if (page === "sandbox") return <Sandbox />;
+  if (page === "lesson") return <LessonPage key={slug} slug={slug} screenNumber={Number(screen ?? 1)} />;
+  return <Missing>There is no page at this address.</Missing>;
+}
+
+function App() {
+  return (
+    <>
+      <Masthead page={route.value[0] ?? ""} />
+      <Page />
+    </>
+  );
+}
+
+render(<App />, document.getElementById("app") as HTMLElement);

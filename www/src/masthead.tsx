@@ -1,0 +1,43 @@
+import { computed, effect, signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
+import { Icon } from "./icon";
+import { prefersDark } from "./media";
+import { load, save } from "./storage";
+
+const chosenTheme = signal(load("theme").theme);
+const isDark = computed(() => (chosenTheme.value ? chosenTheme.value === "dark" : prefersDark.value));
+effect(() => {
+  document.documentElement.dataset.theme = isDark.value ? "dark" : "light";
+});
+
+function toggleTheme() {
+  chosenTheme.value = isDark.value ? "light" : "dark";
+  save("theme", { theme: chosenTheme.value });
+}
+
+export function useTitle(title: string | undefined) {
+  useEffect(() => {
+    document.title = title ? `${title} · dagstep` : "dagstep";
+  }, [title]);
+}
+
+export function Masthead({ page }: { page: string }) {
+  return (
+    <header class="masthead">
+      <a class="wordmark" href="#/">
+        dag<span>step</span>
+      </a>
+      <nav aria-label="Pages">
+        <a href="#/" aria-current={page === "" ? "page" : page === "lesson"}>
+          Lessons
+        </a>
+        <a href="#/sandbox" aria-current={page === "sandbox" && "page"}>
+          Sandbox
+        </a>
+      </nav>
+      <button type="button" class="quiet" aria-label="Dark theme" aria-pressed={isDark.value} onClick={toggleTheme}>
+        <Icon name="theme" />
+      </button>
+    </header>
+  );
+}

@@ -1,0 +1,53 @@
+import type { NodeName, Schedule } from "../engine/types";
+import { Scroller } from "../stage/scroller";
+import type { Session } from "../stage/session";
+import { Named } from "./worklist";
+
+/** The scheduler works upwards, so the units still to place are above and the schedule grows from the bottom. */
+export function SchedulePanel({ session, schedule }: { session: Session; schedule: Schedule }) {
+  const named = (node: NodeName) => <Named session={session} node={node} />;
+  const units = (label: string, nodes: NodeName[]) => (
+    <div class="units">
+      <h3>{label}</h3>
+      <ul aria-label={label}>
+        {nodes.map((node) => (
+          <li key={node.key}>{named(node)}</li>
+        ))}
+      </ul>
+    </div>
+  );
+  const { placed, liveFlags, orders } = schedule;
+  return (
+    <Scroller label="Scheduler" class="schedule">
+      {units("Ready", schedule.ready)}
+      {units("Delayed", schedule.delayed)}
+      {orders.map(([first, second]) => (
+        <p class="aside">
+          {named(first)} must run before {named(second)}
+        </p>
+      ))}
+      <p class="aside frontier">
+        {liveFlags ? <>CPSR is live, up to {named(liveFlags)}</> : `CPSR is free; ${schedule.waiting} waiting`}
+      </p>
+      <ol aria-label="Schedule">
+        {placed.map(({ node, glued, flagsLiveAbove }, index) => (
+          <li
+            key={node.key}
+            data-live-above={flagsLiveAbove}
+            data-live-below={placed[index + 1]?.flagsLiveAbove}
+            data-subject={node.key === subjectOf(session)}
+          >
+            {named(node)}
+            {glued.length > 0 && <small>with {glued.map(({ label }) => label).join(", ")}</small>}
+            {flagsLiveAbove && <span class="unseen">CPSR is live before it</span>}
+          </li>
+        ))}
+      </ol>
+    </Scroller>
+  );
+}
+
+function subjectOf(session: Session): number | null {
+  const figure = session.view.value?.figure;
+  return figure?.type === "graph" ? figure.marks.subject : null;
+}

@@ -1,0 +1,154 @@
+// A Request, its compile, and the step of it that is on show.
+
+import { batch, signal } from "@preact/signals";
+import { useEffect, useMemo } from "preact/hooks";
+import { Engine, messageOf } from "../engine/engine";
+import type { Anchor, Move, Outline, Request, View } from "../engine/types";
+
+const TYPING_PAUSE_MS = 250;
+
+export interface Compiled {
+  request: Request;
+  outline: Outline;
+  rewrites: Uint32Array;
+  milliseconds: number;
+}
+
+export function newRequest(source: string): Request {
+  return { source, target: "thumb1", switches: {}, disabled: [], rules: "", function: null };
+}
+
+export class Session {
+  /** What the learner has asked for. The compile may lag behind it. */
+  readonly request = signal(newRequest(""));
+  readonly compiled = signal<Compiled | undefined>(undefined);
+  readonly view = signal<View | null>(null);
+  /** Whether the learner came to the view by going forwards, so that its rewrite should play. */
+  readonly cameForward = signal(false);
+  readonly isCompiling = signal(false);
+  readonly isMoving = signal(false);
+  /** Why the engine stopped, if it did. */
+  readonly failure = signal<string | undefined>(undefined);
+  /** Whether the place that was asked for is no longer in the compile. */
+  readonly lostPlace = signal(false);
+  /** The key of the node that the learner points at, in the graph or in any text. */
+  readonly pointed = signal<number | undefined>(undefined);
+  /** A node that the camera should bring into view. */
+  readonly sought = signal<{ key: number } | undefined>(undefined);
+
+  #engine = new Engine();
+  #moves: Move[] = [];
+  /** Where the learner last chose to be. It outlasts edits that do not compile. */
+  #place: Anchor | number = 0;
+  /** Counts the requests, so that an answer about an older one is dropped. */
+  #generation = 0;
+  #timer: number | undefined;
+  #isEngineCompiling = false;
+
+  /** Compiles at once, and goes to the place. */
+  open(request: Request, place: Anchor | number) {
+    this.#place = place;
+    this.#moves = [];
+    this.#submit(request, 0, true);
+  }
+
+  /** Compiles a changed request, and stays as near the present step as it can. */
+  change(changes: Partial<Request>) {
+    this.#submit({ ...this.request.peek(), ...changes }, "source" in changes ? TYPING_PAUSE_MS : 0, false);
+  }
+
+  move(move: Move) {
+    this.#moves.push(move);
+    void this.#makeMoves();
+  }
+
+  close() {
+    this.#generation++;
+    clearTimeout(this.#timer);
+    this.#engine.stop();
+  }
+
+  #submit(request: Request, delay: number, mindsLostPlace: boolean) {
+    const generation = ++this.#generation;
+    if (this.#isEngineCompiling) this.#engine.stop();
+    this.#isEngineCompiling = false;
+    batch(() => {
+      this.request.value = request;
+      this.isCompiling.value = true;
+    });
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#compile(request, generation, mindsLostPlace), delay);
+  }
+
+  async #compile(request: Request, generation: number, mindsLostPlace: boolean) {
+    const isStale = () => generation !== this.#generation;
+    this.#isEngineCompiling = true;
+    let compiled: Compiled | undefined;
+    try {
+      compiled = { request, ...(await this.#engine.call("compile", request)) };
+      if (isStale()) return;
+      const found = await this.#engine.call("find", this.#place);
+      const view = await this.#engine.call("view", 0, [{ to: "Ok" in found ? found.Ok : found.Err }]);
+      if (isStale()) return;
+      if (view && typeof this.#place === "number") this.#place = view.place.anchor;
+      this.#show(compiled, view, undefined);
+      this.lostPlace.value = mindsLostPlace && view !== null && "Err" in found;
+    } catch (error) {
+      if (isStale()) return;
+      this.#show(undefined, null, messageOf(error));
+    }
+    this.#isEngineCompiling = false;
+    void this.#makeMoves();
+  }
+
+  #show(compiled: Compiled | undefined, view: View | null, failure: string | undefined) {
+    batch(() => {
+      this.compiled.value = compiled;
+      this.view.value = view;
+      this.failure.value = failure;
+      this.cameForward.value = false;
+      this.isCompiling.value = false;
+      this.pointed.value = undefined;
+    });
+  }
+
+  /** Moves that pile up while the engine is busy are made together, and only the last is drawn. */
+  async #makeMoves() {
+    if (this.isMoving.peek() || this.isCompiling.peek()) return;
+    const from = this.view.peek()?.place.step;
+    const moves = this.#moves.splice(0);
+    if (from === undefined || moves.length === 0) return;
+    const generation = this.#generation;
+    this.isMoving.value = true;
+    try {
+      const view = await this.#engine.call("view", from, moves);
+      if (view && generation === this.#generation) this.#arrive(view, from, moves);
+    } catch (error) {
+      if (generation === this.#generation) this.#show(undefined, null, messageOf(error));
+    }
+    this.isMoving.value = false;
+    void this.#makeMoves();
+  }
+
+  #arrive(view: View, from: number, moves: Move[]) {
+    if (view.place.step === from) return;
+    this.#place = view.place.anchor;
+    batch(() => {
+      this.view.value = view;
+      this.cameForward.value = moves.every((move) => "forward" in move) || view.place.step === from + 1;
+      this.lostPlace.value = false;
+      this.pointed.value = undefined;
+    });
+  }
+}
+
+/** A session that lasts as long as the component. */
+export function useSession(start?: (session: Session) => void): Session {
+  const session = useMemo(() => {
+    const session = new Session();
+    start?.(session);
+    return session;
+  }, []);
+  useEffect(() => () => session.close(), [session]);
+  return session;
+}

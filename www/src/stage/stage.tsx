@@ -1,0 +1,48 @@
+// The frame that the sandbox and the lessons share: panels around a figure, and the timeline below.
+
+import type { ComponentChildren } from "preact";
+import { Figure } from "../figure/figure";
+import { isNarrow } from "../media";
+import { Caption } from "./caption";
+import { type Panel, PanelGroup } from "./panel-group";
+import type { Session } from "./session";
+import { Timeline } from "./timeline";
+import { Whereabouts } from "./whereabouts";
+
+interface Props {
+  title: string;
+  session: Session;
+  panels: Panel[];
+  /** Whether to show the step's explanation and the timeline. */
+  steps: boolean;
+  /** Goes at the end of the bar above the figure. */
+  tools?: ComponentChildren;
+  onPick?: (key: number) => void;
+}
+
+export function Stage({ title, session, panels, steps, tools, onPick }: Props) {
+  const inArea = (area: Panel["area"]) => <PanelGroup area={area} panels={panels.filter((p) => p.area === area)} />;
+  return (
+    <main class="stage" aria-busy={session.isCompiling.value || session.isMoving.value}>
+      <h1 class="unseen">{title}</h1>
+      {!isNarrow.value && inArea("left")}
+      <div class="centre">
+        <div class="bar">
+          <Whereabouts session={session} />
+          {tools}
+        </div>
+        <Figure session={session} onPick={onPick} />
+        {steps && <Caption session={session} />}
+      </div>
+      {isNarrow.value ? (
+        <PanelGroup area="all" panels={panels} />
+      ) : (
+        <div class="right">
+          {inArea("upper")}
+          {inArea("lower")}
+        </div>
+      )}
+      {steps && <Timeline session={session} />}
+    </main>
+  );
+}
