@@ -73,10 +73,12 @@ impl BlockBuilder<'_, '_, '_> {
 
     fn binary(&mut self, operator: BinaryOperator, flags: ir::Flags, left: ValueId, right: ValueId) -> Value {
         let op = operation(operator);
-        let (left, mut right) = (self.scalar(left), self.scalar(right));
-        if matches!(op, Op::Shl | Op::Srl | Op::Sra) {
-            right = self.as_word(right, Extension::Zero);
-        }
+        let left = self.scalar(left);
+        let right = if matches!(op, Op::Shl | Op::Srl | Op::Sra) {
+            self.word(right, Extension::Zero)
+        } else {
+            self.scalar(right)
+        };
         let promised = [
             (flags.nuw, Promises::NUW),
             (flags.nsw, Promises::NSW),
@@ -89,16 +91,16 @@ impl BlockBuilder<'_, '_, '_> {
     }
 
     /// A shift amount, an index or a size, which the graph always has as an `i32`.
-    pub(super) fn as_word(&mut self, value: Value, extension: Extension) -> Value {
-        match self.cx.dag.as_constant(value) {
-            Some(int) => self.cx.dag.int(if extension == Extension::Sign { int.sext(32) } else { int.zext(32) }),
-            None => self.cx.dag.resize(value, 32, extension),
+    pub(super) fn word(&mut self, id: ValueId, extension: Extension) -> Value {
+        if let Some(int) = self.body.as_int(id) {
+            return self.cx.dag.int(if extension == Extension::Sign { int.sext(32) } else { int.zext(32) });
         }
+        let value = self.scalar(id);
+        self.cx.dag.resize(value, 32, extension)
     }
 
     fn scaled(&mut self, id: ValueId, extension: Extension, scale: u32) -> Value {
-        let value = self.scalar(id);
-        let word = self.as_word(value, extension);
+        let word = self.word(id, extension);
         if scale == 1 { word } else { self.cx.dag.with_constant(Op::Mul, word, scale.into()) }
     }
 

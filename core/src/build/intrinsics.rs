@@ -12,27 +12,30 @@ use crate::ir::{Intrinsic, ValueId};
 impl BlockBuilder<'_, '_, '_> {
     /// `width` is that of the first result.
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[ValueId], width: u32) -> Result<Leaves> {
-        let mut operands: Vec<Value> = arguments.iter().map(|argument| self.scalar(*argument)).collect();
-        let Some(op) = arithmetic(intrinsic) else { return self.effect(intrinsic, &operands) };
-        let mut types = vec![Type::Int(width)];
-        match op {
-            Op::Fshl | Op::Fshr => operands[2] = self.funnel_amount(operands[2]),
-            Op::Ushlsat | Op::Sshlsat => operands[1] = self.as_word(operands[1], Extension::Zero),
-            Op::Uaddo | Op::Usubo | Op::Umulo | Op::Saddo | Op::Ssubo | Op::Smulo => types.push(Type::Int(1)),
-            _ => {}
-        }
+        let op = arithmetic(intrinsic);
+        let is_block_copy = matches!(intrinsic, Intrinsic::MemCopy { .. } | Intrinsic::MemSet { .. });
+        let operand = |(index, argument): (usize, &ValueId)| match (op, index) {
+            (Some(Op::Fshl | Op::Fshr), 2) => self.funnel_amount(*argument, width),
+            (Some(Op::Ushlsat | Op::Sshlsat), 1) => self.word(*argument, Extension::Zero),
+            (_, 2) if is_block_copy => self.word(*argument, Extension::Zero),
+            _ => self.scalar(*argument),
+        };
+        let operands: Vec<Value> = arguments.iter().enumerate().map(operand).collect();
+        let Some(op) = op else { return self.effect(intrinsic, &operands) };
+        let overflow =
+            matches!(op, Op::Uaddo | Op::Usubo | Op::Umulo | Op::Saddo | Op::Ssubo | Op::Smulo).then_some(Type::Int(1));
+        let types: Vec<Type> = [Type::Int(width)].into_iter().chain(overflow).collect();
         let node = self.cx.dag.node(op, &types, &operands);
         Ok(self.cx.dag.results(node).into_iter().collect())
     }
 
     /// A word that is the same as the amount, modulo the amount's width.
-    fn funnel_amount(&mut self, amount: Value) -> Value {
-        let width = self.cx.dag.width(amount);
+    fn funnel_amount(&mut self, amount: ValueId, width: u32) -> Value {
         if width <= 32 || width.is_power_of_two() {
-            return self.as_word(amount, Extension::Zero);
+            return self.word(amount, Extension::Zero);
         }
         // Horner's rule on the words, so that nothing wider than a word is divided.
-        let (dag, modulus) = (&mut self.cx.dag, i128::from(width));
+        let (amount, dag, modulus) = (self.scalar(amount), &mut self.cx.dag, i128::from(width));
         let words = split_into_words(dag, amount, Extension::Zero);
         let zero = dag.word(0);
         words.into_iter().rev().fold(zero, |above, word| {
@@ -84,7 +87,7 @@ impl BlockBuilder<'_, '_, '_> {
     }
 
     fn block_copy(&mut self, chain: Value, operands: &[Value], copy: BlockCopy, must_inline: bool) -> Result<Value> {
-        let length = self.as_word(operands[2], Extension::Zero);
+        let length = operands[2];
         if must_inline { copy.inline(self.cx, chain, length) } else { Ok(copy.emit(self.cx, chain, length)) }
     }
 }

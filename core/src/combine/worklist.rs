@@ -27,9 +27,9 @@ struct State {
 }
 
 impl Worklist {
-    /// Leaves are never queued, as no rule could rewrite one. LLVM queues them too.
+    /// A leaf is queued only to be deleted, as no rule could rewrite one. LLVM queues them all.
     pub fn push(&mut self, cx: &mut Context, node: NodeId, why: Pushed) {
-        if cx.dag.get(node).is_none_or(|node| node.operands.is_empty()) {
+        if !cx.dag.contains(node) || cx.dag[node].operands.is_empty() && !cx.dag.is_dead(node) {
             return;
         }
         if cx.switches.worklist_order == WorklistOrder::Topological {

@@ -52,43 +52,40 @@ pub struct Units {
 
 impl Units {
     pub fn of(cx: &mut Context) -> Units {
+        let dag = &cx.dag;
+        let is_glued_down =
+            |id: NodeId| dag[id].types.last() == Some(&Type::Glue) && dag.is_used(id.result(dag[id].types.len() - 1));
+        let ends: Vec<NodeId> = dag
+            .ids()
+            .filter(|id| !dag[*id].is_leaf() && dag[*id].op != Op::EntryToken && !is_glued_down(*id))
+            .collect();
         let mut units = Units::default();
-        for id in cx.dag.topological_order() {
-            let node = &cx.dag[id];
-            let is_glued_down =
-                node.types.last() == Some(&Type::Glue) && cx.dag.is_used(id.result(node.types.len() - 1));
-            if !node.is_leaf() && node.op != Op::EntryToken && !is_glued_down {
-                units.add(cx, id);
-            }
-        }
+        let ids: Vec<UnitId> = ends.into_iter().map(|last| units.gather(cx, last)).collect();
+        ids.into_iter().for_each(|unit| units.connect_operands(&cx.dag, unit));
         super::clusters::cluster_loads(&cx.dag, &mut units);
         units
     }
 
-    /// The unit that ends in this node. The units of its operands must exist.
+    /// A unit for new nodes, which end in `last`.
     pub fn add(&mut self, cx: &mut Context, last: NodeId) -> UnitId {
+        let unit = self.gather(cx, last);
+        self.connect_operands(&cx.dag, unit);
+        unit
+    }
+
+    fn gather(&mut self, cx: &mut Context, last: NodeId) -> UnitId {
         let dag = &cx.dag;
         let mut nodes: SmallVec<[NodeId; 2]> = std::iter::successors(Some(last), |id| dag.glued_operand(*id)).collect();
         nodes.reverse();
-        let operands: Vec<_> = nodes
-            .iter()
-            .flat_map(|id| dag[*id].operands.iter().copied())
-            .filter(|value| !nodes.contains(&value.node))
-            .collect();
-        let sources: Vec<UnitId> = operands.iter().filter_map(|value| self.containing(value.node)).collect();
-        let reads = operands.iter().find(|value| dag.is_flags(**value)).and_then(|flags| self.containing(flags.node));
         let main = nodes.iter().copied().find(|id| matches!(dag[*id].op, Op::Machine(_))).unwrap_or(last);
-        let urgency = Urgency {
-            is_free: sources.is_empty() && dag[main].memory().is_none() && nodes.len() == 1
-                || dag[main].op == Op::TokenFactor,
-            source_order: nodes.iter().map(|id| dag[*id].origin.order).max().unwrap_or(0),
-            is_unclustered: true,
-            address: 0,
-            leaves_flags_free: reads.is_none(),
-        };
-        let writes_flags = nodes.iter().any(|id| has(dag, *id, Effects::WRITES_FLAGS));
+        let source_order = nodes.iter().map(|id| dag[*id].origin.order).max().unwrap_or(0);
+        let urgency =
+            Urgency { is_free: false, source_order, is_unclustered: true, address: 0, leaves_flags_free: true };
+        let writes_flags = nodes
+            .iter()
+            .any(|id| matches!(dag[*id].op, Op::Machine(instruction) if instruction.has(Effects::WRITES_FLAGS)));
         cx.recorder.change(|| Delta::Schedule(ScheduleEdit::Unit { unit: main, nodes: nodes.to_vec() }));
-        let (state, unplaced_users, stamp, backtracks) = (UnitState::Waiting, 0, 0, 0);
+        let (reads, state, unplaced_users, stamp, backtracks) = (None, UnitState::Waiting, 0, 0, 0);
         let unit = self.graph.add_node(Unit {
             nodes,
             main,
@@ -104,8 +101,20 @@ impl Units {
         for id in &self.graph[unit].nodes {
             self.unit_of[id.index()] = Some(unit);
         }
-        sources.into_iter().for_each(|source| self.connect(source, unit));
         unit
+    }
+
+    fn connect_operands(&mut self, dag: &Dag, unit: UnitId) {
+        for operand in self[unit].nodes.clone().into_iter().flat_map(|id| &dag[id].operands) {
+            let Some(source) = self.containing(operand.node).filter(|source| *source != unit) else { continue };
+            self.connect(source, unit);
+            if dag.is_flags(*operand) {
+                (self[unit].reads, self[unit].urgency.leaves_flags_free) = (Some(source), false);
+            }
+        }
+        let (main, has_sources) = (&dag[self[unit].main], self.sources(unit).next().is_some());
+        self[unit].urgency.is_free =
+            main.op == Op::TokenFactor || !has_sources && main.memory().is_none() && self[unit].nodes.len() == 1;
     }
 
     pub fn containing(&self, id: NodeId) -> Option<UnitId> {
@@ -140,10 +149,6 @@ impl Units {
             self.graph.remove_edge(edge);
         }
     }
-}
-
-fn has(dag: &Dag, id: NodeId, effects: Effects) -> bool {
-    matches!(dag[id].op, Op::Machine(instruction) if instruction.has(effects))
 }
 
 impl Index<UnitId> for Units {
