@@ -54,7 +54,7 @@ impl Directives<'_> {
                 SymbolKind::Refused(error) => return Err((**error).clone()),
                 SymbolKind::Variable(variable) => text += &self.variable(symbol, variable)?,
                 &SymbolKind::Alias { target, offset } => text += &self.alias(symbol, &self.module[target], offset),
-                SymbolKind::Declared { .. } => {
+                SymbolKind::Declared => {
                     if symbol.linkage == Linkage::ExternWeak {
                         text += &format!("\t.weak\t{}\n", symbol.asm_name);
                     }

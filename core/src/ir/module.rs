@@ -27,15 +27,6 @@ pub struct TargetNotes {
 }
 
 impl Module {
-    /// Why the module cannot be compiled as a whole: the errors of its symbols, in the order of the source.
-    pub fn errors(&self) -> impl Iterator<Item = &Error> {
-        self.symbols.iter().filter_map(|symbol| match &symbol.kind {
-            SymbolKind::Function(function) => function.body.as_ref().err(),
-            SymbolKind::Refused(error) => Some(&**error),
-            _ => None,
-        })
-    }
-
     /// The functions that the module defines, in the order of the source.
     pub fn functions(&self) -> impl Iterator<Item = (SymbolId, &Function)> {
         self.symbols.iter().enumerate().filter_map(|(index, symbol)| match &symbol.kind {
@@ -104,9 +95,7 @@ pub enum Visibility {
 #[derive(Clone, Debug)]
 pub enum SymbolKind {
     /// Defined elsewhere. That includes what is `available_externally`.
-    Declared {
-        is_function: bool,
-    },
+    Declared,
     Variable(Variable),
     Function(Box<Function>),
     /// Another name for an address inside a variable or a function, never inside another alias.

@@ -55,7 +55,7 @@ impl<'a> Parser<'a> {
             comdat: None,
             align: 1,
             span: self.span(),
-            kind: SymbolKind::Declared { is_function: false },
+            kind: SymbolKind::Declared,
         };
         let mut declaration = match self.kind() {
             Kind::Global => self.variable_header(&mut symbol)?,
@@ -136,7 +136,6 @@ impl<'a> Parser<'a> {
         if !has_body {
             self.expect_end()?;
         }
-        symbol.kind = SymbolKind::Declared { is_function: true };
         let rest = if has_body && !is_a_copy { Rest::Body(attributes) } else { Rest::Nothing };
         Ok(Declaration { name, signature, has_no_address: None, rest, tokens: self.unread.clone() })
     }

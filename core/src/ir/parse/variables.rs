@@ -173,7 +173,7 @@ pub fn resolve_aliases(symbols: &mut [Symbol]) {
             let refuse = |message| SymbolKind::Refused(Box::new(Error::at(symbols[index].span, message)));
             symbols[index].kind = match &symbols[target.index()].kind {
                 _ if is_a_loop => refuse("this alias leads into a circle of aliases"),
-                SymbolKind::Declared { .. } => refuse("an alias must name something that this module defines"),
+                SymbolKind::Declared => refuse("an alias must name something that this module defines"),
                 SymbolKind::Refused(error) => SymbolKind::Refused(error.clone()),
                 &SymbolKind::Alias { target, offset: more } => {
                     SymbolKind::Alias { target, offset: offset.wrapping_add(more) }

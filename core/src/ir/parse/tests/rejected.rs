@@ -1,9 +1,14 @@
 use crate::error::Error;
-use crate::ir::{self, limits};
+use crate::ir::{self, Symbol, SymbolKind, limits};
 use crate::trace::Recorder;
 
 fn first_error(source: &str) -> Option<Error> {
-    ir::parse(source).map_or_else(Some, |module| module.errors().next().cloned())
+    let error_of = |symbol: Symbol| match symbol.kind {
+        SymbolKind::Function(function) => function.body.err(),
+        SymbolKind::Refused(error) => Some(*error),
+        _ => None,
+    };
+    ir::parse(source).map_or_else(Some, |module| module.symbols.into_iter().find_map(error_of))
 }
 
 /// In `marked`, `«` and `»` enclose the place of the error.
