@@ -51,7 +51,8 @@ pub fn skip_empty_blocks(function: &mut Function, recorder: &mut Recorder) {
 }
 
 /// Moves the few copies and constants of one arm of a choice to before the choice, which saves the arm's jump.
-pub fn hoist_short_arms(function: &mut Function, recorder: &mut Recorder) {
+/// Says whether it moved any.
+pub fn hoist_short_arms(function: &mut Function, recorder: &mut Recorder) -> bool {
     let cfg = Cfg::new(function);
     let liveness = Liveness::new(function, &cfg);
     let mut jumps_to = vec![0; function.blocks.len()];
@@ -92,6 +93,7 @@ pub fn hoist_short_arms(function: &mut Function, recorder: &mut Recorder) {
     if changed {
         skip_empty_blocks(function, recorder);
     }
+    changed
 }
 
 /// Where in `head` the arm's instructions could go without anything noticing.

@@ -33,9 +33,14 @@ pub fn run(
     switches: &Switches,
     recorder: &mut Recorder,
 ) -> Result<String> {
-    tidy::run(function, target, recorder);
-    jumps::skip_empty_blocks(function, recorder);
-    jumps::hoist_short_arms(function, recorder);
+    // Hoisting a move can make another one needless, which may in turn leave an arm short enough to hoist.
+    for _ in 0..2 {
+        tidy::run(function, target, recorder);
+        jumps::skip_empty_blocks(function, recorder);
+        if !jumps::hoist_short_arms(function, recorder) {
+            break;
+        }
+    }
 
     let layout = frame::lay_out(function, target, recorder)?;
     lower::run(function, &layout, target, recorder);

@@ -1,12 +1,13 @@
-//! Removes the allocator's leftovers: moves of what is already there, and results that nothing reads.
+//! Removes the allocator's leftovers: instructions whose result is already there, and results that nothing reads.
 //!
 //! The allocator thinks of a value as being in one register, so it does not see that the register it
 //! copied from still holds it too. LLVM has `MachineCopyPropagation` for this.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::machine::{
-    Cfg, Effects, FrameIndex, Function, Inst, Liveness, Operand, Patch, PhysReg, Spill, inst, pseudo,
+    Cfg, Effects, FrameIndex, Function, Inst, Liveness, Operand, Patch, PhysReg, Spill, VReg, inst, pseudo,
 };
 use crate::target::machine::MachineTarget;
 use crate::trace::{Kind, Recorder, because};
@@ -28,7 +29,8 @@ struct Contents {
 #[derive(Default)]
 struct Numbering {
     count: u32,
-    constants: FxHashMap<(&'static str, Operand, Option<Operand>), u32>,
+    /// By an instruction's name and its inputs, with each register replaced by the number of its contents.
+    computed: FxHashMap<(&'static str, SmallVec<[Operand; 3]>), u32>,
 }
 
 impl Numbering {
@@ -37,17 +39,26 @@ impl Numbering {
         self.count
     }
 
-    /// The number of what an instruction puts in its one result, if it only fetches something known.
+    /// The number of what an instruction puts in its one result, if that depends on nothing but its inputs.
     fn fetched(&mut self, inst: &Inst, contents: &Contents) -> Option<u32> {
         if inst.is(&pseudo::COPY) {
             Some(contents.numbers[inst.register(1).0 as usize])
         } else if inst.spill == Some(Spill::Reload) {
             let slot = inst.slot().map(|(slot, _)| slot);
             contents.slots.iter().position(|&equal| equal == slot).map(|register| contents.numbers[register])
-        } else if inst.is_constant() {
-            let key = (inst.instruction.name, inst.inputs().first()?.clone(), inst.inputs().get(1).cloned());
+        } else if inst.is_pure()
+            && !inst.has(Effects::LOAD | Effects::READS_FLAGS)
+            && inst.results().len() == 1
+            && !inst.inputs().is_empty()
+        {
+            let numbered = |input: &Operand| {
+                input
+                    .physical()
+                    .map_or_else(|| input.clone(), |register| VReg(contents.numbers[register.0 as usize]).into())
+            };
+            let key = (inst.instruction.name, inst.inputs().iter().map(numbered).collect());
             let fresh = self.fresh();
-            Some(*self.constants.entry(key).or_insert(fresh))
+            Some(*self.computed.entry(key).or_insert(fresh))
         } else {
             None
         }
@@ -55,6 +66,7 @@ impl Numbering {
 }
 
 fn remove_repeats(function: &mut Function, cfg: &Cfg, target: &dyn MachineTarget, recorder: &mut Recorder) {
+    let liveness = Liveness::new(function, cfg);
     let mut numbering = Numbering::default();
     let mut at_end = vec![Contents::default(); function.blocks.len()];
     for &block in &cfg.order {
@@ -62,11 +74,13 @@ fn remove_repeats(function: &mut Function, cfg: &Cfg, target: &dyn MachineTarget
             [only] => at_end[only.index()],
             _ => Contents { numbers: std::array::from_fn(|_| numbering.fresh()), slots: [None; 16] },
         };
+        let live = liveness.through(function, block);
         let mut patch = Patch::new(block);
         for (at, inst) in function.insts(block).iter().enumerate() {
             let fetched = numbering.fetched(inst, &contents);
             let holder = fetched.and_then(|number| contents.numbers.iter().position(|&held| held == number));
-            if let Some(holder) = holder.map(|register| PhysReg(register as u8)) {
+            let flags_matter = inst.has(Effects::WRITES_FLAGS) && live[at + 1].flags;
+            if let Some(holder) = holder.filter(|_| !flags_matter).map(|register| PhysReg(register as u8)) {
                 let (dst, quoted) = (inst.register(0), || function.quote(inst));
                 if Some(contents.numbers[dst.0 as usize]) == fetched {
                     patch.replace(at..at + 1, Vec::new(), recorder);
@@ -75,7 +89,7 @@ fn remove_repeats(function: &mut Function, cfg: &Cfg, target: &dyn MachineTarget
                         dst,
                         inst = quoted()
                     ));
-                    recorder.rule("remove-repeated-move").finish(Kind::Rewrite);
+                    recorder.rule("remove-repeat").finish(Kind::Rewrite);
                     continue;
                 }
                 if inst.spill.is_some() || inst.is_constant() && !target.is_cheap(inst) {
@@ -103,7 +117,7 @@ fn remove_repeats(function: &mut Function, cfg: &Cfg, target: &dyn MachineTarget
             }
             // The stack pointer may have moved, and the address of the outgoing arguments with it.
             if inst.has(Effects::SIDE_EFFECT) {
-                numbering.constants = FxHashMap::default();
+                numbering.computed = FxHashMap::default();
             }
         }
         at_end[block.index()] = contents;

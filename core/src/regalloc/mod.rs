@@ -3,7 +3,7 @@
 //! Before: SSA form over virtual registers, with PHIs.
 //! After:  only physical registers and no PHIs. Copies and stack slots remain for `finish`.
 //!
-//! 1. `share` unites equal constants, and `prune` removes the copies between values, and what nothing needs.
+//! 1. `share`, `prune` and `delay` ease the job, by uniting equal values and shortening others' lives.
 //! 2. `ranges` finds where each value is live, and how far it is from its next use.
 //! 3. `webs` groups the values that had best share a register, and `plan` suggests one for each group.
 //! 4. `walk` goes forward through the blocks, following the plan where it can. When the registers run out it
@@ -17,6 +17,7 @@
 
 mod calls;
 mod check;
+mod delay;
 mod edges;
 mod joins;
 mod moves;
@@ -32,16 +33,23 @@ mod values;
 mod walk;
 mod webs;
 
-use crate::error::Result;
-use crate::machine::{Cfg, Function, Liveness, PhysReg};
+use crate::error::{Error, Result};
+use crate::machine::{BlockId, Cfg, Effects, Function, Liveness, PhysReg};
 use crate::switches::Switches;
 use crate::target::machine::{Anchors, MachineTarget};
 use crate::trace::Recorder;
 
 pub fn run(function: &mut Function, target: &dyn MachineTarget, _: &Switches, recorder: &mut Recorder) -> Result<()> {
+    let has_stray_branch = |&block: &BlockId| {
+        function.insts(block)[..function.branches_start(block)].iter().any(|inst| inst.has(Effects::BRANCH))
+    };
+    if let Some(block) = function.listed().into_iter().find(has_stray_branch) {
+        return Err(Error::new(format!("internal error: {} goes on after its branch", function.label(block))));
+    }
     let cfg = Cfg::new(function);
     share::run(function, &cfg, target, recorder);
     prune::run(function, &cfg, recorder);
+    delay::run(function, &cfg, recorder);
     let allocated = allocate(function, &cfg, target, recorder)?;
     if recorder.verifies {
         check::run(function, &allocated, target)?;

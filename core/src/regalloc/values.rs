@@ -23,14 +23,21 @@ impl<'a> Values<'a> {
         }
         let mut is_used = vec![false; values.len()];
         for (block, user) in insts() {
-            for used in user.used_values() {
+            for (index, used) in user.used_values().enumerate() {
                 let value = &mut values[used.index()];
-                let Some((_, constant)) = value.definition.filter(|_| value.is_deferred) else { continue };
+                let Some((home, constant)) = value.definition.filter(|_| value.is_deferred) else { continue };
                 let spoils_flags = constant.has(Effects::WRITES_FLAGS) && flags.at_start(block).flags;
                 let only_copies = user.passes().is_some() || user.is(&pseudo::PHI) && !spoils_flags;
                 let is_repeated = std::mem::replace(&mut is_used[used.index()], true);
-                value.is_deferred =
-                    constant.is(&pseudo::IMPLICIT_DEF) || only_copies && (!is_repeated || target.is_cheap(constant));
+                if constant.is(&pseudo::IMPLICIT_DEF) {
+                    // It may have been frozen, so all that read it must see the same bits, each time round a loop.
+                    let read_in =
+                        if user.is(&pseudo::PHI) { user.inputs()[2 * index + 1].block() } else { Some(block) };
+                    value.is_constant = read_in == Some(home) && !is_repeated;
+                    value.is_deferred = value.is_constant;
+                } else {
+                    value.is_deferred = only_copies && (!is_repeated || target.is_cheap(constant));
+                }
             }
         }
         Values(values)

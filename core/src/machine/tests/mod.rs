@@ -125,8 +125,17 @@ fn run_all(archs: &[&str], count: u32, signs: &[&str], make: impl Fn(bool, u32, 
 
 #[test]
 fn small_functions_keep_their_answers_as_branches_are_improved() {
-    let signs =
-        ["share-constant", "hoist-short-arm", "if-convert", "negative or zero", "still those of", "\tstm\t", ".byte"];
+    let signs = [
+        "share-constant",
+        "delay-update",
+        "remove-repeat",
+        "hoist-short-arm",
+        "if-convert",
+        "negative or zero",
+        "still those of",
+        "\tstm\t",
+        ".byte",
+    ];
     check(60, &signs, |random| Recipe {
         blocks: random.usize(..8),
         block_length: 3,

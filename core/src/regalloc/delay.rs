@@ -1,0 +1,56 @@
+//! Delays an update such as `i + 1` until the old `i` has had its last use, so that one register serves both.
+//!
+//! The scheduler sees one block's DAG, and not the PHI that joins the two values. LLVM has a scheduling
+//! heuristic for this, and `TwoAddressInstructionPass.cpp` moves instructions for the same reason.
+
+use crate::machine::{Cfg, Effects, Function, Inst, Liveness, VReg, pseudo};
+use crate::trace::{Kind, Recorder, because};
+
+const LONGEST_DELAY: usize = 12;
+
+pub fn run(function: &mut Function, cfg: &Cfg, recorder: &mut Recorder) {
+    let mut feeds_phi = vec![false; function.vreg_count as usize];
+    for phi in function.all_insts().filter(|inst| inst.is(&pseudo::PHI)) {
+        phi.used_values().for_each(|input| feeds_phi[input.index()] = true);
+    }
+    let liveness = Liveness::new(function, cfg);
+    for &block in &cfg.order {
+        // Whether the flags are live before each instruction.
+        let mut flags_live: Vec<bool> = liveness.through(function, block).iter().map(|live| live.flags).collect();
+        for at in (0..function.insts(block).len()).rev() {
+            let insts = &function.insts(block)[at..];
+            let Some((old, new)) = update(&insts[0], &feeds_phi) else { continue };
+            let Some(distance) = delay(insts, &flags_live[at..], old, new) else { continue };
+            recorder.rule("delay-update").explain(because!(
+                "{update} waits until after {user}, so that {new} can take the register of {old}.",
+                update = function.quote(&insts[0]),
+                user = function.quote(&insts[distance]),
+                new,
+                old
+            ));
+            let mut moved = insts[..=distance].to_vec();
+            moved.rotate_left(1);
+            function.splice(block, at..at + distance + 1, moved, recorder);
+            flags_live.copy_within(at + 1..at + distance + 2, at);
+            recorder.finish(Kind::Rewrite);
+        }
+    }
+}
+
+/// For an instruction that is free to move and had best overwrite an input: that input, and its result.
+fn update(inst: &Inst, feeds_phi: &[bool]) -> Option<(VReg, VReg)> {
+    let is_free = inst.is_pure() && !inst.has(Effects::LOAD | Effects::READS_FLAGS) && !inst.is(&pseudo::PHI);
+    let [result] = inst.results() else { return None };
+    let (old, new) = (inst.used_values().next()?, result.value()?);
+    let must_overwrite = inst.ties().next().is_some() && !inst.has(Effects::COMMUTES);
+    (is_free && (must_overwrite || feeds_phi[new.index()])).then_some((old, new))
+}
+
+/// How many instructions the first must pass to follow the last use of `old`, if it can.
+fn delay(insts: &[Inst], flags_live: &[bool], old: VReg, new: VReg) -> Option<usize> {
+    let uses = |at: usize, value| insts[at].used_values().any(|used| used == value);
+    let distance = (1..insts.len().min(LONGEST_DELAY)).rfind(|&at| uses(at, old))?;
+    let is_fixed = |inst: &Inst| inst.has(Effects::CALL | Effects::BRANCH) || inst.passes().is_some();
+    let spoils_flags = insts[0].has(Effects::WRITES_FLAGS) && (flags_live[1] || flags_live[distance + 1]);
+    (!spoils_flags && (1..=distance).all(|at| !uses(at, new) && !is_fixed(&insts[at]))).then_some(distance)
+}
