@@ -44,7 +44,7 @@ fn rechain(cx: &mut Context, id: NodeId) -> Rewrite {
     let mut results = dag.results(moved);
     let chain = results.last_mut()?;
     *chain = dag.token_factor(&[access.chain, *chain]);
-    cx.revisit.extend(climb.stops.iter().map(|stop| stop.node).chain([moved]));
+    cx.revisit.extend(climb.stops.iter().map(|stop| stop.node));
     Some(results)
 }
 
@@ -66,7 +66,7 @@ fn climb(dag: &Dag, access: &Access) -> Option<Climb> {
             return None;
         }
         let node = &dag[chain];
-        match dag.as_access(chain.node) {
+        match dag.as_any_access(chain.node) {
             Some(earlier) if can_swap(dag, &earlier, access) => {
                 climb.passed.push(earlier.id);
                 open.push(earlier.chain);

@@ -162,7 +162,7 @@ fn make(cx: &mut Context, id: NodeId, plans: &[Plan]) -> Rewrite {
 /// LLVM's `CombineTo`.
 fn commit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, replacement: &Values) {
     cx.focus(id);
-    let old_users = cx.dag.users(id);
+    let old_uses = cx.dag.uses_in_order(id);
     let swept = cx.replace(id, replacement);
     requeue(cx, worklist, swept);
     for node in std::mem::take(&mut cx.revisit) {
@@ -178,8 +178,8 @@ fn commit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, replacement: &V
         }
         // A constant or the entry token may have any number of users, and only its new ones gain anything.
         let is_popular = cx.dag[*value].operands.is_empty() || cx.dag.uses(value.node).len() > MOST_USERS_REVISITED;
-        for user in if is_popular { old_users.clone() } else { cx.dag.users(value.node) }.into_iter().rev() {
-            worklist.push(cx, user, Pushed::User);
+        for at in if is_popular { old_uses.clone() } else { cx.dag.uses_in_order(value.node) } {
+            worklist.push(cx, at.user, Pushed::User);
         }
         if cx.switches.worklist_order != WorklistOrder::UsersFirst {
             worklist.push(cx, value.node, Pushed::Replacement);

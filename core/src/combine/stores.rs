@@ -159,7 +159,7 @@ fn overwriting_stores(dag: &Dag, store: &Access) -> Option<Vec<NodeId>> {
                 continue;
             }
             seen.push(user);
-            match dag.as_access(user) {
+            match dag.as_any_access(user) {
                 _ if seen.len() > OVERWRITE_BUDGET => return None,
                 None if dag[user].op == Op::TokenFactor => open.push(user.value()),
                 Some(later) if later.stored.is_some() && dag.offset_within(&later, store).is_some() => {

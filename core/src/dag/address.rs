@@ -30,10 +30,22 @@ impl Dag {
         }
     }
 
+    /// The address that an indexed access gives back.
+    fn as_updated_address(&self, value: Value) -> Option<Place> {
+        let node = &self[value];
+        let [base, offset] = *node
+            .operands
+            .last_chunk()
+            .filter(|_| node.is_indexed() && value.result as usize + 2 == node.types.len())?;
+        Some(Place { base, offset: self.as_signed(offset)? as i32 })
+    }
+
     pub fn place_of(&self, address: Value) -> Place {
         let start = Place { base: address, offset: 0 };
         let peel = |place: &Place| {
-            self.as_offset(place.base).map(|inner| Place { offset: inner.offset.wrapping_add(place.offset), ..inner })
+            self.as_updated_address(place.base)
+                .or_else(|| self.as_offset(place.base))
+                .map(|inner| Place { offset: inner.offset.wrapping_add(place.offset), ..inner })
         };
         std::iter::successors(Some(start), peel).take(super::SEARCH_DEPTH as usize).last().unwrap_or(start)
     }

@@ -133,7 +133,9 @@ impl Dag {
             return;
         }
         debug_assert_eq!(self.type_of(old), self.type_of(new));
-        for at in self.uses_of(old).collect::<Vec<Use>>() {
+        let mut uses = self.uses_in_order(old.node);
+        uses.retain(|at| self[*at] == old);
+        for at in uses {
             self.move_use(at, new);
             changed.push(at.user);
         }

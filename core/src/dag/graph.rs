@@ -20,6 +20,7 @@ pub struct Dag {
     list: Vec<NodeId>,
     live: usize,
     root: Value,
+    edges_attached: u32,
     /// Finds a node by its contents, for common subexpression elimination (CSE).
     pub(super) by_contents: HashTable<(u64, NodeId)>,
     pub(super) journal: Option<Vec<Edit>>,
@@ -35,8 +36,16 @@ struct Record {
     node: Node,
     uses: SmallVec<[Use; 2]>,
     use_counts: [u32; MOST_RESULTS],
-    /// Where each operand's use list mentions this node, so that removal needs no search.
-    places: SmallVec<[u32; 4]>,
+    /// By operand.
+    links: SmallVec<[Link; 4]>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Link {
+    /// Where the operand's use list mentions this edge, so that removal needs no search.
+    place: u32,
+    /// When the edge was attached.
+    age: u32,
 }
 
 /// One edge, seen from the value that it carries.
@@ -91,7 +100,15 @@ impl Dag {
         self.list.iter().copied().filter(|id| self.contains(*id))
     }
 
-    /// The edges that leave any result of the node.
+    /// In the order of LLVM's use lists: the edge that was attached last comes first. Moving a list's edges
+    /// to another node one by one therefore reverses it, and that decides what the combiner visits first.
+    pub fn uses_in_order(&self, id: NodeId) -> SmallVec<[Use; 4]> {
+        let mut uses: SmallVec<[Use; 4]> = self.uses(id).into();
+        uses.sort_unstable_by_key(|at| std::cmp::Reverse(self.record(at.user).links[at.operand as usize].age));
+        uses
+    }
+
+    /// The edges that leave any result of the node, in no particular order.
     pub fn uses(&self, id: NodeId) -> &[Use] {
         &self.record(id).uses
     }
@@ -122,8 +139,8 @@ impl Dag {
 
     pub(super) fn create(&mut self, id: NodeId, node: Node) {
         self.reserve_ids(id);
-        let (uses, use_counts, places) = Default::default();
-        self.records[id.index()] = Some(Record { node, uses, use_counts, places });
+        let (uses, use_counts, links) = Default::default();
+        self.records[id.index()] = Some(Record { node, uses, use_counts, links });
         self.list.push(id);
         self.live += 1;
         self.link_operands(id);
@@ -149,7 +166,7 @@ impl Dag {
 
     fn link_operands(&mut self, user: NodeId) {
         let count = self[user].operands.len();
-        self.record_mut(user).places.resize(count, 0);
+        self.record_mut(user).links.resize(count, Link::default());
         (0..count as u32).for_each(|operand| self.link(Use { user, operand }));
     }
 
@@ -163,17 +180,18 @@ impl Dag {
         let place = source.uses.len() as u32;
         source.uses.push(at);
         source.use_counts[value.result as usize] += 1;
-        self.record_mut(at.user).places[at.operand as usize] = place;
+        self.edges_attached = self.edges_attached.wrapping_add(1);
+        self.record_mut(at.user).links[at.operand as usize] = Link { place, age: self.edges_attached };
     }
 
     fn unlink(&mut self, at: Use) {
         let value = self[at];
-        let place = self.record(at.user).places[at.operand as usize];
+        let place = self.record(at.user).links[at.operand as usize].place;
         let source = self.record_mut(value.node);
         source.uses.swap_remove(place as usize);
         source.use_counts[value.result as usize] -= 1;
         if let Some(&moved) = source.uses.get(place as usize) {
-            self.record_mut(moved.user).places[moved.operand as usize] = place;
+            self.record_mut(moved.user).links[moved.operand as usize].place = place;
         }
     }
 

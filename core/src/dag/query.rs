@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::{Condition, Dag, Detail, Memory, NodeId, Op, Sort, Type, Use, Value};
+use super::{Condition, Dag, Detail, Indexing, Memory, NodeId, Op, Sort, Type, Use, Value};
 use crate::int::Int;
 use crate::machine::Reg;
 
@@ -83,14 +83,20 @@ impl Dag {
 
     /// A load or a store that is not indexed.
     pub fn as_access(&self, id: NodeId) -> Option<Access> {
+        self.as_any_access(id).filter(|access| access.memory.indexing == Indexing::None)
+    }
+
+    /// Indexed or not. The address is the one that it touches, which for a pre-increment is its own result.
+    pub fn as_any_access(&self, id: NodeId) -> Option<Access> {
         let node = &self[id];
-        let (stored, address) = match node.op {
-            _ if node.is_indexed() => return None,
+        let (stored, base) = match node.op {
             Op::Load => (None, node.operands[1]),
             Op::Store => (Some(node.operands[1]), node.operands[2]),
             _ => return None,
         };
-        Some(Access { id, chain: node.operands[0], stored, address, memory: node.memory()?.clone() })
+        let memory = node.memory()?.clone();
+        let address = if memory.indexing == Indexing::Pre { id.result(node.types.len() - 2) } else { base };
+        Some(Access { id, chain: node.operands[0], stored, address, memory })
     }
 
     /// The load that gives this value, if it is not indexed.
