@@ -34,8 +34,13 @@ pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut R
                     otherwise = function.label(otherwise)
                 ));
             }
-            Exit::Jump(to) if matches!(function.insts(to), [only] if only.has(Effects::RETURN) && only.only_if.is_none()) =>
-            {
+            Exit::Other if next.is_some_and(|next| returns_like(function, block, next)) => {
+                function.splice(block, end - 1..end, Vec::new(), recorder);
+                recorder
+                    .rule("fall-through")
+                    .explain(because!("The next block is only the same return as this one ends with."));
+            }
+            Exit::Jump(to) if only_returns(function, to) => {
                 function.splice(block, end - 1..end, function.insts(to).to_vec(), recorder);
                 recorder.rule("copy-return").explain(because!(
                     "{to} only returns, and a return is no longer than a jump to one.",
@@ -46,6 +51,16 @@ pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut R
         }
         recorder.finish(Kind::Rewrite);
     }
+}
+
+fn only_returns(function: &Function, block: BlockId) -> bool {
+    matches!(function.insts(block), [only] if only.has(Effects::RETURN) && only.only_if.is_none())
+}
+
+/// Whether a block could fall through to another in place of its own return.
+fn returns_like(function: &Function, block: BlockId, other: BlockId) -> bool {
+    only_returns(function, other)
+        && matches!(function.insts(block), [_, .., last] if last.same_as(&function.insts(other)[0]))
 }
 
 /// Runs of blocks in which each falls through to the next.
@@ -77,6 +92,13 @@ fn choose_order(function: &Function) -> Vec<BlockId> {
             Exit::Jump(to) if !cfg.closes_loop(block, to) => chains.link(block, to),
             _ => {}
         }
+    }
+    if let Some(&lone) = cfg.order[1..].iter().find(|&&block| only_returns(function, block)) {
+        cfg.order
+            .iter()
+            .rev()
+            .filter(|&&block| returns_like(function, block, lone))
+            .for_each(|&block| chains.link(block, lone));
     }
     for takes_back_edges in [false, true] {
         for &block in &cfg.order {

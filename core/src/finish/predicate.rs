@@ -2,12 +2,13 @@
 //!
 //! LLVM does this in `IfConversion.cpp`.
 
-use crate::machine::{BlockId, Cfg, Effects, Exit, Function, Inst, inst};
+use crate::machine::{BlockId, Cfg, Effects, Exit, Function, Inst, Liveness, Patch, inst};
 use crate::target::machine::MachineTarget;
 use crate::trace::{Kind, Recorder, because};
 
 /// Instructions whose test fails still take time, so a longer arm is better skipped.
 const LONGEST_ARM: usize = 5;
+const LOOK_BACK: usize = 8;
 
 /// One side of a choice, as instructions that could be made conditional.
 struct Arm {
@@ -23,10 +24,11 @@ struct Arm {
 
 pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut Recorder) {
     let facts = target.facts();
-    if !facts.has_conditional_execution {
+    if facts.conditional_move.is_none() {
         return;
     }
     let cfg = Cfg::new(function);
+    fold_conditional_moves(function, &cfg, target, recorder);
     let mut entrances: Vec<usize> =
         (0..function.blocks.len() as u32).map(|id| cfg.predecessors(BlockId(id)).len()).collect();
     for &head in cfg.order.iter().rev() {
@@ -48,6 +50,10 @@ pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut R
             (_, Some(other)) if other.next.is_none() => (vec![other], taken),
             _ => continue,
         };
+        // A loop would go round by a conditional return and a jump, where one branch did.
+        if arms[0].next.is_none() && cfg.closes_loop(head, next) {
+            continue;
+        }
 
         let end = function.insts(head).len();
         let tests = facts.branch_if.operands[1].1.choices();
@@ -76,6 +82,50 @@ pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut R
             function.splice(arm.block, 0..function.insts(arm.block).len(), Vec::new(), recorder);
         }
         recorder.rule("if-convert").finish(Kind::Rewrite);
+    }
+}
+
+/// Turns `add r2, r0, #1` and `moveq r0, r2` into `addeq r0, r0, #1`, when nothing else reads r2.
+fn fold_conditional_moves(function: &mut Function, cfg: &Cfg, target: &dyn MachineTarget, recorder: &mut Recorder) {
+    let Some(conditional_move) = target.facts().conditional_move else { return };
+    let mut liveness = None;
+    for &block in &cfg.order {
+        let insts = function.insts(block);
+        let mut live = None;
+        let mut patch = Patch::new(block);
+        let mut untouched = 0;
+        for (at, choice) in insts.iter().enumerate().filter(|(_, inst)| inst.is(conditional_move)) {
+            let chosen = choice.register(2);
+            let names_it = |inst: &Inst| (inst.reads() | inst.writes()).registers.contains(chosen);
+            let Some(from) = (untouched..at).rev().take(LOOK_BACK).find(|&at| names_it(&insts[at])) else { continue };
+            let maker = &insts[from];
+            let can_move = maker.results() == [chosen.into()]
+                && maker.is_pure()
+                && !maker.has(Effects::LOAD | Effects::READS_FLAGS | Effects::WRITES_FLAGS)
+                && maker.ties().next().is_none()
+                && !insts[from + 1..at]
+                    .iter()
+                    .any(|between| between.writes().overlaps(maker.reads()) || between.has(Effects::SIDE_EFFECT));
+            let live = live.get_or_insert_with(|| {
+                liveness.get_or_insert_with(|| Liveness::new(function, cfg)).through(function, block)
+            });
+            if !can_move || live[at + 1].registers.contains(chosen) || chosen == choice.register(0) {
+                continue;
+            }
+            let only_if = Some(choice.instruction.operands[3].1.choices()[choice.number(3) as usize]);
+            let folded = Inst { only_if, ..maker.with_operand(0, choice.register(0)) };
+            recorder.rule("if-convert").explain(because!(
+                "Only {choice} reads the result of {maker}, so {folded} does for both.",
+                choice = function.quote(choice),
+                maker = function.quote(maker),
+                folded = function.quote(&folded)
+            ));
+            patch.replace(from..from + 1, Vec::new(), recorder);
+            patch.replace(at..at + 1, vec![folded], recorder);
+            recorder.finish(Kind::Rewrite);
+            untouched = at + 1;
+        }
+        patch.apply(function);
     }
 }
 

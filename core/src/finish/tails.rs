@@ -10,11 +10,14 @@ use crate::target::machine::MachineTarget;
 use crate::trace::{Kind, Recorder, because};
 
 pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut Recorder) {
-    // The blocks that jump to each block, and under `None` those that return.
-    let mut by_destination: BTreeMap<Option<BlockId>, Vec<BlockId>> = BTreeMap::new();
+    // The blocks that lead to each pair of blocks, and under `None` those that return.
+    let mut by_destination: BTreeMap<Option<[BlockId; 2]>, Vec<BlockId>> = BTreeMap::new();
     for block in function.listed() {
         match function.exit(block) {
-            Exit::Jump(to) => by_destination.entry(Some(to)).or_default().push(block),
+            Exit::Jump(to) => by_destination.entry(Some([to, to])).or_default().push(block),
+            Exit::Choice { taken, otherwise, .. } => {
+                by_destination.entry(Some([taken, otherwise])).or_default().push(block)
+            }
             _ if function.insts(block).last().is_some_and(|last| last.has(Effects::RETURN)) => {
                 by_destination.entry(None).or_default().push(block);
             }
@@ -31,7 +34,9 @@ pub fn run(function: &mut Function, target: &dyn MachineTarget, recorder: &mut R
             };
             let length = alike[1..].iter().copied().fold(usize::MAX, shared_by_all);
             // The shared block may need a jump of its own, unless nothing else leads where it does.
-            if length > 1 && ((length - 1) * (alike.len() - 1) > 1 || alike.len() == blocks.len()) {
+            let is_choice = matches!(function.exit(alike[0]), Exit::Choice { .. });
+            let saving = length.saturating_sub(1 + usize::from(is_choice)) * (alike.len() - 1);
+            if saving > 1 || saving == 1 && !is_choice && alike.len() == blocks.len() {
                 share(function, &alike, length, target, recorder);
                 pending.push(alike);
             }

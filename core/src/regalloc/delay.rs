@@ -3,7 +3,7 @@
 //! The scheduler sees one block's DAG, and not the PHI that joins the two values. LLVM has a scheduling
 //! heuristic for this, and `TwoAddressInstructionPass.cpp` moves instructions for the same reason.
 
-use crate::machine::{Cfg, Effects, Function, Inst, Liveness, VReg, pseudo};
+use crate::machine::{BlockId, Cfg, Effects, Function, Inst, Liveness, VReg, pseudo};
 use crate::trace::{Kind, Recorder, because};
 
 const LONGEST_DELAY: usize = 12;
@@ -14,6 +14,7 @@ pub fn run(function: &mut Function, cfg: &Cfg, recorder: &mut Recorder) {
         phi.used_values().for_each(|input| feeds_phi[input.index()] = true);
     }
     let liveness = Liveness::new(function, cfg);
+    sink_into_arms(function, cfg, &liveness, recorder);
     for &block in &cfg.order {
         // Whether the flags are live before each instruction.
         let mut flags_live: Vec<bool> = liveness.through(function, block).iter().map(|live| live.flags).collect();
@@ -37,13 +38,52 @@ pub fn run(function: &mut Function, cfg: &Cfg, recorder: &mut Recorder) {
     }
 }
 
+/// For `c ? f(x) : x`, computes `f(x)` on the arm that wants it, where it can overwrite `x`.
+fn sink_into_arms(function: &mut Function, cfg: &Cfg, liveness: &Liveness, recorder: &mut Recorder) {
+    let mut uses = vec![0_u32; function.vreg_count as usize];
+    function.all_insts().flat_map(Inst::used_values).for_each(|value| uses[value.index()] += 1);
+    for &join in cfg.order.iter().filter(|&&join| cfg.predecessors(join).len() == 2 && !liveness.at_start(join).flags) {
+        let [phi, next, ..] = function.insts(join) else { continue };
+        if !phi.is(&pseudo::PHI) || next.is(&pseudo::PHI) {
+            continue;
+        }
+        let inputs: Vec<(VReg, BlockId)> = phi.incoming().collect();
+        let [one, other] = inputs[..] else { continue };
+        let sinkable = |((new, arm), (old, _)): ((VReg, BlockId), (VReg, BlockId))| {
+            let &[head] = cfg.predecessors(arm) else { return None };
+            let insts = function.insts(head);
+            let at = (0..insts.len()).rev().take(LONGEST_DELAY).find(|&at| insts[at].results() == [new.into()])?;
+            let flags_are_read = insts[at + 1..]
+                .iter()
+                .find(|inst| inst.has(Effects::READS_FLAGS | Effects::WRITES_FLAGS))
+                .is_none_or(|inst| inst.has(Effects::READS_FLAGS));
+            let is_update = is_free_to_move(&insts[at]) && insts[at].used_values().any(|used| used == old);
+            let is_alone = uses[new.index()] == 1 && function.insts(arm).len() == 1;
+            (is_update && is_alone && !(insts[at].has(Effects::WRITES_FLAGS) && flags_are_read))
+                .then_some((head, at, arm))
+        };
+        let Some((head, at, arm)) = [(one, other), (other, one)].into_iter().find_map(sinkable) else { continue };
+        recorder.rule("delay-update").explain(because!(
+            "Only the path through {arm} needs {update}, and there it can overwrite its input.",
+            arm = function.label(arm),
+            update = function.quote(&function.insts(head)[at])
+        ));
+        let update = function.splice(head, at..at + 1, Vec::new(), recorder);
+        function.splice(arm, 0..0, update, recorder);
+        recorder.finish(Kind::Rewrite);
+    }
+}
+
+fn is_free_to_move(inst: &Inst) -> bool {
+    inst.is_pure() && !inst.has(Effects::LOAD | Effects::READS_FLAGS) && !inst.is(&pseudo::PHI)
+}
+
 /// For an instruction that is free to move and had best overwrite an input: that input, and its result.
 fn update(inst: &Inst, feeds_phi: &[bool]) -> Option<(VReg, VReg)> {
-    let is_free = inst.is_pure() && !inst.has(Effects::LOAD | Effects::READS_FLAGS) && !inst.is(&pseudo::PHI);
     let [result] = inst.results() else { return None };
     let (old, new) = (inst.used_values().next()?, result.value()?);
     let must_overwrite = inst.ties().next().is_some() && !inst.has(Effects::COMMUTES);
-    (is_free && (must_overwrite || feeds_phi[new.index()])).then_some((old, new))
+    (is_free_to_move(inst) && (must_overwrite || feeds_phi[new.index()])).then_some((old, new))
 }
 
 /// How many instructions the first must pass to follow the last use of `old`, if it can.

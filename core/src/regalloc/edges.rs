@@ -58,9 +58,7 @@ impl Allocator<'_> {
         }
         for &(phi, input) in phis {
             let to = self.place(phi, &after);
-            let shares_slot =
-                survey.webs.leader(input) == survey.webs.leader(phi) && survey.values.constant(input).is_none();
-            if to.register().is_none() && shares_slot {
+            if to.register().is_none() && self.shares_slot(input, phi) {
                 self.spill(input);
             } else {
                 moves.push(Move { from: self.place(input, &before), to });

@@ -94,10 +94,12 @@ impl Allocator<'_> {
             let Some(value) = phi.defined_values().next() else { continue };
             let arrivals = || phi.incoming().filter(|&(_, from)| !survey.cfg.closes_loop(from, self.block));
             let votes = count_votes(&mut arrivals());
-            let is_in_its_slot = votes == [0; 16]
-                && arrivals().all(|(input, _)| survey.webs.leader(input) == survey.webs.leader(value))
-                && arrivals().all(|(input, _)| survey.values.constant(input).is_none());
-            if !is_in_its_slot || is_loop && self.next_use[value.index()] < LOOP_EXIT {
+            let is_in_slot = |(input, from): (VReg, BlockId)| {
+                self.at_end[from.index()].find(input).is_none() && self.shares_slot(input, value)
+            };
+            let can_wait = self.next_use[value.index()] as usize >= survey.function.insts(self.block).len();
+            let stays_in_slot = arrivals().all(is_in_slot) || can_wait && arrivals().any(is_in_slot);
+            if !stays_in_slot || is_loop && self.next_use[value.index()] < LOOP_EXIT {
                 candidates.push(Candidate { value, is_phi: true, votes });
             }
         }

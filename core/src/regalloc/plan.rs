@@ -59,16 +59,17 @@ impl Plan {
     pub fn new(webs: &Webs, registers: &[PhysReg]) -> Plan {
         let mut plan = Plan { hints: vec![None; webs.count()], promised: Default::default() };
 
-        // The calling convention's wishes come first, those that save the most moves before the others.
+        // The calling convention's wishes come first, the ones that save the most moves or have the fewest options.
         let mut wishes = Vec::new();
         for (leader, web) in webs.all().filter(|(_, web)| !web.crosses_call) {
-            for register in web.wanted_in.iter().copied().collect::<RegSet>().iter() {
+            let options: RegSet = web.wanted_in.iter().copied().collect();
+            for register in options.iter() {
                 let count = web.wanted_in.iter().filter(|&&wanted| wanted == register).count();
-                wishes.push((Reverse(count), web.segments[0].start, leader, register));
+                wishes.push((Reverse(count), options.count(), web.segments[0].start, leader, register));
             }
         }
         wishes.sort_unstable();
-        for (_, _, leader, register) in wishes {
+        for (.., leader, register) in wishes {
             if plan.hints[leader.index()].is_none() && plan.has_room(register, webs.of(leader)) {
                 plan.promise(leader, webs, Hint { register, why: Why::Convention });
             }

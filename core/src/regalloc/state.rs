@@ -241,6 +241,11 @@ impl<'a> Allocator<'a> {
         })
     }
 
+    /// Whether spilling an input of a PHI puts it in that PHI's slot.
+    pub fn shares_slot(&self, input: VReg, phi: VReg) -> bool {
+        self.survey.webs.leader(input) == self.survey.webs.leader(phi) && self.survey.values.constant(input).is_none()
+    }
+
     pub fn place(&mut self, value: VReg, holdings: &Holdings) -> Place {
         match holdings.find(value) {
             Some(register) => Place::Register(register),

@@ -8,7 +8,7 @@ use super::moves::{Move, Place};
 use super::plan::{Hint, Why};
 use super::ranges::load_together;
 use super::state::{Allocator, NEVER};
-use crate::machine::{BlockId, CodeEdit, Effects, Inst, Operand, PhysReg, RegSet, Role, VReg, inst, pseudo};
+use crate::machine::{BlockId, CodeEdit, Effects, Inst, Operand, PhysReg, RegSet, Role, VReg, pseudo};
 use crate::trace::{Delta, Kind, because};
 
 /// What lies ahead of each instruction of a block. The first instruction's share is at the end.
@@ -255,8 +255,10 @@ impl<'a> Allocator<'a> {
             self.recorder.explain(because!("The instruction overwrites {value}, which is still needed.", value));
         }
         let copy = self.make_room(heir, inputs).register;
-        self.emit(0, inst!(pseudo::COPY, copy, register).standing_for(source));
-        self.recorder.explain(because!("So that it can be overwritten, {value} is copied to {copy}.", value, copy));
+        let is_cheap = self.survey.values.constant(value).is_some_and(|constant| self.survey.target.is_cheap(constant));
+        let from = if is_cheap && !self.flags_live { Place::Constant(value) } else { Place::Register(register) };
+        self.emit(0, self.code_for(Move { from, to: Place::Register(copy) }).standing_for(source));
+        self.recorder.explain(because!("So that it can be overwritten, {value} is put in {copy} too.", value, copy));
         self.recorder.rule("copy-for-two-address").finish(Kind::Rewrite);
         copy
     }

@@ -69,9 +69,11 @@ impl Webs {
             webs.note_neighbouring_words(function.insts(block), target);
         }
         // Where not all can join, a move had better be left outside a loop than in one.
-        pairs.sort_by_key(|&(depth, ..)| std::cmp::Reverse(depth));
+        pairs.sort_by_cached_key(|&(depth, one, other)| std::cmp::Reverse((depth, webs.agree(one, other))));
         for (_, one, other) in pairs {
-            if !values.is_deferred(other) && !webs.join(one, other) {
+            // Nothing is gained by dragging a PHI towards a constant that is as easily made as moved.
+            let is_cheap = values.constant(other).is_some_and(|constant| target.is_cheap(constant));
+            if !values.is_deferred(other) && (is_cheap && webs.webs[one.index()].has_phi || !webs.join(one, other)) {
                 webs.befriend(one, other);
             }
         }
@@ -137,12 +139,16 @@ impl Webs {
         let candidates = inputs.into_iter().filter(|&input| !values.is_deferred(input) && !self.overlap(result, input));
         let mut candidates: SmallVec<[VReg; 2]> = candidates.collect();
         candidates.dedup();
-        let wanted = &self.webs[result.index()].wanted_in;
-        let agrees = |input: &&VReg| self.webs[input.index()].wanted_in.iter().any(|r| wanted.first() == Some(r));
-        match (candidates.iter().find(agrees), &candidates[..]) {
+        match (candidates.iter().find(|&&input| self.agree(result, input)), &candidates[..]) {
             (Some(&input), _) | (None, &[input]) => _ = self.join(result, input),
             _ => candidates.iter().for_each(|&input| self.befriend(result, input)),
         }
+    }
+
+    /// Whether the calling convention first wants both in the same register.
+    fn agree(&self, one: VReg, other: VReg) -> bool {
+        let first_wish = |leader: VReg| self.webs[leader.index()].wanted_in.first();
+        first_wish(one).is_some() && first_wish(one) == first_wish(other)
     }
 
     fn overlap(&self, one: VReg, other: VReg) -> bool {

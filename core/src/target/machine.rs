@@ -94,8 +94,8 @@ pub struct Facts {
     /// Their implicit registers are their lists.
     pub push: &'static Instruction,
     pub pop: &'static Instruction,
-    /// Whether any instruction can be made to depend on the flags.
-    pub has_conditional_execution: bool,
+    /// A target that has one can make any instruction conditional. Its operands are those of `select`.
+    pub conditional_move: Option<&'static Instruction>,
     pub pool: Option<Pool>,
     /// In a function with more instructions than this, a branch may have to overwrite lr.
     pub most_without_far_branches: usize,

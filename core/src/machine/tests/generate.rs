@@ -190,7 +190,7 @@ impl Generator<'_> {
 
     fn statement(&mut self) {
         let (left, right) = (self.any(), self.any());
-        let value = match self.random.u8(..11) {
+        let value = match self.random.u8(..12) {
             0 => self.value(self.either(&tADDrr, &ADDrr), [left, right]),
             1 => self.value(self.either(&tEOR, &EORrr), [left, right]),
             2 => self.value(self.either(&tBIC, &BICrr), [left, right]),
@@ -213,6 +213,12 @@ impl Generator<'_> {
                     sum = self.value(self.either(&tADCS, &ADCSrr), inputs);
                 }
                 sum
+            }
+            10 => {
+                let updated = self.value(self.either(&tSUBrr, &SUBrr), [left.clone(), right]);
+                self.compare();
+                let inputs = [left, updated.into(), self.test().into()];
+                self.value(self.either(&tMOVCCr_pseudo, &MOVCCr), inputs)
             }
             7 | 8 if !self.areas.is_empty() => return self.accesses(),
             9 if self.recipe.calls => self.call(),

@@ -127,7 +127,9 @@ fn run_all(archs: &[&str], count: u32, signs: &[&str], make: impl Fn(bool, u32, 
 fn small_functions_keep_their_answers_as_branches_are_improved() {
     let signs = [
         "share-constant",
-        "delay-update",
+        "waits until after",
+        "Only the path through",
+        "does for both",
         "remove-repeat",
         "hoist-short-arm",
         "if-convert",

@@ -31,10 +31,11 @@ fn round_down(register: PhysReg, align: u32) -> Inst {
 }
 
 pub fn prologue(shape: &FrameShape) -> Vec<Inst> {
-    let mut code = add_constant(SP, SP, -(shape.save_area as i32));
-    if !shape.saved.is_empty() {
-        code.push(reading(&PUSH, shape.saved));
+    if shape.saved.is_empty() {
+        return add_constant(SP, SP, -((shape.save_area + shape.locals) as i32));
     }
+    let mut code = add_constant(SP, SP, -(shape.save_area as i32));
+    code.push(reading(&PUSH, shape.saved));
     code.extend(shape.anchors.realign.map(|(_, frame_pointer)| inst!(MOVr, frame_pointer, SP)));
     code.extend(add_constant(SP, SP, -(shape.locals as i32)));
     code.extend(shape.anchors.realign.map(|(align, _)| round_down(SP, align)));

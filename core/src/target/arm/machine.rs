@@ -24,7 +24,7 @@ static FACTS: Facts = Facts {
     store_slot: &STRi12,
     push: &PUSH,
     pop: &POP,
-    has_conditional_execution: true,
+    conditional_move: Some(&MOVCCr),
     pool: None,
     most_without_far_branches: usize::MAX,
 };

@@ -53,7 +53,7 @@ fn takes_too_many_steps(bytes: u32) -> bool {
 }
 
 pub fn scratch(shape: &FrameShape) -> Option<PhysReg> {
-    (takes_too_many_steps(shape.locals) || shape.anchors.realign.is_some()).then_some(SCRATCH)
+    (takes_too_many_steps(shape.save_area + shape.locals) || shape.anchors.realign.is_some()).then_some(SCRATCH)
 }
 
 fn move_sp(bytes: i32) -> Vec<Inst> {
@@ -71,10 +71,11 @@ fn round_down(register: PhysReg, align: u32) -> [Inst; 2] {
 }
 
 pub fn prologue(shape: &FrameShape) -> Vec<Inst> {
-    let mut code = move_sp(-(shape.save_area as i32));
-    if !shape.saved.is_empty() {
-        code.push(reading(&tPUSH, shape.saved));
+    if shape.saved.is_empty() {
+        return move_sp(-((shape.save_area + shape.locals) as i32));
     }
+    let mut code = move_sp(-(shape.save_area as i32));
+    code.push(reading(&tPUSH, shape.saved));
     code.extend(shape.anchors.realign.map(|(_, frame_pointer)| inst!(tMOVr, frame_pointer, SP)));
     code.extend(move_sp(-(shape.locals as i32)));
     if let Some((align, _)) = shape.anchors.realign {
@@ -87,6 +88,9 @@ pub fn prologue(shape: &FrameShape) -> Vec<Inst> {
 }
 
 pub fn epilogue(shape: &FrameShape, leave: &Inst) -> Vec<Inst> {
+    if shape.saved.is_empty() {
+        return [move_sp((shape.locals + shape.save_area) as i32), vec![leave.clone()]].concat();
+    }
     let mut code = Vec::new();
     if let Some((_, frame_pointer)) = shape.anchors.realign {
         code.push(inst!(tMOVr, SP, frame_pointer));
@@ -96,10 +100,7 @@ pub fn epilogue(shape: &FrameShape, leave: &Inst) -> Vec<Inst> {
     }
     let results = leave.implicit_uses;
     let low = shape.saved.without(PhysReg::LR);
-    if shape.saved.is_empty() {
-        code.extend(move_sp(shape.save_area as i32));
-        code.push(leave.clone());
-    } else if shape.save_area == 0 {
+    if shape.save_area == 0 {
         code.push(Inst { implicit_uses: results, ..writing(&tPOP_RET, low.with(PhysReg::PC)) });
     } else {
         // The save area must go after the return address is popped, and no pop reaches lr.

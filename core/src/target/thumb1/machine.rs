@@ -22,7 +22,7 @@ static FACTS: Facts = Facts {
     store_slot: &tSTRspi,
     push: &tPUSH,
     pop: &tPOP,
-    has_conditional_execution: false,
+    conditional_move: None,
     pool: Some(Pool { load: &tLDRpool, reach: 1020 }),
     // A b reaches 2046 bytes, and no instruction grows to more than 20, its constant included.
     most_without_far_branches: 100,
