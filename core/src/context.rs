@@ -1,9 +1,11 @@
 //! What every DAG phase works with: one block's graph, the target, the settings and the recorder.
 
+use crate::choice::PendingChoice;
 use crate::dag::{Dag, NodeId, Op, Swept, Type, Value};
 use crate::error::Error;
 use crate::machine::{BlockId, CodeEdit, Function, Inst};
 use crate::pattern::RuleSet;
+use crate::settings::Settings;
 use crate::switches::Switches;
 use crate::target::{Action, Target};
 use crate::trace::{Delta, Kind, Phase, Recorder, because};
@@ -22,9 +24,39 @@ pub struct Context<'a> {
     pub revisit: Vec<NodeId>,
     /// Values besides the node's own results that a rule replaces, each with what takes its place.
     pub also_replace: Vec<(Value, Value)>,
+    pub choices: &'a mut [PendingChoice],
+    changed_actions: &'a [(Op, u32, Action)],
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// With an empty graph.
+    pub fn new(
+        settings: &'a Settings,
+        function: &'a mut Function,
+        recorder: &'a mut Recorder,
+        choices: &'a mut [PendingChoice],
+    ) -> Context<'a> {
+        Context {
+            dag: Dag::empty(recorder.is_on),
+            function,
+            target: settings.target,
+            switches: settings.switches,
+            rules: &settings.rules,
+            recorder,
+            rule: "",
+            revisit: Vec::new(),
+            also_replace: Vec::new(),
+            choices,
+            changed_actions: &settings.actions,
+        }
+    }
+
+    /// What legalization does with `op` on integers of this width.
+    pub fn action(&self, op: Op, width: u32) -> Action {
+        let changed = self.changed_actions.iter().find(|changed| (changed.0, changed.1) == (op, width));
+        changed.map_or_else(|| self.target.action(op, width), |changed| changed.2)
+    }
+
     /// Ends a step, which takes with it the edits made since the last one.
     pub fn finish(&mut self, kind: Kind) {
         let edits = self.dag.take_journal();
@@ -96,7 +128,7 @@ impl Context<'_> {
 
     /// Whether a new node may do this: once the operations are legal, they must stay so.
     pub fn allows(&self, op: Op, ty: Type) -> bool {
-        self.allows_type(ty) && (self.recorder.phase < Phase::Combine2 || self.target.action(op, 32) == Action::Legal)
+        self.allows_type(ty) && (self.recorder.phase < Phase::Combine2 || self.action(op, 32) == Action::Legal)
     }
 }
 

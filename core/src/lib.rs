@@ -17,6 +17,7 @@
 mod build;
 mod calls;
 mod catalog;
+mod choice;
 mod combine;
 mod context;
 mod dag;
@@ -36,16 +37,18 @@ mod prepare;
 mod regalloc;
 mod request;
 mod sched;
+mod settings;
 mod switches;
 mod target;
 mod trace;
 pub mod view;
 
 pub use catalog::{RuleCard, rules};
+pub use choice::{Choice, Decision};
 pub use error::{Error, Position, Span, Text};
 pub use request::{Request, TargetName};
 pub use switches::{SWITCHES, Switch};
-pub use target::action_table;
+pub use target::{ActionCell, actions};
 pub use trace::{Phase, StepReport, Trace};
 
 /// The assembly, or the first error. Nothing is recorded.

@@ -13,6 +13,8 @@ pub struct NativeRule {
     pub explanation: &'static str,
     /// The operations that it looks at. An empty list stands for all of them.
     pub roots: &'static [Op],
+    /// For a combine, the shape that it looks for. It completes "it needs…".
+    pub needs: &'static str,
     pub rewrite: fn(&mut Context, NodeId) -> Rewrite,
 }
 
@@ -42,9 +44,10 @@ pub fn by_all(values: impl IntoIterator<Item = Value>) -> Rewrite {
     Some(values.into_iter().collect())
 }
 
-/// Defines a table from rows of `"name" [Op, Op] => function;`. A row's comment is shown to the learner.
+/// Defines a table from rows of `"name" [Op, Op] needs "a shape" => function;`.
+/// A row's comment is shown to the learner.
 macro_rules! native_rules {
-    ($table:ident: $($(#[doc = $line:literal])+ $name:literal [$($root:expr),*] => $rewrite:expr;)*) => {
+    ($table:ident: $($(#[doc = $line:literal])+ $name:literal [$($root:expr),*] $(needs $needs:literal)? => $rewrite:expr;)*) => {
         pub static $table: &[$crate::native::NativeRule] = {
             #[allow(unused_imports, reason = "a table need not name any operation")]
             use $crate::dag::Op::*;
@@ -52,6 +55,7 @@ macro_rules! native_rules {
                 name: $name,
                 explanation: concat!($($line),+).trim_ascii(),
                 roots: &[$($root),*],
+                needs: concat!($($needs)?),
                 rewrite: $rewrite,
             }),*]
         };

@@ -1,18 +1,15 @@
 //! The phases in order, from a Request to a Trace.
 
-use std::rc::Rc;
-
 use crate::build::{self, Builder};
+use crate::choice::{Choice, PendingChoice};
 use crate::context::Context;
-use crate::dag::{self, Dag};
+use crate::dag;
 use crate::error::{Error, Result};
 use crate::finish::symbols::Directives;
 use crate::ir::{self, Module, SymbolId};
 use crate::machine::{BlockId, CodeEdit, Function};
-use crate::pattern::RuleSet;
 use crate::request::Request;
-use crate::switches::Switches;
-use crate::target::{self, Target};
+use crate::settings::Settings;
 use crate::trace::{Delta, FunctionRecord, Kind, Phase, Recorder, Trace, because};
 use crate::{catalog, combine, expand, finish, isel, legalize, prepare, regalloc, sched};
 
@@ -37,9 +34,8 @@ fn enter<T>(cx: &mut Context, phase: Phase, run: impl FnOnce(&mut Context) -> T)
 }
 
 struct Compiler {
-    target: &'static dyn Target,
-    switches: Switches,
-    rules: RuleSet,
+    settings: Settings,
+    choices: Vec<PendingChoice>,
     recorder: Recorder,
 }
 
@@ -63,39 +59,31 @@ impl Compiler {
         prepare::run(&mut body, &mut self.recorder);
         record.blocks = body.blocks.iter().map(|block| block.name.clone()).collect();
         let mut builder = Builder::new(module, source, &body);
-        self.function(code, &record.blocks, |cx, block| builder.block(cx, block))
+        self.function(code, record, |cx, block| builder.block(cx, block))
     }
 
     /// Every block through its DAG, and then the whole function through the phases on machine code.
     fn function(
         &mut self,
         code: &mut Function,
-        blocks: &[Rc<str>],
+        record: &FunctionRecord,
         mut build: impl FnMut(&mut Context, BlockId) -> Result<()>,
     ) -> Result<String> {
-        for edit in blocks.iter().cloned().map(CodeEdit::AddBlock) {
+        for edit in record.blocks.iter().cloned().map(CodeEdit::AddBlock) {
             code.apply(&edit);
             self.recorder.change(|| Delta::Code(edit));
         }
-        for block in (0..blocks.len() as u32).map(BlockId) {
+        for block in (0..record.blocks.len() as u32).map(BlockId) {
             self.recorder.block = Some(block);
-            let (dag, rule, revisit, also_replace) = (Dag::empty(self.recorder.is_on), "", Vec::new(), Vec::new());
-            let Compiler { target, switches, rules, recorder } = self;
-            let mut cx = Context {
-                dag,
-                function: code,
-                target: *target,
-                switches: *switches,
-                rules,
-                recorder,
-                rule,
-                revisit,
-                also_replace,
-            };
+            for pending in &mut self.choices {
+                pending.is_here = *pending.choice.function == *record.name
+                    && *pending.choice.block == *record.blocks[block.0 as usize];
+            }
+            let mut cx = Context::new(&self.settings, code, &mut self.recorder, &mut self.choices);
             enter(&mut cx, Phase::Build, |cx| build(cx, block))?;
             compile_block(&mut cx, block)?;
         }
-        let (machine, switches) = (self.target.machine(), self.switches);
+        let (machine, switches) = (self.settings.target.machine(), self.settings.switches);
         self.start(Phase::Expand, because!("Every block has its code, and the graphs are done with."));
         expand::run(code, machine, &switches, &mut self.recorder)?;
         self.start(
@@ -128,7 +116,7 @@ impl Compiler {
             let mut record = FunctionRecord { name: module[id].name.clone(), ..FunctionRecord::default() };
             let compiled = if is_dag {
                 record.blocks = vec!["entry".into()];
-                self.function(&mut code, &record.blocks, |cx, _| build::from_dag::build(cx, &request.source))
+                self.function(&mut code, &record, |cx, _| build::from_dag::build(cx, &request.source))
             } else {
                 record.span = module[id].span;
                 self.ir_function(&module, source, &mut code, &mut record)
@@ -176,7 +164,15 @@ pub fn run(request: &Request, recorder: Recorder) -> Trace {
     let outcome = configure(request, recorder).and_then(|mut compiler| {
         let outcome = compiler.module(request, &mut trace);
         trace.steps = compiler.recorder.steps;
-        trace.explanations = catalog::explanations(&compiler.rules, compiler.target, compiler.recorder.is_on);
+        trace.choices_taken = compiler.choices.iter().map(|pending| pending.taken_at).collect();
+        for PendingChoice { choice, .. } in compiler.choices.iter().filter(|pending| pending.taken_at.is_none()) {
+            trace.notes.push(format!(
+                "your choice in {} of @{} no longer fits the compile, and had no effect",
+                choice.phase, choice.function
+            ));
+        }
+        trace.explanations =
+            catalog::explanations(&compiler.settings.rules, compiler.settings.target, compiler.recorder.is_on);
         outcome
     });
     trace.errors.extend(outcome.err());
@@ -184,13 +180,8 @@ pub fn run(request: &Request, recorder: Recorder) -> Trace {
 }
 
 fn configure(request: &Request, recorder: Recorder) -> Result<Compiler> {
-    let target = target::by_name(request.target);
-    let compiler = Compiler {
-        target,
-        switches: Switches::parse(&request.switches)?,
-        rules: RuleSet::new(target, &request.rules, &request.disabled)?,
-        recorder,
-    };
+    let settings = Settings::of(request)?;
     catalog::check_names(request)?;
-    Ok(compiler)
+    let pending = |choice: &Choice| PendingChoice { choice: choice.clone(), is_here: false, taken_at: None };
+    Ok(Compiler { settings, choices: request.choices.iter().map(pending).collect(), recorder })
 }

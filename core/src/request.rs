@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use strum::{EnumString, IntoStaticStr, VariantArray};
 
+use crate::choice::Choice;
+
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(default, rename_all = "camelCase")]
@@ -21,6 +23,10 @@ pub struct Request {
     pub rules: String,
     /// Compile this function alone.
     pub function: Option<String>,
+    /// The legalize actions that are changed, as `mul.i64` to `libcall`.
+    pub actions: BTreeMap<String, String>,
+    /// Where the learner has taken over from the combiner.
+    pub choices: Vec<Choice>,
 }
 
 impl Request {

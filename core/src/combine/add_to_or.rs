@@ -7,10 +7,12 @@ use crate::native::{Rewrite, by, native_rules};
 
 native_rules! { RULES:
     /// Adding a constant to an `or` that is really an addition turns it back into one, so the two constants merge.
-    "or-back-to-add" [Add] => or_back_to_add;
+    "or-back-to-add" [Add]
+        needs "a constant added to an `or` with a constant that sets only zero bits" => or_back_to_add;
     /// When no bit can be set in both operands, nothing ever carries, so the sum is an `or`.
     /// More is known about the bits of an `or`.
-    "add-to-or" [Add] => add_to_or;
+    "add-to-or" [Add]
+        needs "each bit to be known zero in one operand or the other" => add_to_or;
 }
 
 fn or_back_to_add(cx: &mut Context, id: NodeId) -> Rewrite {

@@ -10,9 +10,11 @@ use crate::native::{Rewrite, by, native_rules};
 native_rules! { RULES:
     /// An access need not wait for one that touches other bytes, nor a load for a load. Moving it up its
     /// chain frees the scheduler, and brings it next to the access that it does depend on.
-    "rechain" [Load, Store] => rechain;
+    "rechain" [Load, Store]
+        needs "an access just above it on the chain that cannot touch the same bytes" => rechain;
     /// A TokenFactor takes over the operands of those that only it uses, and drops what it would wait for anyway.
-    "simplify-token-factor" [TokenFactor] => simplify_token_factor;
+    "simplify-token-factor" [TokenFactor]
+        needs "an operand that is a TokenFactor of its own, a repeat, or implied by another" => simplify_token_factor;
 }
 
 /// How many nodes a climb may pass, as in LLVM.

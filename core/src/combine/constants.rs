@@ -7,9 +7,11 @@ use crate::native::{Rewrite, by_all, native_rules};
 
 native_rules! { RULES:
     /// When every operand is a constant, the compiler can do the arithmetic itself.
-    "fold-constants" [] => fold;
+    "fold-constants" []
+        needs "a constant in every operand, and a defined result" => fold;
     /// Where the order of operands is free, a constant goes on the right. Other rules then need only one form.
-    "constant-to-the-right" [] => to_the_right;
+    "constant-to-the-right" []
+        needs "operands that can change places, with a constant only on the left" => to_the_right;
 }
 
 fn fold(cx: &mut Context, id: NodeId) -> Rewrite {

@@ -11,11 +11,14 @@ use crate::native::{Rewrite, by, native_rules};
 
 native_rules! { RULES:
     /// When every bit of a value is known, it is a constant.
-    "known-constant" [And, Or, Xor, Shl, Srl, Sra, Mul, Mulhu, Truncate, ZeroExtend, SignExtendInreg] => known_constant;
+    "known-constant" [And, Or, Xor, Shl, Srl, Sra, Mul, Mulhu, Truncate, ZeroExtend, SignExtendInreg]
+        needs "every bit of the result to be known" => known_constant;
     /// A comparison is decided when the known bits leave its operand no way to pass, or none to fail.
-    "known-comparison" [Setcc] => known_comparison;
+    "known-comparison" [Setcc]
+        needs "a constant on the right, and known bits on the left that decide the test" => known_comparison;
     /// An operation that changes only bits which nothing reads, or which already have that value, can be skipped.
-    "demanded-bits" [And, Or, Xor, Shl, Srl, Sra, Truncate, SignExtendInreg, Store] => demanded_bits;
+    "demanded-bits" [And, Or, Xor, Shl, Srl, Sra, Truncate, SignExtendInreg, Store]
+        needs "an operation above it that changes no bit that is read" => demanded_bits;
 }
 
 fn known_constant(cx: &mut Context, id: NodeId) -> Rewrite {

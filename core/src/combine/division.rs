@@ -12,14 +12,16 @@ use crate::trace::Phase;
 native_rules! { RULES:
     /// Dividing by a constant is multiplying by its reciprocal. The reciprocal is scaled up to a whole
     /// number, and the high half of the product scales it down again.
-    "divide-by-multiplying" [Udiv, Sdiv, Urem, Srem] => divide_by_multiplying;
+    "divide-by-multiplying" [Udiv, Sdiv, Urem, Srem]
+        needs "a 32-bit constant divisor that is no power of two, on a target with a long multiply" => divide_by_multiplying;
     /// One library call gives both the quotient and the remainder.
-    "share-division" [Udiv, Sdiv, Urem, Srem] => share_division;
+    "share-division" [Udiv, Sdiv, Urem, Srem]
+        needs "the other of the quotient and the remainder of the same two values" => share_division;
 }
 
 fn divide_by_multiplying(cx: &mut Context, id: NodeId) -> Rewrite {
     let (op, [dividend, divisor]) = (cx.dag[id].op, cx.dag.operands(id));
-    let has_long_multiply = cx.target.action(Op::UmulLohi, 32) == Action::Legal && cx.recorder.phase < Phase::Legalize;
+    let has_long_multiply = cx.action(Op::UmulLohi, 32) == Action::Legal && cx.recorder.phase < Phase::Legalize;
     let constant = cx.dag.as_constant(divisor).filter(|constant| constant.width() == 32 && has_long_multiply)?.clone();
     let is_signed = matches!(op, Op::Sdiv | Op::Srem);
     let magnitude = if is_signed && constant.is_negative() { constant.neg() } else { constant.clone() };
@@ -83,7 +85,7 @@ fn signed_quotient(dag: &mut Dag, dividend: Value, reciprocal: &BigInt, shift: u
 }
 
 fn share_division(cx: &mut Context, id: NodeId) -> Rewrite {
-    let dag = &mut cx.dag;
+    let dag = &cx.dag;
     let (both, partner, result) = match dag[id].op {
         Op::Udiv => (Op::Udivrem, Op::Urem, 0),
         Op::Urem => (Op::Udivrem, Op::Udiv, 1),
@@ -93,12 +95,12 @@ fn share_division(cx: &mut Context, id: NodeId) -> Rewrite {
     let (ty, operands): (Type, [Value; 2]) = (dag[id].types[0], dag.operands(id));
     let is_partner = |user: &NodeId| [both, partner].contains(&dag[*user].op) && dag[*user].operands[..] == operands;
     let other = dag.uses(operands[0].node).iter().take(64).map(|at| at.user).find(is_partner)?;
-    if !matches!(cx.target.action(both, ty.width()), Action::LibCall(_))
+    if !matches!(cx.action(both, ty.width()), Action::LibCall(_))
         || dag.as_constant(operands[1]).is_some_and(Int::is_power_of_two)
     {
         return None;
     }
     explain!(cx, "{other} divides the same two values as {id}.", other, id);
     cx.revisit.push(other);
-    by(dag.node(both, &[ty, ty], &operands).result(result))
+    by(cx.dag.node(both, &[ty, ty], &operands).result(result))
 }

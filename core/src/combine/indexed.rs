@@ -11,9 +11,11 @@ use crate::trace::Phase;
 
 native_rules! { RULES:
     /// When an access's address is a sum that is needed afterwards too, the access can compute it and keep it.
-    "pre-increment" [Load, Store] => pre_increment;
+    "pre-increment" [Load, Store]
+        needs "`combine2`, and an address that is a sum which something else uses too" => pre_increment;
     /// When an address is also moved on by a constant, the access can do that on its way.
-    "post-increment" [Load, Store] => post_increment;
+    "post-increment" [Load, Store]
+        needs "`combine2`, and an add of a constant that fits to its address" => post_increment;
 }
 
 /// How many nodes the search for a cycle looks at before it assumes the worst.

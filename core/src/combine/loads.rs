@@ -7,13 +7,17 @@ use crate::trace::Phase;
 
 native_rules! { RULES:
     /// A load whose value nothing uses can go, unless it is volatile.
-    "unused-load" [Load] => unused_load;
+    "unused-load" [Load]
+        needs "a value that nothing uses" => unused_load;
     /// A load that directly follows a store of the same bytes would only read back the stored value.
-    "forward-store-to-load" [Load] => forward;
+    "forward-store-to-load" [Load]
+        needs "its chain to come straight from a store that covers the same bytes" => forward;
     /// A narrow load can fill the upper bits of its register itself.
-    "extending-load" [ZeroExtend, SignExtend, AnyExtend] => extending_load;
+    "extending-load" [ZeroExtend, SignExtend, AnyExtend]
+        needs "its operand to be a load that is not extended the other way" => extending_load;
     /// When only some bytes of a loaded value are used, loading just those saves the shift or the mask.
-    "narrow-load" [Truncate, And, SignExtendInreg, Srl, Sra] => narrow_load;
+    "narrow-load" [Truncate, And, SignExtendInreg, Srl, Sra]
+        needs "to take whole bytes of a load that nothing else uses" => narrow_load;
 }
 
 fn unused_load(cx: &mut Context, id: NodeId) -> Rewrite {

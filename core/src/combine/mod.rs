@@ -15,11 +15,13 @@ mod demanded_bits;
 mod division;
 mod indexed;
 mod loads;
+mod loops;
 mod stores;
+mod takeover;
 mod worklist;
 
-use std::rc::Rc;
-
+use loops::Loops;
+use takeover::Takeover;
 use worklist::Worklist;
 
 use crate::context::{Context, explain};
@@ -43,10 +45,7 @@ pub static LATE_RULES: &[&[NativeRule]] = &[
     indexed::RULES,
 ];
 
-/// Sound rules need a few rewrites for each node. Many more mean that some undo each other.
-const REWRITES_PER_NODE: usize = 200;
-/// How many of the latest rewrites are searched for the rules of such a loop.
-const LOOP_WINDOW: usize = 24;
+/// Past this, a replacement's old users are not queued again, or each rewrite would cost as much as the graph is big.
 const MOST_USERS_REVISITED: usize = 32;
 
 pub fn run(cx: &mut Context) -> Result<()> {
@@ -66,9 +65,11 @@ pub fn run(cx: &mut Context) -> Result<()> {
     }
     cx.finish(Kind::Start);
 
-    let mut budget = REWRITES_PER_NODE * cx.dag.node_count();
-    let mut latest = Vec::new();
-    while let Some(id) = worklist.pop(cx) {
+    let (mut loops, mut takeover) = (Loops::new(&cx.dag), Takeover::default());
+    loop {
+        let chosen = takeover.next_visit(cx);
+        let Some(id) = chosen.or(worklist.top()) else { return Ok(()) };
+        worklist.take(cx, id);
         cx.focus(id);
         if cx.dag.is_dead(id) {
             explain!(cx, "{id} comes off the worklist. Nothing uses it, so it is deleted.", id);
@@ -78,25 +79,26 @@ pub fn run(cx: &mut Context) -> Result<()> {
             cx.finish(Kind::Delete);
             continue;
         }
-        visit(cx, &mut worklist, id);
-        let Some((rule, replacement)) = try_rules(cx, id) else {
+        visit(cx, &mut worklist, id, chosen.is_some());
+        let Some((rule, replacement)) = try_rules(cx, &mut takeover, id) else {
             cx.recorder.amend(Kind::Visit, because!("No rule changes it."));
             continue;
         };
+        let (endless, origin) = (loops.check(&cx.dag, id, rule), cx.dag[id].origin);
         commit(cx, &mut worklist, id, &replacement);
-        budget -= 1;
-        if budget < LOOP_WINDOW {
-            latest.push(rule.name());
-        }
-        if budget == 0 {
-            return Err(endless(cx, replacement[0].node, latest));
+        if let Some(why) = endless {
+            let near = Some(replacement[0].node).filter(|node| cx.dag.contains(*node)).unwrap_or(cx.dag.root().node);
+            let error =
+                Error { span: Some(origin.span), ..cx.fail(near, format!("the combiner does not finish: {why}")) };
+            return Err(error.with_hint("turn one of them off, or give it a `when` that its own result fails"));
         }
     }
-    Ok(())
 }
 
-fn visit(cx: &mut Context, worklist: &mut Worklist, id: NodeId) {
-    explain!(cx, "{id} ({op}) comes off the top of the worklist.", id, op = cx.dag[id].op);
+fn visit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, is_chosen: bool) {
+    if !is_chosen {
+        explain!(cx, "{id} ({op}) comes off the top of the worklist.", id, op = cx.dag[id].op);
+    }
     for operand in cx.dag[id].operands.clone() {
         if worklist.is_new(operand.node) {
             worklist.push(cx, operand.node, Pushed::Operand);
@@ -105,44 +107,49 @@ fn visit(cx: &mut Context, worklist: &mut Worklist, id: NodeId) {
     cx.finish(Kind::Visit);
 }
 
-enum Fired<'a> {
-    Text(&'a Rc<str>),
-    Native(&'static str),
-}
-
-impl Fired<'_> {
-    fn name(&self) -> Rc<str> {
-        match self {
-            Fired::Text(name) => Rc::clone(name),
-            Fired::Native(name) => (*name).into(),
-        }
-    }
-}
+/// A rule's name, and what it would put in the node's place.
+type Fired<'a> = Option<(&'a str, Values)>;
 
 /// The learner's rules first, and the target's native ones last.
-fn try_rules<'a>(cx: &mut Context<'a>, id: NodeId) -> Option<(Fired<'a>, Values)> {
-    try_text(cx, id, true)
-        .or_else(|| try_native(cx, id, EARLY_RULES))
-        .or_else(|| try_text(cx, id, false))
-        .or_else(|| try_native(cx, id, LATE_RULES))
-        .or_else(|| try_native(cx, id, &[cx.target.family().combines]))
+fn try_rules<'a>(cx: &mut Context<'a>, takeover: &mut Takeover, id: NodeId) -> Fired<'a> {
+    try_text(cx, takeover, id, true)
+        .or_else(|| try_native(cx, takeover, id, EARLY_RULES))
+        .or_else(|| try_text(cx, takeover, id, false))
+        .or_else(|| try_native(cx, takeover, id, LATE_RULES))
+        .or_else(|| try_native(cx, takeover, id, &[cx.target.family().combines]))
 }
 
-fn try_native<'a>(cx: &mut Context, id: NodeId, tables: &[&'static [NativeRule]]) -> Option<(Fired<'a>, Values)> {
+fn try_native(
+    cx: &mut Context,
+    takeover: &mut Takeover,
+    id: NodeId,
+    tables: &[&'static [NativeRule]],
+) -> Fired<'static> {
     let op = cx.dag[id].op;
-    let mut rules = tables.iter().copied().flatten().filter(|rule| rule.looks_at(op));
-    rules.find_map(|rule| rule.try_on(cx, id).map(|replacement| (Fired::Native(rule.name), replacement)))
+    for rule in tables.iter().copied().flatten().filter(|rule| rule.looks_at(op)) {
+        if !takeover.has_vetoed(id, rule.name)
+            && let Some(replacement) = rule.try_on(cx, id)
+            && takeover.allows(cx, id, rule.name)
+        {
+            return Some((rule.name, replacement));
+        }
+    }
+    None
 }
 
-fn try_text<'a>(cx: &mut Context<'a>, id: NodeId, learners: bool) -> Option<(Fired<'a>, Values)> {
+fn try_text<'a>(cx: &mut Context<'a>, takeover: &mut Takeover, id: NodeId, learners: bool) -> Fired<'a> {
     let rules = cx.rules;
     let cases = rules.cases(Purpose::Combine, cx.dag[id].op).take_while(|(rule, _)| !learners || rule.place.is_some());
     for (rule, case) in cases.filter(|(rule, _)| rule.place.is_some() == learners && !rules.is_disabled(&rule.name)) {
-        let Ok((found, plans)) = case.try_on(cx, id) else { continue };
-        if let Some(replacement) = make(cx, id, &plans) {
+        if !takeover.has_vetoed(id, &rule.name)
+            && let Ok((found, plans)) = case.try_on(cx, id)
+            && let Some(replacement) = make(cx, id, &plans)
+        {
             case.explain(cx, &found);
             cx.recorder.rule(&rule.name);
-            return Some((Fired::Text(&rule.name), replacement));
+            if takeover.allows(cx, id, &rule.name) {
+                return Some((&rule.name, replacement));
+            }
         }
     }
     None
@@ -201,16 +208,4 @@ fn requeue(cx: &mut Context, worklist: &mut Worklist, swept: Swept) {
             cx.dag.users(twin).into_iter().for_each(|user| worklist.push(cx, user, Pushed::User));
         }
     }
-}
-
-fn endless(cx: &mut Context, near: NodeId, mut latest: Vec<Rc<str>>) -> Error {
-    latest.sort();
-    latest.dedup();
-    let names: Vec<String> = latest.iter().map(|name| format!("`{name}`")).collect();
-    let message = match &names[..] {
-        [only] => format!("the combiner does not finish: {only} keeps firing on its own result"),
-        _ => format!("the combiner does not finish: {} keep undoing each other", names.join(" and ")),
-    };
-    let near = if cx.dag.contains(near) { near } else { cx.dag.root().node };
-    cx.fail(near, message).with_hint("turn one of them off, or give it a `when` that its own result fails")
 }

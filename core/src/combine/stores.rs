@@ -11,11 +11,14 @@ use crate::trace::Fact;
 native_rules! { RULES:
     /// Storing a value back where it was loaded from changes nothing, so long as nothing in between can
     /// have written there.
-    "store-of-load" [Store] => store_of_load;
+    "store-of-load" [Store]
+        needs "its value to have been loaded from the same address" => store_of_load;
     /// A store is dead when, on every path down its chain, another store overwrites it before anything could read it.
-    "overwritten-store" [Store] => overwritten;
+    "overwritten-store" [Store]
+        needs "a later store over the same bytes, with no possible read in between" => overwritten;
     /// A store can drop the upper bits of its value itself.
-    "truncating-store" [Store] => truncating_store;
+    "truncating-store" [Store]
+        needs "its value to be a cast that keeps the stored bits" => truncating_store;
 }
 
 /// How many chain edges the search from a store to its load follows, as in LLVM.

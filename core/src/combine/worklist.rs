@@ -42,11 +42,14 @@ impl Worklist {
         }
     }
 
-    pub fn pop(&mut self, cx: &mut Context) -> Option<NodeId> {
-        let node = *self.by_rank.last_key_value()?.1;
+    pub fn top(&self) -> Option<NodeId> {
+        self.by_rank.last_key_value().map(|(_, node)| *node)
+    }
+
+    /// Takes the node off, to be visited.
+    pub fn take(&mut self, cx: &mut Context, node: NodeId) {
         self.remove(cx, node);
         self.state(node).visited = true;
-        Some(node)
     }
 
     pub fn remove(&mut self, cx: &mut Context, node: NodeId) {

@@ -29,6 +29,14 @@ impl Dag {
         dag
     }
 
+    /// A copy of a replayed graph that rules can be tried on.
+    pub fn reopened(&self) -> Dag {
+        let mut dag = self.clone();
+        dag.by_contents.clear();
+        self.ids().for_each(|id| dag.remember(id));
+        dag
+    }
+
     pub fn take_journal(&mut self) -> Vec<Edit> {
         self.journal.as_mut().map(std::mem::take).unwrap_or_default()
     }

@@ -40,7 +40,7 @@ fn product(cx: &mut Context, id: NodeId) -> Rewrite {
 
 /// Each argument and each result is a list of words, the lowest first.
 fn call(cx: &mut Context, op: Op, width: u32, arguments: Vec<Vec<Value>>, results: usize) -> Option<Vec<Vec<Value>>> {
-    let Action::LibCall(name) = cx.target.action(op, width) else { return None };
+    let Action::LibCall(name) = cx.action(op, width) else { return None };
     explain!(cx, "It calls `{name}`.", name);
     let arguments: Vec<Value> = arguments.into_iter().flat_map(|words| calls::in_memory_order(cx, words)).collect();
     let entry = cx.dag.entry();

@@ -22,6 +22,9 @@ native_rules! { RULES:
     "vaarg-by-loads" [Vaarg] => variadic_argument;
 }
 
+/// A target's own actions need far fewer. A learner's can go round in circles.
+const MOST_NEW_NODES_PER_NODE: usize = 200;
+
 pub fn run(cx: &mut Context) -> Result<()> {
     let mut open = cx.dag.topological_order();
     match open.iter().filter(|id| action(cx, **id) != Action::Legal).count() {
@@ -33,6 +36,7 @@ pub fn run(cx: &mut Context) -> Result<()> {
         ),
     }
     cx.finish(Kind::Start);
+    let limit = cx.dag.next_id().index() + MOST_NEW_NODES_PER_NODE * cx.dag.node_count();
     while let Some(id) = open.pop() {
         let action = if cx.dag.contains(id) { action(cx, id) } else { continue };
         let tables: &[&[NativeRule]] = match action {
@@ -41,6 +45,10 @@ pub fn run(cx: &mut Context) -> Result<()> {
             Action::LibCall(_) => &[libcalls::RULES],
             _ => &[RULES, memory::ROUND, memory::SPLIT, multiply::RULES, libcalls::RULES, simpler::RULES],
         };
+        if id.index() > limit {
+            let message = format!("legalization does not finish: what replaces `{}` needs it again", cx.dag[id].op);
+            return Err(cx.fail(id, message).with_hint("put back one of the legalize actions that you changed"));
+        }
         let ty = Type::Int(cx.dag[id].memory().map_or(32, |memory| memory.width));
         open.extend(super::replace(cx, id, action, ty, tables)?);
     }
@@ -50,7 +58,7 @@ pub fn run(cx: &mut Context) -> Result<()> {
 fn action(cx: &Context, id: NodeId) -> Action {
     match cx.dag[id].memory() {
         Some(memory) if !memory::is_legal(cx, memory) => Action::Expand,
-        _ => cx.target.action(cx.dag[id].op, 32),
+        _ => cx.action(cx.dag[id].op, 32),
     }
 }
 

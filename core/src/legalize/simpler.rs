@@ -25,6 +25,14 @@ native_rules! { RULES:
     "ctpop-by-masks" [Ctpop] => count_ones;
     /// Reverse the bytes, then swap the nibbles, the pairs and the bits within each.
     "bitreverse-by-masks" [Bitreverse] => reverse_bits;
+    /// Swap the halves, and then the bytes within each.
+    "bswap-by-shifts" [Bswap] => reverse_bytes;
+    /// Copy the highest one into every bit below it, and count the zeros that are left.
+    "ctlz-by-ctpop" [Ctlz] => count_leading_zeros;
+    /// Shift the narrow sign bit to the top, and arithmetically back.
+    "sign-extension-by-shifts" [SignExtendInreg] => sign_extend_in_place;
+    /// What is left when the divisor times the quotient is taken away.
+    "remainder-from-quotient" [Urem, Srem] => remainder;
     /// The high part shifted up, and the low part under it.
     "pair-by-shift" [BuildPair] => build_pair;
     /// A comparison of another type cannot stay inside a select or a branch.
@@ -128,8 +136,9 @@ fn word_operand(dag: &Dag, id: NodeId) -> Option<Value> {
 }
 
 fn count_trailing_zeros(cx: &mut Context, id: NodeId) -> Rewrite {
+    let can_reverse = cx.action(Op::Bitreverse, 32) == Action::Legal;
     let (value, dag) = (word_operand(&cx.dag, id)?, &mut cx.dag);
-    if cx.target.action(Op::Bitreverse, 32) == Action::Legal {
+    if can_reverse {
         let reversed = dag.unary(Op::Bitreverse, value);
         return by(dag.unary(Op::Ctlz, reversed));
     }
@@ -156,15 +165,48 @@ fn count_ones(cx: &mut Context, id: NodeId) -> Rewrite {
     by(dag.shift(Op::Srl, summed, 24))
 }
 
+/// Exchanges neighbouring groups of each of these sizes.
+fn swap_groups(dag: &mut Dag, value: Value, sizes: &[u32]) -> Rewrite {
+    by(sizes.iter().fold(value, |value, bits| {
+        let [lower, upper] = groups(dag, value, *bits);
+        let raised = dag.shift(Op::Shl, lower, *bits);
+        dag.binary(Op::Or, upper, raised)
+    }))
+}
+
 fn reverse_bits(cx: &mut Context, id: NodeId) -> Rewrite {
-    let (value, dag) = (word_operand(&cx.dag, id)?, &mut cx.dag);
-    let mut reversed = dag.unary(Op::Bswap, value);
-    for bits in [4, 2, 1] {
-        let [lower, upper] = groups(dag, reversed, bits);
-        let raised = dag.shift(Op::Shl, lower, bits);
-        reversed = dag.binary(Op::Or, upper, raised);
+    let bytes_reversed = cx.dag.unary(Op::Bswap, word_operand(&cx.dag, id)?);
+    swap_groups(&mut cx.dag, bytes_reversed, &[4, 2, 1])
+}
+
+fn reverse_bytes(cx: &mut Context, id: NodeId) -> Rewrite {
+    let value = word_operand(&cx.dag, id)?;
+    swap_groups(&mut cx.dag, value, &[16, 8])
+}
+
+fn count_leading_zeros(cx: &mut Context, id: NodeId) -> Rewrite {
+    let (mut smeared, dag) = (word_operand(&cx.dag, id)?, &mut cx.dag);
+    for bits in [1, 2, 4, 8, 16] {
+        let lower = dag.shift(Op::Srl, smeared, bits);
+        smeared = dag.binary(Op::Or, smeared, lower);
     }
-    by(reversed)
+    let zeros = dag.with_constant(Op::Xor, smeared, -1);
+    by(dag.unary(Op::Ctpop, zeros))
+}
+
+fn sign_extend_in_place(cx: &mut Context, id: NodeId) -> Rewrite {
+    let (value, dag) = (word_operand(&cx.dag, id)?, &mut cx.dag);
+    let above = 32 - dag.named_width(dag[id].operands[1]);
+    let raised = dag.shift(Op::Shl, value, above);
+    by(dag.shift(Op::Sra, raised, above))
+}
+
+fn remainder(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let [dividend, divisor] = dag.operands(id);
+    let quotient = dag.binary(if dag[id].op == Op::Urem { Op::Udiv } else { Op::Sdiv }, dividend, divisor);
+    let product = dag.binary(Op::Mul, quotient, divisor);
+    by(dag.binary(Op::Sub, dividend, product))
 }
 
 fn build_pair(cx: &mut Context, id: NodeId) -> Rewrite {
@@ -177,6 +219,10 @@ fn build_pair(cx: &mut Context, id: NodeId) -> Rewrite {
 
 fn separate_comparison(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
+    // At the width of a word this would undo `fuse-comparison`.
+    if dag[id].operands.iter().all(|operand| [0, 32].contains(&dag.width(*operand))) {
+        return None;
+    }
     if dag[id].op == Op::SelectCc {
         let [left, right, then, otherwise, test] = dag.operands(id);
         let condition = dag.value(Op::Setcc, Type::WORD, &[left, right, test]);

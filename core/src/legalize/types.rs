@@ -53,7 +53,7 @@ fn illegal_width(dag: &Dag, id: NodeId) -> Option<u32> {
 }
 
 fn legalize(cx: &mut Context, id: NodeId, width: u32) -> Result<Vec<NodeId>> {
-    let action = cx.target.action(cx.dag[id].op, width);
+    let action = cx.action(cx.dag[id].op, width);
     let tables: &[&[NativeRule]] = match action {
         Action::Promote => &[booleans::RULES, promote::RULES, multiply::RULES, simpler::RULES],
         Action::LibCall(_) => &[shifts::BY_CONSTANT, libcalls::RULES],

@@ -46,6 +46,12 @@ pub enum Mismatch<'a> {
     IllFormed(String),
 }
 
+impl Mismatch<'_> {
+    pub fn is_of_shape(&self) -> bool {
+        matches!(self, Mismatch::Shape { .. })
+    }
+}
+
 impl Case {
     /// What would replace the node's results. The graph is not changed.
     pub fn try_on(&self, cx: &Context, id: NodeId) -> Result<(Match, Vec<Plan>), Mismatch<'_>> {

@@ -8,8 +8,7 @@ pub mod thumb1;
 
 use std::ops::Range;
 
-pub use actions::{Action, ActionRow, action_table};
-use strum::IntoEnumIterator;
+pub use actions::{Action, ActionCell, ActionRow, actions, changed_action};
 
 use crate::dag::{Indexing, Memory, Op, TargetOp};
 use crate::machine::{Instruction, PhysReg, pseudo};
@@ -53,7 +52,7 @@ pub trait Target: Sync {
 
     fn machine(&self) -> &'static dyn machine::MachineTarget;
 
-    /// What legalization does with `op` on integers of this width.
+    /// What the target would have legalization do. Phases ask `Context::action`, which the learner can overrule.
     fn action(&self, op: Op, width: u32) -> Action {
         let listed =
             self.actions().iter().chain(self.family().actions).find(|row| row.width == width && row.ops.contains(&op));
@@ -133,9 +132,4 @@ impl Placement {
             Some(rest) => Location::Stack(self.stack_offset + 4 * rest),
         }
     }
-}
-
-/// The generic operations that take operands.
-fn operations() -> impl Iterator<Item = Op> {
-    Op::iter().filter(|op| op.signature().is_some_and(|signature| !signature.operands.is_empty()))
 }

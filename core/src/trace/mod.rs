@@ -30,6 +30,8 @@ pub struct Trace {
     pub(crate) errors: Vec<Error>,
     /// Remarks that did not stop the compile.
     pub(crate) notes: Vec<String>,
+    /// For each of the Request's choices, the step at which it took effect.
+    pub(crate) choices_taken: Vec<Option<usize>>,
     /// What each rule is for, by its name.
     pub(crate) explanations: BTreeMap<Rc<str>, Rc<str>>,
 }

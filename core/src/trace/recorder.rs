@@ -77,6 +77,11 @@ impl Recorder {
         }
     }
 
+    /// Takes back the sentences of the step that is being made.
+    pub fn forget_explanation(&mut self) {
+        self.evidence.clear();
+    }
+
     /// Forgets a step that an error cut short.
     pub fn abandon(&mut self) {
         (self.subject, self.span, self.rule, self.evidence, self.deltas) = Default::default();

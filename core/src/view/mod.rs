@@ -4,6 +4,8 @@
 //!
 //! Start reading at `player.rs`.
 
+#[cfg(test)]
+mod asking_tests;
 mod change;
 mod dags;
 mod dot;
@@ -19,9 +21,11 @@ mod placements;
 mod player;
 mod queues;
 mod svg;
+mod takeover;
 #[cfg(test)]
 mod tests;
 mod timeline;
+mod why_not;
 
 pub use change::Marks;
 pub use dags::{DagFormat, dags_after};
@@ -35,3 +39,4 @@ pub use place::{BlockStop, PhaseStop, Place};
 pub use player::{Player, RuleNote, View};
 pub use queues::{NodeName, PlacedUnit, Push, Schedule, Worklist, WorklistEntry};
 pub use timeline::{Anchor, Move, Stride};
+pub use why_not::{Candidate, Verdict};

@@ -10,7 +10,10 @@ use super::outline::{Outline, SourceRange};
 use super::place::Place;
 use super::placements::Placements;
 use super::queues::{Schedule, Worklist};
+use super::takeover;
 use super::timeline::{Anchor, Chapter, Move, Stride, chapters};
+use super::why_not::{Candidate, why_not};
+use crate::dag::NodeId;
 use crate::request::Request;
 use crate::trace::replay::Replay;
 use crate::trace::{Kind, Phase, Trace};
@@ -79,6 +82,25 @@ impl Player {
     /// The step that the anchor names. If there is none, the error is the start of the anchor's phase.
     pub fn find(&self, anchor: &Anchor) -> Result<usize, usize> {
         anchor.resolve(&self.trace).ok_or_else(|| anchor.fallback(&self.trace))
+    }
+
+    /// The rules that could apply to a node, as the graph is after the step. Empty if the node is not there.
+    pub fn why_not(&mut self, index: usize, node: u32) -> Vec<Candidate> {
+        let Some(step) = self.trace.steps.get(index) else { return Vec::new() };
+        let dag = self.replay.after(&self.trace.steps, index).dag;
+        if dag.contains(NodeId(node)) { why_not(&self.request, &dag, step.phase, NodeId(node)) } else { Vec::new() }
+    }
+
+    /// The Request in which this step, a rewrite of the combiner's, is vetoed.
+    pub fn vetoing(&self, index: usize) -> Option<Request> {
+        takeover::vetoing(&self.request, &self.trace, index)
+    }
+
+    /// The Request in which the combiner's next turn after this step goes to `node`.
+    pub fn visiting_next(&mut self, index: usize, node: u32) -> Option<Request> {
+        let turn = takeover::next_turn(&self.trace, index)?;
+        let dag = self.replay.after(&self.trace.steps, turn - 1).dag;
+        takeover::visiting(&self.request, &self.trace, turn, &dag, NodeId(node))
     }
 
     /// `None` if there is no such step.

@@ -6,7 +6,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use dagstep::view::{DagFormat, dags_after};
-use dagstep::{Options, Phase, RuleCard, SWITCHES};
+use dagstep::{ActionCell, Options, Phase, RuleCard, SWITCHES};
 
 use crate::Failure;
 use crate::input::{Input, Settings};
@@ -64,7 +64,18 @@ pub fn switches() -> Outcome {
 }
 
 pub fn actions(settings: &Settings) -> Outcome {
-    print([dagstep::action_table(settings.target).trim_end()]).map(|()| ExitCode::SUCCESS)
+    let cells = dagstep::actions(settings.target);
+    let row = |cells: &[ActionCell]| {
+        let at = |width| {
+            cells
+                .iter()
+                .find(|cell| cell.width == width)
+                .map_or(String::new(), |cell| format!("{} {}", cell.action, cell.function.unwrap_or("")))
+        };
+        format!("{:20}{:10}{:28}{:28}{}", cells[0].op, at(8), at(32), at(64), at(128)).trim_end().to_owned()
+    };
+    let heading = format!("{:20}{:10}{:28}{:28}i128", "operation", "i8", "i32", "i64");
+    print([heading].into_iter().chain(cells.chunk_by(|a, b| a.op == b.op).map(row))).map(|()| ExitCode::SUCCESS)
 }
 
 /// A reader that stops early, as `head` does, is no failure.

@@ -27,6 +27,9 @@ pub struct Input {
     /// Turn a rule or a pattern off; `dagstep rules` lists them
     #[arg(long = "disable", value_name = "RULE")]
     disabled: Vec<String>,
+    /// Change a legalize action, as in `mul.i64=libcall`; `dagstep actions` lists them
+    #[arg(long = "action", value_name = "OP.TYPE=ACTION", value_parser = action)]
+    actions: Vec<(String, String)>,
     /// Take this function alone
     #[arg(long, value_name = "NAME")]
     pub function: Option<String>,
@@ -62,6 +65,7 @@ impl Input {
         let mut request = self.settings.request()?;
         request.source = read(&self.file)?;
         request.switches = self.switches.iter().cloned().collect();
+        request.actions = self.actions.iter().cloned().collect();
         request.disabled.clone_from(&self.disabled);
         request.function.clone_from(&self.function);
         Ok(request)
@@ -108,6 +112,11 @@ fn target(name: &str) -> Result<TargetName, String> {
     let known: Vec<String> =
         TargetName::VARIANTS.iter().map(|target| format!("{} ({})", <&str>::from(target), target.triple())).collect();
     name.parse().map_err(|_| format!("the targets are {}", known.join(", ")))
+}
+
+fn action(setting: &str) -> Result<(String, String), String> {
+    let (key, value) = setting.split_once('=').ok_or("expected OP.TYPE=ACTION, as in `mul.i64=libcall`")?;
+    Ok((key.into(), value.into()))
 }
 
 fn switch(setting: &str) -> Result<(String, String), String> {

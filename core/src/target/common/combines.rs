@@ -9,9 +9,11 @@ use crate::native::{Rewrite, by, by_all, native_rules};
 native_rules! { COMBINES:
     /// `ADDE 0, 0` turns the carry flag into a 0 or a 1, and `SUBC …, 1` turns that back into the carry flag.
     /// Whoever wants the flag can have the original.
-    "cancel-carry-round-trip" [Target(&SUBC)] => cancel_carry_round_trip;
+    "cancel-carry-round-trip" [Target(&SUBC)]
+        needs "to subtract 1 from an `ADDE 0, 0`, only for the carry" => cancel_carry_round_trip;
     /// A test of the flags was turned into a number, only to be compared with zero. The first flags serve as well.
-    "reuse-flags" [Target(&CMOV), Target(&BRCOND)] => reuse_flags;
+    "reuse-flags" [Target(&CMOV), Target(&BRCOND)]
+        needs "its flags to come from comparing an earlier test, as a number, with zero" => reuse_flags;
 }
 
 fn cancel_carry_round_trip(cx: &mut Context, id: NodeId) -> Rewrite {

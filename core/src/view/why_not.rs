@@ -1,0 +1,105 @@
+//! "Why not?": every rule that could apply to a node, and the first thing that stops it.
+//!
+//! The rules are really tried, on a copy of the graph as it is at the step.
+
+use serde::Serialize;
+
+use crate::combine::{EARLY_RULES, LATE_RULES};
+use crate::context::Context;
+use crate::dag::{Dag, NodeId};
+use crate::machine::Function;
+use crate::native::NativeRule;
+use crate::pattern::Purpose;
+use crate::request::Request;
+use crate::settings::Settings;
+use crate::trace::{Phase, Recorder};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Candidate {
+    pub rule: String,
+    pub explanation: String,
+    /// The `match` of the case that came closest. Absent for a rule that is written in Rust.
+    pub pattern: Option<String>,
+    pub verdict: Verdict,
+    pub reason: String,
+}
+
+/// In the order in which they are listed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It fires when the node's turn comes, unless one before it does.
+    Applies,
+    /// It would apply.
+    TurnedOff,
+    /// The shape is there, but a condition fails.
+    Refused,
+    OtherShape,
+}
+
+/// Selection patterns from `isel` on, and before that the combines of the combiner run that is next or under way.
+pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<Candidate> {
+    let Ok(settings) = Settings::of(&Request { disabled: Vec::new(), ..request.clone() }) else { return Vec::new() };
+    let (mut function, mut recorder) = (Function::default(), Recorder::new(true, false));
+    recorder.phase = match phase {
+        Phase::Prepare | Phase::Build => Phase::Combine1,
+        phase => phase,
+    };
+    let mut cx = Context::new(&settings, &mut function, &mut recorder, &mut []);
+    cx.dag = dag.reopened();
+    let mut candidates = text_rules(&cx, if phase >= Phase::Isel { Purpose::Select } else { Purpose::Combine }, id);
+    if phase < Phase::Isel && !dag[id].operands.is_empty() {
+        let family = [settings.target.family().combines];
+        let rules = EARLY_RULES.iter().chain(LATE_RULES).chain(&family).copied().flatten();
+        candidates.extend(rules.filter(|rule| rule.looks_at(dag[id].op)).map(|rule| native_rule(&mut cx, rule, id)));
+    }
+    for candidate in
+        candidates.iter_mut().filter(|it| it.verdict == Verdict::Applies && request.disabled.contains(&it.rule))
+    {
+        candidate.verdict = Verdict::TurnedOff;
+    }
+    candidates.sort_by_key(|candidate| candidate.verdict);
+    candidates
+}
+
+fn text_rules(cx: &Context, purpose: Purpose, id: NodeId) -> Vec<Candidate> {
+    let mut candidates: Vec<Candidate> = Vec::new();
+    for (rule, case) in cx.rules.cases(purpose, cx.dag[id].op) {
+        let (verdict, reason) = match case.try_on(cx, id) {
+            Ok(_) => (Verdict::Applies, format!("it becomes `{}`", case.result_text)),
+            Err(mismatch) => (
+                if mismatch.is_of_shape() { Verdict::OtherShape } else { Verdict::Refused },
+                case.describe(&cx.dag, &mismatch),
+            ),
+        };
+        let (name, explanation, pattern) =
+            (rule.name.to_string(), rule.explanation.to_string(), Some(case.pattern_text.to_string()));
+        let candidate = Candidate { rule: name, explanation, pattern, verdict, reason };
+        match candidates.last_mut().filter(|last| last.rule == candidate.rule) {
+            Some(last) if candidate.verdict < last.verdict => *last = candidate,
+            Some(_) => {}
+            None => candidates.push(candidate),
+        }
+    }
+    candidates
+}
+
+/// A rule only adds nodes, so sweeping them away restores the graph for the next one.
+fn native_rule(cx: &mut Context, rule: &NativeRule, id: NodeId) -> Candidate {
+    let fired = rule.try_on(cx, id).is_some();
+    cx.dag.sweep();
+    let refusal = cx.recorder.steps.pop();
+    let (verdict, reason) = match refusal {
+        Some(step) => (Verdict::Refused, step.text()),
+        None if fired => {
+            cx.recorder.finish(crate::trace::Kind::Rewrite);
+            (Verdict::Applies, cx.recorder.steps.pop().map(|step| step.text()).unwrap_or_default())
+        }
+        None => (Verdict::OtherShape, format!("it needs {}", rule.needs)),
+    };
+    Candidate { rule: rule.name.into(), explanation: rule.explanation.into(), pattern: None, verdict, reason }
+}
