@@ -168,7 +168,7 @@ fn frames_may_be_huge_realigned_and_dynamic_at_once() {
         blocks: random.usize(..3),
         block_length: 10,
         variables: random.usize(..16),
-        slot_bytes: 4 * random.u32(..100_000) >> random.u32(..14) & !3,
+        slot_bytes: ((4 * random.u32(..100_000)) >> random.u32(..14)) & !3,
         slot_align: 4 << random.u32(..4).pow(2),
         dynamic_align: random.bool().then(|| 4 << random.u32(..8)),
         save_area: 4 * random.u32(..5),
