@@ -14,7 +14,7 @@ usage: ./x COMMAND
 
   run [OPTIONS]   build the site and serve it on loopback (--port N chooses the port)
   build           write dist/site/, dist/dagstep.html and dist/dagstep-site.zip
-  dev             serve the site, and reload it when www/ or lessons/ changes
+  dev             serve an unoptimised site, and reload it when www/ or lessons/ changes
   test [PART...]  run every check, or some of: lint rust wasm site
 END
 }
@@ -85,16 +85,17 @@ tool() {
   cargo build --locked --profile tool --target-dir target/tools --package "$1"
 }
 
+# The arguments are a Cargo profile, and the folder that Cargo gives it.
 build_engine() {
   need_programs cc:build-essential
   say "Building the engine for the browser"
   tool dagstep-bindgen
-  cargo build --locked --profile wasm --target $WASM --package dagstep-wasm
-  target/tools/tool/dagstep-bindgen target/$WASM/wasm/dagstep_wasm.wasm $GENERATED
+  cargo build --locked --profile "$1" --target $WASM --package dagstep-wasm
+  target/tools/tool/dagstep-bindgen "target/$WASM/$2/dagstep_wasm.wasm" $GENERATED
 }
 
 build_site() {
-  build_engine
+  build_engine wasm wasm
   say "Building the site"
   vite build www
 }
@@ -116,13 +117,14 @@ test_lint() {
   fi
   say "rustfmt, clippy and Biome"
   cargo fmt --all --check
+  # The test runner is one line, and checking its libraries would take a minute.
   cargo clippy --locked --workspace --all-targets --all-features --exclude dagstep-test-runner -- -D warnings
   biome ci --error-on-warnings
 }
 
 test_rust() {
   need_programs cc:build-essential llc-22:llvm-22 clang-22:clang-22 ld.lld-22:lld-22 qemu-arm:qemu-user \
-    arm-none-eabi-gcc:gcc-arm-none-eabi dot:graphviz
+    arm-none-eabi-gcc:gcc-arm-none-eabi
   say "The engine's tests"
   cargo test --locked --package dagstep --features typescript
 }
@@ -163,7 +165,7 @@ esac
 case $command in
   run) build_site; exec vite preview www "$@" ;;
   build) build_site; build_downloads ;;
-  dev) build_engine; exec vite www "$@" ;;
+  dev) build_engine dev debug; exec vite www "$@" ;;
   test)
     if [ $# -eq 0 ]; then set -- lint rust wasm site; fi
     for part in "$@"; do declare -F "test_$part" >/dev/null || { usage >&2; exit 2; }; done

@@ -8,6 +8,7 @@ export default defineConfig({
   reporter: "list",
   use: {
     viewport: { width: 1366, height: 768 },
-    launchOptions: { executablePath: process.env.CHROMIUM },
+    // Chromium cannot use its sandbox as root.
+    launchOptions: { executablePath: process.env.CHROMIUM, chromiumSandbox: process.getuid?.() !== 0 },
   },
 });

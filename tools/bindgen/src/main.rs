@@ -8,5 +8,8 @@ use wasm_bindgen_cli_support::Bindgen;
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
     let [module, folder] = &arguments[..] else { bail!("usage: dagstep-bindgen MODULE FOLDER") };
-    Bindgen::new().input_path(module).web(true)?.typescript(true).omit_default_module_path(true).generate(folder)
+    let mut bindgen = Bindgen::new();
+    bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
+    // The names of the functions would add a quarter to the module's size.
+    bindgen.remove_name_section(true).generate(folder)
 }

@@ -15,7 +15,7 @@ const MARGIN = 36;
 /** The scales that the camera chooses among. They grow with the page's text, as on a projector. */
 function scales() {
   const text = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-  return { smallest: 0.7 * text, reading: 0.95 * text, largest: 1.25 * text };
+  return { overview: 0.5 * text, smallest: 0.7 * text, reading: 0.95 * text, largest: 1.25 * text };
 }
 
 export function around(rectangles: Rectangle[]): Rectangle | undefined {
@@ -61,19 +61,20 @@ export class Camera {
 
   /** Shows the whole graph if it would be readable. Otherwise moves as little as it takes to show the focus. */
   follow(graph: Rectangle, focus: Rectangle | undefined, subject: Rectangle | undefined) {
-    const { smallest, reading } = scales();
+    const { overview, smallest, reading } = scales();
     const now = zoomTransform(this.frame).k;
     const fitting = this.#scaleToFit(graph);
     if (this.#keepsScale) {
       if (focus) this.reveal(this.#scaleToFit(focus, MARGIN) >= now ? focus : (subject ?? focus));
-    } else if (fitting >= smallest) {
+    } else if (fitting >= (focus ? smallest : overview)) {
       const isSettled = this.#hasLooked && this.#shows(graph, 0) && now > 0.8 * fitting;
       if (!isSettled) this.#centreOn(graph, fitting);
     } else {
-      const target = focus && this.#scaleToFit(focus, MARGIN) >= smallest ? focus : (subject ?? focus);
-      const scale = Math.min(reading, Math.max(smallest, this.#scaleToFit(target ?? graph, MARGIN)));
-      const isSettled = this.#hasLooked && now >= smallest && now <= reading;
-      if (!(isSettled && target && this.#shows(target, MARGIN / 2))) this.#centreOn(target ?? graph, scale, graph);
+      const middle = { x: graph.x + graph.width / 2, y: graph.y + graph.height / 2, width: 1, height: 1 };
+      const target = focus && this.#scaleToFit(focus, MARGIN) >= smallest ? focus : (subject ?? focus ?? middle);
+      const scale = Math.min(reading, Math.max(smallest, this.#scaleToFit(target, MARGIN)));
+      const isSettled = this.#hasLooked && now >= 0.85 * scale && now <= reading && this.#shows(target, MARGIN / 2);
+      if (!isSettled) this.#centreOn(target, scale, graph);
     }
   }
 

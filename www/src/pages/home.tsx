@@ -7,8 +7,7 @@ import { LESSONS, solvedIn } from "../lesson/library";
 import { useTitle } from "../masthead";
 import { prefersStillness } from "../media";
 import { Caption } from "../stage/caption";
-import { newRequest, useSession } from "../stage/session";
-import { FIRST_COMBINE } from "./sandbox";
+import { FIRST_COMBINE, newRequest, useSession } from "../stage/session";
 
 const SLIDE_MS = 4000;
 

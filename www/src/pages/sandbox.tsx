@@ -6,20 +6,11 @@ import { standardPanels } from "../panels";
 import { Switches } from "../panels/switches";
 import type { Panel } from "../stage/panel-group";
 import { Scroller } from "../stage/scroller";
-import { newRequest, type Session, useSession } from "../stage/session";
+import { FIRST_COMBINE, newRequest, type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
 import { cannotSave, load, save } from "../storage";
 
 const TARGETS: Record<TargetName, string> = { thumb1: "Thumb1", arm: "ARM", armeb: "ARM, big-endian" };
-
-export const FIRST_COMBINE: Anchor = {
-  function: null,
-  block: null,
-  phase: "combine1",
-  kind: null,
-  rule: null,
-  occurrence: 1,
-};
 
 interface Saved {
   request: Request;

@@ -7,7 +7,7 @@ import type { Session } from "../stage/session";
 
 export function AssemblyPanel({ session }: { session: Session }) {
   const outline = session.compiled.value?.outline;
-  const assembly = outline?.assembly ?? "";
+  const assembly = outline?.functions.every(({ problem }) => problem) ? "" : (outline?.assembly ?? "");
   const label = `${outline?.functions[session.view.value?.place.function ?? 0]?.name}:`;
   const lines = useMemo(() => {
     // Lines of one sort share an element, which keeps a long module light.
@@ -22,7 +22,7 @@ export function AssemblyPanel({ session }: { session: Session }) {
     ));
   }, [assembly, label]);
   return (
-    <Scroller label="Assembly" class="code" follows={lines}>
+    <Scroller label="Assembly" class="code assembly" follows={lines} toTop>
       {assembly ? <pre>{lines}</pre> : <p class="aside">There is none until a function compiles.</p>}
     </Scroller>
   );
@@ -33,7 +33,7 @@ export function DagTextPanel({ session }: { session: Session }) {
   const graph = figure?.type === "graph" ? figure : undefined;
   const made = new Set(graph?.marks.new);
   return (
-    <Scroller label="DAG text" class="code" follows={graph}>
+    <Scroller label="DAG text" class="code wrapped" follows={graph}>
       {graph ? (
         <pre>
           <span class="label">SelectionDAG has {graph.nodeCount} nodes:</span>

@@ -25,7 +25,7 @@ export function WorklistPanel({ session }: { session: Session }) {
   const unlisted = (worklist?.length ?? 0) - entries.length;
   const isFilling = session.view.value?.kind === "start";
   return (
-    <Scroller label="Nodes to visit" class="queue">
+    <Scroller label="Nodes to visit" class={worklist ? "queue" : "queue idle"}>
       {worklist && (
         <p class="current">
           {worklist.current ? <Named session={session} node={worklist.current} /> : "The top is visited next."}

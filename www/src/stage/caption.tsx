@@ -36,10 +36,9 @@ function Explanation({ session, view: { kind, rule, explanation } }: { session: 
         <span class="kind" data-kind={kind} data-focus="true">
           {kind}
         </span>{" "}
-        {rule && <code class="rule">{rule.name}</code>}{" "}
-        {rule?.explanation ? <Quoted text={rule.explanation} /> : sentences}
+        {rule && <code class="rule">{rule.name}</code>} {rule ? <Quoted text={rule.explanation ?? ""} /> : sentences}
       </p>
-      {rule?.explanation && <p class="evidence">{sentences}</p>}
+      {rule && <p class={rule.explanation ? "evidence" : undefined}>{sentences}</p>}
     </>
   );
 }

@@ -1,25 +1,35 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 
+const TOP_MARGIN = 4;
+
 interface Props {
   label: string;
   class?: string;
   /** When this changes, the first element with `data-focus` is scrolled into view. */
   follows?: unknown;
+  toTop?: boolean;
   children: ComponentChildren;
 }
 
 /** A named region that scrolls, by the keyboard too. */
-export function Scroller({ label, class: extra = "", follows, children }: Props) {
+export function Scroller({ label, class: extra = "", follows, toTop, children }: Props) {
   const region = useRef<HTMLElement>(null);
   useLayoutEffect(() => {
-    const outer = region.current?.getBoundingClientRect();
-    const inner = region.current?.querySelector('[data-focus="true"]')?.getBoundingClientRect();
-    // `scrollIntoView` would scroll the whole page as well.
-    if (outer && inner && (inner.top < outer.top || inner.bottom > outer.bottom - inner.height)) {
-      region.current?.scrollBy(0, inner.top - outer.top - outer.height / 3);
-    }
-  }, [follows]);
+    const element = region.current;
+    if (!element || follows === undefined) return;
+    // The observer also reports at once, and again when a hidden tab is shown.
+    const resizes = new ResizeObserver(() => {
+      const outer = element.getBoundingClientRect();
+      const inner = element.querySelector('[data-focus="true"]')?.getBoundingClientRect();
+      if (!inner) return;
+      const isInView = inner.top >= outer.top && inner.bottom <= outer.bottom - inner.height;
+      // `scrollIntoView` would scroll the whole page as well.
+      if (toTop || !isInView) element.scrollBy(0, inner.top - outer.top - (toTop ? TOP_MARGIN : outer.height / 3));
+    });
+    resizes.observe(element);
+    return () => resizes.disconnect();
+  }, [follows, toTop]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: Safari cannot otherwise scroll it from the keyboard
     <section ref={region} class={`scroller ${extra}`} aria-label={label} tabIndex={0}>

@@ -14,6 +14,15 @@ export interface Compiled {
   milliseconds: number;
 }
 
+export const FIRST_COMBINE: Anchor = {
+  function: null,
+  block: null,
+  phase: "combine1",
+  kind: null,
+  rule: null,
+  occurrence: 1,
+};
+
 export function newRequest(source: string): Request {
   return { source, target: "thumb1", switches: {}, disabled: [], rules: "", function: null };
 }

@@ -28,7 +28,7 @@ export function Stage({ title, session, panels, steps, tools, onPick }: Props) {
       {!isNarrow.value && inArea("left")}
       <div class="centre">
         <div class="bar">
-          <Whereabouts session={session} />
+          {steps ? <Whereabouts session={session} /> : <span class="purpose">{title}</span>}
           {tools}
         </div>
         <Figure session={session} onPick={onPick} />
