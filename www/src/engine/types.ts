@@ -39,6 +39,8 @@ name: string,
  */
 leaf: number | null, };
 
+export type Choice = { function: string, block: string, phase: Phase, decision: Decision, };
+
 /**
  * What a list of lessons shows.
  */
@@ -53,6 +55,11 @@ export type DagLine = { key: number, text: string,
  * What the node does, in plain words.
  */
 meaning: string, };
+
+/**
+ * Everything counts from 1, within one run of the combiner.
+ */
+export type Decision = { "visit": { turn: number, op: string, nth: number, } } | { "veto": { rule: string, occurrence: number, } };
 
 /**
  * What an edge carries, which decides its line style.
@@ -269,7 +276,15 @@ rules: string,
 /**
  * Compile this function alone.
  */
-function: string | null, };
+function: string | null,
+/**
+ * The legalize actions that are changed, as `mul.i64` to `libcall`.
+ */
+actions: { [key in string]: string },
+/**
+ * Where the learner has taken over from the combiner.
+ */
+choices: Array<Choice>, };
 
 export type RuleNote = { name: string, explanation: string | null, };
 
