@@ -1,11 +1,10 @@
 import { type Signal, useSignal, useSignalEffect } from "@preact/signals";
+import { askingPanels } from "../ask";
 import type { Anchor, Request, TargetName } from "../engine/types";
 import { EXAMPLES, FIRST_EXAMPLE } from "../examples";
 import { useTitle } from "../masthead";
 import { standardPanels } from "../panels";
-import { Switches } from "../panels/switches";
 import type { Panel } from "../stage/panel-group";
-import { Scroller } from "../stage/scroller";
 import { FIRST_COMBINE, newRequest, type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
 import { cannotSave, load, save } from "../storage";
@@ -48,7 +47,6 @@ export function Sandbox() {
   });
 
   const { source, ...others } = standardPanels(session);
-  const changed = Object.keys(session.request.value.switches).length;
   const panels: Panel[] = [
     {
       ...source,
@@ -62,21 +60,7 @@ export function Sandbox() {
       ),
     },
     ...Object.values(others),
-    {
-      id: "switches",
-      title: changed > 0 ? `Switches (${changed})` : "Switches",
-      area: "left",
-      content: (
-        <Scroller label="Switches">
-          <Switches session={session} />
-          <p class="aside">
-            <button type="button" disabled={changed === 0} onClick={() => session.change({ switches: {} })}>
-              Back to the defaults
-            </button>
-          </p>
-        </Scroller>
-      ),
-    },
+    ...askingPanels(session),
   ];
   return <Stage title="Sandbox" session={session} panels={panels} steps tools={<Stopwatch session={session} />} />;
 }

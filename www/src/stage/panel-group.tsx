@@ -1,3 +1,4 @@
+import { type ReadonlySignal, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren } from "preact";
 import { useId, useState } from "preact/hooks";
 
@@ -9,9 +10,19 @@ export interface Panel {
   content: ComponentChildren;
 }
 
+interface Props {
+  area: string;
+  panels: Panel[];
+  raised: ReadonlySignal<{ id: string } | undefined>;
+}
+
 /** Panels that share a place, as tabs. The hidden ones stay alive, so the editor keeps its undo history. */
-export function PanelGroup({ area, panels }: { area: string; panels: Panel[] }) {
+export function PanelGroup({ area, panels, raised }: Props) {
   const [chosen, choose] = useState<string>();
+  useSignalEffect(() => {
+    const id = raised.value?.id;
+    if (panels.some((panel) => panel.id === id)) choose(id);
+  });
   const prefix = useId();
   const shown = panels.find((panel) => panel.id === chosen) ?? panels[0];
   if (!shown) return null;

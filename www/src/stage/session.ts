@@ -14,6 +14,9 @@ export interface Compiled {
   milliseconds: number;
 }
 
+/** What the learner has picked out to ask about. A node's key is unique only within the block on show. */
+export type Selection = { node: number } | { user: number; operand: number };
+
 export const FIRST_COMBINE: Anchor = {
   function: null,
   block: null,
@@ -44,6 +47,9 @@ export class Session {
   readonly pointed = signal<number | undefined>(undefined);
   /** A node that the camera should bring into view. */
   readonly sought = signal<{ key: number } | undefined>(undefined);
+  readonly selected = signal<Selection | undefined>(undefined);
+  /** A panel whose tab should come to the front. */
+  readonly raised = signal<{ id: string } | undefined>(undefined);
 
   #engine = new Engine();
   #moves: Move[] = [];
@@ -70,6 +76,9 @@ export class Session {
     this.#moves.push(move);
     void this.#makeMoves();
   }
+
+  /** Puts a question to the engine that holds this compile. */
+  readonly ask: Engine["call"] = (name, ...parameters) => this.#engine.call(name, ...parameters);
 
   close() {
     this.#generation++;

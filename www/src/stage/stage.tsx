@@ -21,7 +21,9 @@ interface Props {
 }
 
 export function Stage({ title, session, panels, steps, tools, onPick }: Props) {
-  const inArea = (area: Panel["area"]) => <PanelGroup area={area} panels={panels.filter((p) => p.area === area)} />;
+  const inArea = (area: Panel["area"]) => (
+    <PanelGroup area={area} panels={panels.filter((p) => p.area === area)} raised={session.raised} />
+  );
   return (
     <main class="stage" aria-busy={session.isCompiling.value || session.isMoving.value}>
       <h1 class="unseen">{title}</h1>
@@ -35,7 +37,7 @@ export function Stage({ title, session, panels, steps, tools, onPick }: Props) {
         {steps && <Caption session={session} />}
       </div>
       {isNarrow.value ? (
-        <PanelGroup area="all" panels={panels} />
+        <PanelGroup area="all" panels={panels} raised={session.raised} />
       ) : (
         <div class="right">
           {inArea("upper")}
