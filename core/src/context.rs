@@ -2,13 +2,17 @@
 
 use crate::choice::PendingChoice;
 use crate::dag::{Dag, NodeId, Op, Swept, Type, Value};
-use crate::error::Error;
+use crate::error::{Error, Result};
 use crate::machine::{BlockId, CodeEdit, Function, Inst};
 use crate::pattern::RuleSet;
 use crate::settings::Settings;
 use crate::switches::Switches;
 use crate::target::{Action, Target};
 use crate::trace::{Delta, Kind, Phase, Recorder, because};
+
+/// In one block, counting those that were deleted.
+const MOST_NODES: u32 = 1_000_000;
+const MOST_STEPS: usize = 1_000_000;
 
 pub struct Context<'a> {
     pub dag: Dag,
@@ -112,6 +116,23 @@ impl<'a> Context<'a> {
             self.recorder.explain(because!("{node} is now the same as {twin}, so the two merge.", node, twin));
         }
         swept
+    }
+
+    pub fn check_limits(&self) -> Result<()> {
+        let (message, hint) = if self.dag.next_id().0 > MOST_NODES {
+            (
+                format!("this block needs more than {MOST_NODES} nodes, which is the limit"),
+                "split it into shorter blocks",
+            )
+        } else if self.recorder.steps.len() > MOST_STEPS {
+            (
+                format!("the compile takes more than {MOST_STEPS} steps, and no more can be recorded"),
+                "take one function at a time",
+            )
+        } else {
+            return Ok(());
+        };
+        Err(Error::at(self.dag.origin.span, message).with_hint(hint))
     }
 
     pub fn append_code(&mut self, block: BlockId, insts: Vec<Inst>) {

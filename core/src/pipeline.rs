@@ -50,11 +50,7 @@ impl Compiler {
         let mut body = source.body.clone()?;
         self.start(
             Phase::Prepare,
-            because!(
-                "`@{name}` has {count} blocks. Each will get a graph of its own.",
-                name = record.name.clone(),
-                count = body.blocks.len()
-            ),
+            because!("Each block of `@{name}` will get a graph of its own.", name = record.name.clone()),
         );
         prepare::run(&mut body, &mut self.recorder);
         record.blocks = body.blocks.iter().map(|block| block.name.clone()).collect();

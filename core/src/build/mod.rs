@@ -114,6 +114,7 @@ impl BlockBuilder<'_, '_, '_> {
         let block = &self.body[self.block];
         for (index, instruction) in block.instructions.iter().enumerate() {
             self.begin_step(instruction.span);
+            self.cx.check_limits()?;
             if index + 1 == block.instructions.len() && self.tail_call(instruction) {
                 self.end_step(None);
                 return Ok(());

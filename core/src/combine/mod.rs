@@ -69,6 +69,7 @@ pub fn run(cx: &mut Context) -> Result<()> {
     loop {
         let chosen = takeover.next_visit(cx);
         let Some(id) = chosen.or(worklist.top()) else { return Ok(()) };
+        cx.check_limits()?;
         worklist.take(cx, id);
         cx.focus(id);
         if cx.dag.is_dead(id) {

@@ -40,6 +40,14 @@ impl Dag {
         Some(Place { base, offset: self.as_signed(offset)? as i32 })
     }
 
+    /// Whether one of the value's first few users is a load or a store at that address.
+    pub fn is_address(&self, value: Value) -> bool {
+        self.uses(value.node)
+            .iter()
+            .take(8)
+            .any(|at| self.as_access(at.user).is_some_and(|access| access.address == value))
+    }
+
     pub fn place_of(&self, address: Value) -> Place {
         let start = Place { base: address, offset: 0 };
         let peel = |place: &Place| {

@@ -44,6 +44,7 @@ pub static ALL_RULES: &[&[NativeRule]] = &[
 fn replace(cx: &mut Context, id: NodeId, action: Action, ty: Type, tables: &[&[NativeRule]]) -> Result<Vec<NodeId>> {
     let (op, first_new) = (cx.dag[id].op, cx.dag.next_id());
     cx.focus(id);
+    cx.check_limits()?;
     explain!(cx, "The action for {op} on {ty} is {action}.", op, ty, action = action.to_string());
     let rules = || tables.iter().copied().flatten().filter(|rule| rule.looks_at(op));
     let Some(replacement) = rules().find_map(|rule| rule.try_on(cx, id)) else {

@@ -93,6 +93,7 @@ functions! {
     width_of(Value) -> Number = |a| count(a.cx.dag.width(a.value(0)?));
     one_use(Value) -> Truth = |a| truth(a.cx.dag.has_one_use(a.value(0)?));
     is_constant(Value) -> Truth = |a| truth(a.cx.dag.as_constant(a.value(0)?).is_some());
+    is_address(Value) -> Truth = |a| truth(a.cx.dag.is_address(a.value(0)?));
     active_bits(Value) -> Number = |a| count(a.known(0)?.active_bits());
     sign_bits(Value) -> Number = |a| count(a.cx.dag.sign_bits(a.value(0)?));
     is_non_negative(Value) -> Truth = |a| truth(a.known(0)?.is_non_negative());
