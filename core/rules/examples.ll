@@ -1,0 +1,606 @@
+; An example for each rule that is written in Rust. `dagstep rules` shows them, and a test runs them.
+; Blank lines separate the entries. Each is a source of its own, under a line that names the rules that it fires.
+
+; for fold-constants, defer-constant
+define i32 @f() {
+  %r = mul i32 6, 7
+  ret i32 %r
+}
+
+; for constant-to-the-right
+define i32 @f(i32 %a) {
+  %r = add i32 5, %a
+  ret i32 %r
+}
+
+; for divide-by-multiplying
+define i32 @f(i32 %a) {
+  %r = udiv i32 %a, 10
+  ret i32 %r
+}
+
+; for share-division
+define i32 @f(i32 %a, i32 %b) {
+  %q = udiv i32 %a, %b
+  %m = urem i32 %a, %b
+  %r = xor i32 %q, %m
+  ret i32 %r
+}
+
+; for unused-load, remove-unused
+define void @f(ptr %p, ptr %q) {
+  %v = load i32, ptr %p
+  store i32 0, ptr %q
+  ret void
+}
+
+; for forward-store-to-load
+define i32 @f(ptr %p, i32 %a) {
+  store i32 %a, ptr %p
+  %r = load i32, ptr %p
+  ret i32 %r
+}
+
+; for extending-load
+define i32 @f(ptr %p) {
+  %v = load i8, ptr %p
+  %r = sext i8 %v to i32
+  ret i32 %r
+}
+
+; for narrow-load
+define i32 @f(ptr %p) {
+  %v = load i32, ptr %p
+  %r = and i32 %v, 255
+  ret i32 %r
+}
+
+; for store-of-load
+define void @f(ptr %p) {
+  %v = load i32, ptr %p
+  store i32 %v, ptr %p
+  ret void
+}
+
+; for overwritten-store
+define void @f(ptr %p) {
+  store i32 1, ptr %p
+  store i32 2, ptr %p
+  ret void
+}
+
+; for truncating-store
+define void @f(ptr %p, i32 %a) {
+  %v = trunc i32 %a to i8
+  store i8 %v, ptr %p
+  ret void
+}
+
+; for known-constant
+define i32 @f(i32 %a) {
+  %v = shl i32 %a, 4
+  %r = and i32 %v, 15
+  ret i32 %r
+}
+
+; for known-comparison
+define i1 @f(i32 %a) {
+  %v = and i32 %a, 15
+  %r = icmp ult i32 %v, 100
+  ret i1 %r
+}
+
+; for demanded-bits
+define i32 @f(i32 %a) {
+  %v = or i32 %a, 256
+  %r = and i32 %v, 255
+  ret i32 %r
+}
+
+; for add-to-or
+define i32 @f(i32 %a) {
+  %v = shl i32 %a, 4
+  %r = add i32 %v, 3
+  ret i32 %r
+}
+
+; for or-back-to-add
+define i32 @f(i32 %a) {
+  %v = shl i32 %a, 4
+  %w = or i32 %v, 3
+  %r = add i32 %w, 20
+  ret i32 %r
+}
+
+; for rechain, simplify-token-factor
+define void @f(ptr %p) {
+  %q = getelementptr i8, ptr %p, i32 4
+  %r = getelementptr i8, ptr %p, i32 8
+  store i32 1, ptr %p
+  store i32 2, ptr %q
+  store i32 3, ptr %r
+  ret void
+}
+
+; for pre-increment
+define ptr @f(ptr %p) {
+  %q = getelementptr i8, ptr %p, i32 4
+  store i32 0, ptr %q
+  ret ptr %q
+}
+
+; for post-increment
+define ptr @f(ptr %p) {
+  store i32 0, ptr %p
+  %q = getelementptr i8, ptr %p, i32 4
+  ret ptr %q
+}
+
+; for expand-add, lower-carry, cancel-carry-round-trip
+define i64 @f(i64 %a, i64 %b) {
+  %r = add i64 %a, %b
+  ret i64 %r
+}
+
+; for reuse-flags, lower-wide-compare
+define i32 @f(i64 %a, i64 %b) {
+  %less = icmp ult i64 %a, %b
+  %r = select i1 %less, i32 5, i32 9
+  ret i32 %r
+}
+
+; for fuse-comparison, lower-select
+define i1 @f(i32 %a, i32 %b) {
+  %r = icmp slt i32 %a, %b
+  ret i1 %r
+}
+
+; for promote-condition, select-to-branch, join-pieces
+define i32 @f(i1 %c, i32 %a, i32 %b) {
+  %r = select i1 %c, i32 %a, i32 %b
+  ret i32 %r
+}
+
+; for promote-plain, promote-cast
+define i8 @f(i8 %a, i8 %b) {
+  %r = add i8 %a, %b
+  ret i8 %r
+}
+
+; for promote-unsigned
+define i8 @f(i8 %a, i8 %b) {
+  %r = lshr i8 %a, %b
+  ret i8 %r
+}
+
+; for promote-signed
+define i8 @f(i8 %a, i8 %b) {
+  %r = ashr i8 %a, %b
+  ret i8 %r
+}
+
+; for promote-comparison, copy-return
+define i1 @f(i8 %a, i8 %b) {
+  %r = icmp slt i8 %a, %b
+  ret i1 %r
+}
+
+; for promote-bit-operation
+declare i16 @llvm.bswap.i16(i16)
+define i16 @f(i16 %a) {
+  %r = call i16 @llvm.bswap.i16(i16 %a)
+  ret i16 %r
+}
+
+; for promote-overflow
+declare { i8, i1 } @llvm.uadd.with.overflow.i8(i8, i8)
+define { i8, i1 } @f(i8 %a, i8 %b) {
+  %r = call { i8, i1 } @llvm.uadd.with.overflow.i8(i8 %a, i8 %b)
+  ret { i8, i1 } %r
+}
+
+; for expand-bitwise
+define i64 @f(i64 %a, i64 %b) {
+  %r = xor i64 %a, %b
+  ret i64 %r
+}
+
+; for expand-comparison
+define i1 @f(i64 %a, i64 %b) {
+  %r = icmp eq i64 %a, %b
+  ret i1 %r
+}
+
+; for expand-extension
+define i64 @f(i32 %a) {
+  %r = sext i32 %a to i64
+  ret i64 %r
+}
+
+; for expand-extension-in-place
+define i48 @f(i48 %a, i48 %b) {
+  %r = ashr i48 %a, %b
+  ret i48 %r
+}
+
+; for expand-truncation
+define i64 @f(i128 %a, i128 %b) {
+  %v = add i128 %a, %b
+  %w = lshr i128 %v, 8
+  %r = trunc i128 %w to i64
+  ret i64 %r
+}
+
+; for expand-bit-operation
+declare i64 @llvm.bswap.i64(i64)
+define i64 @f(i64 %a) {
+  %r = call i64 @llvm.bswap.i64(i64 %a)
+  ret i64 %r
+}
+
+; for expand-shift-by-constant
+define i64 @f(i64 %a) {
+  %r = shl i64 %a, 5
+  ret i64 %r
+}
+
+; for expand-shift
+define i128 @f(i128 %a, i128 %b) {
+  %r = shl i128 %a, %b
+  ret i128 %r
+}
+
+; for expand-multiply, long-multiplication, rematerialise
+define i128 @f(i128 %a, i128 %b) {
+  %r = mul i128 %a, %b
+  ret i128 %r
+}
+
+; for high-half-of-product
+define i32 @f(i32 %a) {
+  %r = udiv i32 %a, 7
+  ret i32 %r
+}
+
+; for overflow-from-high-half, product-from-library
+declare { i32, i1 } @llvm.umul.with.overflow.i32(i32, i32)
+define { i32, i1 } @f(i32 %a, i32 %b) {
+  %r = call { i32, i1 } @llvm.umul.with.overflow.i32(i32 %a, i32 %b)
+  ret { i32, i1 } %r
+}
+
+; for multiply-in-double-width
+t0: ch = EntryToken
+t1: i32,ch = CopyFromReg t0, Register:i32 %0
+t2: i8 = truncate t1
+t3: i8,i8 = umul_lohi t2, t2
+t4: i8 = xor t3, t3:1
+t7: i32 = zero_extend t4
+t8: ch,glue = CopyToReg t0, Register:i32 $r0, t7
+t9: ch = ARMISD::RET_GLUE t8, Register:i32 $r0, t8:1
+
+; for round-to-bytes
+define i12 @f(ptr %p) {
+  %r = load i12, ptr %p, align 2
+  ret i12 %r
+}
+
+; for expand-access
+define i64 @f(ptr %p) {
+  %r = load i64, ptr %p, align 4
+  ret i64 %r
+}
+
+; for split-access
+define i24 @f(ptr %p) {
+  %r = load i24, ptr %p, align 4
+  ret i24 %r
+}
+
+; for min-max-by-select
+declare i32 @llvm.smin.i32(i32, i32)
+define i32 @f(i32 %a, i32 %b) {
+  %r = call i32 @llvm.smin.i32(i32 %a, i32 %b)
+  ret i32 %r
+}
+
+; for three-way-by-setcc, hoist-short-arm
+declare i32 @llvm.ucmp.i32.i32(i32, i32)
+define i32 @f(i32 %a, i32 %b) {
+  %r = call i32 @llvm.ucmp.i32.i32(i32 %a, i32 %b)
+  ret i32 %r
+}
+
+; for abs-by-sign-mask
+declare i32 @llvm.abs.i32(i32, i1)
+define i32 @f(i32 %a) {
+  %r = call i32 @llvm.abs.i32(i32 %a, i1 false)
+  ret i32 %r
+}
+
+; for saturate-by-select
+declare i32 @llvm.uadd.sat.i32(i32, i32)
+define i32 @f(i32 %a, i32 %b) {
+  %r = call i32 @llvm.uadd.sat.i32(i32 %a, i32 %b)
+  ret i32 %r
+}
+
+; for overflow-from-signs
+declare { i64, i1 } @llvm.sadd.with.overflow.i64(i64, i64)
+define { i64, i1 } @f(i64 %a, i64 %b) {
+  %r = call { i64, i1 } @llvm.sadd.with.overflow.i64(i64 %a, i64 %b)
+  ret { i64, i1 } %r
+}
+
+; for funnel-by-shifts
+declare i32 @llvm.fshl.i32(i32, i32, i32)
+define i32 @f(i32 %a, i32 %b, i32 %c) {
+  %r = call i32 @llvm.fshl.i32(i32 %a, i32 %b, i32 %c)
+  ret i32 %r
+}
+
+; for cttz-by-ctlz
+declare i32 @llvm.cttz.i32(i32, i1)
+define i32 @f(i32 %a) {
+  %r = call i32 @llvm.cttz.i32(i32 %a, i1 false)
+  ret i32 %r
+}
+
+; for ctpop-by-masks
+declare i32 @llvm.ctpop.i32(i32)
+define i32 @f(i32 %a) {
+  %r = call i32 @llvm.ctpop.i32(i32 %a)
+  ret i32 %r
+}
+
+; for bitreverse-by-masks
+declare i32 @llvm.bitreverse.i32(i32)
+define i32 @f(i32 %a) {
+  %r = call i32 @llvm.bitreverse.i32(i32 %a)
+  ret i32 %r
+}
+
+; for pair-by-shift
+t0: ch = EntryToken
+t1: i32,ch = CopyFromReg t0, Register:i32 %0
+t2: i16 = truncate t1
+t7: i32 = build_pair t2, t2
+t8: ch,glue = CopyToReg t0, Register:i32 $r0, t7
+t9: ch = ARMISD::RET_GLUE t8, Register:i32 $r0, t8:1
+
+; for separate-comparison
+t0: ch = EntryToken
+t1: i32,ch = CopyFromReg t0, Register:i32 %0
+t2: i8 = truncate t1
+t7: i32 = select_cc t2, Constant:i8<9>, t1, Constant:i32<0>, setlt:ch
+t8: ch,glue = CopyToReg t0, Register:i32 $r0, t7
+t9: ch = ARMISD::RET_GLUE t8, Register:i32 $r0, t8:1
+
+; for call-library, receive-values, pass-values, add-prologue, add-epilogue
+define i32 @f(i32 %a, i32 %b) {
+  %r = sdiv i32 %a, %b
+  ret i32 %r
+}
+
+; for vaarg-by-loads
+define i32 @f(ptr %cursor) {
+  %r = va_arg ptr %cursor, i32
+  ret i32 %r
+}
+
+; for lower-overflow, promote-boolean
+declare { i32, i1 } @llvm.sadd.with.overflow.i32(i32, i32)
+define { i32, i1 } @f(i32 %a, i32 %b) {
+  %r = call { i32, i1 } @llvm.sadd.with.overflow.i32(i32 %a, i32 %b)
+  ret { i32, i1 } %r
+}
+
+; for lower-branch, enter-block, invert-branch, fall-through
+declare void @g()
+define void @f(i32 %a) {
+  %zero = icmp eq i32 %a, 0
+  br i1 %zero, label %call, label %done
+call:
+  call void @g()
+  br label %done
+done:
+  ret void
+}
+
+; for drop-unreachable-block
+define i32 @f() {
+  ret i32 1
+never:
+  ret i32 2
+}
+
+; for move-block, phi-with-one-value, forward-copies
+define i32 @f(i32 %a) {
+  br label %first
+second:
+  %r = phi i32 [ %v, %first ]
+  ret i32 %r
+first:
+  %v = add i32 %a, 1
+  br label %second
+}
+
+; for lower-switch, lower-jump-table
+define i32 @f(i32 %a) {
+  switch i32 %a, label %other [ i32 0, label %even  i32 1, label %odd  i32 2, label %even
+                                i32 3, label %odd  i32 4, label %even  i32 5, label %odd ]
+even:
+  ret i32 20
+odd:
+  ret i32 30
+other:
+  ret i32 0
+}
+
+; for expand-wide-division, remove-repeat, remove-unread
+define i65 @f(i65 %a, i65 %b) {
+  %r = udiv i65 %a, %b
+  ret i65 %r
+}
+
+; for branch-to-one-block
+define void @f(i1 %c) {
+  br i1 %c, label %done, label %done
+done:
+  ret void
+}
+
+; for split-critical-edge, drop-compare, skip-empty-blocks
+define i32 @f(i32 %n) {
+entry:
+  br label %loop
+loop:
+  %left = phi i32 [ %n, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %more = add i32 %sum, %left
+  %next = sub i32 %left, 1
+  %zero = icmp eq i32 %next, 0
+  br i1 %zero, label %done, label %loop
+done:
+  ret i32 %more
+}
+
+; for delay-update
+define void @f(ptr %p, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %next = add i32 %i, 1
+  store volatile i32 %i, ptr %p
+  %end = icmp eq i32 %next, %n
+  br i1 %end, label %done, label %loop
+done:
+  ret void
+}
+
+; for share-constant, load-from-pool, place-pool
+define i32 @f(i32 %a, i1 %c) {
+  %v = xor i32 %a, 305419896
+  br i1 %c, label %more, label %done
+more:
+  %w = mul i32 %v, 305419896
+  ret i32 %w
+done:
+  ret i32 %v
+}
+
+; for assign-registers
+define i32 @f(i32 %a) {
+  %r = or i32 %a, 9
+  ret i32 %r
+}
+
+; for copy-for-two-address
+define i32 @f(i32 %a, i32 %b) {
+  %v = xor i32 %a, %b
+  %w = add i32 %v, %a
+  %r = sub i32 %w, %b
+  ret i32 %r
+}
+
+; for overwrite-base-last, merge-into-ldm
+define i128 @f(ptr %p) {
+  %r = load i128, ptr %p
+  ret i128 %r
+}
+
+; for evict, spill, reload, replace-slot, lay-out-frame
+declare void @g()
+define void @f(ptr %p) {
+  %v = load i512, ptr %p
+  call void @g()
+  store i512 %v, ptr %p
+  ret void
+}
+
+; for repair-edge
+define i32 @f(i32 %a, i32 %b, i32 %c) {
+  %less = icmp slt i32 %a, %b
+  %r = select i1 %less, i32 %b, i32 %c
+  ret i32 %r
+}
+
+; for lower-pseudo
+define i32 @f() {
+  ret i32 305419896
+}
+
+; for if-convert
+define void @f(ptr %p, i1 %c) {
+  store volatile i32 7, ptr %p
+  br i1 %c, label %again, label %done
+again:
+  store volatile i32 7, ptr %p
+  br label %done
+done:
+  ret void
+}
+
+; for remove-idle-branch
+define void @f(i32 %a) {
+  %zero = icmp eq i32 %a, 0
+  br i1 %zero, label %left, label %right
+left:
+  br label %done
+right:
+  br label %done
+done:
+  ret void
+}
+
+; for merge-tails, place-blocks
+declare void @g()
+define void @f(ptr %p, i1 %c) {
+  br i1 %c, label %left, label %right
+left:
+  store i32 1, ptr %p
+  call void @g()
+  call void @g()
+  br label %done
+right:
+  store i32 2, ptr %p
+  call void @g()
+  call void @g()
+  br label %done
+done:
+  ret void
+}
+
+; for relax-branch, copy-instead-of-fetch
+declare void @g()
+define void @f(ptr %p, i1 %c) {
+  br i1 %c, label %long, label %done
+long:
+  %v = load i256, ptr %p
+  %w = mul i256 %v, %v
+  store i256 %w, ptr %p
+  br label %done
+done:
+  call void @g()
+  ret void
+}
+
+; for promote-access
+define void @f(ptr %p) {
+  %v = load i16, ptr %p
+  %w = add i16 %v, 1
+  store i16 %w, ptr %p
+  ret void
+}
+
+; for remove-unreached-blocks, trim-phi
+define i32 @f(i32 %a, i32 %b) {
+entry:
+  br i1 true, label %done, label %never
+never:
+  br label %done
+done:
+  %r = phi i32 [ %a, %entry ], [ %b, %never ]
+  ret i32 %r
+}

@@ -1,8 +1,13 @@
 //! Every rule of a target, as the learner reads about it.
 
+mod fixed_rules;
+#[cfg(test)]
+mod tests;
+
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use fixed_rules::FIXED_RULES;
 use serde::Serialize;
 use strum::VariantArray;
 
@@ -13,15 +18,17 @@ use crate::request::{Request, TargetName};
 use crate::target::{self, Target};
 use crate::{combine, legalize};
 
-/// For each rule that is written in Rust, a function of that name on which it fires.
+/// For each rule that is written in Rust, a source on which it fires. The file says how they are laid out.
 const EXAMPLES: &str = include_str!("../rules/examples.ll");
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct RuleCard {
     pub name: String,
-    /// `combine`, `legalize` or `pattern`.
+    /// `combine`, `legalize` or `pattern`, or else its phase: `prepare`, `expand`, `regalloc` or `finish`.
     pub kind: &'static str,
+    /// Whether it can be turned off.
+    pub is_optional: bool,
     pub explanation: String,
     /// Its cases in the rule language. Empty for a rule that is written in Rust.
     pub definition: String,
@@ -34,14 +41,21 @@ pub fn rules(request: &Request) -> Result<Vec<RuleCard>> {
     let target = target::by_name(request.target);
     let set = RuleSet::new(target, &request.rules, &[])?;
     let text = |purpose: Purpose| set.rules.iter().filter(move |rule| rule.purpose == purpose).map(text_card);
-    let native = native_rules(target).map(|(kind, rule)| RuleCard {
-        name: rule.name.into(),
+    let native = native_rules(target).map(|(kind, rule)| rust_card(kind, rule.name, rule.explanation));
+    let fixed = fixed_rules()
+        .map(|(kind, (name, explanation))| RuleCard { is_optional: false, ..rust_card(kind, name, explanation) });
+    Ok(text(Purpose::Combine).chain(native).chain(text(Purpose::Select)).chain(fixed).collect())
+}
+
+fn rust_card(kind: &'static str, name: &str, explanation: &str) -> RuleCard {
+    RuleCard {
+        name: name.into(),
         kind,
-        explanation: rule.explanation.into(),
+        is_optional: true,
+        explanation: explanation.into(),
         definition: String::new(),
-        example: example_of(rule.name).unwrap_or_default().into(),
-    });
-    Ok(text(Purpose::Combine).chain(native).chain(text(Purpose::Select)).collect())
+        example: example_of(name).unwrap_or_default().into(),
+    }
 }
 
 fn text_card(rule: &TextRule) -> RuleCard {
@@ -58,6 +72,7 @@ fn text_card(rule: &TextRule) -> RuleCard {
     RuleCard {
         name: rule.name.to_string(),
         kind,
+        is_optional: true,
         explanation: rule.explanation.to_string(),
         definition: cases.join("\n"),
         example,
@@ -72,11 +87,15 @@ fn native_rules(target: &dyn Target) -> impl Iterator<Item = (&'static str, &'st
         .flat_map(|(kind, tables)| tables.into_iter().flatten().map(move |rule| (kind, rule)))
 }
 
+fn fixed_rules() -> impl Iterator<Item = (&'static str, (&'static str, &'static str))> {
+    FIXED_RULES.iter().flat_map(|(kind, rules)| rules.iter().map(|rule| (*kind, *rule)))
+}
+
 fn example_of(name: &str) -> Option<&'static str> {
-    EXAMPLES
-        .split("\n\n")
-        .map(str::trim)
-        .find(|example| example.contains(&format!(" @{name}(")) || example.starts_with(&format!("; {name}\n")))
+    EXAMPLES.split("\n\n").find_map(|entry| {
+        let (names, source) = entry.strip_prefix("; for ")?.split_once('\n')?;
+        names.split(", ").any(|listed| listed == name).then_some(source.trim_end())
+    })
 }
 
 /// By the rule's name. Only a recorded Trace has a use for them.
@@ -84,7 +103,8 @@ pub fn explanations(set: &RuleSet, target: &dyn Target, is_recorded: bool) -> BT
     let native = native_rules(target).map(|(_, rule)| (rule.name.into(), rule.explanation.into()));
     // The learner's come last, so that one of theirs wins over a built-in rule of the same name.
     let text = set.rules.iter().rev().map(|rule| (rule.name.clone(), rule.explanation.clone()));
-    native.chain(text).take_while(|_| is_recorded).collect()
+    let fixed = fixed_rules().map(|(_, (name, explanation))| (name.into(), explanation.into()));
+    fixed.chain(native).chain(text).take_while(|_| is_recorded).collect()
 }
 
 /// A rule to be turned off must exist, though perhaps only for another target.
@@ -96,10 +116,18 @@ pub fn check_names(request: &Request) -> Result<()> {
         |target: &TargetName| rules(&Request { target: *target, rules: request.rules.clone(), ..Request::default() });
     let known: Vec<RuleCard> =
         TargetName::VARIANTS.iter().filter_map(|target| for_target(target).ok()).flatten().collect();
-    match request.disabled.iter().find(|name| !known.iter().any(|card| card.name == **name)) {
-        Some(name) => {
-            Err(Error::new(format!("there is no rule `{name}` to turn off")).with_hint("`dagstep rules` lists them"))
+    for name in &request.disabled {
+        match known.iter().filter(|card| card.name == *name).max_by_key(|card| card.is_optional) {
+            Some(card) if card.is_optional => {}
+            Some(card) => {
+                let error = Error::new(format!("`{name}` belongs to the {} phase, and cannot be turned off", card.kind));
+                return Err(error.with_hint("only combines, legalizations and patterns can; see also `dagstep switches`"));
+            }
+            None => {
+                let error = Error::new(format!("there is no rule `{name}` to turn off"));
+                return Err(error.with_hint("`dagstep rules` lists them"));
+            }
         }
-        None => Ok(()),
     }
+    Ok(())
 }

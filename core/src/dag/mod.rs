@@ -19,6 +19,8 @@ mod query;
 mod read;
 mod read_details;
 mod signature;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 pub use address::Place;

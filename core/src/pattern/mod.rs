@@ -21,6 +21,8 @@ mod plan;
 mod rule;
 mod rule_set;
 mod syntax;
+#[cfg(test)]
+mod tests;
 
 pub use expression::{Class, Datum};
 pub use matcher::{Match, Matcher, Mismatch};

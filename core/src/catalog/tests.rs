@@ -1,0 +1,53 @@
+use std::collections::BTreeSet;
+
+use super::*;
+use crate::{Options, Trace, compile_with};
+
+const TARGETS: [TargetName; 2] = [TargetName::Thumb1, TargetName::Arm];
+
+fn traced(source: &str, target: TargetName) -> Trace {
+    let trace = compile_with(&Request::new(source, target), Options::default().recording().verifying());
+    assert_eq!(trace.errors(), [], "{source}");
+    trace
+}
+
+#[test]
+fn every_rule_has_one_name_an_explanation_and_an_example() {
+    for target in TARGETS {
+        let cards = rules(&Request::new("", target)).unwrap();
+        let bare = cards.iter().filter(|card| card.explanation.is_empty() || card.example.is_empty());
+        assert_eq!(bare.map(|card| &card.name).collect::<Vec<_>>(), [""; 0]);
+        let mut names = BTreeSet::new();
+        cards.iter().for_each(|card| assert!(names.insert(&card.name), "two rules are called {}", card.name));
+    }
+}
+
+#[test]
+fn each_example_fires_its_rules_and_every_rule_that_it_meets_is_explained() {
+    let mut faults = BTreeSet::new();
+    for (names, source) in EXAMPLES.split("\n\n").filter_map(|entry| entry.strip_prefix("; for ")?.split_once('\n')) {
+        let traces = TARGETS.map(|target| traced(source, target));
+        for name in names.split(", ") {
+            if !traces.iter().flat_map(Trace::steps).any(|step| step.rule == Some(name)) {
+                faults.insert(format!("`{name}` does not fire on its example"));
+            }
+        }
+        for trace in &traces {
+            let named = trace.steps.iter().filter_map(|step| step.rule.as_ref());
+            let unexplained = named.filter(|name| !trace.explanations.contains_key(*name));
+            faults.extend(unexplained.map(|name| format!("`{name}` has no explanation")));
+        }
+    }
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn only_a_rule_that_exists_and_is_optional_can_be_turned_off() {
+    let turn_off = |name: &str| {
+        check_names(&Request { disabled: vec![name.into()], ..Request::default() }).map_err(|error| error.message)
+    };
+    assert_eq!(turn_off("rechain"), Ok(()));
+    assert_eq!(turn_off("add-shifted"), Ok(()), "a pattern of another target");
+    assert_eq!(turn_off("spill").unwrap_err(), "`spill` belongs to the regalloc phase, and cannot be turned off");
+    assert_eq!(turn_off("spil").unwrap_err(), "there is no rule `spil` to turn off");
+}

@@ -1,0 +1,183 @@
+//! Holds each built-in text rule to its `example` and `keeps` lines.
+//!
+//! A term becomes a graph whose first result is used, the rule alone is tried on it, and what it would make is
+//! printed as a term again.
+
+use crate::context::Context;
+use crate::dag::{Dag, Detail, Indexing, Memory, Node, Op, Slot, Sort, Symbol, Type, Value};
+use crate::machine::{BlockId, FrameIndex, Function, Reg, VReg};
+use crate::pattern::rule::Head;
+use crate::pattern::syntax::{self, Form, Tree, integer_type};
+use crate::pattern::{Plan, Purpose, RuleSet, TextRule};
+use crate::request::TargetName;
+use crate::switches::Switches;
+use crate::target::{self, Target};
+use crate::trace::{Phase, Recorder};
+
+struct Graph {
+    dag: Dag,
+    target: &'static dyn Target,
+    names: Vec<(String, Value)>,
+}
+
+impl Graph {
+    /// `ty` is the type that the term takes unless it has one of its own.
+    fn build(&mut self, tree: &Tree, ty: Type) -> Value {
+        match &tree.form {
+            Form::Typed(inner, width) => self.build(inner, Type::Int(*width)),
+            Form::Number(number) => self.dag.constant(ty, *number),
+            Form::Name(name) => self.leaf(name, ty),
+            Form::List(head, operands) => self.node(self.head(head), operands, self.own_type(tree).unwrap_or(ty)),
+            other => panic!("an example cannot hold {other:?}"),
+        }
+    }
+
+    fn leaf(&mut self, name: &str, ty: Type) -> Value {
+        if let Some((_, value)) = self.names.iter().find(|(known, _)| known == name) {
+            return *value;
+        }
+        let dag = &mut self.dag;
+        let value = match name {
+            "undef" => dag.undef(ty),
+            "slot" => dag.frame_index(Slot { index: FrameIndex(0), align: 4, fixed_offset: None }),
+            "global" => dag.global_address(Symbol { name: name.into(), offset: 0, align: 4, is_alias: false }),
+            "block" => dag.block(BlockId(1), name.into()),
+            _ if let Ok(test) = name.parse() => dag.condition_code(test),
+            _ if let Some(width) = integer_type(name) => dag.value_type(width),
+            _ => {
+                let operands = [dag.entry(), dag.register(Reg::Virtual(VReg(self.names.len() as u32)))];
+                dag.node(Op::CopyFromReg, &[ty, Type::Chain], &operands).value()
+            }
+        };
+        self.names.push((name.into(), value));
+        value
+    }
+
+    fn node(&mut self, head: Head, trees: &[Tree], ty: Type) -> Value {
+        let mut node = Node::new(head.op, &[], &[]);
+        if let Some(kind) = head.access {
+            let memory = Memory { extension: kind.extension, indexing: kind.indexing, ..Memory::new(kind.width, 4) };
+            node.detail = Detail::Memory(memory);
+        }
+        let signature = node.signature().unwrap();
+        let second = self.type_among(head.op, trees, Sort::U).unwrap_or(Type::WORD);
+        let type_of = |sort: &Sort| match sort {
+            Sort::T => ty,
+            Sort::U => second,
+            Sort::Chain => Type::Chain,
+            _ => Type::WORD,
+        };
+        let mut trees = trees.iter();
+        for (name, sort) in signature.operands {
+            let tree = if *sort == Sort::Chain { None } else { trees.next() };
+            node.operands.push(match (sort, tree.map(|tree| (tree, &tree.form))) {
+                (Sort::Chain, _) => self.dag.entry(),
+                (_, None) if head.access.is_some_and(|kind| kind.indexing == Indexing::None) => self.dag.undef(ty),
+                (_, None) => panic!("{} lacks its `{name}` operand", head.op),
+                (Sort::Choice(names), Some((_, Form::Name(name)))) => {
+                    self.dag.target_constant(names.iter().position(|choice| choice == name).unwrap() as u32)
+                }
+                (_, Some((tree, _))) => self.build(tree, type_of(sort)),
+            });
+        }
+        node.types = signature.results.iter().map(type_of).collect();
+        self.dag.check_node(&node).unwrap_or_else(|fault| panic!("an example's {} {fault}", head.op));
+        self.dag.intern(node).value()
+    }
+
+    fn head(&self, tree: &Tree) -> Head {
+        match &tree.form {
+            Form::Typed(inner, _) => self.head(inner),
+            Form::Name(name) => {
+                Head::of_access(name).unwrap_or_else(|| Head { op: self.target.op_named(name).unwrap(), access: None })
+            }
+            other => panic!("{other:?} is not an operation"),
+        }
+    }
+
+    fn own_type(&self, tree: &Tree) -> Option<Type> {
+        match &tree.form {
+            Form::Typed(_, width) => Some(Type::Int(*width)),
+            Form::List(head, operands) => {
+                self.own_type(head).or_else(|| self.type_among(self.head(head).op, operands, Sort::T))
+            }
+            _ => None,
+        }
+    }
+
+    fn type_among(&self, op: Op, trees: &[Tree], wanted: Sort) -> Option<Type> {
+        let written = op.signature()?.operands.iter().filter(|(_, sort)| *sort != Sort::Chain);
+        trees.iter().zip(written).filter(|(_, (_, sort))| *sort == wanted).find_map(|(tree, _)| self.own_type(tree))
+    }
+}
+
+/// Without types. An instruction's flags are written as the node that makes them.
+fn term(dag: &Dag, names: &[(String, Value)], mut value: Value) -> String {
+    if dag.op(value) == Op::CopyToReg {
+        value = dag[value].operands[2];
+    }
+    let node = &dag[value];
+    let operand = |(index, operand): (usize, &Value)| match (node.port(index, Type::WORD).1, &dag[*operand].detail) {
+        (choices @ [_, ..], Detail::Int(choice)) => format!(" {}", choices[choice.low_u128() as usize]),
+        _ => format!(" {}", term(dag, names, *operand)),
+    };
+    match &node.detail {
+        _ if let Some((name, _)) = names.iter().find(|(_, named)| *named == value) => name.clone(),
+        Detail::Int(int) if int.width() == 1 => int.unsigned().to_string(),
+        Detail::Int(int) => int.signed().to_string(),
+        Detail::Slot(_) => "slot".into(),
+        Detail::Symbol(symbol) => symbol.name.to_string(),
+        Detail::Width(width) => format!("i{width}"),
+        _ if node.is_leaf() => node.title(),
+        _ => format!("({}{})", node.op, node.operands.iter().enumerate().map(operand).collect::<String>()),
+    }
+}
+
+/// What the rule makes of the term in the first phase in which it applies, if there is one.
+fn apply(rules: &RuleSet, rule: &TextRule, target: &'static dyn Target, before: &str) -> Option<String> {
+    let text = format!("rule example keeps {before}");
+    let mut graph = Graph { dag: Dag::empty(false), target, names: Vec::new() };
+    graph.dag.entry();
+    let root = graph.build(&syntax::parse(&text).unwrap()[0].clauses[0].trees[0], Type::WORD);
+    graph.dag.set_root(root);
+    let mut cx = Context {
+        dag: graph.dag,
+        function: &mut Function::default(),
+        target,
+        switches: Switches::parse(&Default::default()).unwrap(),
+        rules,
+        recorder: &mut Recorder::default(),
+        rule: "",
+        revisit: Vec::new(),
+        also_replace: Vec::new(),
+    };
+    let phases: &[Phase] =
+        if rule.purpose == Purpose::Select { &[Phase::Isel] } else { &[Phase::Combine1, Phase::Combine2] };
+    let plans: Vec<Plan> = phases.iter().find_map(|phase| {
+        cx.recorder.phase = *phase;
+        rule.cases.iter().find_map(|case| Some(case.try_on(&cx, root.node).ok()?.1))
+    })?;
+    let result = plans[0].make(&mut cx.dag);
+    Some(term(&cx.dag, &graph.names, result))
+}
+
+#[test]
+fn every_built_in_rule_does_what_its_examples_say() {
+    let mut faults = Vec::new();
+    for target in [TargetName::Thumb1, TargetName::Arm].map(target::by_name) {
+        let rules = RuleSet::new(target, "", &[]).unwrap();
+        for rule in &rules.rules {
+            let name = format!("`{}` on {}", rule.name, target.instruction_set());
+            if rule.explanation.is_empty() || rule.examples.iter().all(|example| example.after.is_none()) {
+                faults.push(format!("{name} needs an explanation and an example"));
+            }
+            for example in &rule.examples {
+                let made = apply(&rules, rule, target, &example.before);
+                if made.as_deref() != example.after.as_deref() {
+                    faults.push(format!("{name} makes {made:?} of {}, not {:?}", example.before, example.after));
+                }
+            }
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
