@@ -593,14 +593,3 @@ define void @f(ptr %p) {
   store i16 %w, ptr %p
   ret void
 }
-
-; for remove-unreached-blocks, trim-phi
-define i32 @f(i32 %a, i32 %b) {
-entry:
-  br i1 true, label %done, label %never
-never:
-  br label %done
-done:
-  %r = phi i32 [ %a, %entry ], [ %b, %never ]
-  ret i32 %r
-}

@@ -150,6 +150,7 @@ fn apply(rules: &RuleSet, rule: &TextRule, target: &'static dyn Target, before: 
         rule: "",
         revisit: Vec::new(),
         also_replace: Vec::new(),
+        choices: &mut [],
     };
     let phases: &[Phase] =
         if rule.purpose == Purpose::Select { &[Phase::Isel] } else { &[Phase::Combine1, Phase::Combine2] };
