@@ -105,6 +105,9 @@ fn check(dag: &Dag, id: NodeId, convention: &dyn Convention) -> std::result::Res
         (Op::Udiv | Op::Sdiv | Op::Urem | Op::Srem | Op::Udivrem | Op::Sdivrem, _) if node.types[0].width() > 64 => {
             "divides more than 64 bits, which takes a loop and so more than one block"
         }
+        (Op::Vaarg | Op::DynamicStackalloc, _) if !is_alignment(&dag[node.operands[2]].detail) => {
+            "needs an alignment that is 0 or a power of two up to 2^29"
+        }
         (Op::CallseqStart | Op::CallseqEnd, _) if !node.operands[1..3].iter().all(|bytes| dag.is_zero(*bytes)) => {
             "passes arguments on the stack, which a DAG cannot do"
         }
@@ -144,6 +147,10 @@ fn check(dag: &Dag, id: NodeId, convention: &dyn Convention) -> std::result::Res
         Some(((name, _), value)) => Err(format!("cannot take a {} as its `{name}` operand", dag.op(*value))),
         None => Ok(()),
     }
+}
+
+fn is_alignment(detail: &Detail) -> bool {
+    matches!(detail, Detail::Int(bytes) if bytes.count_ones() <= 1 && bytes.to_u32().is_some_and(|bytes| bytes <= 1 << 29))
 }
 
 fn is_physical(dag: &Dag, register: Value) -> bool {

@@ -80,7 +80,8 @@ fn block(text: &str) -> Option<Detail> {
 /// Nothing is known of a symbol but its name, so it may be another's alias.
 fn symbol(name: &str, offset: &str) -> Option<Detail> {
     let is_plain = |name: &str| {
-        !name.is_empty() && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "._$".contains(letter))
+        name.starts_with(|first: char| !first.is_ascii_digit())
+            && name.chars().all(|letter| letter.is_ascii_alphanumeric() || "._$".contains(letter))
     };
     let is_quoted =
         name.strip_prefix('"').and_then(|name| name.strip_suffix('"')).is_some_and(|name| !name.contains('"'));

@@ -256,7 +256,7 @@ impl<'a> Checker<'a> {
             (_, [left, right]) if let Some(operator) = OPERATORS.into_iter().find(|known| *known == name) => {
                 let (takes, gives) = match operator {
                     "&&" | "||" => (Class::Truth, Class::Truth),
-                    "==" | "!=" if self.expression(left, Class::Test).is_ok() => (Class::Test, Class::Truth),
+                    "==" | "!=" if self.is_test(left) => (Class::Test, Class::Truth),
                     "==" | "!=" | "<" | "<=" | ">" | ">=" => (Class::Number, Class::Truth),
                     _ => (Class::Number, Class::Number),
                 };
@@ -277,6 +277,14 @@ impl<'a> Checker<'a> {
         let arguments =
             arguments.iter().zip(function.parameters).map(|(argument, class)| self.expression(argument, *class));
         Ok((Expression::Call(function, arguments.collect::<Result<_>>()?), function.result))
+    }
+
+    /// It does not look inside a call, or checking a row of `==` would take exponential time.
+    fn is_test(&self, tree: &Tree) -> bool {
+        match tree.form {
+            Form::Call(name, _) => FUNCTIONS.iter().any(|known| known.name == name && known.result == Class::Test),
+            _ => self.expression(tree, Class::Test).is_ok(),
+        }
     }
 
     fn bind(&mut self, tree: &Tree, name: &'a str, class: Class) -> Result<usize> {

@@ -75,6 +75,9 @@ impl Planner<'_> {
                 }
             },
             _ => match self.datum(term)? {
+                Datum::Value(value) if value.node == self.found.root && !self.cx.dag[value].is_leaf() => {
+                    return Err(Mismatch::IllFormed("it would use the very node that it replaces".into()));
+                }
                 Datum::Value(value) if self.cx.dag.as_constant(value).is_none() && is_integer(&self.cx.dag, value) => {
                     Plan::Existing(value)
                 }
@@ -144,13 +147,26 @@ impl Planner<'_> {
             }
         }
         types.extend(dag[root].types.iter().copied().filter(|ty| matches!(ty, Type::Chain | Type::Glue)));
-        if types.is_empty() || types.contains(&Type::Chain) != has_effect(instruction) {
+        let has_same_effect = types.contains(&Type::Chain) == has_effect(instruction) && self.jumps_alike(instruction);
+        if types.is_empty() || !has_same_effect {
             return Err(Mismatch::IllFormed(format!(
                 "{} does not have the side effect that the node has",
                 instruction.name
             )));
         }
         Ok(Plan::Node { op: Op::Machine(instruction), types, operands: self.inputs(instruction, terms)? })
+    }
+
+    /// The later phases count on a call staying a call, a return a return, and a branch the same kind of branch.
+    fn jumps_alike(&self, instruction: &Instruction) -> bool {
+        let (dag, convention) = (&self.cx.dag, self.cx.target.family().convention);
+        let Node { op, operands, .. } = &dag[self.found.root];
+        let branches = operands.iter().any(|operand| matches!(dag.op(*operand), Op::BasicBlock | Op::TargetJumpTable));
+        let is_conditional = operands.iter().any(|operand| dag.is_flags(*operand));
+        instruction.has(Effects::CALL) == (*op == convention.call())
+            && instruction.has(Effects::RETURN) == [convention.ret(), convention.tail_call()].contains(op)
+            && instruction.has(Effects::BRANCH) == branches
+            && (!branches || instruction.has(Effects::READS_FLAGS) == is_conditional)
     }
 
     fn inner_instruction(&self, instruction: &'static Instruction, terms: &[Term], for_flags: bool) -> Planned<Plan> {
