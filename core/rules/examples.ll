@@ -593,3 +593,33 @@ define void @f(ptr %p) {
   store i16 %w, ptr %p
   ret void
 }
+
+; for bswap-by-shifts
+; with the action bswap.i32=expand
+declare i32 @llvm.bswap.i32(i32)
+define i32 @f(i32 %a) {
+  %r = call i32 @llvm.bswap.i32(i32 %a)
+  ret i32 %r
+}
+
+; for ctlz-by-ctpop
+; with the action ctlz.i32=expand
+declare i32 @llvm.ctlz.i32(i32, i1)
+define i32 @f(i32 %a) {
+  %r = call i32 @llvm.ctlz.i32(i32 %a, i1 false)
+  ret i32 %r
+}
+
+; for sign-extension-by-shifts
+; with the action sign_extend_inreg.i32=expand
+define i32 @f(i8 %a) {
+  %r = sext i8 %a to i32
+  ret i32 %r
+}
+
+; for remainder-from-quotient
+; with the action urem.i32=expand
+define i32 @f(i32 %a, i32 %b) {
+  %r = urem i32 %a, %b
+  ret i32 %r
+}

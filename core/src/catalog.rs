@@ -120,8 +120,11 @@ pub fn check_names(request: &Request) -> Result<()> {
         match known.iter().filter(|card| card.name == *name).max_by_key(|card| card.is_optional) {
             Some(card) if card.is_optional => {}
             Some(card) => {
-                let error = Error::new(format!("`{name}` belongs to the {} phase, and cannot be turned off", card.kind));
-                return Err(error.with_hint("only combines, legalizations and patterns can; see also `dagstep switches`"));
+                let error =
+                    Error::new(format!("`{name}` belongs to the {} phase, and cannot be turned off", card.kind));
+                return Err(
+                    error.with_hint("only combines, legalizations and patterns can; see also `dagstep switches`")
+                );
             }
             None => {
                 let error = Error::new(format!("there is no rule `{name}` to turn off"));

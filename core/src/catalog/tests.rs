@@ -6,7 +6,10 @@ use crate::{Options, Trace, compile_with};
 const TARGETS: [TargetName; 2] = [TargetName::Thumb1, TargetName::Arm];
 
 fn traced(source: &str, target: TargetName) -> Trace {
-    let trace = compile_with(&Request::new(source, target), Options::default().recording().verifying());
+    let mut request = Request::new(source, target);
+    let action = source.lines().find_map(|line| line.strip_prefix("; with the action ")?.split_once('='));
+    request.actions.extend(action.map(|(key, value)| (key.into(), value.into())));
+    let trace = compile_with(&request, Options::default().recording().verifying());
     assert_eq!(trace.errors(), [], "{source}");
     trace
 }

@@ -44,7 +44,8 @@ impl Run {
             Sort::Word => Some(32),
             _ => None,
         };
-        let types: Vec<Type> = signature.results.iter().map(|sort| width(sort).map(Type::Int)).collect::<Option<_>>()?;
+        let types: Vec<Type> =
+            signature.results.iter().map(|sort| width(sort).map(Type::Int)).collect::<Option<_>>()?;
         let (mut node, mut numbers) = (Node::new(op, &types, &[]), Vec::new());
         for (_, sort) in signature.operands {
             node.operands.push(match sort {

@@ -54,14 +54,18 @@ fn users_that_become_equal_merge_all_the_way_down() {
           t5: i32 = mul t3, t3
             t7: i32 = sub t5, t5
           t8: ch = store<(store (s32))> t0, t7, t1, undef:i32
-    "#]].assert_eq(&dag.to_string());
+    "#]]
+    .assert_eq(&dag.to_string());
 }
 
 #[test]
 fn uses_are_counted_by_result_and_by_edge_and_listed_newest_first() {
     let dag = two_squares();
     assert_eq!([A, A.node.result(1), NodeId(3).value(), dag.root()].map(|value| dag.use_count(value)), [2, 0, 2, 1]);
-    assert_eq!(dag.uses_in_order(A.node)[..], [Use { user: NodeId(8), operand: 2 }, Use { user: NodeId(3), operand: 0 }]);
+    assert_eq!(
+        dag.uses_in_order(A.node)[..],
+        [Use { user: NodeId(8), operand: 2 }, Use { user: NodeId(3), operand: 0 }]
+    );
 }
 
 #[test]
@@ -112,5 +116,6 @@ fn the_verifier_names_the_node_at_fault() {
         t1 is the root, so it must give a chain
         t7 must have 2 operands, not 1
         t7 must be wider than its operand
-    "#]].assert_eq(&faults.concat());
+    "#]]
+    .assert_eq(&faults.concat());
 }

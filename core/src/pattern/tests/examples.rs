@@ -8,10 +8,10 @@ use crate::dag::{Dag, Detail, Indexing, Memory, Node, Op, Slot, Sort, Symbol, Ty
 use crate::machine::{BlockId, FrameIndex, Function, Reg, VReg};
 use crate::pattern::rule::Head;
 use crate::pattern::syntax::{self, Form, Tree, integer_type};
-use crate::pattern::{Plan, Purpose, RuleSet, TextRule};
-use crate::request::TargetName;
-use crate::switches::Switches;
-use crate::target::{self, Target};
+use crate::pattern::{Plan, Purpose, TextRule};
+use crate::request::{Request, TargetName};
+use crate::settings::Settings;
+use crate::target::Target;
 use crate::trace::{Phase, Recorder};
 
 struct Graph {
@@ -134,24 +134,15 @@ fn term(dag: &Dag, names: &[(String, Value)], mut value: Value) -> String {
 }
 
 /// What the rule makes of the term in the first phase in which it applies, if there is one.
-fn apply(rules: &RuleSet, rule: &TextRule, target: &'static dyn Target, before: &str) -> Option<String> {
+fn apply(settings: &Settings, rule: &TextRule, before: &str) -> Option<String> {
     let text = format!("rule example keeps {before}");
-    let mut graph = Graph { dag: Dag::empty(false), target, names: Vec::new() };
+    let mut graph = Graph { dag: Dag::empty(false), target: settings.target, names: Vec::new() };
     graph.dag.entry();
     let root = graph.build(&syntax::parse(&text).unwrap()[0].clauses[0].trees[0], Type::WORD);
     graph.dag.set_root(root);
-    let mut cx = Context {
-        dag: graph.dag,
-        function: &mut Function::default(),
-        target,
-        switches: Switches::parse(&Default::default()).unwrap(),
-        rules,
-        recorder: &mut Recorder::default(),
-        rule: "",
-        revisit: Vec::new(),
-        also_replace: Vec::new(),
-        choices: &mut [],
-    };
+    let (mut function, mut recorder) = (Function::default(), Recorder::default());
+    let mut cx = Context::new(settings, &mut function, &mut recorder, &mut []);
+    cx.dag = graph.dag;
     let phases: &[Phase] =
         if rule.purpose == Purpose::Select { &[Phase::Isel] } else { &[Phase::Combine1, Phase::Combine2] };
     let plans: Vec<Plan> = phases.iter().find_map(|phase| {
@@ -165,15 +156,15 @@ fn apply(rules: &RuleSet, rule: &TextRule, target: &'static dyn Target, before: 
 #[test]
 fn every_built_in_rule_does_what_its_examples_say() {
     let mut faults = Vec::new();
-    for target in [TargetName::Thumb1, TargetName::Arm].map(target::by_name) {
-        let rules = RuleSet::new(target, "", &[]).unwrap();
-        for rule in &rules.rules {
-            let name = format!("`{}` on {}", rule.name, target.instruction_set());
+    for target in [TargetName::Thumb1, TargetName::Arm] {
+        let settings = Settings::of(&Request::new("", target)).unwrap();
+        for rule in &settings.rules.rules {
+            let name = format!("`{}` on {target:?}", rule.name);
             if rule.explanation.is_empty() || rule.examples.iter().all(|example| example.after.is_none()) {
                 faults.push(format!("{name} needs an explanation and an example"));
             }
             for example in &rule.examples {
-                let made = apply(&rules, rule, target, &example.before);
+                let made = apply(&settings, rule, &example.before);
                 if made.as_deref() != example.after.as_deref() {
                     faults.push(format!("{name} makes {made:?} of {}, not {:?}", example.before, example.after));
                 }
