@@ -60,7 +60,7 @@ pub fn read(text: &str, resolve: Resolver, dag: &mut Dag) -> Result<()> {
                 .get(&value.node)
                 .ok_or_else(|| reader.error(operand, format!("{} is never defined", value.node)))?;
             if !dag.contains(value.node) && std::mem::replace(&mut started[source], true) {
-                return Err(reader.error(operand, format!("{} and {} depend on each other", line.id, value.node)));
+                return Err(reader.error(operand, format!("{} depends on itself through {operand}", line.id)));
             }
             if !dag.contains(value.node) {
                 open.push(source);

@@ -8,6 +8,8 @@
 //! a node turns into its instruction in place and keeps its id. LLVM orders its patterns by size; ours
 //! are tried in the order that they are written.
 
+use std::rc::Rc;
+
 use crate::context::{Context, explain};
 use crate::dag::{Dag, Detail, Node, NodeId, Op, Type, Value};
 use crate::error::{Error, Result};
@@ -95,18 +97,18 @@ fn become_instruction(dag: &mut Dag, id: NodeId, plan: &Plan) {
 
 fn cannot_select(cx: &mut Context, id: NodeId) -> Error {
     let mut lines = vec![format!("Cannot select: {}", cx.dag.line(id))];
-    for (rule, case) in cx.rules.cases(Purpose::Select, cx.dag[id].op) {
+    let mut cases: Vec<_> = cx.rules.cases(Purpose::Select, cx.dag[id].op).collect();
+    // A case is here once for each order of its operands, and the first is the order that was written.
+    cases.dedup_by(|(_, later), (_, first)| Rc::ptr_eq(&later.pattern_text, &first.pattern_text));
+    for (rule, case) in cases {
         let why = match case.try_on(cx, id) {
             Err(mismatch) => case.describe(&cx.dag, &mismatch),
             Ok(_) if cx.rules.is_disabled(&rule.name) => "it would match, but it is turned off".into(),
             Ok(_) => "a leaf's pattern may use only immediates, and this one needs another leaf in a register".into(),
         };
-        // A case is here once for each order of its operands, and the first is the order that was written.
-        let heading = format!("  `{}`, {}: ", rule.name, case.pattern_text);
-        if !lines.iter().any(|line| line.starts_with(&heading)) {
-            lines.push(heading + &why);
-        }
+        lines.push(format!("  `{}`, {}: {why}", rule.name, case.pattern_text));
     }
+    lines.dedup();
     if lines.len() == 1 {
         lines.push(format!("  no pattern starts with `{}`", cx.dag[id].op));
     }
