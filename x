@@ -140,7 +140,8 @@ test_wasm() {
   CHROMEDRIVER=$(command -v chromedriver) \
   WASM_BINDGEN_TEST_WEBDRIVER_JSON=$PWD/target/webdriver.json \
   WASM_BINDGEN_TEST_TIMEOUT=120 \
-  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=$PWD/target/tools/tool/dagstep-test-runner \
+  PATH=$PWD/target/tools/tool:$PATH \
+  CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUNNER=dagstep-test-runner \
     cargo test --locked --profile wasm --target $WASM --package dagstep-wasm --test boundary
 }
 

@@ -1,9 +1,10 @@
 // What the browser tests share: a server for the built site, and the learner's ways of using it.
 
+import { fileURLToPath } from "node:url";
 import { test as base, expect, type Page } from "@playwright/test";
 import { preview } from "vite";
 
-export const ROOT = new URL("../", import.meta.url).pathname;
+export const ROOT = fileURLToPath(new URL("../", import.meta.url));
 
 export const test = base.extend<{ noPageErrors: undefined }, { site: string }>({
   // Every test runs under a sub-path, as on most static hosts.

@@ -19,8 +19,9 @@ impl TypeVisitor for Declarations {
         if T::output_path().is_some() {
             let config = Config::new();
             let declaration = format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config));
-            if self.0.insert(T::ident(&config), declaration).is_none() {
-                T::visit_dependencies(self);
+            match self.0.insert(T::ident(&config), declaration.clone()) {
+                None => T::visit_dependencies(self),
+                Some(earlier) => assert_eq!(earlier, declaration, "two types share a name"),
             }
         }
     }

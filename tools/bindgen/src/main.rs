@@ -10,6 +10,6 @@ fn main() -> Result<()> {
     let [module, folder] = &arguments[..] else { bail!("usage: dagstep-bindgen MODULE FOLDER") };
     let mut bindgen = Bindgen::new();
     bindgen.input_path(module).web(true)?.typescript(true).omit_default_module_path(true);
-    // The names of the functions would add a quarter to the module's size.
+    // The names of the functions would add a fifth to the module's size.
     bindgen.remove_name_section(true).generate(folder)
 }
