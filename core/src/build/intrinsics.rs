@@ -99,7 +99,7 @@ fn arithmetic(intrinsic: Intrinsic) -> Option<Op> {
         Intrinsic::Ctpop => Op::Ctpop,
         Intrinsic::Bswap => Op::Bswap,
         Intrinsic::BitReverse => Op::Bitreverse,
-        Intrinsic::Abs { .. } => Op::Abs,
+        Intrinsic::Abs => Op::Abs,
         Intrinsic::Fshl => Op::Fshl,
         Intrinsic::Fshr => Op::Fshr,
         Intrinsic::SMin => Op::Smin,
