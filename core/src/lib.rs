@@ -14,6 +14,10 @@
 //!
 //! Start reading at `pipeline.rs`.
 
+// The test support that unit tests share with the others names this crate.
+#[cfg(test)]
+extern crate self as dagstep;
+
 mod build;
 mod calls;
 mod catalog;
@@ -36,6 +40,7 @@ mod pipeline;
 mod prepare;
 mod regalloc;
 mod request;
+pub mod run;
 mod sched;
 mod settings;
 mod switches;

@@ -10,7 +10,7 @@ use crate::ir::{self, Module, SymbolId};
 use crate::machine::{BlockId, CodeEdit, Function};
 use crate::request::Request;
 use crate::settings::Settings;
-use crate::trace::{Delta, FunctionRecord, Kind, Phase, Recorder, Trace, because};
+use crate::trace::{Delta, FunctionRecord, Kind, Phase, Recorder, Source, Trace, because};
 use crate::{catalog, combine, expand, finish, isel, legalize, prepare, regalloc, sched};
 
 /// What the function is called when the source is a DAG and the Request names none.
@@ -62,7 +62,7 @@ impl Compiler {
     fn function(
         &mut self,
         code: &mut Function,
-        record: &FunctionRecord,
+        record: &mut FunctionRecord,
         mut build: impl FnMut(&mut Context, BlockId) -> Result<()>,
     ) -> Result<String> {
         for edit in record.blocks.iter().cloned().map(CodeEdit::AddBlock) {
@@ -80,8 +80,10 @@ impl Compiler {
             compile_block(&mut cx, block)?;
         }
         let (machine, switches) = (self.settings.target.machine(), self.settings.switches);
+        record.jump_tables.insert(Phase::Sched, code.jump_tables.clone());
         self.start(Phase::Expand, because!("Every block has its code, and the graphs are done with."));
         expand::run(code, machine, &switches, &mut self.recorder)?;
+        record.jump_tables.insert(Phase::Expand, code.jump_tables.clone());
         self.start(
             Phase::Regalloc,
             because!(
@@ -90,6 +92,7 @@ impl Compiler {
             ),
         );
         regalloc::run(code, machine, &switches, &mut self.recorder)?;
+        record.jump_tables.insert(Phase::Regalloc, code.jump_tables.clone());
         self.start(Phase::Finish, because!("Every value has its register, so the size of the frame is known."));
         finish::run(code, machine, &switches, &mut self.recorder)
     }
@@ -101,7 +104,10 @@ impl Compiler {
 
     fn module(&mut self, request: &Request, trace: &mut Trace) -> Result<()> {
         let is_dag = dag::is_dump(&request.source);
-        let module = if is_dag { stand_in_module(request)? } else { ir::parse(&request.source)? };
+        let module = Rc::new(if is_dag { stand_in_module(request)? } else { ir::parse(&request.source)? });
+        let source =
+            || Source { module: module.clone(), is_dag, target: request.target, switches: self.settings.switches };
+        trace.source = self.recorder.is_on.then(source);
         trace.notes = module.notes.overridden_by(request.target);
         let directives = Directives::new(&module, request.target);
         trace.assembly = directives.opening();
@@ -109,15 +115,18 @@ impl Compiler {
             self.recorder.function = trace.functions.len() as u32;
             let mut code =
                 Function { name: module[id].asm_name.clone(), number: self.recorder.function, ..Function::default() };
-            let mut record = FunctionRecord { name: module[id].name.clone(), ..FunctionRecord::default() };
+            let mut record =
+                FunctionRecord { name: module[id].name.clone(), symbol: id.index(), ..FunctionRecord::default() };
             let compiled = if is_dag {
                 record.blocks = vec!["entry".into()];
-                self.function(&mut code, &record, |cx, _| build::from_dag::build(cx, &request.source))
+                self.function(&mut code, &mut record, |cx, _| build::from_dag::build(cx, &request.source))
             } else {
                 record.span = module[id].span;
                 self.ir_function(&module, source, &mut code, &mut record)
             };
             self.recorder.abandon();
+            record.frame = code.frame;
+            record.jump_tables.entry(Phase::Sched).or_insert(code.jump_tables);
             match compiled {
                 Ok(body) => record.assembly = directives.function_header(id) + &body + &directives.function_footer(id),
                 Err(error) => {

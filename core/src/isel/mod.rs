@@ -47,19 +47,22 @@ fn select(cx: &mut Context, id: NodeId) -> Result<()> {
             continue;
         }
         case.explain(cx, &found);
-        match &plans[..] {
-            [plan @ Plan::Node { op: Op::Machine(_), .. }] => become_instruction(&mut cx.dag, id, plan),
-            _ => {
-                let values: Vec<Value> = plans.iter().map(|plan| plan.make(&mut cx.dag)).collect();
-                values.into_iter().enumerate().for_each(|(result, value)| cx.dag.replace(id.result(result), value));
-            }
-        }
+        apply(&mut cx.dag, id, &plans);
         cx.sweep();
         cx.recorder.rule(&rule.name);
         cx.finish(Kind::Select);
         return Ok(());
     }
     Err(cannot_select(cx, id))
+}
+
+/// Puts what a pattern has planned in the place of the node.
+pub fn apply(dag: &mut Dag, id: NodeId, plans: &[Plan]) {
+    if let [plan @ Plan::Node { op: Op::Machine(_), .. }] = plans {
+        return become_instruction(dag, id, plan);
+    }
+    let values: Vec<Value> = plans.iter().map(|plan| plan.make(dag)).collect();
+    values.into_iter().enumerate().for_each(|(result, value)| dag.replace(id.result(result), value));
 }
 
 /// The chain, the glue and a call's registers are passed on, although the pattern does not name them.

@@ -28,4 +28,6 @@ pub use expression::{Class, Datum};
 pub use matcher::{Match, Matcher, Mismatch};
 pub use plan::Plan;
 pub use rule::{Case, Example, Purpose, TextRule};
+#[cfg(test)]
+pub use rule::{Head, Term};
 pub use rule_set::RuleSet;

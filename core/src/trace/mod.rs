@@ -18,6 +18,10 @@ pub use report::StepReport;
 pub use step::*;
 
 use crate::error::{Error, Span};
+use crate::ir::Module;
+use crate::machine::{BlockId, Frame};
+use crate::request::TargetName;
+use crate::switches::Switches;
 
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
@@ -34,6 +38,17 @@ pub struct Trace {
     pub(crate) choices_taken: Vec<Option<usize>>,
     /// What each rule is for, by its name.
     pub(crate) explanations: BTreeMap<Rc<str>, Rc<str>>,
+    /// Kept with the steps, so that the program can be run.
+    pub(crate) source: Option<Source>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Source {
+    /// For a DAG, a stand-in with one function.
+    pub module: Rc<Module>,
+    pub is_dag: bool,
+    pub target: TargetName,
+    pub switches: Switches,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -45,6 +60,12 @@ pub struct FunctionRecord {
     /// Empty if the function failed.
     pub assembly: String,
     pub error: Option<Error>,
+    /// Its index among the module's symbols.
+    pub symbol: usize,
+    /// Deltas leave out the frame and the jump tables. This is the last frame, which has every object.
+    pub frame: Frame,
+    /// As each phase from `sched` to `regalloc` left them.
+    pub jump_tables: BTreeMap<Phase, Vec<Vec<BlockId>>>,
 }
 
 impl Trace {

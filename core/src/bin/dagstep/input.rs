@@ -78,13 +78,16 @@ impl Input {
         trace
     }
 
-    pub fn errors(&self, errors: &[Error], request: &Request) -> Result<(), Failure> {
-        let render = |error: &Error| match error.text {
+    pub fn failure(&self, error: &Error, request: &Request) -> Failure {
+        Failure(match error.text {
             Text::Source => error.render(&name(&self.file), &request.source),
             Text::Rules => self.settings.render(error, request),
-        };
+        })
+    }
+
+    pub fn errors(&self, errors: &[Error], request: &Request) -> Result<(), Failure> {
         // Each costs a pass over the source, and few people read more.
-        let messages: Vec<String> = errors.iter().take(10).map(render).collect();
+        let messages: Vec<String> = errors.iter().take(10).map(|error| self.failure(error, request).0).collect();
         if messages.is_empty() { Ok(()) } else { Err(Failure(messages.join("\n"))) }
     }
 }

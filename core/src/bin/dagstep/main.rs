@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod running;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -46,6 +47,20 @@ enum Command {
         #[arg(long, default_value = "text", value_parser = one_of::<DagFormat>())]
         format: DagFormat,
     },
+    /// Run a function's assembly on the emulator; the last line is its result
+    Run {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        call: running::Call,
+    },
+    /// Look for a step that changes the program's answer
+    Check {
+        #[command(flatten)]
+        input: Input,
+        #[command(flatten)]
+        search: running::Search,
+    },
     /// List every rule, with its explanation and an example
     Rules {
         #[command(flatten)]
@@ -71,6 +86,8 @@ fn main() -> ExitCode {
         Command::Compile { input, output } => commands::compile(&input, output.as_deref()),
         Command::Trace { input, json } => commands::trace(&input, json),
         Command::Dag { input, after, format } => commands::dag(&input, after, format),
+        Command::Run { input, call } => running::run(&input, call),
+        Command::Check { input, search } => running::check(&input, search),
         Command::Rules { settings, json } => commands::rules(&settings, json),
         Command::Switches => commands::switches(),
         Command::Actions { settings } => commands::actions(&settings),

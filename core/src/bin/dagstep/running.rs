@@ -1,0 +1,76 @@
+//! The commands that run the compiled program.
+
+use std::process::ExitCode;
+
+use clap::Args;
+use dagstep::Options;
+use dagstep::run::{self, CheckOptions, Checker, Runner};
+
+use crate::Failure;
+use crate::commands::{Outcome, print};
+use crate::input::Input;
+
+const FOUND_COUNTEREXAMPLE: u8 = 3;
+
+#[derive(Args)]
+pub struct Call {
+    /// One for each integer or pointer: decimal, 0x and hexadecimal, or a global as @name
+    #[arg(long = "args", value_name = "1,2", value_delimiter = ',', allow_hyphen_values = true)]
+    arguments: Vec<String>,
+    /// Decides what memory holds and what declared functions do; with 0, it holds zeros and they return zero
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+    /// The stack pointer at entry
+    #[arg(long, value_name = "0xADDRESS", value_parser = address)]
+    sp: Option<u32>,
+}
+
+#[derive(Args)]
+pub struct Search {
+    /// How many inputs to compare for each function
+    #[arg(long, default_value_t = CheckOptions::default().runs, value_parser = clap::value_parser!(u32).range(1..))]
+    runs: u32,
+    /// The seed of the first input
+    #[arg(long, default_value_t = CheckOptions::default().seed)]
+    seed: u32,
+    /// How many operations the source may take on one input before that counts as an endless loop
+    #[arg(long, default_value_t = CheckOptions::default().budget, value_parser = clap::value_parser!(u32).range(1..=10_000_000))]
+    budget: u32,
+}
+
+pub fn run(input: &Input, call: Call) -> Outcome {
+    // The function may call the module's others, so all are compiled.
+    let mut request = input.request()?;
+    let arguments = call.arguments.into_iter().filter(|argument| !argument.is_empty()).collect();
+    let mut start = run::Input::new(request.function.take().unwrap_or_default(), arguments);
+    (start.seed, start.stack_pointer) = (call.seed, call.sp.unwrap_or(start.stack_pointer));
+
+    let trace = input.compile(&request, Options::default().recording());
+    let outcome =
+        Runner::new(&trace).and_then(|runner| runner.run(&start)).map_err(|error| input.failure(&error, &request))?;
+    outcome.warning.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    print(outcome.to_string().lines())?;
+    outcome.failure.map_or(Ok(ExitCode::SUCCESS), |failure| Err(Failure(format!("error: {failure}"))))
+}
+
+pub fn check(input: &Input, search: Search) -> Outcome {
+    let request = input.request()?;
+    let trace = input.compile(&request, Options::default().recording());
+    input.errors(trace.errors(), &request)?;
+
+    let mut options = CheckOptions::default();
+    (options.runs, options.seed, options.budget) = (search.runs, search.seed, search.budget);
+    let report = Runner::new(&trace).and_then(|runner| Checker::new(options).finish(&runner, &trace));
+    let report = report.map_err(|error| input.failure(&error, &request))?;
+    print(report.to_string().lines())?;
+    let Some(run::Counterexample { input: found, .. }) = report.counterexample else { return Ok(ExitCode::SUCCESS) };
+    let (function, arguments, seed, sp) = (found.function, found.arguments.join(","), found.seed, found.stack_pointer);
+    print([format!(
+        "To see it, add to `dagstep run`: --function '{function}' --args={arguments} --seed {seed} --sp {sp:#x}"
+    )])?;
+    Ok(ExitCode::from(FOUND_COUNTEREXAMPLE))
+}
+
+fn address(text: &str) -> Result<u32, std::num::ParseIntError> {
+    text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16))
+}

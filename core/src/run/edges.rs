@@ -1,0 +1,108 @@
+//! The value on each edge of the graph after one step, for one input.
+
+use serde::Serialize;
+
+use super::bits::Bits;
+use super::emulator::Flags;
+use super::graph::{BlockCode, Probe};
+use super::input::Input;
+use super::runner::Runner;
+use super::stages::stage_of;
+use super::world::Stop;
+use crate::error::{Error, Result};
+use crate::trace::replay::Replay;
+use crate::trace::{Phase, Trace};
+
+const BUDGET: u64 = 200_000;
+
+#[derive(Clone, Debug, Default, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct EdgeValues {
+    /// How many times the block runs with this input.
+    pub visits: u32,
+    /// The integer results of the nodes that ran, in the order that they ran.
+    pub values: Vec<EdgeValue>,
+    /// Why the run did not return, if it did not.
+    pub failure: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct EdgeValue {
+    /// The `5` and the `1` of `t5:1`.
+    pub node: u32,
+    pub result: u32,
+    /// Such as `-7`, `0x20000000` for an address, `0x??????ff` with undefined bits, `poison`, or `nZCv` for flags.
+    pub text: String,
+}
+
+impl Runner {
+    /// Runs the input's function with the graph that `step` leaves in the place of its block. `visit` counts
+    /// that block's runs from 0.
+    pub fn edge_values(&self, trace: &Trace, step: usize, input: &Input, visit: u32) -> Result<EdgeValues> {
+        let (case, no_graph) = (self.case(input)?, || Error::new("this step has no graph"));
+        let (at, block) = trace.steps.get(step).and_then(|at| Some((at, at.dag_block()?))).ok_or_else(no_graph)?;
+        // A function that failed later on can still be run this far.
+        let stage = stage_of(at.phase.min(Phase::Isel)).ok_or_else(no_graph)?;
+        let (mut program, mut definitions) = (self.programs[stage].clone(), self.definitions.clone());
+        let owner = &self.functions[at.function as usize];
+        for function in [&self.functions[case.function], owner] {
+            let definition =
+                function.definition.clone().ok_or_else(|| function.error.clone().unwrap_or_else(no_graph))?;
+            program.insert(function.address, function.stages[stage].clone());
+            definitions.insert(function.address, definition);
+        }
+        let mut code = owner.stages[stage].clone();
+        let watched = code.blocks.get_mut(block.index()).ok_or_else(no_graph)?;
+        // A graph that is half built cannot run, and one that is being scheduled only gains copies. Each shares
+        // its nodes with the graph at that stage.
+        if !matches!(at.phase, Phase::Build | Phase::Sched) {
+            *watched = BlockCode::new(watched.insts.clone(), Some(Replay::default().after(&trace.steps, step).dag));
+        }
+        let watched = watched.clone();
+        program.insert(owner.address, code);
+
+        let script = self.script(&case, &definitions, BUDGET);
+        let (mut monitor, mut probe) =
+            (self.monitor(&script), Probe { watched: Some((&watched, visit)), ..Probe::default() });
+        (monitor.is_strict, monitor.budget) = (false, BUDGET);
+        let failure = self.run_program(&program, &case, &mut monitor, &mut probe).err().map(|stop| match stop {
+            Stop::OutOfBudget => format!("the run did not end within {BUDGET} nodes"),
+            stop => format!("the run stops with {stop}"),
+        });
+        let (dag, mut values) = (watched.dag.as_ref().ok_or_else(no_graph)?, Vec::new());
+        for (id, results) in probe.values.iter().filter(|(id, _)| dag.width(id.value()) > 0) {
+            let text = |result: usize| {
+                if dag.is_flags(id.result(result)) {
+                    flags_text(&results[result])
+                } else {
+                    self.value_text(&results[result])
+                }
+            };
+            values.extend((0..results.len()).map(|result| EdgeValue {
+                node: id.0,
+                result: result as u32,
+                text: text(result),
+            }));
+        }
+        Ok(EdgeValues { visits: probe.visits, values, failure })
+    }
+
+    fn value_text(&self, bits: &Bits) -> String {
+        if bits.width() == 32 && bits.is_defined() { self.image.word_text(bits.low_word()) } else { bits.to_string() }
+    }
+}
+
+/// A capital for each flag that is set.
+fn flags_text(flags: &Bits) -> String {
+    let (set, undefined) = (Flags(flags.low_word()).each(), Flags(flags.undefined.low_u128() as u32).each());
+    let letter = |(at, letter): (usize, char)| match (undefined[at], set[at]) {
+        (true, _) => '?',
+        (_, true) => letter.to_ascii_uppercase(),
+        (_, false) => letter,
+    };
+    "nzcv".chars().enumerate().map(letter).collect()
+}

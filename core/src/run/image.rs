@@ -1,0 +1,222 @@
+//! Where everything lies in memory. Every level uses the addresses that the assembly gives its symbols,
+//! so only stack addresses differ between levels.
+//!
+//! Whatever is neither the program nor the stack is the *heap*, all of which can be read and written.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::bits::{Base, Bits, to_bytes};
+use super::random::BUFFERS;
+use super::runtime::Routine;
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::ir::{Datum, Module, SymbolKind};
+use crate::request::TargetName;
+
+pub const PROGRAM: Range<u32> = 0x6000_0000..0x7000_0000;
+pub const STACK: Range<u32> = 0x7000_0000..0x8000_0000;
+/// The outermost function returns to here.
+pub const CALLER: u32 = PROGRAM.start;
+/// The room that a symbol gets when nothing says how large it is.
+const DECLARED_BYTES: u32 = 0x4000;
+
+/// Bytes by address. All others are zero.
+#[derive(Clone, Debug, Default)]
+pub struct Contents {
+    runs: BTreeMap<u32, Vec<u8>>,
+}
+
+impl Contents {
+    pub fn insert(&mut self, address: u32, bytes: &[u8]) {
+        match self.runs.range_mut(..=address).next_back() {
+            Some((start, run)) if start + run.len() as u32 == address => run.extend(bytes),
+            _ => drop(self.runs.insert(address, bytes.to_vec())),
+        }
+    }
+
+    /// Takes over what `other` holds from an address up.
+    pub fn adopt(&mut self, other: &Contents, from: u32) {
+        other.runs.range(from..).for_each(|(start, run)| self.insert(*start, run));
+    }
+
+    pub fn byte(&self, address: u32) -> u8 {
+        let run = self.runs.range(..=address).next_back();
+        run.and_then(|(start, run)| run.get((address - start) as usize)).copied().unwrap_or(0)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: Rc<str>,
+    pub size: u32,
+    pub kind: GlobalKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum GlobalKind {
+    Constant,
+    Variable,
+    /// Defined elsewhere, so it may hold anything, or be a function.
+    Declared,
+    Function,
+    Routine(Routine),
+}
+
+#[derive(Debug)]
+pub struct Image {
+    pub target: TargetName,
+    /// By the name that the assembler knows, without quotes. A Thumb function's has its lowest bit set.
+    symbols: FxHashMap<Rc<str>, u32>,
+    pub globals: BTreeMap<u32, Global>,
+    /// What the IR says that its variables hold.
+    pub contents: Contents,
+    /// Where those contents hold addresses, and of what.
+    pub pointers: FxHashMap<u32, Base>,
+    /// The first free address.
+    pub end: u32,
+}
+
+impl Image {
+    pub fn new(target: TargetName) -> Image {
+        let (symbols, globals, contents, pointers) = Default::default();
+        Image { target, symbols, globals, contents, pointers, end: CALLER + 0x1000 }
+    }
+
+    pub fn is_big_endian(&self) -> bool {
+        self.target.is_big_endian()
+    }
+
+    pub fn is_thumb(&self) -> bool {
+        self.target == TargetName::Thumb1
+    }
+
+    pub fn reserve(&mut self, size: u32, align: u32) -> Result<u32> {
+        let start = u64::from(self.end).next_multiple_of(align.max(1).into());
+        if start + u64::from(size) > PROGRAM.end.into() {
+            return Err(Error::new(format!(
+                "the program is too large to run: the limit is {} MiB",
+                PROGRAM.len() >> 20
+            )));
+        }
+        self.end = start as u32 + size;
+        Ok(start as u32)
+    }
+
+    pub fn define(&mut self, name: &str, address: u32) {
+        self.symbols.insert(name.trim_matches('"').into(), address);
+    }
+
+    pub fn address_of(&self, name: &str) -> Option<u32> {
+        self.symbols.get(name.trim_matches('"')).copied()
+    }
+
+    /// The symbol's address. One that nothing has defined is given room of its own.
+    pub fn declare(&mut self, name: &str) -> Result<u32> {
+        if let Some(address) = self.address_of(name) {
+            return Ok(address);
+        }
+        let (size, kind) = Routine::named(name)
+            .map_or((DECLARED_BYTES, GlobalKind::Declared), |routine| (4, GlobalKind::Routine(routine)));
+        let address = self.reserve(size, size)?;
+        self.define(name, address);
+        self.globals.insert(address, Global { name: name.into(), size, kind });
+        Ok(address)
+    }
+
+    /// Notes what each of the module's symbols is, and places those that the assembly has not.
+    pub fn place(&mut self, module: &Module) -> Result<()> {
+        for symbol in &module.symbols {
+            let (size, kind) = match &symbol.kind {
+                SymbolKind::Alias { .. } => continue,
+                _ if let Some(routine) =
+                    Routine::named(&symbol.asm_name).filter(|_| !matches!(symbol.kind, SymbolKind::Variable(_))) =>
+                {
+                    (1, GlobalKind::Routine(routine))
+                }
+                SymbolKind::Variable(variable) if variable.is_constant => (variable.size, GlobalKind::Constant),
+                SymbolKind::Variable(variable) => (variable.size, GlobalKind::Variable),
+                SymbolKind::Function(_) => (1, GlobalKind::Function),
+                _ => (DECLARED_BYTES, GlobalKind::Declared),
+            };
+            let is_code = matches!(kind, GlobalKind::Function | GlobalKind::Routine(_));
+            let address = match self.address_of(&symbol.asm_name) {
+                Some(address) => address,
+                None => self.reserve(size.max(4), symbol.align.max(8))? | u32::from(is_code && self.is_thumb()),
+            };
+            self.define(&symbol.asm_name, address);
+            // An empty variable shares its address with the next one.
+            if size > 0 {
+                self.globals.insert(address, Global { name: format!("@{}", symbol.name).into(), size, kind });
+            }
+        }
+        for symbol in &module.symbols {
+            if let (SymbolKind::Alias { target, offset }, None) = (&symbol.kind, self.address_of(&symbol.asm_name)) {
+                let address = self.pointer_to(&module[*target].asm_name, *offset).low_word();
+                self.define(&symbol.asm_name, address);
+            }
+        }
+        self.fill(module);
+        Ok(())
+    }
+
+    fn fill(&mut self, module: &Module) {
+        let big_endian = self.is_big_endian();
+        for symbol in &module.symbols {
+            let SymbolKind::Variable(variable) = &symbol.kind else { continue };
+            let start = self.pointer_to(&symbol.asm_name, 0).low_word();
+            for (at, datum) in &variable.contents {
+                let bytes = match *datum {
+                    Datum::Int(ref int) => to_bytes(int, big_endian).to_vec(),
+                    Datum::Bytes(ref bytes) => bytes.clone(),
+                    Datum::Address { symbol, minus, offset, bytes } => {
+                        let pointer = self.pointer_to(&module[symbol].asm_name, offset);
+                        if let (Some(base), None, 4) = (pointer.base, minus, bytes) {
+                            self.pointers.extend((0..4).map(|byte| (start + at + byte, base)));
+                        }
+                        let from = minus.map_or(Int::zero(32), |minus| self.pointer_to(&module[minus].asm_name, 0).int);
+                        to_bytes(&pointer.int.sub(&from).zext(8 * bytes), big_endian).to_vec()
+                    }
+                };
+                self.contents.insert(start + at, &bytes);
+            }
+        }
+    }
+
+    /// The global that holds the byte at `address`, and where it starts.
+    pub fn global_at(&self, address: u32) -> Option<(u32, &Global)> {
+        let (start, global) = self.globals.range(..=address).next_back()?;
+        (address - start < global.size).then_some((*start, global))
+    }
+
+    pub fn routine_at(&self, address: u32) -> Option<Routine> {
+        if let GlobalKind::Routine(routine) = self.globals.get(&address)?.kind { Some(routine) } else { None }
+    }
+
+    /// A pointer that may reach the global that it points into, if any.
+    pub fn pointer(&self, address: u32) -> Bits {
+        Bits { base: self.global_at(address).map(|(start, _)| Base::Global(start)), ..Bits::word(address) }
+    }
+
+    pub fn pointer_to(&self, name: &str, offset: i32) -> Bits {
+        self.pointer(self.address_of(name).expect("every symbol is placed before anything runs")).offset(offset as u32)
+    }
+
+    /// A word that could be a number or an address, as what it more likely is.
+    pub fn word_text(&self, word: u32) -> String {
+        let is_address = [BUFFERS >> 24, PROGRAM.start >> 24, (STACK.end >> 24) - 2].contains(&(word >> 24));
+        if is_address { self.describe(word) } else { (word as i32).to_string() }
+    }
+
+    /// An address as a person would name it.
+    pub fn describe(&self, address: u32) -> String {
+        match self.global_at(address) {
+            Some((start, global)) if start == address => global.name.to_string(),
+            Some((start, global)) => format!("{}+{}", global.name, address - start),
+            None => format!("{address:#010x}"),
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! What a run starts from. The same Input gives the same run, natively and in wasm.
+
+use num_bigint::BigInt;
+use serde::{Deserialize, Serialize};
+
+use super::bits::decimal;
+use super::image::STACK;
+use super::random::Seed;
+use super::runner::Runner;
+use crate::error::{Error, Result};
+use crate::int::Int;
+use crate::machine::STACK_ALIGN;
+
+pub const USUAL_STACK_POINTER: u32 = STACK.end - 0x180_0000;
+const MOST_DIGITS: usize = 600;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Input {
+    pub function: String,
+    /// One for each `Parameter`: decimal, `0x` and hexadecimal, `true`, `false`, `null`, or a global as `@name`.
+    /// A variadic function takes any number of further words.
+    pub arguments: Vec<String>,
+    /// Decides what memory holds and what declared functions do. With 0, it holds zeros and they return zero.
+    pub seed: u32,
+    pub stack_pointer: u32,
+}
+
+impl Default for Input {
+    fn default() -> Input {
+        Input::new("", Vec::new())
+    }
+}
+
+impl Input {
+    pub fn new(function: impl Into<String>, arguments: Vec<String>) -> Input {
+        Input { function: function.into(), arguments, seed: 0, stack_pointer: USUAL_STACK_POINTER }
+    }
+}
+
+/// One integer or pointer that a function takes. An aggregate has one for each of its fields.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Parameter {
+    pub name: String,
+    pub bits: u32,
+    pub is_pointer: bool,
+}
+
+/// An Input that has been read and found good.
+#[derive(Clone, Debug)]
+pub struct Case {
+    /// An index into the Trace's functions.
+    pub function: usize,
+    pub arguments: Vec<Int>,
+    pub seed: Seed,
+    pub stack_pointer: u32,
+}
+
+impl Runner {
+    pub(super) fn case(&self, input: &Input) -> Result<Case> {
+        let index = self.function_named(&input.function)?;
+        let (function, given) = (&self.functions[index], input.arguments.len());
+        if given < function.parameters.len() || given > function.parameters.len() && !function.is_variadic {
+            let names: Vec<&str> = function.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
+            let message =
+                format!("`@{}` needs a value for each of ({}), and was given {given}", function.name, names.join(", "));
+            return Err(Error::new(message));
+        }
+        let stack = USUAL_STACK_POINTER - 0x80_0000..=USUAL_STACK_POINTER + 0x80_0000;
+        if !stack.contains(&input.stack_pointer) || !input.stack_pointer.is_multiple_of(STACK_ALIGN) {
+            return Err(Error::new(format!(
+                "sp must be a multiple of {STACK_ALIGN} from {:#x} to {:#x}",
+                stack.start(),
+                stack.end()
+            )));
+        }
+        let widths = function.parameters.iter().map(|parameter| parameter.bits).chain(std::iter::repeat(32));
+        let arguments = input.arguments.iter().zip(widths).map(|(text, width)| self.argument(text.trim(), width));
+        Ok(Case {
+            function: index,
+            arguments: arguments.collect::<Result<_>>()?,
+            seed: Seed(input.seed),
+            stack_pointer: input.stack_pointer,
+        })
+    }
+
+    /// A number may be written signed or unsigned.
+    fn argument(&self, text: &str, width: u32) -> Result<Int> {
+        let global = self.module.symbols.iter().find(|symbol| text.strip_prefix('@') == Some(&symbol.name));
+        let (sign, digits) = text.strip_prefix('-').map_or((1, text), |digits| (-1, digits));
+        let number = match (text, digits.strip_prefix("0x")) {
+            _ if let Some(global) = global => self.image.address_of(&global.asm_name).map(BigInt::from),
+            ("true", _) => Some(1.into()),
+            ("false" | "null", _) => Some(0.into()),
+            _ if text.len() > MOST_DIGITS => None,
+            (_, Some(digits)) => BigInt::parse_bytes(digits.as_bytes(), 16),
+            (_, None) => BigInt::parse_bytes(digits.as_bytes(), 10),
+        };
+        let number =
+            number.ok_or_else(|| Error::new(format!("the argument `{text}` is not a number or a global")))? * sign;
+        let int = Int::from_big(width, &number);
+        match int.signed() == number || int.unsigned() == number {
+            true => Ok(int),
+            false => Err(Error::new(format!("the argument {text} does not fit in an i{width}"))),
+        }
+    }
+
+    pub(super) fn input(&self, case: &Case) -> Input {
+        let function = &self.functions[case.function];
+        let text = |(index, int): (usize, &Int)| match function.parameters.get(index) {
+            Some(Parameter { is_pointer: true, .. }) => match self.image.globals.get(&(int.low_u128() as u32)) {
+                Some(global) if global.name.starts_with('@') => global.name.to_string(),
+                _ => format!("{:#x}", int.low_u128()),
+            },
+            _ => decimal(int),
+        };
+        let arguments = case.arguments.iter().enumerate().map(text).collect();
+        Input { function: function.name.to_string(), arguments, seed: case.seed.0, stack_pointer: case.stack_pointer }
+    }
+}

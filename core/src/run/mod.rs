@@ -1,0 +1,49 @@
+//! Runs a compiled program at every level, and names the first step that changes its answer.
+//!
+//! | Level | Interpreter |
+//! | --- | --- |
+//! | LLVM IR | `ir` |
+//! | The DAG after any step, and machine code before `finish` | `graph` |
+//! | The assembly text | `emulator` |
+//!
+//! The source runs first, in a world (`reference`) that knows what is undefined, and leaves a `script` of all
+//! that could be seen from outside. Each later level then runs in a world (`monitor`) that holds it to that
+//! script. So a difference is always between a defined part of the source's answer and a real run.
+//!
+//! LLVM has nothing like this; Alive2 proves such things for its middle end, where we only test them.
+//!
+//! Start reading at `runner.rs`, then `check/mod.rs`.
+
+mod abi;
+mod bits;
+mod check;
+mod dag_source;
+mod edges;
+mod emulator;
+mod graph;
+mod image;
+mod input;
+mod ir;
+mod monitor;
+mod outcome;
+mod random;
+mod recording;
+mod reference;
+mod runner;
+mod runtime;
+mod script;
+#[cfg(test)]
+mod soundness;
+mod stages;
+mod world;
+
+pub use check::{CheckOptions, Checker, Counterexample, Discarded, Progress, Report};
+pub use edges::{EdgeValue, EdgeValues};
+pub use input::{Input, Parameter};
+pub use outcome::{MemoryWord, Outcome};
+pub use recording::{MachineState, Recording};
+pub use runner::Runner;
+pub use world::Difference;
+
+/// How deep the source's calls may nest.
+const MOST_CALL_DEPTH: usize = 10_000;

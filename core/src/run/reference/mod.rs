@@ -1,0 +1,229 @@
+//! The world that the source runs in. It stops at undefined behaviour, and writes down the `Script`.
+//!
+//! Memory outside the stack is drawn when it is first read, to suit the type that is read: so a function
+//! that follows pointers finds pointers. New stack objects hold `undef`.
+
+mod calls;
+mod memory;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use self::memory::{Byte, StackObject};
+use super::abi::{Location, ResultShape};
+use super::bits::{Base, Bits};
+use super::image::{Image, STACK};
+use super::random::Seed;
+use super::script::{Event, Known, Script};
+use super::world::{Access, Aligned, Ran, Stop, World};
+use crate::int::Int;
+use crate::ir::Predicate;
+
+pub use calls::Answer;
+
+/// The source may use this much stack. A translation has four times the room.
+const STACK_BYTES: u32 = 64 << 20;
+
+pub struct Reference<'a> {
+    image: &'a Image,
+    script: Script,
+    budget: u64,
+    /// What has been read or written outside the stack.
+    memory: FxHashMap<u32, Byte>,
+    written: FxHashSet<u32>,
+    plainly_accessed: FxHashSet<u32>,
+    /// The objects that are still alive, oldest first.
+    stack: Vec<StackObject>,
+    objects_made: u32,
+}
+
+impl<'a> Reference<'a> {
+    pub fn new(image: &'a Image, seed: Seed, stack_pointer: u32, budget: u64) -> Reference<'a> {
+        let (arguments, result_shape, initial, events, only_volatile, memory, work) = Default::default();
+        let ending = Ok(Vec::new());
+        let script = Script {
+            seed,
+            stack_pointer,
+            arguments,
+            result_shape,
+            initial,
+            events,
+            only_volatile,
+            ending,
+            memory,
+            work,
+        };
+        let (memory, written, plainly_accessed, stack) = Default::default();
+        Reference { image, script, budget, memory, written, plainly_accessed, stack, objects_made: 0 }
+    }
+
+    /// Notes how the function is called.
+    pub fn begin(&mut self, arguments: &[(Location, Bits)], result_shape: ResultShape) {
+        self.script.arguments = arguments.iter().map(|(location, word)| (*location, word.low_word())).collect();
+        self.script.result_shape = result_shape;
+    }
+
+    pub fn finish(mut self, ending: Ran<Vec<Bits>>) -> Script {
+        let memory = self.take_written();
+        self.script.only_volatile.retain(|address| !self.plainly_accessed.contains(address));
+        Script { ending, memory, ..self.script }
+    }
+
+    fn take_written(&mut self) -> Vec<(u32, Known)> {
+        let mut written: Vec<(u32, Known)> = self.written.drain().map(|at| (at, self.memory[&at].known())).collect();
+        written.sort_unstable_by_key(|(address, _)| *address);
+        written
+    }
+
+    pub fn allocate(&mut self, size: u32, align: u32) -> Ran<Bits> {
+        let top = self.stack.last().map_or(self.script.stack_pointer, |object| object.start);
+        let start = top.saturating_sub(size) & !(align - 1);
+        if start < STACK.end - STACK_BYTES {
+            return Err(Stop::Undefined("a stack overflow"));
+        }
+        Ok(self.stack_object(start, size, align))
+    }
+
+    /// The serial number of the next stack object.
+    pub fn stack_mark(&self) -> u32 {
+        self.objects_made
+    }
+
+    /// Ends the life of the objects made since the mark.
+    pub fn release(&mut self, mark: u32) {
+        self.stack.truncate(self.stack.partition_point(|object| object.serial < mark));
+    }
+
+    /// Puts the objects with these serial numbers out of reach, as a `tail` call promises they are, or back in it.
+    pub fn hide(&mut self, serials: std::ops::Range<u32>, is_hidden: bool) {
+        let recent = self.stack.iter_mut().rev().take_while(|object| object.serial >= serials.start);
+        recent.filter(|object| object.serial < serials.end).for_each(|object| object.is_hidden = is_hidden);
+    }
+
+    /// A comparison of stack addresses is defined where every layout of the stack agrees on it.
+    pub fn compare(&self, predicate: Predicate, left: &Bits, right: &Bits) -> Bits {
+        let holds = Int::new(1, predicate.holds(&left.int, &right.int).into());
+        let room = |pointer: &Bits| {
+            let object = &self.stack[self.object_of(pointer)?];
+            object.size.checked_sub(pointer.low_word().wrapping_sub(object.start))
+        };
+        let is_elsewhere = |other: &Bits| other.is_defined() && !STACK.contains(&other.low_word());
+        let is_equality = matches!(predicate, Predicate::Eq | Predicate::Ne);
+        let is_decided = match (room(left), room(right)) {
+            (Some(a), Some(b)) => left.base == right.base || is_equality && a > 0 && b > 0,
+            (Some(_), None) => is_elsewhere(right),
+            (None, Some(_)) => is_elsewhere(left),
+            (None, None) => false,
+        };
+        if is_decided { holds.into() } else { Bits::depending_on(holds, &[left, right]) }
+    }
+
+    /// For a run of which not even the start can be trusted.
+    pub fn forget_events(&mut self) {
+        self.script.events.clear();
+    }
+
+    pub fn event_count(&self) -> usize {
+        self.script.events.len()
+    }
+
+    /// Makes one event of the volatile accesses since the first `count`: the parts of an aggregate have no order.
+    pub fn merge_events_after(&mut self, count: usize) {
+        for later in self.script.events.split_off((count + 1).min(self.event_count())) {
+            if let (Some(Event::Volatile(first)), Event::Volatile(later)) = (self.script.events.last_mut(), later) {
+                first.bytes.extend(later.bytes);
+            }
+        }
+    }
+
+    fn length(&mut self, length: &Bits) -> Ran<u32> {
+        let length =
+            length.int.to_u32().filter(|_| length.is_defined()).ok_or(Stop::Undefined("an undefined length"))?;
+        self.spend(length.into())?;
+        Ok(length)
+    }
+}
+
+impl World for Reference<'_> {
+    fn image(&self) -> &Image {
+        self.image
+    }
+
+    fn seed(&self) -> Seed {
+        self.script.seed
+    }
+
+    fn spend(&mut self, work: u64) -> Ran<()> {
+        if self.script.work + work > self.budget {
+            return Err(Stop::OutOfBudget);
+        }
+        self.script.work += work;
+        Ok(())
+    }
+
+    fn undefined(&mut self, reason: &'static str) -> Ran<()> {
+        Err(Stop::Undefined(reason))
+    }
+
+    fn stack_object(&mut self, start: u32, size: u32, align: u32) -> Bits {
+        let serial = self.objects_made;
+        self.objects_made += 1;
+        self.stack.push(StackObject { serial, start, size, is_hidden: false, bytes: FxHashMap::default() });
+        Bits { undefined: Int::new(32, -i128::from(align)), base: Some(Base::Stack(serial)), ..Bits::word(start) }
+    }
+
+    fn load(&mut self, address: &Bits, access: Access) -> Ran<Bits> {
+        let size = access.width.div_ceil(8);
+        let place = self.locate((address, access.align), size, false)?;
+        let bytes = self.read(place, access);
+        self.note(place, &bytes, access.volatile, false);
+        let whole = Byte::join(&bytes, self.image.is_big_endian());
+        let value = whole.zext(access.width);
+        // Code may count on the padding of an odd width being zero, as every store leaves it.
+        let has_padding = access.width < 8 * size && !whole.int.or(&whole.undefined).lshr(access.width).is_zero();
+        Ok(if has_padding { Bits::poison(value.int) } else { value })
+    }
+
+    fn store(&mut self, address: &Bits, value: &Bits, access: Access) -> Ran<()> {
+        let bytes = Byte::split(&value.zext(access.width), self.image.is_big_endian());
+        let place = self.locate((address, access.align), bytes.len() as u32, true)?;
+        self.note(place, &bytes, access.volatile, true);
+        self.write(place, &bytes);
+        Ok(())
+    }
+
+    fn copy(&mut self, to: Aligned, from: Aligned, length: &Bits, may_overlap: bool) -> Ran<()> {
+        let length = self.length(length)?;
+        if length == 0 {
+            return Ok(());
+        }
+        let (source, destination) = (self.locate(from, length, false)?, self.locate(to, length, true)?);
+        if !may_overlap && (1..length).contains(&source.address.abs_diff(destination.address)) {
+            return Err(Stop::Undefined("a memcpy whose ranges overlap"));
+        }
+        let word = |at: u32| self.read(source.offset(at), Access::plain(8 * (length - at).min(4), 1));
+        let bytes: Vec<Byte> = (0..length).step_by(4).flat_map(word).collect();
+        self.note(source, &bytes, false, false);
+        self.note(destination, &bytes, false, true);
+        self.write(destination, &bytes);
+        Ok(())
+    }
+
+    fn fill(&mut self, to: Aligned, byte: &Bits, length: &Bits) -> Ran<()> {
+        let length = self.length(length)?;
+        if length > 0 {
+            let (place, bytes) = (self.locate(to, length, true)?, Byte::split(byte, false).repeat(length as usize));
+            self.note(place, &bytes, false, true);
+            self.write(place, &bytes);
+        }
+        Ok(())
+    }
+
+    /// A DAG does not say what its callee takes or gives, so each register counts as a possible pointer and result.
+    fn call(&mut self, callee: u32, registers: &[Bits; 4], _: u32) -> Ran<SmallVec<[Bits; 4]>> {
+        let arguments = (0..).zip(registers).map(|(at, word)| (Location::Register(at), word.clone())).collect();
+        let results: SmallVec<[Bits; 4]> = (0..4).map(|at| self.draw_result(at, 32, false)).collect();
+        self.record_call(callee, arguments, Answer { registers: results.to_vec(), ..Answer::default() })?;
+        Ok(results)
+    }
+}

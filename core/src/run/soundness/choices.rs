@@ -1,0 +1,95 @@
+//! Where the choices that shape an instance of a rule come from: every one in turn, or chance.
+
+use fastrand::Rng;
+
+use crate::int::Int;
+use crate::run::random::{pick, telling};
+
+pub enum Choices {
+    /// An odometer whose wheels appear as they are asked for. Each has its position and its size.
+    Every {
+        wheels: Vec<(u32, u32)>,
+        asked: usize,
+        widest: u32,
+    },
+    Random {
+        rng: Rng,
+        constants: Vec<Int>,
+    },
+}
+
+impl Choices {
+    pub fn every(widest: u32) -> Choices {
+        Choices::Every { wheels: Vec::new(), asked: 0, widest }
+    }
+
+    pub fn random() -> Choices {
+        Choices::Random { rng: Rng::with_seed(1), constants: Vec::new() }
+    }
+
+    /// Moves on to the next instance, if there is one.
+    pub fn advance(&mut self) -> bool {
+        match self {
+            Choices::Every { wheels, asked, .. } => {
+                *asked = 0;
+                while wheels.pop_if(|(position, size)| *position + 1 == *size).is_some() {}
+                wheels.last_mut().map(|(position, _)| *position += 1).is_some()
+            }
+            Choices::Random { constants, .. } => {
+                constants.clear();
+                true
+            }
+        }
+    }
+
+    pub fn below(&mut self, size: u32) -> u32 {
+        match self {
+            Choices::Every { wheels, asked, .. } => {
+                wheels.extend((*asked == wheels.len()).then_some((0, size)));
+                *asked += 1;
+                wheels[*asked - 1].0
+            }
+            Choices::Random { rng, .. } => rng.u32(0..size),
+        }
+    }
+
+    pub fn one_of<T: Copy>(&mut self, items: &[T]) -> T {
+        items[self.below(items.len() as u32) as usize]
+    }
+
+    pub fn width(&mut self) -> u32 {
+        match *self {
+            Choices::Every { widest, .. } => 1 + self.below(widest),
+            Choices::Random { .. } => self.one_of(&[1, 8, 16, 32, 32, 32, 33, 64, 64, 128]),
+        }
+    }
+
+    /// `shifted` is the width of what it shifts, if it is a shift amount.
+    pub fn constant(&mut self, width: u32, shifted: Option<u32>) -> Int {
+        let number = |number: u32| Int::new(width, number.into());
+        let Choices::Random { rng, constants } = self else {
+            return number(self.below(shifted.map_or(1 << width.min(4), |shifted| shifted.min(8) + 2)));
+        };
+        // Conditions ask for masks, fields and immediates, and for constants that go with one another.
+        let (full, earlier) = (shifted.unwrap_or(width), pick(rng, constants).map(|earlier| earlier.sext(width)));
+        let plain = match (rng.u32(0..12), earlier) {
+            (0 | 1, Some(earlier)) => earlier,
+            (2, Some(earlier)) => number(full).sub(&earlier),
+            (3 | 4, Some(earlier)) => number(earlier.trailing_zeros().max(earlier.not().trailing_zeros())),
+            (5, _) => number(full - rng.u32(0..2)),
+            (..10, _) if shifted.is_some() => number(rng.u32(0..=full)),
+            (0 | 6, _) => Int::low_bits(width, rng.u32(0..=width)),
+            (1 | 7, _) => Int::low_bits(width, rng.u32(1..=width)).shl(rng.u32(0..width)),
+            (2 | 8, _) => number(rng.u32(0..256)).shl(rng.u32(0..2) * rng.u32(0..width)),
+            (3 | 9, _) => number(4 * rng.u32(0..40)),
+            _ => telling(rng, width),
+        };
+        let constant = match rng.u32(0..6) {
+            0 | 1 if shifted.is_none() => plain.not(),
+            2 if shifted.is_none() => plain.neg(),
+            _ => plain,
+        };
+        constants.push(constant.clone());
+        constant
+    }
+}

@@ -1,0 +1,226 @@
+//! Grows a small function around a rule's pattern. Its variables are arguments, and its root's results are returned.
+
+use super::choices::Choices;
+use crate::context::Context;
+use crate::dag::{Condition, Detail, Memory, Node, NodeId, Op, Slot, Sort, Symbol, Type, Value};
+use crate::int::Int;
+use crate::machine::{BlockId, FrameIndex, PhysReg, Reg};
+use crate::pattern::{Case, Datum, Head, Match, Purpose, Term};
+use crate::target::common::nodes::{CMP, RET_GLUE, TC_RETURN};
+
+pub const SYMBOL: &str = "somewhere";
+pub const SLOT: Slot = Slot { index: FrameIndex(0), align: 8, fixed_offset: None };
+
+/// One argument of the function.
+pub struct Argument {
+    pub width: u32,
+    /// The width of what it shifts, if it is a shift amount.
+    pub shifted: Option<u32>,
+}
+
+pub struct Grower<'a, 'c> {
+    pub cx: &'a mut Context<'c>,
+    pub choices: &'a mut Choices,
+    pub case: &'a Case,
+    pub purpose: Purpose,
+    pub arguments: Vec<Argument>,
+    pub bound: Vec<Option<Value>>,
+}
+
+/// What is wanted in an operand's place.
+#[derive(Clone, Copy)]
+struct Place {
+    sort: Sort,
+    width: u32,
+    shifted: Option<u32>,
+}
+
+const WORD: Place = Place { sort: Sort::Word, width: 32, shifted: None };
+
+impl Grower<'_, '_> {
+    /// The node that the pattern should match. `None` if the choices do not fit together.
+    pub fn function(&mut self) -> Option<NodeId> {
+        let width = self.pinned(&self.case.pattern).unwrap_or_else(|| self.width());
+        let root = self.term(&self.case.pattern, Place { sort: Sort::T, width, shifted: None })?.node;
+        let results: Vec<Value> =
+            self.cx.dag.results(root).into_iter().filter(|value| self.cx.dag.width(*value) > 0).collect();
+        let used = if results.len() > 1 { 1 + self.choices.below(3) } else { 1 };
+        let dag = &mut self.cx.dag;
+        let mut chain = dag.chain_result(root).unwrap_or_else(|| dag.entry());
+        let mut registers = Vec::new();
+        for (index, value) in (0..).zip(results).filter(|(index, _)| used >> index & 1 == 1) {
+            chain = dag.copy_to(chain, Reg::Physical(PhysReg(index)), value);
+            registers.push(dag.register(Reg::Physical(PhysReg(index))));
+        }
+        if dag[root].operands.iter().any(|operand| matches!(dag.op(*operand), Op::BasicBlock | Op::TargetJumpTable)) {
+            let otherwise = dag.block(BlockId(2), "".into());
+            chain = dag.value(Op::Br, Type::Chain, &[chain, otherwise]);
+        } else if ![Op::Target(&RET_GLUE), Op::Target(&TC_RETURN)].contains(&dag[root].op) {
+            chain = dag.value(Op::Target(&RET_GLUE), Type::Chain, &[vec![chain], registers].concat());
+        }
+        dag.set_root(chain);
+        Some(root)
+    }
+
+    fn width(&mut self) -> u32 {
+        if self.purpose == Purpose::Select { 32 } else { self.choices.width() }
+    }
+
+    /// The width that a term must have.
+    fn pinned(&self, term: &Term) -> Option<u32> {
+        match term {
+            Term::Typed(_, width) => Some(*width),
+            Term::Variable(variable) => self.bound[*variable].map(|value| self.cx.dag.width(value)),
+            Term::Node(Head { op: Op::Target(_), .. }, _) => Some(32),
+            _ => None,
+        }
+    }
+
+    fn term(&mut self, term: &Term, place: Place) -> Option<Value> {
+        let value = match term {
+            Term::Variable(variable) | Term::AnyConstant(variable) if let Some(value) = self.bound[*variable] => value,
+            Term::Anything | Term::Variable(_) => self.anything(place)?,
+            Term::AnyConstant(_) => self.leaf(place, None)?,
+            Term::Named(_, inner) => self.term(inner, place)?,
+            Term::Typed(inner, width) => self.term(inner, Place { width: *width, ..place })?,
+            Term::Computed(expression) => {
+                let root = self.cx.dag.undef(Type::Int(place.width)).node;
+                let content = expression.evaluate(self.cx, &Match { root, bound: Default::default() })?;
+                self.leaf(place, Some(content))?
+            }
+            Term::Node(head, operands) => self.node(*head, operands, place.width)?,
+            Term::Complex(matcher, operands) => self.complex(matcher.name, operands)?,
+        };
+        if let Term::Variable(variable) | Term::AnyConstant(variable) | Term::Named(variable, _) = term {
+            self.bound[*variable] = Some(value);
+        }
+        Some(value)
+    }
+
+    fn leaf(&mut self, place: Place, content: Option<Datum>) -> Option<Value> {
+        use Condition::*;
+        let (dag, choices) = (&mut self.cx.dag, &mut *self.choices);
+        let number = content.as_ref().and_then(|content| content.to_int(place.width.max(32)));
+        let count = number.as_ref().and_then(Int::to_u32);
+        Some(match (place.sort, content) {
+            (Sort::Leaf(Op::CondCode), Some(Datum::Test(test))) => dag.condition_code(test),
+            (Sort::Leaf(Op::CondCode), _) => {
+                dag.condition_code(choices.one_of(&[Eq, Ne, Lt, Le, Gt, Ge, Ult, Ule, Ugt, Uge]))
+            }
+            (Sort::Leaf(Op::ValueType), _) => dag.value_type(count.unwrap_or_else(|| 1 + choices.below(place.width))),
+            (Sort::Leaf(Op::BasicBlock), _) => dag.block(BlockId(1), "".into()),
+            (Sort::Leaf(Op::TargetJumpTable), _) => dag.leaf(Op::TargetJumpTable, Type::WORD, Detail::JumpTable(0)),
+            (Sort::Leaf(_), _) => dag.target_constant(1 << choices.below(7)),
+            (Sort::Choice(names), _) => dag.target_constant(count.unwrap_or_else(|| choices.below(names.len() as u32))),
+            _ => dag.int(
+                number.map_or_else(|| choices.constant(place.width, place.shifted), |number| number.zext(place.width)),
+            ),
+        })
+    }
+
+    /// Conditions ask what is known about a value's bits, so for a case that has any, a value comes in several shapes.
+    fn anything(&mut self, place: Place) -> Option<Value> {
+        if matches!(place.sort, Sort::Leaf(_) | Sort::Choice(_)) {
+            return self.leaf(place, None);
+        }
+        let (width, entry) = (place.width, self.cx.dag.entry());
+        let register = self.cx.dag.register(Reg::Physical(PhysReg(self.arguments.len() as u8)));
+        let argument = self.cx.dag.node(Op::CopyFromReg, &[Type::Int(width), Type::Chain], &[entry, register]).value();
+        self.arguments.push(Argument { width, shifted: place.shifted });
+        assert!(
+            self.arguments.len() <= 4,
+            "`{}` has more variables than there are argument registers",
+            self.case.pattern_text
+        );
+        let asks_about_bits = self
+            .case
+            .conditions
+            .iter()
+            .any(|(_, text)| ["bits", "non_negative", "extended"].iter().any(|word| text.contains(word)));
+        let (op, operand) = match place.sort {
+            Sort::Flags => (Op::Target(&CMP), self.choices.constant(32, None)),
+            _ if !asks_about_bits || place.shifted.is_some() => return Some(argument),
+            _ => {
+                let (op, amount) =
+                    (self.choices.one_of(&[Op::Srl, Op::Sra, Op::Shl]), self.choices.constant(32, Some(width)));
+                (op, amount.to_u32().is_some_and(|amount| amount < width).then_some(amount)?)
+            }
+        };
+        let operand = self.cx.dag.int(operand);
+        Some(self.cx.dag.value(op, Type::Int(width), &[argument, operand]))
+    }
+
+    fn node(&mut self, head: Head, terms: &[Term], width: u32) -> Option<Value> {
+        let mut node = Node::new(head.op, &[], &[]);
+        if let Some(kind) = head.access {
+            let memory = Memory {
+                extension: kind.extension,
+                indexing: kind.indexing,
+                ..Memory::new(kind.width, kind.width / 8)
+            };
+            node.detail = Detail::Memory(memory);
+        }
+        let signature = node.signature()?;
+        let written = || signature.operands.iter().filter(|(_, sort)| *sort != Sort::Chain);
+        let has_second = signature.results.contains(&Sort::U) || written().any(|(_, sort)| *sort == Sort::U);
+        let pinned =
+            written().zip(terms).filter(|((_, sort), _)| *sort == Sort::U).find_map(|(_, term)| self.pinned(term));
+        let second = if has_second { pinned.unwrap_or_else(|| self.width()) } else { 0 };
+        let width_of = |sort: Sort| match sort {
+            Sort::T | Sort::Leaf(Op::ValueType) => width,
+            Sort::U => second,
+            _ => 32,
+        };
+        node.types = signature
+            .results
+            .iter()
+            .map(|sort| if *sort == Sort::Chain { Type::Chain } else { Type::Int(width_of(*sort)) })
+            .collect();
+        let mut terms = terms.iter();
+        for &(name, sort) in signature.operands {
+            node.operands.push(match sort {
+                Sort::Chain => self.cx.dag.entry(),
+                _ if let Some(term) = terms.next() => self
+                    .term(term, Place { sort, width: width_of(sort), shifted: (name == "amount").then_some(width) })?,
+                _ => self.cx.dag.undef(Type::WORD),
+            });
+        }
+        self.cx.dag.check_node(&node).ok()?;
+        Some(self.cx.dag.intern(node).value())
+    }
+
+    /// Something that the named matcher may accept.
+    fn complex(&mut self, name: &str, parts: &[Term]) -> Option<Value> {
+        let (left, right) = match name {
+            "symbol" => {
+                return Some(self.cx.dag.global_address(Symbol {
+                    name: SYMBOL.into(),
+                    offset: 0,
+                    align: 1,
+                    is_alias: false,
+                }));
+            }
+            "frame_index" => return Some(self.cx.dag.frame_index(SLOT)),
+            "shifted" => {
+                let kind = self.term(&parts[1], Place { sort: Sort::Choice(&[""; 4]), ..WORD })?;
+                let Detail::Int(kind) = &self.cx.dag[kind].detail else { return None };
+                let op = [Op::Shl, Op::Srl, Op::Sra, Op::Rotr][kind.to_u32()? as usize];
+                let (value, amount) =
+                    (self.term(&parts[0], WORD)?, self.term(&parts[2], Place { shifted: Some(32), ..WORD })?);
+                return Some(self.cx.dag.value(op, Type::WORD, &[value, amount]));
+            }
+            "frame_address" => (self.cx.dag.frame_index(SLOT), self.leaf(WORD, None)?),
+            "base_plus_offset" => (self.term(&parts[0], WORD)?, self.leaf(WORD, None)?),
+            "sum" => (self.term(&parts[0], WORD)?, self.term(&parts[1], WORD)?),
+            _ => panic!("the soundness test does not know how to make a `{name}`"),
+        };
+        // An `or` passes for a sum only if the matcher can see that no bits overlap.
+        let dag = &mut self.cx.dag;
+        let left = if self.choices.below(2) == 0 && dag.op(left) == Op::CopyFromReg {
+            dag.shift(Op::Shl, left, 8)
+        } else {
+            left
+        };
+        Some(dag.value(self.choices.one_of(&[Op::Add, Op::Add, Op::Or, Op::Sub]), Type::WORD, &[left, right]))
+    }
+}

@@ -1,0 +1,160 @@
+//! Tests every built-in text rule for soundness, from its text alone: a new rule needs no new test.
+//!
+//! Each case of each rule must fire on graphs that are grown from its pattern, and each graph must give the
+//! same answer before and after. The mutation tests show that a broken rule does not get through.
+
+mod choices;
+mod instance;
+mod log;
+mod trial;
+
+use self::trial::{Court, Verdict};
+use crate::pattern::{Case, Purpose, TextRule};
+use crate::request::TargetName;
+
+fn cases(court: &Court, purpose: Purpose) -> impl Iterator<Item = (&TextRule, &Case)> {
+    court
+        .rules
+        .rules
+        .iter()
+        .filter(move |rule| rule.purpose == purpose)
+        .flat_map(|rule| rule.cases.iter().map(move |case| (rule, case)))
+}
+
+/// Whether a case makes sense only for a word or for whole bytes, and so has no small widths.
+fn needs_wide_types(case: &Case) -> bool {
+    ["i32", "ARMISD", "bswap"].iter().any(|word| case.pattern_text.contains(word))
+        || case.conditions.iter().any(|(_, text)| text.contains("are_legal"))
+}
+
+fn exhaustively(court: &Court, case: &Case) -> Verdict {
+    court.exhaustively(case, if case.variables.len() <= 2 && case.conditions.len() < 2 { 4 } else { 3 })
+}
+
+fn assert_sound<'a>(verdicts: impl Iterator<Item = (&'a TextRule, &'a Case, Verdict)>) {
+    let complaint = |(rule, case, verdict): (&TextRule, &Case, Verdict)| match verdict {
+        Ok(0) => Some(format!("`{}` never fired on {}", rule.name, case.pattern_text)),
+        Ok(_) => None,
+        Err(evidence) => Some(format!("`{}` is unsound: {evidence}", rule.name)),
+    };
+    let verdicts: Vec<_> = verdicts.collect();
+    assert!(verdicts.len() > 50, "there are only {} cases", verdicts.len());
+    let complaints: Vec<String> = verdicts.into_iter().filter_map(complaint).collect();
+    assert!(complaints.is_empty(), "{}", complaints.join("\n\n"));
+}
+
+fn assert_patterns_sound(target: TargetName) {
+    let (court, purpose) = (Court::new(target, "").unwrap(), Purpose::Select);
+    assert_sound(cases(&court, purpose).map(|(rule, case)| (rule, case, court.at_random(case, purpose))));
+}
+
+#[test]
+fn combines_are_sound_on_every_input_at_small_widths() {
+    let court = Court::new(TargetName::Arm, "").unwrap();
+    let small = cases(&court, Purpose::Combine).filter(|(_, case)| !needs_wide_types(case));
+    assert_sound(small.map(|(rule, case)| (rule, case, exhaustively(&court, case))));
+}
+
+#[test]
+fn combines_are_sound_at_full_widths() {
+    let [arm, thumb1] = [TargetName::Arm, TargetName::Thumb1].map(|target| Court::new(target, "").unwrap());
+    let only_thumb1 = cases(&thumb1, Purpose::Combine)
+        .filter(|(rule, _)| arm.rules.rules.iter().all(|other| other.name != rule.name));
+    let all = cases(&arm, Purpose::Combine).map(|case| (&arm, case)).chain(only_thumb1.map(|case| (&thumb1, case)));
+    assert_sound(all.map(|(court, (rule, case))| (rule, case, court.at_random(case, Purpose::Combine))));
+}
+
+#[test]
+fn arm_patterns_are_sound() {
+    assert_patterns_sound(TargetName::Arm);
+}
+
+#[test]
+fn thumb1_patterns_are_sound() {
+    assert_patterns_sound(TargetName::Thumb1);
+}
+
+/// Whether the tests above would fail if this were a built-in rule. `None` if it is no rule, or never fires.
+fn is_caught(target: TargetName, text: &str) -> Option<bool> {
+    let court = Court::new(target, text).ok()?;
+    let (rule, mut compared) = (&court.rules.rules[0], 0);
+    for case in &rule.cases {
+        let is_small = rule.purpose == Purpose::Combine && !needs_wide_types(case);
+        let rest = |count: u32| if is_small { exhaustively(&court, case).map(|more| count + more) } else { Ok(count) };
+        let Ok(count) = court.at_random(case, rule.purpose).and_then(rest) else { return Some(true) };
+        compared += count;
+    }
+    (compared > 0).then_some(false)
+}
+
+#[test]
+fn rules_with_well_known_mistakes_are_caught() {
+    use TargetName::{Arm, Thumb1};
+    for (target, kind, pattern, rest) in [
+        (Arm, "rule", "(sdiv x 2)", "rewrite (sra x 1)"),
+        (Arm, "rule", "(udiv x (const c))", "rewrite (srl x (const log2(c)))"),
+        (Arm, "rule", "(shl (shl x (const m)) (const n))", "when m < width, n < width\n rewrite (shl x (const m + n))"),
+        (Arm, "rule", "(setcc (sub x y) 0 test)", "rewrite (setcc x y test)"),
+        (Arm, "rule", "(zero_extend (any_extend x))", "rewrite (any_extend x)"),
+        (Arm, "rule", "(uaddo x y)", "when is_non_negative(x)\n rewrite (add x y), 0"),
+        (Arm, "rule", "(and x undef)", "rewrite undef"),
+        (Arm, "pattern", "(ARMISD::CMP x (const c))", "select (CMNri x (const -c))"),
+        (Arm, "pattern", "(ARMISD::CMP (and x y) 0)", "select (TSTrr x y)"),
+        (Arm, "pattern", "(sextloadi8 address)", "select (LDRBi12 address 0)"),
+        (Arm, "pattern", "(pre_store value base (const offset))", "select (STR_POST value base offset)"),
+        (Thumb1, "pattern", "(ARMISD::BRCOND block test flags)", "select (tBcc block (const test ^ 1) flags)"),
+        (Thumb1, "pattern", "(ARMISD::ADDC x (const c))", "select (tSUBi8 x (const -c))"),
+    ] {
+        let text = format!("{kind} mistake\n match {pattern}\n {rest}\n");
+        assert_eq!(is_caught(target, &text), Some(true), "{text}");
+    }
+}
+
+/// Makes the first of these changes that applies to each built-in case's result.
+const MUTATIONS: [(&str, &str); 22] = [
+    ("inverse(test)", "test"),
+    ("-c", "c"),
+    ("~c", "c"),
+    (" + ", " - "),
+    (" - ", " + "),
+    ("(srl ", "(sra "),
+    ("(sra ", "(srl "),
+    ("(shl ", "(srl "),
+    ("(add ", "(sub "),
+    ("(sub ", "(add "),
+    ("(and ", "(or "),
+    ("(or ", "(xor "),
+    ("(zero_extend", "(any_extend"),
+    ("(sign_extend ", "(zero_extend "),
+    ("seteq", "setne"),
+    ("ADD", "SUB"),
+    ("SUB", "ADD"),
+    ("ADC", "SBC"),
+    ("UXT", "SXT"),
+    ("LDRS", "LDR"),
+    ("POST", "PRE"),
+    (" 0)", " 4)"),
+];
+
+#[test]
+fn mutants_of_the_built_in_rules_are_caught() {
+    let (court, mut caught, mut survivors) = (Court::new(TargetName::Arm, "").unwrap(), 0, String::new());
+    let mut seen = std::collections::BTreeSet::new();
+    for (rule, case) in cases(&court, Purpose::Combine).chain(cases(&court, Purpose::Select)) {
+        let Some((old, new)) = MUTATIONS.iter().find(|(old, _)| case.result_text.contains(old)) else { continue };
+        let (kind, keyword) = if rule.purpose == Purpose::Select { ("pattern", "select") } else { ("rule", "rewrite") };
+        let (conditions, result): (String, _) = (
+            case.conditions.iter().map(|(_, text)| format!(" when {text}\n")).collect(),
+            case.result_text.replacen(old, new, 1),
+        );
+        let text = format!("{kind} mutant\n match {}\n{conditions} {keyword} {result}\n", case.pattern_text);
+        match seen.insert(text.clone()).then(|| is_caught(TargetName::Arm, &text)).flatten() {
+            Some(true) => caught += 1,
+            Some(false) => survivors += &format!("{}: {} => {result}\n", rule.name, case.pattern_text),
+            None => {}
+        }
+    }
+    assert!(caught > 100, "only {caught} mutants were caught");
+    // Each of these is as sound as its original, since the rule's condition makes the two results the same.
+    expect_test::expect![[""]].assert_eq(&survivors);
+}

@@ -1,0 +1,227 @@
+//! Puts one case of a rule on trial: makes graphs that it fires on, and runs each before and after.
+
+use std::rc::Rc;
+
+use fastrand::Rng;
+
+use super::choices::Choices;
+use super::instance::{Argument, Grower, SYMBOL};
+use super::log::{Entry, Log};
+use crate::context::Context;
+use crate::dag::{Dag, NodeId, Op};
+use crate::int::Int;
+use crate::machine::{BlockId, Frame, Function, Inst, Operand, PhysReg, Purpose as Use, Reg, RegSet};
+use crate::pattern::{Case, Plan, Purpose, RuleSet};
+use crate::request::TargetName;
+use crate::run::bits::Bits;
+use crate::run::graph::{self, BlockCode, FunctionCode, Probe, Program, Templates};
+use crate::run::image::Image;
+use crate::run::input::USUAL_STACK_POINTER;
+use crate::run::random::{Seed, telling};
+use crate::run::world::{Ran, Stop};
+use crate::switches::Switches;
+use crate::target::arm::instructions::{BX_RET, MOVi};
+use crate::trace::{Phase, Recorder};
+use crate::{isel, target};
+
+const RANDOM_GRAPHS: u32 = 24;
+const INPUTS_PER_GRAPH: usize = 16;
+/// A case that is hard to fire makes do with fewer graphs after this many tries, and fails with none after 100 times as many.
+const PATIENCE: u32 = 2000;
+/// An address that no drawn callee is likely to have.
+const ENTRY: u32 = 0x1234_5678;
+
+pub struct Court {
+    target: TargetName,
+    pub rules: RuleSet,
+    image: Image,
+    templates: Templates,
+}
+
+/// How many runs were compared, or the first that differed.
+pub type Verdict = Result<u32, String>;
+
+struct Rewrite {
+    programs: [Program; 2],
+    arguments: Vec<Argument>,
+}
+
+impl Court {
+    pub fn new(target: TargetName, own_rules: &str) -> Result<Court, crate::Error> {
+        let (rules, mut image) = (RuleSet::new(target::by_name(target), own_rules, &[])?, Image::new(target));
+        image.declare(SYMBOL)?;
+        Ok(Court { target, rules, image, templates: Templates::default() })
+    }
+
+    /// Every choice of widths, constants and comparisons, and every input.
+    pub fn exhaustively(&self, case: &Case, widest: u32) -> Verdict {
+        let (mut choices, mut compared) = (Choices::every(widest), 0);
+        loop {
+            if let Some(rewrite) = self.rewrite(case, Purpose::Combine, &mut choices) {
+                let counts: Vec<u32> = rewrite
+                    .arguments
+                    .iter()
+                    .map(|argument| {
+                        argument.shifted.map_or(1 << argument.width.min(widest), |width| width.min(widest) + 2)
+                    })
+                    .collect();
+                for mut number in 0..counts.iter().product() {
+                    let digit = |(argument, count): (&Argument, &u32)| {
+                        let digit = number % count;
+                        number /= count;
+                        Int::new(argument.width, digit.into())
+                    };
+                    compared += self.compare(
+                        &rewrite,
+                        &rewrite.arguments.iter().zip(&counts).map(digit).collect::<Vec<Int>>(),
+                        Seed(compared),
+                    )?;
+                }
+            }
+            if !choices.advance() {
+                return Ok(compared);
+            }
+        }
+    }
+
+    pub fn at_random(&self, case: &Case, purpose: Purpose) -> Verdict {
+        let (mut choices, mut rng, mut graphs, mut compared) = (Choices::random(), Rng::with_seed(2), 0, 0);
+        for tries in 0..100 * PATIENCE {
+            if graphs >= RANDOM_GRAPHS || graphs > 2 && tries > PATIENCE {
+                break;
+            }
+            choices.advance();
+            let (Some(rewrite), before) = (self.rewrite(case, purpose, &mut choices), compared) else { continue };
+            for _ in 0..INPUTS_PER_GRAPH {
+                let draw = |argument: &Argument| match argument.shifted {
+                    Some(width) if rng.u32(0..4) > 0 => Int::new(32, rng.u32(0..width).into()),
+                    _ => telling(&mut rng, argument.width),
+                };
+                compared +=
+                    self.compare(&rewrite, &rewrite.arguments.iter().map(draw).collect::<Vec<Int>>(), Seed(compared))?;
+            }
+            graphs += u32::from(compared > before);
+        }
+        Ok(compared)
+    }
+
+    /// `None` if the case does not fire on the graph that these choices make.
+    fn rewrite(&self, case: &Case, purpose: Purpose, choices: &mut Choices) -> Option<Rewrite> {
+        let (mut function, mut recorder) = (Function::default(), Recorder::default());
+        let asks_about_phase = case.conditions.iter().any(|(_, text)| text.contains("are_legal"));
+        recorder.phase = match purpose {
+            Purpose::Select => Phase::Isel,
+            Purpose::Combine if asks_about_phase => choices.one_of(&[Phase::Combine1, Phase::Combine2]),
+            Purpose::Combine => Phase::Combine1,
+        };
+        let mut cx = Context {
+            dag: Dag::empty(false),
+            function: &mut function,
+            target: target::by_name(self.target),
+            switches: Switches::parse(&Default::default()).unwrap(),
+            rules: &self.rules,
+            recorder: &mut recorder,
+            rule: "",
+            revisit: Vec::new(),
+            also_replace: Vec::new(),
+        };
+        let mut grower = Grower {
+            cx: &mut cx,
+            choices,
+            case,
+            purpose,
+            arguments: Vec::new(),
+            bound: vec![None; case.variables.len()],
+        };
+        let (root, arguments) = (grower.function()?, grower.arguments);
+        let (plans, before) = (case.try_on(&cx, root).ok()?.1, cx.dag.clone());
+        apply(&mut cx.dag, root, &plans, purpose);
+        Some(Rewrite { programs: [before, cx.dag].map(program), arguments })
+    }
+
+    /// 1 if the two were compared, and 0 if the graph is undefined for this input even before the rule.
+    fn compare(&self, rewrite: &Rewrite, inputs: &[Int], seed: Seed) -> Verdict {
+        let (expected, expected_log, is_sane) = self.run(&rewrite.programs[0], inputs, seed);
+        if !is_sane
+            || !matches!(&expected, Ok(results) if results.is_empty() || results.iter().any(|result| !result.poison))
+                && expected != Err(Stop::Trap)
+        {
+            return Ok(0);
+        }
+        // Another seed would change what loads find, so undefined bits differ only by being at other nodes.
+        let (actual, actual_log, _) = self.run(&rewrite.programs[1], inputs, seed);
+        let agrees = match (&expected, &actual) {
+            (Ok(expected), Ok(actual)) => {
+                expected.len() == actual.len() && expected.iter().zip(actual).all(|(a, b)| a.allows(&b.int))
+            }
+            _ => expected == actual,
+        };
+        if agrees && expected_log == actual_log {
+            return Ok(1);
+        }
+        let [before, after] =
+            rewrite.programs.each_ref().map(|program| program[&ENTRY].blocks[0].dag.as_ref().unwrap());
+        Err(format!(
+            "with {inputs:?},\n{before}gives {expected:?} {expected_log:?}, but\n{after}gives {actual:?} {actual_log:?}"
+        ))
+    }
+
+    /// The result, what was done to the world, and whether each condition and carry was 0 or 1, as they must be.
+    fn run(&self, program: &Program, inputs: &[Int], seed: Seed) -> (Ran<Vec<Bits>>, Vec<Entry>, bool) {
+        let block = &*program[&ENTRY].blocks[0];
+        let (mut log, mut probe) = (
+            Log { image: &self.image, seed, entries: Vec::new() },
+            Probe { watched: Some((block, 0)), ..Probe::default() },
+        );
+        let registers = [0, 1, 2, 3].map(|at| inputs.get(at).map_or(Bits::word(0), |int| int.clone().into()));
+        let result = graph::run(
+            program,
+            &self.templates,
+            ENTRY,
+            (registers, Bits::word(USUAL_STACK_POINTER)),
+            &mut log,
+            &mut probe,
+        );
+        let dag = block.dag.as_ref().unwrap();
+        let is_sane = probe.values.iter().all(|(id, _)| {
+            let boolean = match dag[*id].op {
+                Op::Select => dag[*id].operands[0],
+                Op::UaddoCarry | Op::UsuboCarry | Op::Setcccarry => dag[*id].operands[2],
+                _ => return true,
+            };
+            probe
+                .values
+                .iter()
+                .any(|(id, results)| *id == boolean.node && results[boolean.result as usize].int.lshr(1).is_zero())
+        });
+        (result, log.entries, is_sane)
+    }
+}
+
+fn apply(dag: &mut Dag, root: NodeId, plans: &[Plan], purpose: Purpose) {
+    if purpose == Purpose::Select {
+        return isel::apply(dag, root, plans);
+    }
+    let mut values: Vec<_> = plans.iter().map(|plan| plan.make(dag)).collect();
+    if let [Plan::Node { .. }] = plans {
+        values = dag.results(values[0].node).to_vec();
+    }
+    for (old, new) in dag.results(root).into_iter().zip(values) {
+        if dag.is_used(old) {
+            dag.replace(old, new);
+        }
+    }
+}
+
+/// The graph, and after it blocks that each return their number.
+fn program(dag: Dag) -> Program {
+    let returns = |number: i32| {
+        let constant = Inst::new(&MOVi, [Operand::Reg(Reg::Physical(PhysReg(0))), Operand::Immediate(number)]);
+        BlockCode::new(vec![constant, Inst { implicit_uses: RegSet(1), ..Inst::new(&BX_RET, []) }], None)
+    };
+    let mut frame = Frame::default();
+    frame.add(64, 8, Use::Local);
+    let blocks = [BlockCode::new(Vec::new(), Some(dag))].into_iter().chain((1..4).map(returns)).collect();
+    let code = FunctionCode { frame: Rc::new(frame), jump_tables: [[3, 1, 2].map(BlockId).into()].into(), blocks };
+    [(ENTRY, code)].into_iter().collect()
+}
