@@ -1,5 +1,7 @@
 //! The phases in order, from a Request to a Trace.
 
+use std::rc::Rc;
+
 use crate::build::{self, Builder};
 use crate::choice::{Choice, PendingChoice};
 use crate::context::Context;

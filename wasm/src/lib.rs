@@ -2,6 +2,8 @@
 //!
 //! The types that cross are described for TypeScript in `www/src/engine/types.ts`, which is generated.
 
+mod run;
+
 use dagstep::view::Player;
 use js_sys::Uint32Array;
 use serde::Serialize;
@@ -37,6 +39,7 @@ pub fn switches() -> Result<JsValue> {
 #[wasm_bindgen]
 pub struct Compile {
     player: Player,
+    running: run::Running,
     /// How long the compile took.
     #[wasm_bindgen(readonly)]
     pub milliseconds: f64,
@@ -49,7 +52,7 @@ impl Compile {
     pub fn new(#[wasm_bindgen(unchecked_param_type = "engine.Request")] request: JsValue) -> Result<Compile> {
         let start = now();
         let player = Player::new(from_value(request)?);
-        Ok(Compile { player, milliseconds: now() - start })
+        Ok(Compile { player, running: run::Running::default(), milliseconds: now() - start })
     }
 
     #[wasm_bindgen(unchecked_return_type = "engine.Outline")]

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bits::decimal;
 use super::image::STACK;
-use super::random::Seed;
+use super::random::{Seed, own_buffer};
 use super::runner::Runner;
 use crate::error::{Error, Result};
 use crate::int::Int;
@@ -62,6 +62,19 @@ pub struct Case {
 }
 
 impl Runner {
+    /// An input to start from: small numbers, a buffer for each pointer, and small numbers in memory.
+    pub fn example(&self, function: &str) -> Result<Input> {
+        let function = self.function_named(function)?;
+        let argument = |(index, parameter): (usize, &Parameter)| {
+            Int::new(
+                parameter.bits,
+                if parameter.is_pointer { own_buffer(index).into() } else { 7 - 2 * (index as i128 % 4) },
+            )
+        };
+        let arguments = self.functions[function].parameters.iter().enumerate().map(argument).collect();
+        Ok(self.input(&Case { function, arguments, seed: Seed(1), stack_pointer: USUAL_STACK_POINTER }))
+    }
+
     pub(super) fn case(&self, input: &Input) -> Result<Case> {
         let index = self.function_named(&input.function)?;
         let (function, given) = (&self.functions[index], input.arguments.len());

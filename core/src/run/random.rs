@@ -8,6 +8,11 @@ use crate::int::Int;
 pub const BUFFERS: u32 = 0x2000_0000;
 pub const BUFFER_BYTES: u32 = 0x1_0000;
 
+/// The buffer that a pointer argument has to itself.
+pub fn own_buffer(index: usize) -> u32 {
+    BUFFERS + BUFFER_BYTES * index as u32
+}
+
 /// With seed 0, the memory that a function finds holds zeros, and declared functions return zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seed(pub u32);

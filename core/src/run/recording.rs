@@ -23,8 +23,6 @@ pub struct Recording {
     journal: Vec<(u32, u8)>,
     /// For each word that is ever written: its name, and its bytes at the start.
     words: BTreeMap<u32, (String, [u8; 4])>,
-    /// The line of each function's label, and its name.
-    labels: BTreeMap<u32, String>,
     stack_end: u32,
     big_endian: bool,
 }
@@ -43,9 +41,8 @@ struct Moment {
 pub struct MachineState {
     /// The line of the module's assembly that runs next, counted from 0. There is none after the return.
     pub line: Option<u32>,
-    /// The same place as a function, and a line counted from just after that function's label.
-    pub function: Option<String>,
-    pub line_in_function: Option<u32>,
+    /// The line that has just run.
+    pub previous_line: Option<u32>,
     /// r0 to r12, sp, lr and pc.
     pub registers: [u32; 16],
     /// Those that the last instruction changed, pc aside.
@@ -88,11 +85,7 @@ impl Runner {
                 .entry(word)
                 .or_insert_with(|| (self.image.describe(word), [0, 1, 2, 3].map(|at| untouched.byte(word + at))));
         }
-        let names: BTreeMap<&str, &str> =
-            self.functions.iter().map(|function| (&*self.module[function.symbol].asm_name, &*function.name)).collect();
-        let label = |(line, text): (u32, &str)| Some((line, names.get(text.strip_suffix(':')?)?.to_string()));
-        let labels = (0..).zip(self.assembly.lines()).filter_map(label).collect();
-        Ok(Recording { outcome, moments, journal, words, labels, stack_end: script.arguments_end(), big_endian })
+        Ok(Recording { outcome, moments, journal, words, stack_end: script.arguments_end(), big_endian })
     }
 }
 
@@ -129,11 +122,9 @@ impl Recording {
             .keys()
             .filter(|address| !STACK.contains(address))
             .map(|address| word(*address, self.words[address].0.clone()));
-        let label = now.line.and_then(|line| self.labels.range(..line).next_back());
         MachineState {
             line: now.line,
-            function: label.map(|(_, name)| name.clone()),
-            line_in_function: now.line.zip(label).map(|(line, (label, _))| line - label - 1),
+            previous_line: before.line.filter(|_| index > 0),
             registers,
             changed_registers: (0..PC)
                 .filter(|&at| registers[at] != before.processor.registers[at])

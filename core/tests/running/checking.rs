@@ -93,7 +93,16 @@ const RESTORE: &str = "t0: ch = EntryToken
 #[test]
 fn the_unsound_store_test_fails_on_pointers_that_alias() {
     let wrong = request(RESTORE, TargetName::Arm, "", &[("store-check", "any-operand")]);
-    expect![[""]].assert_eq(&counterexample(&wrong).to_string());
+    expect![[r#"
+        counterexample: step 4, rule `store-of-load`, changes the program's answer
+          in @block, block %entry, phase combine1
+          t8 writes back what t5 read from the same address. The chain t8 → t7 leads to a TokenFactor that has the load's chain t5:1 as an operand. Under `store-check=any-operand` that is enough, whatever its uses (2). t8 is replaced by t7.
+
+        Call @block(%0 = 1, %1 = 0x20000000, %2 = 0x20000008), with sp = 0x7e800000.
+        The word at 0x20000008 starts as 0.
+        For the word at 0x20000008 at the return: expected 0, actual 1.
+        The assembly goes wrong in the same way.
+    "#]].assert_eq(&counterexample(&wrong).to_string());
 }
 
 #[test]
@@ -157,5 +166,11 @@ fn what_differs_between_levels_is_never_reported() {
 fn discarded_runs_are_counted_by_reason() {
     let source = "define i32 @divide(i32 %x, i32 %y) {\n %q = sdiv i32 %x, %y\n ret i32 %q\n}
         define void @spin() {\n br label %again\nagain:\n br label %again\n}";
-    expect![[""]].assert_eq(&check(&Request::new(source, TargetName::Thumb1)).to_string());
+    expect![[r#"
+        no counterexample in 200 runs of 1 function; 122 more discarded
+          21 for a division by zero
+          101 for no end within the budget of 20000 operations
+        `@spin` is untested: no run of it could be compared
+    "#]]
+    .assert_eq(&check(&Request::new(source, TargetName::Thumb1)).to_string());
 }

@@ -41,6 +41,44 @@ leaf: number | null, };
 
 export type Choice = { function: string, block: string, phase: Phase, decision: Decision, };
 
+export type Counterexample = {
+/**
+ * The first step after which the answer is wrong.
+ */
+step: number,
+/**
+ * False in a phase whose steps cannot be run one by one. Then `step` only leads to that phase.
+ */
+isExact: boolean, phase: Phase,
+/**
+ * Where the step is, which may be in a function that the input's function calls.
+ */
+function: string, block: string | null, rule: string | null,
+/**
+ * What the step says that it did.
+ */
+text: string, input: Input,
+/**
+ * The same arguments with their names, as in `%x = -1`.
+ */
+arguments: Array<string>,
+/**
+ * The first words of memory that the source read, as they were at the start.
+ */
+memory: Array<MemoryWord>,
+/**
+ * Just after the step.
+ */
+difference: Difference,
+/**
+ * There is none if later steps happen to hide the fault from every input that was tried.
+ */
+inAssembly: Difference | null,
+/**
+ * The promise that was broken, or that a chain edge is missing.
+ */
+remark: string | null, };
+
 /**
  * What a list of lessons shows.
  */
@@ -62,9 +100,44 @@ meaning: string, };
 export type Decision = { "visit": { turn: number, op: string, nth: number, } } | { "veto": { rule: string, occurrence: number, } };
 
 /**
+ * The first thing that a translation does differently from its source.
+ */
+export type Difference = {
+/**
+ * Such as "the result" or "the word at 0x20000000".
+ */
+what: string, expected: string, actual: string, };
+
+export type Discarded = { reason: string, count: number, };
+
+/**
  * What an edge carries, which decides its line style.
  */
 export type EdgeKind = "value" | "chain" | "glue";
+
+export type EdgeValue = {
+/**
+ * The `5` and the `1` of `t5:1`.
+ */
+node: number, result: number,
+/**
+ * Such as `-7`, `0x20000000` for an address, `0x??????ff` with undefined bits, `poison`, or `nZCv` for flags.
+ */
+text: string, };
+
+export type EdgeValues = {
+/**
+ * How many times the block runs with this input.
+ */
+visits: number,
+/**
+ * The integer results of the nodes that ran, in the order that they ran.
+ */
+values: Array<EdgeValue>,
+/**
+ * Why the run did not return, if it did not.
+ */
+failure: string | null, };
 
 export type Exercise = { question: Array<Prose>, hints: Array<Array<Prose>>, task: Task, solution: Answer, };
 
@@ -93,6 +166,17 @@ nodeCount: number,
  * The graph in LLVM's dump syntax. Of a long one, only the part around the step.
  */
 lines: Array<DagLine>, };
+
+export type Input = { function: string,
+/**
+ * One for each `Parameter`: decimal, `0x` and hexadecimal, `true`, `false`, `null`, or a global as `@name`.
+ * A variadic function takes any number of further words.
+ */
+arguments: Array<string>,
+/**
+ * Decides what memory holds and what declared functions do. With 0, it holds zeros and they return zero.
+ */
+seed: number, stackPointer: number, };
 
 /**
  * A dot where the edges of one result part, which tells a fork from a crossing.
@@ -153,6 +237,40 @@ export type Listing = { lines: Array<ListingLine>, };
 
 export type ListingLine = { text: string, mark: LineMark | null, };
 
+export type MachineState = {
+/**
+ * The line of the module's assembly that runs next, counted from 0. There is none after the return.
+ */
+line: number | null,
+/**
+ * The line that has just run.
+ */
+previousLine: number | null,
+/**
+ * r0 to r12, sp, lr and pc.
+ */
+registers: [number, number, number, number, number, number, number, number, number, number, number, number, number, number, number, number],
+/**
+ * Those that the last instruction changed, pc aside.
+ */
+changedRegisters: Array<number>,
+/**
+ * N, Z, C and V.
+ */
+flags: [boolean, boolean, boolean, boolean],
+/**
+ * From sp up to the end of the arguments, or the first part of that.
+ */
+stack: Array<MemoryWord>,
+/**
+ * The first words outside the stack that have been written so far.
+ */
+memory: Array<MemoryWord>,
+/**
+ * How many of the outcome's calls have been made.
+ */
+calls: number, };
+
 /**
  * The nodes that a step is about, by key. A leaf's key marks the cells that it is written in.
  */
@@ -170,6 +288,20 @@ new: Array<number>,
  */
 gone: Array<number>, };
 
+export type MemoryWord = { address: number,
+/**
+ * Such as `@table+8`, `sp+4` or `0x20000000`.
+ */
+place: string,
+/**
+ * A word of the stack has none until it is written.
+ */
+value: number | null,
+/**
+ * Whether the last instruction wrote it.
+ */
+isNew: boolean, };
+
 export type Move = { "to": number } | { "forward": Stride } | { "back": Stride };
 
 /**
@@ -185,6 +317,24 @@ label: string,
  */
 title: string, };
 
+export type Outcome = {
+/**
+ * In decimal, or `void`. There is none if the function did not return, and then `failure` says why.
+ */
+result: string | null, failure: string | null, instructions: number,
+/**
+ * The first calls to functions that are only declared, each with the words that went in and came out.
+ */
+calls: Array<string>,
+/**
+ * The first words outside the stack that were written.
+ */
+memory: Array<MemoryWord>,
+/**
+ * Says so if the source is undefined for this input, or if the assembly does not do what the source does.
+ */
+warning: string | null, };
+
 export type Outline = { stepCount: number, functions: Array<FunctionOutline>,
 /**
  * The first step of each phase, for each block of each function.
@@ -199,6 +349,11 @@ assembly: string, problems: Array<Problem>, notes: Array<string>, };
  * What a screen can show besides the figure.
  */
 export type Panel = "steps" | "worklist" | "source" | "dag-text" | "assembly";
+
+/**
+ * One integer or pointer that a function takes. An aggregate has one for each of its fields.
+ */
+export type Parameter = { name: string, bits: number, isPointer: boolean, };
 
 /**
  * The phases in order. Each comment is shown to the learner.
@@ -252,9 +407,29 @@ export type Problem = { message: string, hint: string | null,
  */
 place: SourceRange | null, };
 
+export type Progress = { runs: number,
+/**
+ * From 0 to 1.
+ */
+fraction: number, isDone: boolean, };
+
 export type Prose = string | { tag: Tag, children: Array<Prose>, } | { address: string, children: Array<Prose>, } | { key: number, label: string, children: Array<Prose>, };
 
 export type Push = "added" | "stayed";
+
+export type Report = {
+/**
+ * The inputs that were compared, and of how many functions.
+ */
+runs: number, functions: number,
+/**
+ * The inputs on which the source has no one right answer, by reason.
+ */
+discarded: Array<Discarded>,
+/**
+ * The functions of which no input could be compared.
+ */
+untested: Array<string>, budget: number, counterexample: Counterexample | null, };
 
 export type Request = {
 /**

@@ -1,7 +1,7 @@
 // The worker's side: it holds one compile, and answers questions about it.
 
 import { Compile, initSync, Lesson, switches } from "../../generated/dagstep_wasm";
-import type { Anchor, Answer, Move, Request } from "./types";
+import type { Anchor, Answer, Input, Move, Request } from "./types";
 
 export type LessonFiles = Record<string, string>;
 
@@ -29,6 +29,10 @@ const handlers = {
   find: (place: Anchor | number) => (typeof place === "number" ? { Ok: place } : current().find(place)),
   view: (from: number, moves: Move[]) =>
     current().view(moves.reduce((step, move) => current().destination(step, move), from)),
+  parameters: (name: string) => current().parameters(name),
+  edgeValues: (input: Input, step: number, visit: number) => current().edgeValues(input, step, visit),
+  machine: (input: Input, instructions: number) => current().machine(input, instructions),
+  check: (afresh: boolean, milliseconds: number) => current().check(afresh, milliseconds),
   cover: (files: LessonFiles) => withLesson(files, (lesson) => lesson.cover()),
   screen: (files: LessonFiles, index: number) => withLesson(files, (lesson) => lesson.screen(index)),
   judge: (files: LessonFiles, index: number, answer: Answer) =>

@@ -5,6 +5,7 @@ import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Graph, Layout } from "../engine/types";
 import { Icon } from "../icon";
 import { prefersStillness } from "../media";
+import { ValueLabels } from "../run/values";
 import type { Session } from "../stage/session";
 import { around, Camera } from "./camera";
 import { type Beat, boxesOf, Drawing, Spotlight } from "./drawing";
@@ -74,6 +75,7 @@ export function GraphFigure({ session, graph, layout, isIllustration, onPick }: 
         <g ref={scene}>
           <Drawing session={session} graph={graph} layout={layout} beat={beat} onPick={onPick} />
           <Spotlight session={session} layout={layout} />
+          <ValueLabels session={session} layout={layout} />
         </g>
       </svg>
       {!isIllustration && (

@@ -4,6 +4,7 @@ import type { Anchor, Request, TargetName } from "../engine/types";
 import { EXAMPLES, FIRST_EXAMPLE } from "../examples";
 import { useTitle } from "../masthead";
 import { standardPanels } from "../panels";
+import { runPanel } from "../run";
 import type { Panel } from "../stage/panel-group";
 import { FIRST_COMBINE, newRequest, type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
@@ -61,6 +62,7 @@ export function Sandbox() {
     },
     ...Object.values(others),
     ...askingPanels(session),
+    runPanel(session),
   ];
   return <Stage title="Sandbox" session={session} panels={panels} steps tools={<Stopwatch session={session} />} />;
 }

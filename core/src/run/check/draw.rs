@@ -8,17 +8,12 @@ use crate::ir::{Terminator, ValueId};
 use crate::machine::STACK_ALIGN;
 use crate::run::image::GlobalKind;
 use crate::run::input::{Case, USUAL_STACK_POINTER};
-use crate::run::random::{BUFFER_BYTES, BUFFERS, Seed, Stream, pick, telling};
+use crate::run::random::{Seed, Stream, own_buffer, pick, telling};
 use crate::run::runner::Runner;
 
 const VARIADIC_WORDS: usize = 12;
 /// Consecutive seeds take sp through every multiple of 8 below this.
 const STACK_OFFSETS: u32 = 4096;
-
-/// The buffer that a pointer argument has to itself.
-pub fn own_buffer(index: usize) -> u32 {
-    BUFFERS + BUFFER_BYTES * index as u32
-}
 
 impl Runner {
     pub(super) fn constants(&self, function: usize) -> Vec<Int> {

@@ -1,10 +1,9 @@
 //! Makes a counterexample as simple as it can be while it still goes wrong in the same phase.
 
-use super::draw::own_buffer;
 use crate::int::Int;
 use crate::run::graph::Probe;
 use crate::run::input::{Case, USUAL_STACK_POINTER};
-use crate::run::random::Seed;
+use crate::run::random::{Seed, own_buffer};
 use crate::run::runner::Runner;
 
 const MOST_TRIES: usize = 2000;

@@ -10,19 +10,19 @@ use super::log::{Entry, Log};
 use crate::context::Context;
 use crate::dag::{Dag, NodeId, Op};
 use crate::int::Int;
+use crate::isel;
 use crate::machine::{BlockId, Frame, Function, Inst, Operand, PhysReg, Purpose as Use, Reg, RegSet};
-use crate::pattern::{Case, Plan, Purpose, RuleSet};
-use crate::request::TargetName;
+use crate::pattern::{Case, Plan, Purpose};
+use crate::request::{Request, TargetName};
 use crate::run::bits::Bits;
 use crate::run::graph::{self, BlockCode, FunctionCode, Probe, Program, Templates};
 use crate::run::image::Image;
 use crate::run::input::USUAL_STACK_POINTER;
 use crate::run::random::{Seed, telling};
 use crate::run::world::{Ran, Stop};
-use crate::switches::Switches;
+use crate::settings::Settings;
 use crate::target::arm::instructions::{BX_RET, MOVi};
 use crate::trace::{Phase, Recorder};
-use crate::{isel, target};
 
 const RANDOM_GRAPHS: u32 = 24;
 const INPUTS_PER_GRAPH: usize = 16;
@@ -32,8 +32,7 @@ const PATIENCE: u32 = 2000;
 const ENTRY: u32 = 0x1234_5678;
 
 pub struct Court {
-    target: TargetName,
-    pub rules: RuleSet,
+    pub settings: Settings,
     image: Image,
     templates: Templates,
 }
@@ -48,9 +47,10 @@ struct Rewrite {
 
 impl Court {
     pub fn new(target: TargetName, own_rules: &str) -> Result<Court, crate::Error> {
-        let (rules, mut image) = (RuleSet::new(target::by_name(target), own_rules, &[])?, Image::new(target));
+        let request = Request { rules: own_rules.into(), ..Request::new("", target) };
+        let (settings, mut image) = (Settings::of(&request)?, Image::new(target));
         image.declare(SYMBOL)?;
-        Ok(Court { target, rules, image, templates: Templates::default() })
+        Ok(Court { settings, image, templates: Templates::default() })
     }
 
     /// Every choice of widths, constants and comparisons, and every input.
@@ -114,17 +114,7 @@ impl Court {
             Purpose::Combine if asks_about_phase => choices.one_of(&[Phase::Combine1, Phase::Combine2]),
             Purpose::Combine => Phase::Combine1,
         };
-        let mut cx = Context {
-            dag: Dag::empty(false),
-            function: &mut function,
-            target: target::by_name(self.target),
-            switches: Switches::parse(&Default::default()).unwrap(),
-            rules: &self.rules,
-            recorder: &mut recorder,
-            rule: "",
-            revisit: Vec::new(),
-            also_replace: Vec::new(),
-        };
+        let mut cx = Context::new(&self.settings, &mut function, &mut recorder, &mut []);
         let mut grower = Grower {
             cx: &mut cx,
             choices,
