@@ -35,6 +35,8 @@ mod script;
 #[cfg(test)]
 mod soundness;
 mod stages;
+#[cfg(test)]
+mod tests;
 mod world;
 
 pub use check::{CheckOptions, Checker, Counterexample, Discarded, Progress, Report};
