@@ -1,0 +1,170 @@
+//! The `dagstep` program, as `docs/command-line.md` describes it.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+const SOURCE: &str = "define i32 @double(i32 %a) {
+entry:
+  %r = mul i32 %a, 2
+  ret i32 %r
+}
+define void @idle() {
+  ret void
+}
+";
+const MANUAL: &str = include_str!("../../../docs/command-line.md");
+
+struct Ran {
+    status: i32,
+    output: String,
+    errors: String,
+}
+
+/// Holds `in.ll`, which is also the standard input.
+struct Folder(TempDir);
+
+impl Folder {
+    fn with(source: &str) -> Folder {
+        Folder(TempDir::new().unwrap()).and("in.ll", source)
+    }
+
+    fn and(self, name: &str, text: &str) -> Folder {
+        fs::write(self.0.path().join(name), text).unwrap();
+        self
+    }
+
+    fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.0.path().join(name)).unwrap()
+    }
+
+    fn run(&self, arguments: &str) -> Ran {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dagstep"));
+        command.args(arguments.split_whitespace()).current_dir(&self.0);
+        let ran = command.stdin(fs::File::open(self.0.path().join("in.ll")).unwrap()).output().unwrap();
+        let [output, errors] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { status: ran.status.code().unwrap(), output, errors }
+    }
+
+    #[track_caller]
+    fn output(&self, arguments: &str) -> String {
+        let ran = self.run(arguments);
+        assert_eq!((ran.status, &*ran.errors), (0, ""), "{arguments}");
+        ran.output
+    }
+}
+
+#[test]
+fn assembly_is_the_same_from_a_file_or_a_pipe_and_to_either() {
+    let folder = Folder::with(SOURCE);
+    let assembly = folder.output("compile in.ll");
+    assert!(assembly.contains("lsls\tr0, r0, #1") && assembly.contains("idle:"));
+    assert_eq!(folder.output("compile - --target thumbv6m-none-eabi"), assembly);
+    assert_eq!(folder.output("compile in.ll -o out.s"), "");
+    assert_eq!(folder.read("out.s").trim_end(), assembly.trim_end());
+    assert!(!folder.output("compile in.ll --function double").contains("idle"));
+}
+
+#[test]
+fn wrong_input_exits_with_1_names_the_place_and_leaves_the_output_alone() {
+    let folder = Folder::with(&SOURCE.replace("%a, 2", "%b, 2")).and("out.s", "old").and("my.rules", "rule r\n mach x");
+    for (arguments, words) in [
+        ("in.ll", "in.ll:3:16"),
+        ("-", "<stdin>:3:16"),
+        ("missing.ll", "cannot read missing.ll"),
+        ("in.ll --rules my.rules", "my.rules:2:2"),
+        ("in.ll --function triple", "no function `triple`"),
+        ("in.ll --disable nothing", "no rule `nothing`"),
+        ("in.ll --disable evict", "cannot be turned off"),
+    ] {
+        let ran = folder.run(&format!("compile {arguments} -o out.s"));
+        assert_eq!((ran.status, &*ran.output, &*folder.read("out.s")), (1, "", "old"), "{arguments}");
+        assert!(ran.errors.contains(words), "{}", ran.errors);
+    }
+}
+
+#[test]
+fn wrong_usage_exits_with_2() {
+    let folder = Folder::with(SOURCE);
+    let settings =
+        ["--target x86", "--set ldm", "--set ldm=maybe", "--set speed=on"].map(|rest| format!("trace - {rest}"));
+    for arguments in settings.iter().map(String::as_str).chain(["", "compile", "dag -", "dag - --after parse"]) {
+        assert_eq!(folder.run(arguments).status, 2, "{arguments}");
+    }
+}
+
+#[test]
+fn a_trace_has_one_step_a_line_as_text_or_as_json() {
+    let folder = Folder::with(SOURCE);
+    let steps: Vec<Value> = folder.output("trace - --json").lines().map(|line| line.parse().unwrap()).collect();
+    assert_eq!(folder.output("trace -").lines().count(), steps.len());
+    for (index, step) in steps.iter().enumerate() {
+        assert_eq!(step["step"], index);
+        assert!(
+            ["function", "phase", "kind", "text"]
+                .iter()
+                .all(|field| step[field].as_str().is_some_and(|text| !text.is_empty()))
+        );
+        assert!(step.get("block").is_some());
+        assert!(step.as_object().unwrap().keys().all(|field| MANUAL.contains(&format!("| `{field}` |"))));
+    }
+    let rewrite = steps.iter().find(|step| step["rule"] == "multiply-by-power-of-two").unwrap();
+    assert_eq!(
+        ["function", "block", "phase", "kind"].map(|field| &rewrite[field]),
+        ["double", "entry", "combine1", "rewrite"]
+    );
+}
+
+#[test]
+fn a_failed_compile_still_prints_its_trace() {
+    let ran = Folder::with(SOURCE).run("trace - --function double --disable shift-immediate --disable shift-register");
+    assert_eq!(ran.status, 1);
+    assert!(ran.output.lines().last().unwrap().contains("Cannot select") && ran.errors.contains("Cannot select"));
+}
+
+#[test]
+fn a_dag_is_printed_in_three_formats_and_the_text_compiles_again() {
+    let folder = Folder::with(SOURCE);
+    let dag = |rest: &str| folder.output(&format!("dag - --function double --after {rest}"));
+    assert!(dag("build").starts_with("Initial selection DAG") && dag("build").contains("= mul"));
+    assert!(dag("combine1").contains("= shl") && dag("isel").contains("= tLSLri"));
+    assert!(dag("isel --format svg").contains("<svg") && dag("isel --format dot").starts_with("digraph"));
+    assert!(Folder::with(&dag("build")).output("compile -").contains("lsls\tr0, r0, #1"));
+}
+
+#[test]
+fn another_triple_is_a_note_and_no_error() {
+    let ran = Folder::with(&format!("target triple = \"x86_64-linux-gnu\"\n{SOURCE}")).run("compile -");
+    assert_eq!(ran.status, 0);
+    assert!(ran.errors.starts_with("note: ") && ran.errors.contains("x86_64") && !ran.output.contains("x86_64"));
+}
+
+#[test]
+fn the_learners_rules_are_listed_first() {
+    let folder = Folder::with("").and("my.rules", "/// Mine.\nrule mine match (add x x) rewrite (shl x 1)");
+    let cards: Value = folder.output("rules --json --rules my.rules").parse().unwrap();
+    assert_eq!([&cards[0]["name"], &cards[0]["kind"], &cards[0]["explanation"]], ["mine", "combine", "Mine."]);
+    assert!(cards[0].as_object().unwrap().keys().all(|field| MANUAL.contains(&format!("`{field}`"))));
+    assert!(folder.output("rules").contains("\nspill (regalloc)\n"));
+}
+
+#[test]
+fn the_manual_has_every_command_and_switch() {
+    let help = Folder::with("").output("--help");
+    let commands =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).map_while(|line| line.split_whitespace().next());
+    let commands: Vec<&str> = commands.filter(|command| *command != "help").collect();
+    assert!(commands.contains(&"compile"));
+    for command in commands {
+        assert!(MANUAL.contains(&format!("| `{command}")), "{command}");
+    }
+    for switch in dagstep::SWITCHES {
+        assert!(
+            MANUAL.contains(&format!("| `{}` | `{}` |", switch.name, switch.values.join("`, `"))),
+            "{}",
+            switch.name
+        );
+    }
+}

@@ -1,0 +1,16 @@
+//! The compiler from outside: what it makes of a source, and what its trace says about it.
+
+mod add_to_or;
+mod bad_input;
+mod command_line;
+mod compiled;
+mod flags;
+mod frame_index;
+mod observable;
+mod redundant_stores;
+mod rules;
+mod snapshots;
+#[path = "../support/mod.rs"]
+#[allow(dead_code, reason = "each test crate uses its own part")]
+mod support;
+mod worklist;
