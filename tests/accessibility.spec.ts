@@ -29,7 +29,7 @@ for (const colorScheme of ["light", "dark"] as const) {
       }
       await paste(page, "define nonsense");
       await expectNoViolations(page);
-      await page.getByRole("tab", { name: "Switches" }).click();
+      await page.getByRole("tab", { name: "Compiler" }).click();
       await page.setViewportSize({ width: 375, height: 740 });
       await expectNoViolations(page);
     });

@@ -103,7 +103,7 @@ test("the target and the switches change the assembly", async ({ page }) => {
   await openSandbox(page, example("4-loop"));
   await choose(page, "Target", "arm");
   await expect(region(page, "Assembly")).toContainText("], #4");
-  await page.getByRole("tab", { name: "Switches" }).click();
+  await page.getByRole("tab", { name: "Compiler" }).click();
   await choose(page, "indexed", "off");
   await expect(region(page, "Assembly")).not.toContainText("], #4");
 });

@@ -22,6 +22,7 @@ use crate::{combine, legalize};
 const EXAMPLES: &str = include_str!("../rules/examples.ll");
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct RuleCard {
     pub name: String,

@@ -2,6 +2,7 @@
 //!
 //! The types that cross are described for TypeScript in `www/src/engine/types.ts`, which is generated.
 
+mod ask;
 mod run;
 
 use dagstep::view::Player;

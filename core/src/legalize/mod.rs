@@ -40,6 +40,14 @@ pub static ALL_RULES: &[&[NativeRule]] = &[
     operations::RULES,
 ];
 
+/// What the two phases would do first with the node, and the width that decides it.
+pub fn next_action(cx: &Context, id: NodeId) -> (u32, Action) {
+    match types::illegal_width(&cx.dag, id) {
+        Some(width) => (width, cx.action(cx.dag[id].op, width)),
+        None => (32, operations::action(cx, id)),
+    }
+}
+
 /// Replaces the node by the first rule of these tables that applies. Gives the new nodes, oldest first.
 fn replace(cx: &mut Context, id: NodeId, action: Action, ty: Type, tables: &[&[NativeRule]]) -> Result<Vec<NodeId>> {
     let (op, first_new) = (cx.dag[id].op, cx.dag.next_id());

@@ -55,7 +55,7 @@ pub fn run(cx: &mut Context) -> Result<()> {
     Ok(())
 }
 
-fn action(cx: &Context, id: NodeId) -> Action {
+pub(super) fn action(cx: &Context, id: NodeId) -> Action {
     match cx.dag[id].memory() {
         Some(memory) if !memory::is_legal(cx, memory) => Action::Expand,
         _ => cx.action(cx.dag[id].op, 32),

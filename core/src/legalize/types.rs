@@ -46,7 +46,7 @@ pub fn run(cx: &mut Context) -> Result<bool> {
 }
 
 /// Promotion goes first, since it is what gives a node only widths that can be halved.
-fn illegal_width(dag: &Dag, id: NodeId) -> Option<u32> {
+pub(super) fn illegal_width(dag: &Dag, id: NodeId) -> Option<u32> {
     let operands = dag[id].operands.iter().map(|operand| dag.width(*operand));
     let widths = dag[id].types.iter().map(|ty| ty.width()).chain(operands);
     widths.filter(|width| ![0, 32].contains(width)).min_by_key(|width| action_for(*width) != Action::Promote)

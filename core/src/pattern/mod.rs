@@ -25,9 +25,11 @@ mod syntax;
 mod tests;
 
 pub use expression::{Class, Datum};
+pub use functions::FUNCTIONS;
 pub use matcher::{Match, Matcher, Mismatch};
 pub use plan::Plan;
 pub use rule::{Case, Example, Purpose, TextRule};
 #[cfg(test)]
 pub use rule::{Head, Term};
 pub use rule_set::RuleSet;
+pub use syntax::CLAUSES;

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 /// Reading, checking and matching all recurse this far.
 const DEEPEST_NESTING: u32 = 32;
 
-const CLAUSES: [&str; 7] = ["match", "when", "rewrite", "select", "example", "keeps", "target"];
+pub const CLAUSES: [&str; 7] = ["match", "when", "rewrite", "select", "example", "keeps", "target"];
 
 /// Loosest first, as in Rust.
 const PRECEDENCE: [&[&str]; 9] = [

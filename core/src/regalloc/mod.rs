@@ -23,6 +23,7 @@ mod joins;
 mod moves;
 mod output;
 mod plan;
+mod progress;
 mod prune;
 mod ranges;
 mod share;

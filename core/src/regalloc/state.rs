@@ -16,7 +16,7 @@ use crate::machine::{
     BlockId, Cfg, FrameIndex, Function, Inst, Liveness, PhysReg, Purpose, RegSet, Spill, VReg, inst, pseudo,
 };
 use crate::target::machine::MachineTarget;
-use crate::trace::{Kind, Recorder, because};
+use crate::trace::{Delta, Kind, Recorder, RegisterEdit, because};
 
 /// The next use of a value that is not live.
 pub const NEVER: u32 = u32::MAX;
@@ -208,6 +208,7 @@ impl<'a> Allocator<'a> {
         } else if self.is_recoverable(value) {
             self.recorder.explain(because!("Its stack slot holds it already."));
         }
+        self.recorder.change(|| Delta::Registers(RegisterEdit::Evict { index: self.index, register, value }));
         self.recorder.rule("evict").finish(Kind::Rewrite);
         self.spill(value);
     }

@@ -25,9 +25,12 @@ impl<'a> Allocator<'a> {
         let phis = insts.iter().take_while(|inst| inst.is(&pseudo::PHI)).count();
         (self.block, self.index) = (block, 0);
         let mut outlook = self.look_ahead(insts, phis);
+        self.record_block(insts);
         self.enter(&insts[..phis]);
+        self.record_holdings(0);
 
         self.index = phis;
+        self.record_done();
         while let Some(first) = insts.get(self.index) {
             let rest = &insts[self.index..];
             let length = match first.receives() {
@@ -48,7 +51,11 @@ impl<'a> Allocator<'a> {
             } else {
                 self.assign(first);
             }
+            // Values arrive all at once at the first copy, and leave all at once at the call.
+            let writer = if first.receives().is_some() { self.index } else { self.index + length - 1 };
+            self.record_holdings(2 * writer + 1);
             self.index += length;
+            self.record_done();
         }
         self.at_end[block.index()] = self.holdings;
         survey.ranges.blocks[block.index()].live_out.iter().for_each(|(value, _)| self.next_use[value.index()] = NEVER);
@@ -127,6 +134,7 @@ impl<'a> Allocator<'a> {
             inputs.insert(register);
             inst.operands[index] = register.into();
         }
+        self.record_holdings(2 * self.index);
 
         let mut chosen: SmallVec<[Option<Hint>; 2]> = smallvec::smallvec![None; results];
         let mut claimed = RegSet::EMPTY;

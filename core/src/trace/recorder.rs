@@ -87,6 +87,13 @@ impl Recorder {
         (self.subject, self.span, self.rule, self.evidence, self.deltas) = Default::default();
     }
 
+    /// Adds a change to the step that was finished last.
+    pub fn append(&mut self, delta: impl FnOnce() -> Delta) {
+        if let Some(step) = self.steps.last_mut() {
+            step.deltas.push(delta());
+        }
+    }
+
     /// Adds a sentence to the step that was finished last, if that is of the given kind.
     pub fn amend(&mut self, kind: Kind, evidence: impl FnOnce() -> Evidence) {
         if let Some(step) = self.steps.last_mut().filter(|step| step.kind == kind) {

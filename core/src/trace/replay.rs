@@ -55,6 +55,10 @@ impl Phase {
     pub(crate) fn has_dag(self) -> bool {
         (Phase::Build..=Phase::Sched).contains(&self)
     }
+
+    pub(crate) fn is_combining(self) -> bool {
+        matches!(self, Phase::Combine1 | Phase::CombineLt | Phase::Combine2)
+    }
 }
 
 impl Step {
@@ -90,6 +94,7 @@ impl State {
                 }
                 Delta::Schedule(edit) => self.schedule.apply(edit),
                 Delta::Code(edit) => self.code.apply(edit),
+                Delta::Registers(_) => {}
             }
         }
         if let Some(top) = self.schedule.placed.last_mut() {

@@ -1,5 +1,6 @@
 //! One thing that the compiler did, why it did it, and what changed.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
 use super::Evidence;
 use crate::dag::{self, NodeId};
 use crate::error::Span;
-use crate::machine::{BlockId, CodeEdit};
+use crate::machine::{BlockId, CodeEdit, Inst, PhysReg, VReg};
 
 /// The phases in order. Each comment is shown to the learner.
 #[derive(
@@ -121,6 +122,38 @@ pub enum Delta {
     Worklist(WorklistEdit),
     Schedule(ScheduleEdit),
     Code(CodeEdit),
+    Registers(RegisterEdit),
+}
+
+/// The allocator's progress through one block after another.
+#[derive(Clone, Debug)]
+pub enum RegisterEdit {
+    Enter(Box<WalkedBlock>),
+    /// The value in each register from here on. Instruction `n` reads at position `2n`, and writes at `2n + 1`.
+    Hold {
+        position: usize,
+        values: Box<[Option<VReg>; 16]>,
+    },
+    /// A live value loses its register, for the sake of the instruction at `index`.
+    Evict {
+        index: usize,
+        register: PhysReg,
+        value: VReg,
+    },
+    /// This many of the block's instructions have their registers.
+    Done(usize),
+}
+
+/// A block as the allocator finds it.
+#[derive(Clone, Debug)]
+pub struct WalkedBlock {
+    pub name: Rc<str>,
+    pub insts: Vec<Inst>,
+    pub live_out: Vec<VReg>,
+    /// Its values that can be made again, and so never need the stack.
+    pub constants: BTreeSet<VReg>,
+    /// How many registers there are to share.
+    pub available: usize,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::dag::{Dag, Value};
-use crate::trace::{Fact, Step};
+use crate::trace::{Evidence, Fact, Step};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -16,6 +16,10 @@ pub struct Piece {
 }
 
 pub(super) fn pieces(step: &Step, dag: &Dag) -> Vec<Piece> {
+    pieces_of(&step.evidence, dag)
+}
+
+pub(super) fn pieces_of(sentences: &[Evidence], dag: &Dag) -> Vec<Piece> {
     let words = |text: &str| Piece { text: text.to_owned(), node: None };
     let name = |value: &Value| {
         // A leaf's id is nowhere in the picture, so it goes by its contents.
@@ -23,7 +27,7 @@ pub(super) fn pieces(step: &Step, dag: &Dag) -> Vec<Piece> {
         Piece { text, node: Some(value.node.0) }
     };
     let mut pieces = Vec::new();
-    for evidence in &step.evidence {
+    for evidence in sentences {
         if !pieces.is_empty() {
             pieces.push(words(" "));
         }

@@ -4,6 +4,7 @@
 //!
 //! Start reading at `player.rs`.
 
+pub mod ask;
 #[cfg(test)]
 mod asking_tests;
 mod change;

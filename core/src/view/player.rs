@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::ask::Lineage;
 use super::change::with_ghosts;
 use super::explanation::{Piece, pieces};
 use super::figure::{Dags, Figure, Graph, MOST_DRAWN_NODES};
@@ -47,11 +48,13 @@ pub struct RuleNote {
 /// A recorded compile. A step's View is the same whichever steps were looked at before it.
 #[derive(Debug)]
 pub struct Player {
-    request: Request,
-    trace: Trace,
+    pub(super) request: Request,
+    pub(super) trace: Trace,
     chapters: Vec<Chapter>,
-    replay: Replay,
+    pub(super) replay: Replay,
     placements: Placements,
+    /// Of the function that was last asked about.
+    pub(super) lineage: Option<Lineage>,
 }
 
 impl Player {
@@ -59,7 +62,7 @@ impl Player {
         let trace = crate::trace(&request);
         let chapters = chapters(&trace.steps);
         let placements = Placements::new(&trace.steps, &chapters);
-        Player { request, trace, chapters, replay: Replay::default(), placements }
+        Player { request, trace, chapters, replay: Replay::default(), placements, lineage: None }
     }
 
     pub fn trace(&self) -> &Trace {
@@ -126,7 +129,6 @@ impl Player {
             Figure::Listing(Listing::of_code(&before.code, &after.code))
         };
 
-        let is_combining = matches!(step.phase, Phase::Combine1 | Phase::CombineLt | Phase::Combine2);
         let rule_note = |name: &str| {
             let explanation = self.trace.explanations.get(name).map(|explanation| explanation.to_string());
             RuleNote { name: name.to_owned(), explanation }
@@ -137,7 +139,7 @@ impl Player {
             explanation: pieces(step, &shown),
             rule: step.rule.as_deref().map(rule_note),
             figure,
-            worklist: is_combining.then(|| Worklist::of(step, &after, &shown)),
+            worklist: step.phase.is_combining().then(|| Worklist::of(step, &after, &shown)),
             schedule: (step.phase == Phase::Sched).then(|| Schedule::of(&after)),
             source: span.map(|span| SourceRange::of(span, source)),
         })

@@ -3,11 +3,7 @@
 use crate::choice::{Choice, Decision};
 use crate::dag::{Dag, NodeId};
 use crate::request::Request;
-use crate::trace::{Kind, Phase, Step, Trace};
-
-fn is_combining(step: &Step) -> bool {
-    matches!(step.phase, Phase::Combine1 | Phase::CombineLt | Phase::Combine2)
-}
+use crate::trace::{Kind, Step, Trace};
 
 /// The steps of this run of the combiner that come before `index`.
 fn run_before(trace: &Trace, index: usize) -> impl Iterator<Item = &Step> {
@@ -15,7 +11,8 @@ fn run_before(trace: &Trace, index: usize) -> impl Iterator<Item = &Step> {
 }
 
 pub fn vetoing(request: &Request, trace: &Trace, index: usize) -> Option<Request> {
-    let rule = trace.steps.get(index).filter(|step| is_combining(step) && step.kind == Kind::Rewrite)?.rule.clone()?;
+    let rule =
+        trace.steps.get(index).filter(|step| step.phase.is_combining() && step.kind == Kind::Rewrite)?.rule.clone()?;
     let earlier =
         run_before(trace, index).filter(|step| step.kind == Kind::Rewrite && step.rule.as_ref() == Some(&rule));
     with_choice(
@@ -28,7 +25,7 @@ pub fn vetoing(request: &Request, trace: &Trace, index: usize) -> Option<Request
 
 /// The index that the combiner's next turn after this step has, or would have if the worklist were not empty.
 pub fn next_turn(trace: &Trace, index: usize) -> Option<usize> {
-    trace.steps.get(index).filter(|step| is_combining(step) && step.kind != Kind::Fail)?;
+    trace.steps.get(index).filter(|step| step.phase.is_combining() && step.kind != Kind::Fail)?;
     let rest_of_turn =
         trace.steps[index + 1..].iter().take_while(|step| matches!(step.kind, Kind::Refuse | Kind::Rewrite));
     Some(index + 1 + rest_of_turn.count())

@@ -1,27 +1,36 @@
 // The sandbox's panels for asking the compiler why, and for changing it.
 
-import { Switches } from "../panels/switches";
 import type { Panel } from "../stage/panel-group";
-import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
+import { changesOf } from "./changes";
+import { ComparePanel } from "./compare";
+import { CompilerPanel } from "./compiler";
+import { InspectorPanel } from "./inspector";
+import { RegistersPanel } from "./registers";
 
-export function askingPanels(session: Session): Panel[] {
-  const changed = Object.keys(session.request.value.switches).length;
+/** The panels with the asking ones added. While registers are allocated, they take the worklist's place. */
+export function withAskingPanels(session: Session, panels: Panel[]): Panel[] {
+  const changed = changesOf(session.request.value).length;
+  const selected = session.selected.value;
+  const isAllocating = session.view.value?.place.phase === "regalloc";
   return [
+    ...panels.map((panel) =>
+      isAllocating && panel.id === "worklist"
+        ? { ...panel, title: "Registers", content: <RegistersPanel session={session} /> }
+        : panel,
+    ),
     {
-      id: "switches",
-      title: changed > 0 ? `Switches (${changed})` : "Switches",
-      area: "left",
-      content: (
-        <Scroller label="Switches">
-          <Switches session={session} />
-          <p class="aside">
-            <button type="button" disabled={changed === 0} onClick={() => session.change({ switches: {} })}>
-              Back to the defaults
-            </button>
-          </p>
-        </Scroller>
-      ),
+      id: "inspector",
+      title: selected && "line" in selected ? `Inspector: line ${selected.line}` : "Inspector",
+      area: "upper",
+      content: <InspectorPanel session={session} />,
     },
+    {
+      id: "compiler",
+      title: changed > 0 ? `Compiler (${changed})` : "Compiler",
+      area: "left",
+      content: <CompilerPanel session={session} />,
+    },
+    { id: "compare", title: "Compare", area: "left", content: <ComparePanel session={session} /> },
   ];
 }

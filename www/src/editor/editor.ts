@@ -5,6 +5,7 @@ import { setDiagnostics } from "@codemirror/lint";
 import { Annotation, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, keymap, lineNumbers } from "@codemirror/view";
 import { effect } from "@preact/signals";
+import { sourceMarks } from "../ask/source-marks";
 import type { SourceRange } from "../engine/types";
 import type { Session } from "../stage/session";
 import { llvmHighlighting } from "./llvm";
@@ -37,6 +38,7 @@ export class Editor {
         keymap.of([...defaultKeymap, ...historyKeymap]),
         llvmHighlighting,
         subject,
+        sourceMarks(session),
         EditorView.lineWrapping,
         EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
         EditorView.updateListener.of(({ docChanged, transactions, state }) => {

@@ -1,6 +1,19 @@
 // Generated from the engine's types by core/tests/typescript.rs.
 
 /**
+ * One cell of the table that the learner reads.
+ */
+export type ActionCell = { op: string, width: number, action: string,
+/**
+ * For a `libcall`.
+ */
+function: string | null,
+/**
+ * What a Request's `actions` may set it to, under the key `OP.iWIDTH`.
+ */
+choices: Array<string>, };
+
+/**
  * A position given by what happens there, so that it survives changes to the source and to the engine.
  */
 export type Anchor = {
@@ -16,6 +29,12 @@ occurrence: number, };
 export type Answer = { "node": number } | { "option": number } | { "request": Request };
 
 export type BlockStop = { name: string, step: number, isCurrent: boolean, };
+
+export type Candidate = { rule: string, explanation: string,
+/**
+ * The `match` of the case that came closest. Absent for a rule that is written in Rust.
+ */
+pattern: string | null, verdict: RuleVerdict, reason: string, };
 
 /**
  * The family of a node, which decides its colour.
@@ -40,6 +59,29 @@ name: string,
 leaf: number | null, };
 
 export type Choice = { function: string, block: string, phase: Phase, decision: Decision, };
+
+export type Comparison = { sides: [Side, Side],
+/**
+ * Absent if every step is the same.
+ */
+parting: Parting | null,
+/**
+ * The functions whose code differs, side by side.
+ */
+rows: Array<DiffRow>, isCutShort: boolean, };
+
+/**
+ * An edge, seen from one of its ends.
+ */
+export type Connection = {
+/**
+ * The node at the other end. A leaf's label is its contents, and it has no title.
+ */
+node: NodeName,
+/**
+ * What the user calls this operand.
+ */
+port: string, kind: EdgeKind, user: number, operand: number, };
 
 export type Counterexample = {
 /**
@@ -99,6 +141,8 @@ meaning: string, };
  */
 export type Decision = { "visit": { turn: number, op: string, nth: number, } } | { "veto": { rule: string, occurrence: number, } };
 
+export type DiffRow = { lines: [string | null, string | null], differs: boolean, };
+
 /**
  * The first thing that a translation does differently from its source.
  */
@@ -139,9 +183,13 @@ values: Array<EdgeValue>,
  */
 failure: string | null, };
 
+export type Eviction = { value: number, lane: number, row: number, moment: Moment, };
+
 export type Exercise = { question: Array<Prose>, hints: Array<Array<Prose>>, task: Task, solution: Answer, };
 
 export type Figure = { "type": "graph" } & Graph | { "type": "listing" } & Listing;
+
+export type Firings = { rule: string, count: number, first: number, };
 
 export type FunctionOutline = { name: string,
 /**
@@ -167,6 +215,30 @@ nodeCount: number,
  */
 lines: Array<DagLine>, };
 
+export type History = {
+/**
+ * The source that it came from.
+ */
+source: Array<SourceRange>,
+/**
+ * Its relatives in the block on show, by key, whether or not they exist at that step.
+ */
+nodes: Array<number>,
+/**
+ * The lines of the assembly that it ended as, from 0.
+ */
+instructions: Array<number>, moments: Array<Moment>,
+/**
+ * How many later moments are left out.
+ */
+unlisted: number,
+/**
+ * Present if it ended as no instruction of its own, or as two copies of one.
+ */
+answer: HistoryAnswer | null, };
+
+export type HistoryAnswer = { question: string, moment: Moment, };
+
 export type Input = { function: string,
 /**
  * One for each `Parameter`: decimal, `0x` and hexadecimal, `true`, `false`, `null`, or a global as `@name`.
@@ -177,6 +249,24 @@ arguments: Array<string>,
  * Decides what memory holds and what declared functions do. With 0, it holds zeros and they return zero.
  */
 seed: number, stackPointer: number, };
+
+export type Inspection = { node: NodeName, meaning: string, operands: Array<Connection>, results: Array<NodeResult>,
+/**
+ * How many operands and users are left out of the lists.
+ */
+unlisted: number,
+/**
+ * Absent for a leaf, and from selection on.
+ */
+legality: Legality | null,
+/**
+ * The rules that could apply to it, with what stops each.
+ */
+candidates: Array<Candidate>,
+/**
+ * Whether the learner may have the combiner take it next.
+ */
+canBeVisited: boolean, };
 
 /**
  * A dot where the edges of one result part, which tells a fork from a crossing.
@@ -228,6 +318,12 @@ user: number, operand: number, kind: EdgeKind,
  */
 points: Array<[number, number]>, };
 
+export type Legality = {
+/**
+ * As a Request's `actions` name it, such as `mul.i64`.
+ */
+key: string, action: string, meaning: string, };
+
 export type LineMark = "subject" | "added" | "removed";
 
 /**
@@ -236,6 +332,24 @@ export type LineMark = "subject" | "added" | "removed";
 export type Listing = { lines: Array<ListingLine>, };
 
 export type ListingLine = { text: string, mark: LineMark | null, };
+
+export type LiveRanges = { block: string,
+/**
+ * The registers that the block uses. The lanes after theirs are for values that wait on the stack.
+ */
+registers: Array<string>,
+/**
+ * How many registers the allocator may use.
+ */
+available: number, lanes: number,
+/**
+ * The code as the allocator found it. Of a long block, only the part around the step.
+ */
+rows: Array<RangeRow>,
+/**
+ * The row that the allocator is at. Absent before it starts on the block, and after.
+ */
+current: number | null, stays: Array<Stay>, evictions: Array<Eviction>, };
 
 export type MachineState = {
 /**
@@ -302,6 +416,12 @@ value: number | null,
  */
 isNew: boolean, };
 
+export type Moment = { step: number, phase: Phase, kind: Kind, rule: string | null,
+/**
+ * Code is quoted between backticks.
+ */
+text: string, };
+
 export type Move = { "to": number } | { "forward": Stride } | { "back": Stride };
 
 /**
@@ -316,6 +436,23 @@ label: string,
  * Such as `store`.
  */
 title: string, };
+
+/**
+ * One result of a node.
+ */
+export type NodeResult = {
+/**
+ * Its type, or `flags`.
+ */
+name: string,
+/**
+ * From the highest bit down, with `?` for a bit that is not known. Absent unless it is a number.
+ */
+knownBits: string | null,
+/**
+ * How many bits at the top are known to be equal.
+ */
+signBits: number, users: Array<Connection>, isRoot: boolean, };
 
 export type Outcome = {
 /**
@@ -354,6 +491,12 @@ export type Panel = "steps" | "worklist" | "source" | "dag-text" | "assembly";
  * One integer or pointer that a function takes. An aggregate has one for each of its fields.
  */
 export type Parameter = { name: string, bits: number, isPointer: boolean, };
+
+export type Parting = { step: number,
+/**
+ * What each side does there, unless it has already ended.
+ */
+moments: [Moment | null, Moment | null], };
 
 /**
  * The phases in order. Each comment is shown to the learner.
@@ -417,6 +560,12 @@ export type Prose = string | { tag: Tag, children: Array<Prose>, } | { address: 
 
 export type Push = "added" | "stayed";
 
+export type RangeRow = { text: string,
+/**
+ * The step by which it has its registers.
+ */
+step: number, };
+
 export type Report = {
 /**
  * The inputs that were compared, and of how many functions.
@@ -461,7 +610,30 @@ actions: { [key in string]: string },
  */
 choices: Array<Choice>, };
 
+export type RuleCard = { name: string,
+/**
+ * `combine`, `legalize` or `pattern`, or else its phase: `prepare`, `expand`, `regalloc` or `finish`.
+ */
+kind: string,
+/**
+ * Whether it can be turned off.
+ */
+is_optional: boolean, explanation: string,
+/**
+ * Its cases in the rule language. Empty for a rule that is written in Rust.
+ */
+definition: string,
+/**
+ * `BEFORE => AFTER` for a text rule, and otherwise IR on which the rule fires.
+ */
+example: string, };
+
 export type RuleNote = { name: string, explanation: string | null, };
+
+/**
+ * In the order in which they are listed.
+ */
+export type RuleVerdict = "applies" | "turnedOff" | "refused" | "otherShape";
 
 /**
  * Long lists are cut short.
@@ -489,10 +661,25 @@ export type Screen = { title: string, prose: Array<Prose>, request: Request, ste
  */
 controls: Array<string>, exercise: Exercise | null, };
 
+export type Side = { instructions: number,
+/**
+ * The first error.
+ */
+problem: string | null, };
+
 /**
  * A part of the source. `from` and `to` count UTF-16 units from 0, and `line` and `column` count from 1.
  */
 export type SourceRange = { from: number, to: number, line: number, column: number, };
+
+/**
+ * A stretch of a value's life that it spends in one place, in half rows.
+ */
+export type Stay = {
+/**
+ * The number of the virtual register.
+ */
+value: number, lane: number, from: number, to: number, };
 
 /**
  * How far one move goes.
@@ -512,6 +699,8 @@ export type Tag = "p" | "h3" | "em" | "strong" | "code" | "pre" | "blockquote" |
 export type TargetName = "thumb1" | "arm" | "armeb";
 
 export type Task = { "type": "pick", nodes: Array<NodeName>, } | { "type": "choose", options: Array<Array<Prose>>, } | { "type": "change" };
+
+export type Topic = { "line": number } | { "node": { step: number, key: number, } } | { "instruction": number };
 
 export type Verdict = { reason: Array<Prose>,
 /**
@@ -536,6 +725,17 @@ schedule: Schedule | null,
  */
 source: SourceRange | null, };
 
+/**
+ * Something that an editor can offer to complete.
+ */
+export type Word = { text: string, kind: WordKind,
+/**
+ * Its operands or parameters.
+ */
+takes: string, meaning: string, };
+
+export type WordKind = "keyword" | "operation" | "function";
+
 export type Worklist = {
 /**
  * The node that has been taken off and is being looked at.
@@ -551,3 +751,21 @@ export type WorklistEntry = { node: NodeName, why: string,
  * What this step did to the entry.
  */
 push: Push | null, };
+
+export type Workshop = {
+/**
+ * The learner's come first, if they can be read.
+ */
+rules: Array<RuleCard>,
+/**
+ * The names of the learner's.
+ */
+own: Array<string>,
+/**
+ * What is wrong with the learner's rules. Its place is in their text.
+ */
+problem: Problem | null,
+/**
+ * Those that can be changed.
+ */
+actions: Array<ActionCell>, words: Array<Word>, };

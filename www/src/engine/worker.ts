@@ -1,7 +1,7 @@
 // The worker's side: it holds one compile, and answers questions about it.
 
-import { Compile, initSync, Lesson, switches } from "../../generated/dagstep_wasm";
-import type { Anchor, Answer, Input, Move, Request } from "./types";
+import { Compile, initSync, Lesson, switches, workshop } from "../../generated/dagstep_wasm";
+import type { Anchor, Answer, Input, Move, Request, Topic } from "./types";
 
 export type LessonFiles = Record<string, string>;
 
@@ -33,6 +33,16 @@ const handlers = {
   edgeValues: (input: Input, step: number, visit: number) => current().edgeValues(input, step, visit),
   machine: (input: Input, instructions: number) => current().machine(input, instructions),
   check: (afresh: boolean, milliseconds: number) => current().check(afresh, milliseconds),
+  workshop,
+  inspect: (step: number, node: number) => current().inspect(step, node),
+  explainEdge: (step: number, user: number, operand: number) => current().explainEdge(step, user, operand),
+  history: (topic: Topic, shown: number) => current().history(topic, shown),
+  liveRanges: (step: number) => current().liveRanges(step),
+  compare: (other: Request) => current().compare(other),
+  firings: () => current().firings(),
+  cycle: () => current().cycle(),
+  vetoing: (step: number) => current().vetoing(step),
+  visitingNext: (step: number, node: number) => current().visitingNext(step, node),
   cover: (files: LessonFiles) => withLesson(files, (lesson) => lesson.cover()),
   screen: (files: LessonFiles, index: number) => withLesson(files, (lesson) => lesson.screen(index)),
   judge: (files: LessonFiles, index: number, answer: Answer) =>

@@ -2,6 +2,7 @@
 
 import { useSignalEffect } from "@preact/signals";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { GraphMarks } from "../ask/graph-marks";
 import type { Graph, Layout } from "../engine/types";
 import { Icon } from "../icon";
 import { prefersStillness } from "../media";
@@ -74,6 +75,7 @@ export function GraphFigure({ session, graph, layout, isIllustration, onPick }: 
       >
         <g ref={scene}>
           <Drawing session={session} graph={graph} layout={layout} beat={beat} onPick={onPick} />
+          {session.canSelect && <GraphMarks session={session} layout={layout} />}
           <Spotlight session={session} layout={layout} />
           <ValueLabels session={session} layout={layout} />
         </g>

@@ -1,5 +1,6 @@
 import { type Signal, useSignal, useSignalEffect } from "@preact/signals";
-import { askingPanels } from "../ask";
+import { withAskingPanels } from "../ask";
+import { inspect } from "../ask/questions";
 import type { Anchor, Request, TargetName } from "../engine/types";
 import { EXAMPLES, FIRST_EXAMPLE } from "../examples";
 import { useTitle } from "../masthead";
@@ -9,8 +10,7 @@ import type { Panel } from "../stage/panel-group";
 import { FIRST_COMBINE, newRequest, type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
 import { cannotSave, load, save } from "../storage";
-
-const TARGETS: Record<TargetName, string> = { thumb1: "Thumb1", arm: "ARM", armeb: "ARM, big-endian" };
+import { TARGETS } from "../targets";
 
 interface Saved {
   request: Request;
@@ -37,6 +37,7 @@ export function Sandbox() {
   const ownText = useSignal("");
   const session = useSession((session) => {
     const saved = loadSandbox();
+    session.canSelect = true;
     ownText.value = saved.ownText;
     session.open(saved.request, saved.anchor);
   });
@@ -61,10 +62,18 @@ export function Sandbox() {
       ),
     },
     ...Object.values(others),
-    ...askingPanels(session),
     runPanel(session),
   ];
-  return <Stage title="Sandbox" session={session} panels={panels} steps tools={<Stopwatch session={session} />} />;
+  return (
+    <Stage
+      title="Sandbox"
+      session={session}
+      panels={withAskingPanels(session, panels)}
+      onPick={(node) => inspect(session, { node })}
+      steps
+      tools={<Stopwatch session={session} />}
+    />
+  );
 }
 
 function SourceBar({ session, ownText }: { session: Session; ownText: Signal<string> }) {

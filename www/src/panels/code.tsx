@@ -1,6 +1,7 @@
 // The two panels of plain code: the finished assembly, and the DAG as LLVM would print it.
 
 import { useMemo } from "preact/hooks";
+import { useAssemblyMarks } from "../ask/assembly-marks";
 import { pointsAt } from "../stage/node-chip";
 import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
@@ -10,20 +11,19 @@ export function AssemblyPanel({ session }: { session: Session }) {
   const assembly = outline?.functions.every(({ problem }) => problem) ? "" : (outline?.assembly ?? "");
   const label = `${outline?.functions[session.view.value?.place.function ?? 0]?.name}:`;
   const lines = useMemo(() => {
-    // Lines of one sort share an element, which keeps a long module light.
-    const runs = assembly.match(/(?:^\t\..*\n)+|(?:^\t[^.].*\n)+|.*\n/gm) ?? [];
-    return runs.map((run) => (
+    return assembly.split(/(?<=\n)/).map((line) => (
       <span
-        class={run.startsWith("\t.") ? "directive" : run.startsWith("\t") ? "instruction" : "label"}
-        data-focus={run.trim() === label}
+        class={line.startsWith("\t.") ? "directive" : line.startsWith("\t") ? "instruction" : "label"}
+        data-focus={line.trim() === label}
       >
-        {run}
+        {line}
       </span>
     ));
   }, [assembly, label]);
+  const marks = useAssemblyMarks(session, lines);
   return (
     <Scroller label="Assembly" class="code assembly" follows={lines} toTop>
-      {assembly ? <pre>{lines}</pre> : <p class="aside">There is none until a function compiles.</p>}
+      {assembly ? <pre {...marks}>{lines}</pre> : <p class="aside">There is none until a function compiles.</p>}
     </Scroller>
   );
 }

@@ -1,4 +1,5 @@
-import type { View } from "../engine/types";
+import { Veto } from "../ask/takeover";
+import type { Piece, View } from "../engine/types";
 import { Quoted } from "../quoted";
 import { NodeChip } from "./node-chip";
 import { Scroller } from "./scroller";
@@ -9,6 +10,7 @@ export function Caption({ session, isAnnounced = true }: { session: Session; isA
   const view = session.view.value;
   return (
     <Scroller label="Explanation" class="caption" follows={view}>
+      {session.canSelect && <Veto session={session} />}
       <div aria-live={isAnnounced ? "polite" : "off"} aria-atomic="true">
         {session.lostPlace.value && (
           <p class="notice">The step that you were on is no longer in this compile, so this is its phase’s start.</p>
@@ -21,15 +23,7 @@ export function Caption({ session, isAnnounced = true }: { session: Session; isA
 
 /** A rule's general idea comes first, and then how it applies here. */
 function Explanation({ session, view: { kind, rule, explanation } }: { session: Session; view: View }) {
-  const sentences = explanation.map(({ text, node }) =>
-    node === null ? (
-      <Quoted text={text} />
-    ) : (
-      <NodeChip session={session} node={node}>
-        {text}
-      </NodeChip>
-    ),
-  );
+  const sentences = <Sentences session={session} pieces={explanation} />;
   return (
     <>
       <p>
@@ -40,5 +34,17 @@ function Explanation({ session, view: { kind, rule, explanation } }: { session: 
       </p>
       {rule && <p class={rule.explanation ? "evidence" : undefined}>{sentences}</p>}
     </>
+  );
+}
+
+export function Sentences({ session, pieces }: { session: Session; pieces: Piece[] }) {
+  return pieces.map(({ text, node }) =>
+    node === null ? (
+      <Quoted text={text} />
+    ) : (
+      <NodeChip session={session} node={node}>
+        {text}
+      </NodeChip>
+    ),
   );
 }

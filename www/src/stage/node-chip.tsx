@@ -18,6 +18,7 @@ export function NodeChip(props: { session: Session; node: number; children: Comp
   const seek = () => {
     session.pointed.value = node;
     session.sought.value = { key: node };
+    if (session.canSelect) session.selected.value = { node };
   };
   const isLit = session.pointed.value === node;
   return (

@@ -3,7 +3,7 @@
 import { batch, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { Engine, messageOf } from "../engine/engine";
-import type { Anchor, Move, Outline, Request, View } from "../engine/types";
+import type { Anchor, History, Move, Outline, Request, View } from "../engine/types";
 
 const TYPING_PAUSE_MS = 250;
 
@@ -15,7 +15,8 @@ export interface Compiled {
 }
 
 /** What the learner has picked out to ask about. A node's key is unique only within the block on show. */
-export type Selection = { node: number } | { user: number; operand: number };
+export type Selection =
+  { node: number } | { user: number; operand: number } | { line: number } | { instruction: number };
 
 export const FIRST_COMBINE: Anchor = {
   function: null,
@@ -48,6 +49,10 @@ export class Session {
   /** A node that the camera should bring into view. */
   readonly sought = signal<{ key: number } | undefined>(undefined);
   readonly selected = signal<Selection | undefined>(undefined);
+  /** Whether anything can be selected, which it can wherever there is an inspector. */
+  canSelect = false;
+  /** The selection's relatives, which light up in the source, the graph and the assembly. */
+  readonly lit = signal<History | undefined>(undefined);
   /** A panel whose tab should come to the front. */
   readonly raised = signal<{ id: string } | undefined>(undefined);
 
@@ -69,7 +74,8 @@ export class Session {
 
   /** Compiles a changed request, and stays as near the present step as it can. */
   change(changes: Partial<Request>) {
-    this.#submit({ ...this.request.peek(), ...changes }, "source" in changes ? TYPING_PAUSE_MS : 0, false);
+    const isTyped = "source" in changes || "rules" in changes;
+    this.#submit({ ...this.request.peek(), ...changes }, isTyped ? TYPING_PAUSE_MS : 0, false);
   }
 
   move(move: Move) {
@@ -79,6 +85,11 @@ export class Session {
 
   /** Puts a question to the engine that holds this compile. */
   readonly ask: Engine["call"] = (name, ...parameters) => this.#engine.call(name, ...parameters);
+
+  /** Says that the engine stopped while it answered a question. A compile that is under way cancelled it. */
+  fail(error: unknown) {
+    if (!this.isCompiling.peek()) this.#show(undefined, null, messageOf(error));
+  }
 
   close() {
     this.#generation++;
@@ -121,6 +132,8 @@ export class Session {
 
   #show(compiled: Compiled | undefined, view: View | null, failure: string | undefined) {
     batch(() => {
+      // Another compile has other nodes and instructions, but the same lines.
+      if (!("line" in (this.selected.peek() ?? {}))) this.selected.value = undefined;
       this.compiled.value = compiled;
       this.view.value = view;
       this.failure.value = failure;

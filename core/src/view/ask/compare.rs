@@ -1,0 +1,107 @@
+//! Two compiles of one source: where they first part, and how their assembly differs.
+
+use serde::Serialize;
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::Moment;
+use crate::trace::{Step, Trace};
+
+/// Comparing can take quadratic time, and nobody reads more.
+const MOST_ROWS: usize = 1000;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Comparison {
+    pub sides: [Side; 2],
+    /// Absent if every step is the same.
+    pub parting: Option<Parting>,
+    /// The functions whose code differs, side by side.
+    pub rows: Vec<DiffRow>,
+    pub is_cut_short: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Side {
+    pub instructions: usize,
+    /// The first error.
+    pub problem: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Parting {
+    pub step: usize,
+    /// What each side does there, unless it has already ended.
+    pub moments: [Option<Moment>; 2],
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct DiffRow {
+    pub lines: [Option<String>; 2],
+    pub differs: bool,
+}
+
+impl Comparison {
+    pub(super) fn of(ours: &Trace, theirs: &Trace) -> Comparison {
+        let traces = [ours, theirs];
+        let shared = ours.steps.iter().zip(&theirs.steps).take_while(|(a, b)| are_alike(a, b)).count();
+        let moments = traces.map(|trace| (shared < trace.steps.len()).then(|| Moment::of(trace, shared)));
+        let (mut rows, mut is_cut_short) = (Vec::new(), false);
+        for function in 0..ours.functions.len().max(theirs.functions.len()) {
+            let code = traces.map(|trace| trace.functions.get(function).map_or(Vec::new(), |it| code(&it.assembly)));
+            if code[0] != code[1] {
+                let room = MOST_ROWS.saturating_sub(rows.len());
+                is_cut_short |= code.iter().any(|lines| lines.len() > room);
+                rows.extend(side_by_side(code.each_ref().map(|lines| &lines[..lines.len().min(room)])));
+            }
+        }
+        Comparison {
+            sides: traces.map(Side::of),
+            parting: moments.iter().any(Option::is_some).then_some(Parting { step: shared, moments }),
+            rows,
+            is_cut_short,
+        }
+    }
+}
+
+impl Side {
+    fn of(trace: &Trace) -> Side {
+        let lines = trace.functions.iter().flat_map(|function| function.assembly.lines());
+        Side {
+            instructions: lines.filter(|line| line.starts_with('\t') && !line.starts_with("\t.")).count(),
+            problem: trace.errors.first().map(|error| error.message.clone()),
+        }
+    }
+}
+
+fn are_alike(a: &Step, b: &Step) -> bool {
+    (a.function, a.block, a.phase, a.kind, a.subject, &a.rule)
+        == (b.function, b.block, b.phase, b.kind, b.subject, &b.rule)
+        && a.text() == b.text()
+}
+
+/// The labels, instructions and constants, without comments.
+fn code(assembly: &str) -> Vec<String> {
+    let is_code = |line: &&str| !line.starts_with("\t.") || line.starts_with("\t.long");
+    let words = |line: &str| line.split_whitespace().take_while(|word| *word != "@").collect::<Vec<_>>().join(" ");
+    assembly.lines().filter(is_code).map(words).filter(|line| !line.is_empty()).collect()
+}
+
+fn side_by_side([left, right]: [&[String]; 2]) -> Vec<DiffRow> {
+    let mut rows = Vec::new();
+    for difference in capture_diff_slices(Algorithm::Myers, left, right) {
+        let (tag, old, new) = difference.as_tag_tuple();
+        let sides = [&left[old], &right[new]];
+        let row =
+            |at: usize| DiffRow { lines: sides.map(|lines| lines.get(at).cloned()), differs: tag != DiffTag::Equal };
+        rows.extend((0..sides[0].len().max(sides[1].len())).map(row));
+    }
+    rows
+}

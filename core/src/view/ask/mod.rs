@@ -1,0 +1,80 @@
+//! Answers the questions that a learner puts to a compile: what is this, where did it come from, and what if?
+//!
+//! Each answer is worked out from the Trace when it is asked for, so a compile pays for none of them.
+
+mod compare;
+mod edge;
+mod history;
+mod inspect;
+mod lineage;
+mod moment;
+mod registers;
+#[cfg(test)]
+mod tests;
+mod workshop;
+
+pub use compare::{Comparison, DiffRow, Parting, Side};
+pub use history::{Answer, History, Topic};
+pub use inspect::{Connection, Inspection, Legality, NodeResult};
+pub(super) use lineage::Lineage;
+pub use moment::Moment;
+pub use registers::{Eviction, LiveRanges, RangeRow, Stay};
+pub use workshop::{Firings, Word, WordKind, Workshop};
+
+use super::{Piece, Player};
+use crate::dag::{NodeId, Use};
+
+impl Player {
+    /// A node as the step leaves it, or as the step found it if it deletes it. `None` if it is in neither graph.
+    pub fn inspect(&mut self, index: usize, node: u32) -> Option<Inspection> {
+        let (step, id) = (self.trace.steps.get(index)?, NodeId(node));
+        let after = self.replay.after(&self.trace.steps, index).dag;
+        if !after.contains(id) {
+            let before = self.replay.before(&self.trace.steps, index).dag;
+            return Inspection::of(&self.request, &before, step.phase, id);
+        }
+        let inspection = Inspection::of(&self.request, &after, step.phase, id)?;
+        let candidates = if step.phase <= crate::Phase::Isel { self.why_not(index, node) } else { Vec::new() };
+        Some(Inspection { candidates, can_be_visited: self.visiting_next(index, node).is_some(), ..inspection })
+    }
+
+    /// Which reordering an edge forbids, and why. `None` if the graph has no such edge after the step.
+    pub fn explain_edge(&mut self, index: usize, user: u32, operand: u32) -> Option<Vec<Piece>> {
+        self.trace.steps.get(index)?;
+        let dag = self.replay.after(&self.trace.steps, index).dag;
+        dag.get(NodeId(user))?.operands.get(operand as usize)?;
+        Some(edge::explain(&dag, self.request.target, Use { user: NodeId(user), operand }))
+    }
+
+    /// What the topic came from and what became of it. `shown` is the step whose nodes are to be lit.
+    pub fn history(&mut self, topic: Topic, shown: usize) -> Option<History> {
+        let function = topic.function(&self.trace, &self.request.source)?;
+        self.lineage.take_if(|lineage| lineage.function != function);
+        let lineage = self.lineage.get_or_insert_with(|| Lineage::of(&self.trace, function));
+        History::of(&self.trace, &self.request.source, lineage, topic, shown)
+    }
+
+    /// The block that the allocator is at. `None` outside `regalloc`.
+    pub fn live_ranges(&self, index: usize) -> Option<LiveRanges> {
+        LiveRanges::of(&self.trace, index)
+    }
+
+    pub fn compare(&self, other: &crate::Request) -> Comparison {
+        Comparison::of(&self.trace, &crate::trace(other))
+    }
+
+    /// The rules that fired, in the order in which each first did.
+    pub fn firings(&self) -> Vec<Firings> {
+        Firings::of(&self.trace)
+    }
+
+    /// One turn of the rewrites that the combiner was caught repeating. Empty if it was not.
+    pub fn cycle(&self) -> Vec<Moment> {
+        moment::cycle(&self.trace)
+    }
+
+    /// The step at which the combiner next takes a node off its worklist.
+    pub fn next_turn(&self, index: usize) -> Option<usize> {
+        super::takeover::next_turn(&self.trace, index)
+    }
+}

@@ -1,0 +1,115 @@
+//! What a learner needs in order to change the compiler: its rules, its actions, and the words of the rule language.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+use strum::IntoEnumIterator;
+
+use crate::dag::Op;
+use crate::pattern::{CLAUSES, FUNCTIONS, RuleSet};
+use crate::target::{self, Target};
+use crate::trace::{Kind, Trace};
+use crate::view::{Problem, SourceRange};
+use crate::{ActionCell, Request, RuleCard};
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Workshop {
+    /// The learner's come first, if they can be read.
+    pub rules: Vec<RuleCard>,
+    /// The names of the learner's.
+    pub own: Vec<String>,
+    /// What is wrong with the learner's rules. Its place is in their text.
+    pub problem: Option<Problem>,
+    /// Those that can be changed.
+    pub actions: Vec<ActionCell>,
+    pub words: Vec<Word>,
+}
+
+/// Something that an editor can offer to complete.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Word {
+    pub text: &'static str,
+    pub kind: WordKind,
+    /// Its operands or parameters.
+    pub takes: String,
+    pub meaning: &'static str,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum WordKind {
+    /// It starts a line.
+    Keyword,
+    /// It follows an opening bracket.
+    Operation,
+    Function,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Firings {
+    pub rule: String,
+    pub count: usize,
+    pub first: usize,
+}
+
+impl Workshop {
+    /// Only the Request's target and rules matter.
+    pub fn of(request: &Request) -> Workshop {
+        let (rules, problem) = match crate::rules(request) {
+            Ok(rules) => (rules, None),
+            Err(error) => {
+                let place = error.span.map(|span| SourceRange::of(span, &request.rules));
+                let built_in = crate::rules(&Request::new("", request.target)).unwrap_or_default();
+                (built_in, Some(Problem { message: error.message, hint: error.hint, place }))
+            }
+        };
+        let actions = crate::actions(request.target).into_iter().filter(|cell| !cell.choices.is_empty()).collect();
+        let target = target::by_name(request.target);
+        let set = RuleSet::new(target, &request.rules, &[]).unwrap_or_default();
+        let own = set.rules.iter().filter(|rule| rule.place.is_some()).map(|rule| rule.name.to_string()).collect();
+        Workshop { rules, own, problem, actions, words: words(target) }
+    }
+}
+
+fn words(target: &dyn Target) -> Vec<Word> {
+    let word = |kind, text, takes: Vec<&str>, meaning| Word { text, kind, takes: takes.join(" "), meaning };
+    let keywords = ["rule", "pattern"].into_iter().chain(CLAUSES).map(|text| word(WordKind::Keyword, text, vec![], ""));
+    let ops = Op::iter().chain(target.family().ops.iter().map(|op| Op::Target(op))).filter_map(|op| {
+        let operands = op.signature().filter(|signature| !signature.operands.is_empty())?.operands;
+        let names = operands.iter().map(|(name, _)| *name).filter(|name| *name != "chain");
+        Some(word(WordKind::Operation, op.name(), names.collect(), op.meaning()))
+    });
+    let instructions = target.instructions().iter().map(|it| {
+        word(WordKind::Operation, it.name, it.inputs().iter().map(|(name, _)| *name).collect(), it.meaning.trim())
+    });
+    let constant = word(WordKind::Operation, "const", vec!["number"], "A constant.");
+    let matchers = target.family().matchers.iter().map(|it| word(WordKind::Operation, it.name, vec![], ""));
+    let functions = FUNCTIONS.iter().map(|function| {
+        let parameters: Vec<String> = function.parameters.iter().map(|class| format!("{class:?}")).collect();
+        let takes = format!("({})", parameters.join(", ").to_lowercase());
+        Word { text: function.name, kind: WordKind::Function, takes, meaning: "" }
+    });
+    keywords.chain([constant]).chain(ops).chain(instructions).chain(matchers).chain(functions).collect()
+}
+
+impl Firings {
+    pub(super) fn of(trace: &Trace) -> Vec<Firings> {
+        let mut by_rule: BTreeMap<&str, Firings> = BTreeMap::new();
+        for (index, step) in trace.steps.iter().enumerate().filter(|(_, step)| step.kind != Kind::Refuse) {
+            if let Some(rule) = step.rule.as_deref() {
+                by_rule.entry(rule).or_insert_with(|| Firings { rule: rule.into(), count: 0, first: index }).count += 1;
+            }
+        }
+        let mut firings: Vec<Firings> = by_rule.into_values().collect();
+        firings.sort_by_key(|firings| firings.first);
+        firings
+    }
+}

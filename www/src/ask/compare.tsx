@@ -1,0 +1,121 @@
+// The compile on show beside the same source under other settings.
+
+import { useState } from "preact/hooks";
+import type { Comparison, Request, TargetName } from "../engine/types";
+import { Quoted } from "../quoted";
+import { Scroller } from "../stage/scroller";
+import { newRequest, type Session } from "../stage/session";
+import { TARGETS } from "../targets";
+import { changesOf } from "./changes";
+import { MomentText } from "./history";
+import { useIsShown, useQuestion } from "./questions";
+
+type Rival = "defaults" | "kept" | TargetName;
+
+function rivalOf(request: Request, rival: Rival, kept: Request | undefined): Request {
+  if (rival !== "defaults" && rival !== "kept") return { ...request, target: rival };
+  const settings = (rival === "kept" && kept) || { ...newRequest(""), target: request.target };
+  return { ...settings, source: request.source, function: request.function };
+}
+
+export function ComparePanel({ session }: { session: Session }) {
+  const [element, isShown] = useIsShown();
+  const [rival, setRival] = useState<Rival>("defaults");
+  const [kept, setKept] = useState<Request>();
+  const ours = session.compiled.value?.request ?? session.request.value;
+  const theirs = rivalOf(ours, rival, kept);
+  const comparison = useQuestion(session, isShown && JSON.stringify(theirs), () => session.ask("compare", theirs));
+  const keep = () => {
+    setKept(ours);
+    setRival("kept");
+  };
+  const swap = () => {
+    keep();
+    session.open(theirs, comparison?.parting?.step ?? session.view.value?.place.step ?? 0);
+  };
+  return (
+    <div class="asking compare" ref={element}>
+      <div class="finder">
+        <select
+          aria-label="Compare with"
+          value={rival}
+          onChange={(event) => setRival(event.currentTarget.value as Rival)}
+        >
+          <option value="defaults">With the defaults</option>
+          {kept && <option value="kept">With the kept settings</option>}
+          {Object.entries(TARGETS).map(([target, title]) => (
+            <option key={target} value={target}>
+              With {title}
+            </option>
+          ))}
+        </select>
+        <button type="button" title="Keep these settings, to compare later changes with" onClick={keep}>
+          Keep these
+        </button>
+        <button type="button" title="Step through the other side, from where the two part" onClick={swap}>
+          Swap
+        </button>
+      </div>
+      <Scroller label="Comparison">
+        {comparison && <Sides session={session} requests={[ours, theirs]} comparison={comparison} />}
+      </Scroller>
+    </div>
+  );
+}
+
+function Sides({ session, requests, comparison }: { session: Session; requests: Request[]; comparison: Comparison }) {
+  const { sides, parting, rows, isCutShort } = comparison;
+  const heading = (text: string) => (
+    <tr>
+      <th scope="rowgroup" colSpan={2}>
+        {text}
+      </th>
+    </tr>
+  );
+  const sameCode = sides.some(({ problem }) => problem) ? "No assembly differs" : "The assembly is the same";
+  return (
+    <table>
+      <thead>
+        <tr>
+          <th scope="col">On show</th>
+          <th scope="col">The other</th>
+        </tr>
+      </thead>
+      <tbody>
+        <tr>
+          {requests.map((request) => (
+            <td>
+              <Quoted text={[TARGETS[request.target], ...changesOf(request).map(({ text }) => text)].join("; ")} />
+            </td>
+          ))}
+        </tr>
+        <tr>
+          {sides.map(({ instructions, problem }) => (
+            <td>
+              {problem ? <Quoted text={problem} /> : `${instructions} instruction${instructions === 1 ? "" : "s"}`}
+            </td>
+          ))}
+        </tr>
+      </tbody>
+      <tbody>
+        {heading(parting ? `They part at step ${parting.step + 1}` : "Every step is the same")}
+        <tr>
+          {parting?.moments.map((moment, side) => (
+            <td>
+              {moment ? <MomentText session={side === 0 ? session : undefined} moment={moment} /> : "It has ended."}
+            </td>
+          )) ?? <td colSpan={2}>Change something under Compiler, or compare with another target.</td>}
+        </tr>
+      </tbody>
+      <tbody class="difference">
+        {heading(rows.length === 0 ? sameCode : `The assembly${isCutShort ? ", cut short" : ""}`)}
+        {rows.map(({ lines: [ours, theirs], differs }) => (
+          <tr>
+            <td>{differs && ours ? <ins>{ours}</ins> : ours}</td>
+            <td>{differs && theirs ? <del>{theirs}</del> : theirs}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

@@ -1,0 +1,128 @@
+// Answers for whatever is selected: a node, an edge, a line of the source or an instruction.
+// With nothing selected, it follows the node that each step is about.
+
+import { useEffect, useMemo } from "preact/hooks";
+import type { History, Place, Topic } from "../engine/types";
+import { Sentences } from "../stage/caption";
+import { Scroller } from "../stage/scroller";
+import type { Selection, Session } from "../stage/session";
+import { Answer, Moments } from "./history";
+import { NodeFacts, WhyNot } from "./node";
+import { useIsShown, useQuestion } from "./questions";
+
+export function InspectorPanel({ session }: { session: Session }) {
+  const [element, isShown] = useIsShown();
+  const view = session.view.value;
+  const selected = session.selected.value;
+  const subject = view?.figure.type === "graph" ? view.figure.marks.subject : null;
+  const selection = selected ?? (isShown && subject !== null ? { node: subject } : undefined);
+  // A node's key means something only in the block where it was selected.
+  const selectedAt = useMemo(() => session.view.peek()?.place, [session, selected]);
+  const home = selected ? selectedAt : view?.place;
+  const step = view?.place.step ?? 0;
+  const isHome = home?.function === view?.place.function && home?.anchor.block === view?.place.anchor.block;
+
+  const topic = selection && topicOf(selection, home);
+  const history = useQuestion(session, topic ? JSON.stringify([topic, step]) : false, async () =>
+    topic ? session.ask("history", topic, step) : null,
+  );
+  useEffect(() => {
+    session.lit.value = (selected && history) || undefined;
+  }, [session, selected, history]);
+
+  return (
+    <div class="asking" ref={element}>
+      <Scroller key={JSON.stringify(selected)} label="Inspector" class="inspector">
+        {selected && (
+          <button type="button" class="quiet dismiss" onClick={() => (session.selected.value = undefined)}>
+            Deselect
+          </button>
+        )}
+        {!selection && (
+          <p class="hint">
+            Select a node, a chain or glue edge, an instruction or a line of the source, and ask it what it is and where
+            it went.
+          </p>
+        )}
+        {selection && "node" in selection && (
+          <Node session={session} node={selection.node} step={isShown && isHome && step} history={history} />
+        )}
+        {selection && "user" in selection && <Edge session={session} edge={selection} step={isHome && step} />}
+        {selection && ("line" in selection || "instruction" in selection) && (
+          <Line session={session} selection={selection} history={history} />
+        )}
+      </Scroller>
+    </div>
+  );
+}
+
+function topicOf(selection: Selection, home: Place | undefined): Topic | undefined {
+  if ("user" in selection) return undefined;
+  return "node" in selection ? home && { node: { step: home.step, key: selection.node } } : selection;
+}
+
+interface Props {
+  session: Session;
+  /** False while the step on show is in another block. */
+  step: number | false;
+}
+
+function Node({ session, node, step, history }: Props & { node: number; history?: History | null }) {
+  const inspection = useQuestion(session, step !== false && `${step} ${node}`, () =>
+    session.ask("inspect", Number(step), node),
+  );
+  return (
+    <>
+      <h3 class="subject">
+        <span>t{node}</span> {inspection?.node.key === node && inspection.node.title}
+      </h3>
+      {(step === false || inspection === null) && <p class="hint">It is not in the graph at this step.</p>}
+      {inspection && <p class="meaning">{inspection.meaning}</p>}
+      <Answer session={session} history={history} />
+      {inspection && <NodeFacts session={session} inspection={inspection} />}
+      {inspection && <WhyNot session={session} candidates={inspection.candidates} />}
+      <Moments session={session} history={history} />
+    </>
+  );
+}
+
+function Edge({ session, edge: { user, operand }, step }: Props & { edge: { user: number; operand: number } }) {
+  const pieces = useQuestion(session, step !== false && `${step} ${user} ${operand}`, () =>
+    session.ask("explainEdge", Number(step), user, operand),
+  );
+  return (
+    <>
+      <h3 class="subject">
+        Edge into <span>t{user}</span>
+      </h3>
+      {(step === false || pieces === null) && <p class="hint">It is not in the graph at this step.</p>}
+      <p class="meaning" aria-live="polite">
+        {pieces && <Sentences session={session} pieces={pieces} />}
+      </p>
+    </>
+  );
+}
+
+function Line(props: {
+  session: Session;
+  selection: { line: number } | { instruction: number };
+  history?: History | null;
+}) {
+  const { session, selection, history } = props;
+  const compiled = session.compiled.value;
+  const text =
+    "line" in selection
+      ? compiled?.request.source.split("\n")[selection.line - 1]
+      : compiled?.outline.assembly.split("\n")[selection.instruction];
+  return (
+    <>
+      <h3 class="subject">{text?.trim().replaceAll("\t", " ") || "An empty line"}</h3>
+      {history === null && <p class="hint">No node comes from this line.</p>}
+      {history?.moments.length === 0 && (
+        <p class="hint">No node is behind this instruction. It was added after scheduling, by regalloc or finish.</p>
+      )}
+      <Answer session={session} history={history} />
+      <Moments session={session} history={history} />
+    </>
+  );
+}

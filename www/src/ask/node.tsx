@@ -1,0 +1,149 @@
+// What the inspector says of a node: its edges, its bits, its legalize action, and the rules that could apply.
+
+import type { Candidate, Connection, Inspection, RuleVerdict } from "../engine/types";
+import { Quoted } from "../quoted";
+import { pointsAt } from "../stage/node-chip";
+import type { Session } from "../stage/session";
+import { setRuleOn } from "./changes";
+import { inspect } from "./questions";
+import { VisitNext } from "./takeover";
+
+export function NodeFacts({ session, inspection }: { session: Session; inspection: Inspection }) {
+  const { node, operands, results, unlisted, legality, canBeVisited } = inspection;
+  return (
+    <>
+      {canBeVisited && <VisitNext session={session} node={node} />}
+      {operands.length > 0 && <h4>Operands</h4>}
+      <dl>
+        {operands.map((operand) => (
+          <div key={operand.operand}>
+            <dt>{operand.port}</dt>
+            <dd>
+              <Neighbour session={session} connection={operand} />
+            </dd>
+          </div>
+        ))}
+      </dl>
+      <h4>Results, and their users</h4>
+      <dl>
+        {results.map(({ name, users, isRoot, knownBits, signBits }) => (
+          <div>
+            <dt>{name}</dt>
+            <dd>
+              {users.map((user) => (
+                <Neighbour session={session} connection={user} />
+              ))}
+              {users.length === 0 && <small>{isRoot ? "the root of the graph" : "unused"}</small>}
+              {knownBits && <Bits bits={knownBits} signBits={signBits} />}
+            </dd>
+          </div>
+        ))}
+      </dl>
+      {unlisted > 0 && <p class="hint">and {unlisted} more edges</p>}
+      {legality && (
+        <>
+          <h4>Legalize action</h4>
+          <p>
+            <code>{legality.key}</code> is <b>{legality.action}</b>. <Quoted text={legality.meaning} />
+          </p>
+        </>
+      )}
+    </>
+  );
+}
+
+function Bits({ bits, signBits }: { bits: string; signBits: number }) {
+  return (
+    <small>
+      {/^\?(\?*|×\d+)$/.test(bits) ? (
+        "No bit is known."
+      ) : (
+        <>
+          Known bits: <code>{bits}</code>.
+        </>
+      )}
+      {signBits > 1 && bits.startsWith("?") && ` The top ${signBits} are all the same.`}
+    </small>
+  );
+}
+
+/** The node at an edge's other end, which can be inspected in its turn, and so can the edge. */
+function Neighbour({ session, connection }: { session: Session; connection: Connection }) {
+  const { node, kind, user, operand } = connection;
+  const go = () => {
+    inspect(session, { node: node.key });
+    session.sought.value = { key: node.key };
+  };
+  return (
+    <span class="neighbour">
+      <button type="button" class="chip" onClick={go} {...pointsAt(session, node.key)}>
+        {node.label}
+      </button>{" "}
+      <code>{node.title}</code>{" "}
+      {kind !== "value" && (
+        <button
+          type="button"
+          class="link"
+          aria-label={`Why the ${kind} edge with ${node.label}?`}
+          onClick={() => inspect(session, { user, operand })}
+        >
+          why?
+        </button>
+      )}
+    </span>
+  );
+}
+
+const VERDICTS: Record<RuleVerdict, string> = {
+  applies: "applies",
+  turnedOff: "turned off",
+  refused: "refused",
+  otherShape: "another shape",
+};
+
+export function WhyNot({ session, candidates }: { session: Session; candidates: Candidate[] }) {
+  if (candidates.length === 0) return null;
+  const near = candidates.filter(({ verdict }) => verdict !== "otherShape");
+  const far = candidates.filter(({ verdict }) => verdict === "otherShape");
+  return (
+    <>
+      <h4>Why not another rule?</h4>
+      {near.length > 0 && <Candidates session={session} label="Rules that fit its shape" candidates={near} />}
+      {far.length > 0 && (
+        <details>
+          <summary>{far.length === 1 ? "1 rule needs" : `${far.length} rules need`} another shape</summary>
+          <Candidates session={session} label="Rules that need another shape" candidates={far} />
+        </details>
+      )}
+    </>
+  );
+}
+
+function Candidates({ session, label, candidates }: { session: Session; label: string; candidates: Candidate[] }) {
+  return (
+    <ul class="entries" aria-label={label}>
+      {candidates.map(({ rule, explanation, pattern, verdict, reason }) => (
+        <li key={rule} data-verdict={verdict}>
+          <p class="heading">
+            <code class="rule" title={explanation}>
+              {rule}
+            </code>{" "}
+            {verdict !== "otherShape" && <b>{VERDICTS[verdict]}</b>}{" "}
+            {(verdict === "applies" || verdict === "turnedOff") && (
+              <button type="button" class="link" onClick={() => setRuleOn(session, rule, verdict === "turnedOff")}>
+                turn {verdict === "applies" ? "off" : "on"}
+                <span class="unseen"> {rule}</span>
+              </button>
+            )}
+          </p>
+          {pattern && (
+            <>
+              <code>{pattern}</code>:{" "}
+            </>
+          )}
+          <Quoted text={reason} />
+        </li>
+      ))}
+    </ul>
+  );
+}

@@ -1,0 +1,78 @@
+// The learner's own combines and patterns, with what the compiler made of them.
+
+import { useEffect, useLayoutEffect, useRef } from "preact/hooks";
+import type { Workshop } from "../engine/types";
+import { ProblemText } from "../panels/problems";
+import type { Session } from "../stage/session";
+import { MomentList } from "./history";
+import { useQuestion } from "./questions";
+import { RuleEditor } from "./rule-editor";
+
+const EXAMPLE = `/// Adding a value to itself doubles it.
+rule my-doubling
+  match    (add x x)
+  rewrite  (shl x 1)
+`;
+
+/** `text` is the rules that the workshop is about, which the editor may already be ahead of. */
+export function OwnRules({ session, workshop }: { session: Session; workshop?: Workshop & { text: string } }) {
+  const holder = useRef<HTMLDivElement>(null);
+  const editor = useRef<RuleEditor>(null);
+  useLayoutEffect(() => {
+    if (holder.current) editor.current = new RuleEditor(holder.current, session);
+    return () => editor.current?.destroy();
+  }, [session]);
+  useEffect(() => workshop && editor.current?.show(workshop, workshop.text), [workshop]);
+
+  const isEmpty = session.request.value.rules.trim() === "";
+  const isAsked = workshop !== undefined && !isEmpty;
+  const cycle = useQuestion(session, isAsked && "cycle", () => session.ask("cycle")) ?? [];
+  const problem = workshop?.problem ?? (isEmpty ? undefined : session.compiled.value?.outline.problems[0]);
+  return (
+    <>
+      <p class="aside">
+        Yours are tried first. A <code>rule</code> rewrites nodes, and a <code>pattern</code> selects instructions.
+        Ctrl+Space completes a word.{" "}
+        {isEmpty && (
+          <button type="button" class="link" onClick={() => session.change({ rules: EXAMPLE })}>
+            Start from an example
+          </button>
+        )}
+      </p>
+      <div class="editor" ref={holder} />
+      <div class="outcome" aria-live="polite">
+        {problem && (
+          <p class="fault">
+            <ProblemText problem={problem} />
+          </p>
+        )}
+        {cycle.length > 0 && <MomentList session={session} label="The cycle" moments={cycle} />}
+        {isAsked && !problem && <Tally session={session} workshop={workshop} />}
+      </div>
+    </>
+  );
+}
+
+function Tally({ session, workshop }: { session: Session; workshop: Workshop }) {
+  const firings = useQuestion(session, "firings", () => session.ask("firings"));
+  if (!firings) return null;
+  return (
+    <ul class="entries" aria-label="What your rules did">
+      {workshop.own.map((name) => {
+        const fired = firings.find(({ rule }) => rule === name);
+        return (
+          <li key={name}>
+            <code class="rule">{name}</code>{" "}
+            {fired ? (
+              <button type="button" class="link" onClick={() => session.move({ to: fired.first })}>
+                fired {fired.count === 1 ? "once" : `${fired.count} times`}
+              </button>
+            ) : (
+              "did not fire. Select a node to ask why not."
+            )}
+          </li>
+        );
+      })}
+    </ul>
+  );
+}

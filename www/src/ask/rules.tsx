@@ -1,0 +1,79 @@
+// Every rule and pattern of the target, each of which can be turned off.
+
+import { useState } from "preact/hooks";
+import type { Firings, RuleCard } from "../engine/types";
+import { Quoted } from "../quoted";
+import { Scroller } from "../stage/scroller";
+import type { Session } from "../stage/session";
+import { setRuleOn } from "./changes";
+import { useQuestion } from "./questions";
+
+export function Rules({ session, cards }: { session: Session; cards: RuleCard[] }) {
+  const [sought, setSought] = useState("");
+  const [showsAll, setShowsAll] = useState(false);
+  const firings = useQuestion(session, "firings", () => session.ask("firings"));
+  const fired = new Map(firings?.map((firing) => [firing.rule, firing]));
+  const { disabled } = session.request.value;
+  // A rule that is turned back on stays under the pointer, even if it then does not fire.
+  const [seen] = useState(() => new Set<string>());
+  for (const name of [...fired.keys(), ...disabled]) seen.add(name);
+
+  const words = sought.toLowerCase().trim();
+  const isFound = ({ name, explanation, definition }: RuleCard) =>
+    `${name} ${explanation} ${definition}`.toLowerCase().includes(words);
+  const shown = cards.filter((card) => (words ? isFound(card) : showsAll || seen.has(card.name)));
+  return (
+    <>
+      <div class="finder">
+        <input
+          type="text"
+          aria-label="Find a rule"
+          placeholder={`Find among ${cards.length} rules`}
+          value={sought}
+          onInput={(event) => setSought(event.currentTarget.value)}
+        />
+        <label>
+          <input type="checkbox" checked={showsAll} onChange={() => setShowsAll(!showsAll)} /> Unused too
+        </label>
+      </div>
+      <Scroller label="Rules">
+        {shown.map((card) => (
+          <Rule key={card.kind + card.name} session={session} card={card} firings={fired.get(card.name)} />
+        ))}
+        {shown.length === 0 && firings && <p class="aside">{words ? "No rule has those words." : "No rule fired."}</p>}
+      </Scroller>
+    </>
+  );
+}
+
+function Rule({ session, card, firings }: { session: Session; card: RuleCard; firings?: Firings }) {
+  const { name, kind, explanation, definition } = card;
+  const isOn = !session.request.value.disabled.includes(name);
+  return (
+    <div class="switch rule-card" data-changed={!isOn}>
+      <label>
+        <input type="checkbox" checked={isOn} onChange={() => setRuleOn(session, name, !isOn)} /> {name}
+      </label>
+      <small>
+        {kind}
+        {firings && (
+          <>
+            {", "}
+            <button type="button" class="link" onClick={() => session.move({ to: firings.first })}>
+              fired {firings.count === 1 ? "once" : `${firings.count} times`}
+            </button>
+          </>
+        )}
+      </small>
+      <p>
+        <Quoted text={explanation} />
+      </p>
+      {definition && (
+        <details>
+          <summary>Definition</summary>
+          <pre>{definition}</pre>
+        </details>
+      )}
+    </div>
+  );
+}
