@@ -12,6 +12,7 @@ use super::runner::Runner;
 use super::script::Script;
 use super::world::{Ran, Stop};
 use crate::error::{Error, Result};
+use crate::ir::SymbolId;
 
 const MOST_INSTRUCTIONS: u64 = 100_000_000;
 /// The source is run too, for what it can tell about the input. It is the slower of the two.
@@ -72,9 +73,9 @@ impl Runner {
         ending: Ran<[u32; 4]>,
     ) -> Result<Outcome> {
         let monitor = &emulator.monitor;
-        for (id, _) in self.module.functions().filter(|(id, _)| {
-            monitor.callees.contains(&self.image.pointer_to(&self.module[*id].asm_name, 0).low_word())
-        }) {
+        let was_called =
+            |id: &SymbolId| monitor.callees.contains(&self.image.pointer_to(&self.module[*id].asm_name, 0).low_word());
+        if let Some(id) = self.module.functions().map(|(id, _)| id).find(was_called) {
             let error = self
                 .functions
                 .iter()

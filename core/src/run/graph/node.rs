@@ -59,7 +59,7 @@ impl Interpreter<'_, '_> {
             (_, Detail::JumpTable(table), _) => results.push(Bits::word(*table)),
             (_, Detail::Slot(slot), _) => {
                 results.push(self.slot(slot.index));
-                if results[0].low_word() % slot.align.max(1) != 0 {
+                if !results[0].low_word().is_multiple_of(slot.align.max(1)) {
                     self.probe.misaligned.get_or_insert((*slot, results[0].low_word()));
                 }
             }

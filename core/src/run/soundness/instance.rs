@@ -59,6 +59,14 @@ impl Grower<'_, '_> {
             chain = dag.value(Op::Target(&RET_GLUE), Type::Chain, &[vec![chain], registers].concat());
         }
         dag.set_root(chain);
+        // A load that nothing waits for never runs, but makes its address one.
+        for (name, value) in self.case.variables.iter().zip(&self.bound) {
+            let is_asked = self.case.conditions.iter().any(|(_, text)| **text == format!("is_address({name})"));
+            if let Some(address) = value.filter(|_| is_asked) {
+                let entry = dag.entry();
+                dag.load(Type::WORD, entry, address, Memory::new(32, 1));
+            }
+        }
         Some(root)
     }
 

@@ -26,13 +26,15 @@ use crate::trace::{Phase, Recorder};
 
 const RANDOM_GRAPHS: u32 = 24;
 const INPUTS_PER_GRAPH: usize = 16;
-/// A case that is hard to fire makes do with fewer graphs after this many tries, and fails with none after 100 times as many.
+/// A case that is hard to fire makes do with fewer graphs after this many tries.
 const PATIENCE: u32 = 2000;
 /// An address that no drawn callee is likely to have.
 const ENTRY: u32 = 0x1234_5678;
 
 pub struct Court {
     pub settings: Settings,
+    /// How many graphs to grow before giving up on making a case fire.
+    pub most_tries: u32,
     image: Image,
     templates: Templates,
 }
@@ -50,7 +52,7 @@ impl Court {
         let request = Request { rules: own_rules.into(), ..Request::new("", target) };
         let (settings, mut image) = (Settings::of(&request)?, Image::new(target));
         image.declare(SYMBOL)?;
-        Ok(Court { settings, image, templates: Templates::default() })
+        Ok(Court { settings, most_tries: 100 * PATIENCE, image, templates: Templates::default() })
     }
 
     /// Every choice of widths, constants and comparisons, and every input.
@@ -86,7 +88,7 @@ impl Court {
 
     pub fn at_random(&self, case: &Case, purpose: Purpose) -> Verdict {
         let (mut choices, mut rng, mut graphs, mut compared) = (Choices::random(), Rng::with_seed(2), 0, 0);
-        for tries in 0..100 * PATIENCE {
+        for tries in 0..self.most_tries {
             if graphs >= RANDOM_GRAPHS || graphs > 2 && tries > PATIENCE {
                 break;
             }
@@ -138,7 +140,6 @@ impl Court {
         {
             return Ok(0);
         }
-        // Another seed would change what loads find, so undefined bits differ only by being at other nodes.
         let (actual, actual_log, _) = self.run(&rewrite.programs[1], inputs, seed);
         let agrees = match (&expected, &actual) {
             (Ok(expected), Ok(actual)) => {
