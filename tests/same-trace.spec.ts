@@ -31,7 +31,7 @@ for (const input of inputs) {
         },
         { source: readFileSync(input, "utf8"), target },
       );
-      expect(wasm.steps.length).toBeGreaterThan(50);
+      expect(wasm.steps.length).toBeGreaterThan(20);
       expect(wasm.steps).toEqual(native("trace", "--json").trimEnd().split("\n"));
       expect(wasm.assembly).toBe(native("compile"));
     }

@@ -47,6 +47,7 @@ mod switches;
 mod target;
 mod trace;
 pub mod view;
+mod work;
 
 pub use catalog::{RuleCard, rules};
 pub use choice::{Choice, Decision};
@@ -55,6 +56,7 @@ pub use request::{Request, TargetName};
 pub use switches::{SWITCHES, Switch};
 pub use target::{ActionCell, actions};
 pub use trace::{Phase, StepReport, Trace};
+pub use work::{Work, WorkError};
 
 /// The assembly, or the first error. Nothing is recorded.
 pub fn compile(request: &Request) -> Result<String, Error> {

@@ -56,6 +56,9 @@ impl Compiler {
         );
         prepare::run(&mut body, &mut self.recorder);
         record.blocks = body.blocks.iter().map(|block| block.name.clone()).collect();
+        for (from, block) in body.blocks.iter().enumerate() {
+            record.jumps.extend(block.terminator.successors().iter().map(|to| (from, to.index())));
+        }
         let mut builder = Builder::new(module, source, &body);
         self.function(code, record, |cx, block| builder.block(cx, block))
     }

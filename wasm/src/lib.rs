@@ -5,6 +5,7 @@
 mod ask;
 mod run;
 
+use dagstep::Work;
 use dagstep::view::Player;
 use js_sys::Uint32Array;
 use serde::Serialize;
@@ -34,6 +35,21 @@ fn now() -> f64 {
 #[wasm_bindgen(unchecked_return_type = "engine.Switch[]")]
 pub fn switches() -> Result<JsValue> {
     to_value(&dagstep::SWITCHES)
+}
+
+#[wasm_bindgen(js_name = writeLink)]
+pub fn write_link(#[wasm_bindgen(unchecked_param_type = "engine.Work")] work: JsValue) -> Result<String> {
+    Ok(from_value::<Work>(work)?.to_link()?)
+}
+
+#[wasm_bindgen(js_name = readLink, unchecked_return_type = "{ Ok: engine.Work } | { Err: string }")]
+pub fn read_link(link: &str) -> Result<JsValue> {
+    to_value(&Work::from_link(link).map_err(|error| error.to_string()))
+}
+
+#[wasm_bindgen(js_name = readSaved, unchecked_return_type = "{ Ok: engine.Work } | { Err: string }")]
+pub fn read_saved(json: &str) -> Result<JsValue> {
+    to_value(&Work::from_saved(json).map_err(|error| error.to_string()))
 }
 
 /// One recorded compile.
@@ -75,6 +91,34 @@ impl Compile {
         #[wasm_bindgen(unchecked_param_type = "engine.Move")] movement: JsValue,
     ) -> Result<usize> {
         Ok(self.player.destination(from, &from_value(movement)?))
+    }
+
+    pub fn matching(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "engine.Filter")] filter: JsValue,
+    ) -> Result<Vec<usize>> {
+        Ok(self.player.matching(&from_value(filter)?))
+    }
+
+    #[wasm_bindgen(js_name = lookThrough)]
+    pub fn look_through(&mut self, #[wasm_bindgen(unchecked_param_type = "engine.Lens")] lens: JsValue) -> Result<()> {
+        self.player.look_through(from_value(lens)?);
+        Ok(())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "engine.Found")]
+    pub fn search(&mut self, step: usize, query: &str) -> Result<JsValue> {
+        to_value(&self.player.search(step, query))
+    }
+
+    #[wasm_bindgen(js_name = flowMap, unchecked_return_type = "engine.FlowMap | null")]
+    pub fn flow_map(&self, index: usize) -> Result<JsValue> {
+        to_value(&self.player.flow_map(index))
+    }
+
+    #[wasm_bindgen(js_name = exportGraph)]
+    pub fn export_graph(&mut self, step: usize, format: &str) -> Result<Option<String>> {
+        Ok(self.player.export(step, format.parse().map_err(|_| JsError::new("there is no such format"))?))
     }
 
     /// The anchor's step, or failing that the start of its phase. Anchors come from storage, so one that

@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import { render } from "preact";
 import { Masthead } from "./masthead";
+import { Embed } from "./pages/embed";
 import { Home } from "./pages/home";
 import { LessonPage } from "./pages/lesson";
 import { Missing } from "./pages/missing";
@@ -16,15 +17,17 @@ addEventListener("hashchange", () => {
 function Page() {
   const [page, slug = "", screen] = route.value;
   if (page === "") return <Home />;
-  if (page === "sandbox") return <Sandbox />;
+  if (page === "sandbox") return <Sandbox key={slug} link={slug} />;
   if (page === "lesson") return <LessonPage key={slug} slug={slug} screenNumber={Number(screen ?? 1)} />;
   return <Missing>There is no page at this address.</Missing>;
 }
 
 function App() {
+  const [page, link = ""] = route.value;
+  if (page === "embed") return <Embed key={link} link={link} />;
   return (
     <>
-      <Masthead page={route.value[0] ?? ""} />
+      <Masthead page={page ?? ""} />
       <Page />
     </>
   );

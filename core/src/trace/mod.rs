@@ -57,6 +57,8 @@ pub struct FunctionRecord {
     pub span: Span,
     /// The name of each block that has a DAG, by its id.
     pub blocks: Vec<Rc<str>>,
+    /// Each block with each that may run next, as indices into `blocks`.
+    pub jumps: Vec<(usize, usize)>,
     /// Empty if the function failed.
     pub assembly: String,
     pub error: Option<Error>,

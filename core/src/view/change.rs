@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::layout::Replacement;
 use crate::dag::{Dag, Edit, NodeId};
 use crate::trace::{Delta, Fact, Step};
 
@@ -28,6 +29,11 @@ pub(super) fn graph_edits(step: &Step) -> impl Iterator<Item = &Edit> {
 /// Each node that the step replaced, with the one that took its place.
 pub(super) fn successions(step: &Step) -> impl Iterator<Item = (NodeId, NodeId)> {
     graph_edits(step).filter_map(|edit| if let Edit::Succeed { old, new } = edit { Some((*old, *new)) } else { None })
+}
+
+/// The same, as hints for the layout.
+pub(super) fn replacements(step: &Step) -> Vec<Replacement> {
+    successions(step).map(|(old, new)| Replacement { old: old.0, new: new.0 }).collect()
 }
 
 /// The graph after the step, with the nodes that the step deleted still in it.

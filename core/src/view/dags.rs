@@ -37,7 +37,7 @@ pub fn dags_after(trace: &Trace, phase: Phase, format: DagFormat) -> Vec<String>
 }
 
 /// As in `Optimized lowered selection DAG: %bb.0 'f:entry'`.
-fn heading(trace: &Trace, step: &Step) -> String {
+pub(super) fn heading(trace: &Trace, step: &Step) -> String {
     let stage = match step.phase {
         Phase::Prepare | Phase::Build => "Initial",
         Phase::Combine1 => "Optimized lowered",

@@ -1,15 +1,18 @@
 //! The middle of the page: a graph while there is a DAG, and lines of code before and after.
 
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
 use serde::Serialize;
 
-use super::change::{Marks, graph_edits, successions};
-use super::layout::{Layout, Placement, Replacement};
+use super::change::{Marks, graph_edits, replacements};
+use super::layout::{Layout, Placement};
 use super::listing::{Listing, excerpt};
 use super::picture::Picture;
 use crate::dag::{Dag, Edit};
 use crate::trace::{Phase, Step};
 
-/// A larger graph is given only as text.
+/// Of a larger graph, only a neighbourhood is drawn.
 pub(super) const MOST_DRAWN_NODES: usize = 2500;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -26,10 +29,12 @@ pub enum Figure {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Graph {
-    /// The graph after the step, with the nodes that it deleted. Absent if it is too large to draw.
-    pub layout: Option<Layout>,
+    /// The graph after the step, with the nodes that it deleted.
+    pub layout: Layout,
     /// The graph that the step found, if the step is a rewrite.
     pub before: Option<Layout>,
+    /// How many boxes are left out, because only a neighbourhood is drawn.
+    pub hidden: usize,
     pub marks: Marks,
     /// Leaves count too, as in LLVM.
     pub node_count: usize,
@@ -54,8 +59,49 @@ pub(super) struct Dags<'a> {
     pub with_ghosts: &'a Dag,
 }
 
+/// What is drawn of one step's graphs.
+pub(super) enum Framing {
+    /// With the placements from before and after the step.
+    Whole(Rc<Placement>, Rc<Placement>),
+    /// The boxes with these keys.
+    Part(BTreeSet<u32>),
+}
+
+impl Framing {
+    /// The neighbourhood of the chosen nodes, or failing that of the step's, or of the block's end.
+    pub(super) fn around(chosen: Vec<u32>, reach: u32, step: &Step, dags: &Dags) -> Framing {
+        let picture = Picture::of(dags.with_ghosts);
+        let Marks { matched, new, gone, .. } = Marks::of(step, dags.before, dags.after);
+        let candidates: [BTreeSet<u32>; 4] = [
+            chosen.into_iter().collect(),
+            step.subject.iter().map(|id| id.0).chain(new).chain(gone).collect(),
+            matched,
+            [dags.after.root().node.0].into(),
+        ];
+        let mut neighbourhoods = candidates.iter().map(|centres| picture.neighbourhood(centres, reach));
+        Framing::Part(neighbourhoods.find(|keys| !keys.is_empty()).unwrap_or_default())
+    }
+
+    pub(super) fn picture(&self, dag: &Dag) -> Picture {
+        match self {
+            Framing::Whole(..) => Picture::of(dag),
+            Framing::Part(keys) => Picture::of(dag).only(keys),
+        }
+    }
+
+    /// The placements from before and after the step. A neighbourhood has no history, so it is placed afresh.
+    pub(super) fn placements(&self, step: &Step, dags: &Dags) -> (Rc<Placement>, Rc<Placement>) {
+        if let Framing::Whole(before, after) = self {
+            return (before.clone(), after.clone());
+        }
+        let before = Placement::fresh(&self.picture(dags.before));
+        let after = before.updated(&self.picture(dags.after), &replacements(step));
+        (Rc::new(before), Rc::new(after))
+    }
+}
+
 impl Graph {
-    pub(super) fn of(step: &Step, dags: &Dags, placements: Option<(&Placement, &Placement)>) -> Graph {
+    pub(super) fn of(step: &Step, dags: &Dags, framing: &Framing) -> Graph {
         let marks = Marks::of(step, dags.before, dags.after);
         let order = dags.after.dump_order();
         let focus = order.iter().position(|(id, _)| marks.new.contains(&id.0) || marks.subject == Some(id.0));
@@ -65,22 +111,19 @@ impl Graph {
             meaning: dags.after[id].op.meaning(),
         });
         let is_rewrite = step.phase != Phase::Build && graph_edits(step).any(|edit| !matches!(edit, Edit::Relist(_)));
+        let (before, after) = framing.placements(step, dags);
+        let picture = framing.picture(dags.with_ghosts);
+        // No later step's placement knows of the deleted nodes.
+        let has_ghosts = dags.with_ghosts.node_count() > dags.after.node_count();
+        let layout =
+            if has_ghosts { after.with_departed(&before, &picture).draw(&picture) } else { after.draw(&picture) };
         Graph {
-            layout: placements.map(|(_, after)| draw_with_ghosts(step, after, dags)),
-            before: placements.filter(|_| is_rewrite).map(|(before, _)| before.draw(&Picture::of(dags.before))),
+            hidden: Picture::boxes_of(dags.with_ghosts).count() - layout.boxes.len(),
+            layout,
+            before: is_rewrite.then(|| before.draw(&framing.picture(dags.before))),
             marks,
             node_count: dags.after.node_count(),
             lines: lines.collect(),
         }
     }
-}
-
-/// Each deleted node stands beside its replacement. No later step's placement knows of it.
-fn draw_with_ghosts(step: &Step, placement: &Placement, dags: &Dags) -> Layout {
-    let picture = Picture::of(dags.with_ghosts);
-    if dags.with_ghosts.node_count() == dags.after.node_count() {
-        return placement.draw(&picture);
-    }
-    let hints: Vec<_> = successions(step).map(|(ghost, heir)| Replacement { old: heir.0, new: ghost.0 }).collect();
-    placement.updated(&picture, &hints).draw(&picture)
 }

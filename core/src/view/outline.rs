@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::filter::{RuleUse, rules_used};
 use super::timeline::Chapter;
 use crate::error::{Error, Position, Span, Text};
 use crate::trace::{Phase, Trace};
@@ -15,6 +16,7 @@ pub struct Outline {
     pub functions: Vec<FunctionOutline>,
     /// The first step of each phase, for each block of each function.
     pub phase_starts: Vec<PhaseStart>,
+    pub rules: Vec<RuleUse>,
     /// Of the functions that compiled.
     pub assembly: String,
     pub problems: Vec<Problem>,
@@ -89,6 +91,7 @@ impl Outline {
             step_count: trace.steps.len(),
             functions: functions.collect(),
             phase_starts: chapters.iter().map(start).collect(),
+            rules: rules_used(&trace.steps),
             assembly: trace.assembly.clone(),
             problems: trace.errors.iter().map(problem).collect(),
             notes: trace.notes.clone(),

@@ -9,10 +9,14 @@ use crate::dag::{Dag, Detail, Extension, Indexing, Memory, Node, NodeId, Op, Typ
 impl Picture {
     /// Each box's key is its node's id.
     pub(crate) fn of(dag: &Dag) -> Picture {
-        let mut ids: Vec<NodeId> = dag.ids().filter(|&id| !dag[id].is_leaf() || dag.uses(id).is_empty()).collect();
+        let mut ids: Vec<NodeId> = Picture::boxes_of(dag).collect();
         // Some phases reorder the node list, which must not change the picture.
         ids.sort_unstable();
         Picture { nodes: ids.iter().map(|&id| describe(dag, id, &ids)).collect() }
+    }
+
+    pub(crate) fn boxes_of(dag: &Dag) -> impl Iterator<Item = NodeId> {
+        dag.ids().filter(|&id| !dag[id].is_leaf() || dag.uses(id).is_empty())
     }
 }
 

@@ -4,10 +4,11 @@
 //! after a jump, that history is cut at keyframes, where the graph is laid out afresh. The trace alone
 //! decides where they are. A small graph has only one: the end of `build`.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::change::{graph_edits, successions};
-use super::layout::{Placement, Replacement};
+use super::change::{graph_edits, replacements};
+use super::layout::Placement;
 use super::picture::Picture;
 use super::timeline::Chapter;
 use crate::dag::Edit;
@@ -20,6 +21,8 @@ const WORK_BETWEEN_KEYFRAMES: usize = 20_000;
 #[derive(Debug, Default)]
 pub struct Placements {
     keyframes: Vec<usize>,
+    /// Where the learner has asked for the picture to be tidied.
+    tidied: BTreeSet<usize>,
     run: Option<Run>,
 }
 
@@ -51,7 +54,13 @@ impl Placements {
                 }
             }
         }
-        Placements { keyframes, run: None }
+        Placements { keyframes, ..Placements::default() }
+    }
+
+    pub fn tidy_at(&mut self, steps: BTreeSet<usize>) {
+        if steps != self.tidied {
+            (self.tidied, self.run) = (steps, None);
+        }
     }
 
     /// The placements just before and just after a step that has a DAG.
@@ -69,7 +78,7 @@ impl Placements {
             Run { keyframe, placements, state, is_tidy: true }
         });
         for next in keyframe + run.placements.len()..=index {
-            run.extend(&steps[next], steps[next - 1].phase != steps[next].phase);
+            run.extend(&steps[next], steps[next - 1].phase != steps[next].phase || self.tidied.contains(&next));
         }
         let place = index.saturating_sub(keyframe);
         (run.placements[place.saturating_sub(1)].clone(), run.placements[place].clone())
@@ -77,17 +86,16 @@ impl Placements {
 }
 
 impl Run {
-    fn extend(&mut self, step: &Step, starts_phase: bool) {
+    fn extend(&mut self, step: &Step, tidies: bool) {
         self.state.apply(step);
         let last = &self.placements[self.placements.len() - 1];
         let changes_graph = graph_edits(step).any(|edit| !matches!(edit, Edit::Relist(_)));
-        let next = if starts_phase && (changes_graph || !self.is_tidy) {
+        let next = if tidies && (changes_graph || !self.is_tidy) {
             self.is_tidy = true;
             Rc::new(last.tidied(&Picture::of(&self.state.dag)))
         } else if changes_graph {
             self.is_tidy = false;
-            let hints: Vec<_> = successions(step).map(|(old, new)| Replacement { old: old.0, new: new.0 }).collect();
-            Rc::new(last.updated(&Picture::of(&self.state.dag), &hints))
+            Rc::new(last.updated(&Picture::of(&self.state.dag), &replacements(step)))
         } else {
             last.clone()
         };

@@ -4,20 +4,28 @@ use serde::Serialize;
 
 use super::ask::Lineage;
 use super::change::with_ghosts;
+use super::dags::{DagFormat, heading};
+use super::dot::dot;
 use super::explanation::{Piece, pieces};
-use super::figure::{Dags, Figure, Graph, MOST_DRAWN_NODES};
+use super::figure::{Dags, Figure, Framing, Graph, MOST_DRAWN_NODES};
+use super::filter::Filter;
+use super::flow::FlowMap;
+use super::lens::{Focus, Lens};
 use super::listing::Listing;
 use super::outline::{Outline, SourceRange};
+use super::picture::Picture;
 use super::place::Place;
 use super::placements::Placements;
 use super::queues::{Schedule, Worklist};
+use super::search::{Found, search};
+use super::svg::svg;
 use super::takeover;
 use super::timeline::{Anchor, Chapter, Move, Stride, chapters};
 use super::why_not::{Candidate, why_not};
 use crate::dag::NodeId;
 use crate::request::Request;
 use crate::trace::replay::Replay;
-use crate::trace::{Kind, Phase, Trace};
+use crate::trace::{Kind, Phase, Step, Trace};
 
 /// Everything that is shown for one step.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -55,6 +63,7 @@ pub struct Player {
     placements: Placements,
     /// Of the function that was last asked about.
     pub(super) lineage: Option<Lineage>,
+    focus: Option<Focus>,
 }
 
 impl Player {
@@ -62,7 +71,7 @@ impl Player {
         let trace = crate::trace(&request);
         let chapters = chapters(&trace.steps);
         let placements = Placements::new(&trace.steps, &chapters);
-        Player { request, trace, chapters, replay: Replay::default(), placements, lineage: None }
+        Player { request, trace, chapters, replay: Replay::default(), placements, lineage: None, focus: None }
     }
 
     pub fn trace(&self) -> &Trace {
@@ -80,6 +89,42 @@ impl Player {
 
     pub fn destination(&self, from: usize, movement: &Move) -> usize {
         movement.destination(&self.trace.steps, from)
+    }
+
+    pub fn matching(&self, filter: &Filter) -> Vec<usize> {
+        filter.matches(&self.trace.steps).collect()
+    }
+
+    /// Holds for every View and export from now on.
+    pub fn look_through(&mut self, lens: Lens) {
+        self.placements.tidy_at(lens.tidied);
+        self.focus = lens.focus;
+    }
+
+    /// Searches the graph as it is after the step.
+    pub fn search(&mut self, index: usize, query: &str) -> Found {
+        let steps = &self.trace.steps;
+        steps.get(index).map(|_| search(&self.replay.after(steps, index).dag, query)).unwrap_or_default()
+    }
+
+    pub fn flow_map(&self, function: usize) -> Option<FlowMap> {
+        FlowMap::of(self.trace.functions.get(function)?)
+    }
+
+    /// The graph after the step, if there is one. An SVG has the boxes that the View has, where it has them.
+    pub fn export(&mut self, index: usize, format: DagFormat) -> Option<String> {
+        let steps = &self.trace.steps;
+        let step = steps.get(index).filter(|step| step.phase.has_dag())?;
+        let (before, after) = (self.replay.before(steps, index).dag, self.replay.after(steps, index).dag);
+        Some(match format {
+            DagFormat::Text => format!("{}\n{after}", heading(&self.trace, step)),
+            DagFormat::Dot => dot(&Picture::of(&after)),
+            DagFormat::Svg => {
+                let dags = Dags { before: &before, after: &after, with_ghosts: &with_ghosts(&before, step) };
+                let framing = frame(steps, index, &dags, self.focus, &mut self.placements, &mut self.replay);
+                svg(&framing.placements(step, &dags).1.draw(&framing.picture(&after)))
+            }
+        })
     }
 
     /// The step that the anchor names. If there is none, the error is the start of the anchor's phase.
@@ -118,11 +163,9 @@ impl Player {
         let span = step.span.or(subject_span).filter(|span| span.start < span.end);
 
         let figure = if step.phase.has_dag() {
-            let is_drawn = shown.node_count() <= MOST_DRAWN_NODES;
-            let placements = is_drawn.then(|| self.placements.around(steps, &mut self.replay, index));
             let dags = Dags { before: &before.dag, after: &after.dag, with_ghosts: &shown };
-            let placements = placements.as_ref().map(|(before, after)| (&**before, &**after));
-            Figure::Graph(Box::new(Graph::of(step, &dags, placements)))
+            let framing = frame(steps, index, &dags, self.focus, &mut self.placements, &mut self.replay);
+            Figure::Graph(Box::new(Graph::of(step, &dags, &framing)))
         } else if step.phase == Phase::Prepare {
             Figure::Listing(Listing::of_source(source, self.trace.functions[step.function as usize].span, span))
         } else {
@@ -140,8 +183,26 @@ impl Player {
             rule: step.rule.as_deref().map(rule_note),
             figure,
             worklist: step.phase.is_combining().then(|| Worklist::of(step, &after, &shown)),
-            schedule: (step.phase == Phase::Sched).then(|| Schedule::of(&after)),
+            schedule: (step.phase == Phase::Sched).then(|| Schedule::of(&steps[..=index], &before, &after)),
             source: span.map(|span| SourceRange::of(span, source)),
         })
     }
+}
+
+/// The whole graph, unless the learner has chosen a focus or the graph is too large to do without one.
+fn frame(
+    steps: &[Step],
+    index: usize,
+    dags: &Dags,
+    focus: Option<Focus>,
+    placements: &mut Placements,
+    replay: &mut Replay,
+) -> Framing {
+    if focus.is_none() && dags.with_ghosts.node_count() <= MOST_DRAWN_NODES {
+        let (before, after) = placements.around(steps, replay, index);
+        return Framing::Whole(before, after);
+    }
+    let Focus { node, reach } = focus.unwrap_or_default();
+    let chosen = node.map(|node| node.with_heirs(steps, index)).unwrap_or_default();
+    Framing::around(chosen, reach, &steps[index], dags)
 }

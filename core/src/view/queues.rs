@@ -7,7 +7,7 @@ use strum::EnumMessage;
 
 use crate::dag::{Dag, NodeId};
 use crate::trace::replay::State;
-use crate::trace::{Delta, Pushed, Step, UnitState, WorklistEdit};
+use crate::trace::{Delta, Kind, Phase, Pushed, Step, UnitState, WorklistEdit};
 
 /// No list is shown beyond this length.
 const MOST_ENTRIES: usize = 300;
@@ -70,6 +70,10 @@ pub struct Schedule {
     pub live_flags: Option<NodeName>,
     /// The edges that the scheduler added: the first of each pair must run before the second.
     pub orders: Vec<[NodeName; 2]>,
+    /// The keys of the units that the scheduler has made by cloning.
+    pub clones: Vec<u32>,
+    /// The units that this step took out of the schedule again.
+    pub taken_back: Vec<NodeName>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -119,7 +123,11 @@ impl Worklist {
 }
 
 impl Schedule {
-    pub(super) fn of(State { dag, schedule, .. }: &State) -> Schedule {
+    /// The states are those around the last of `steps`.
+    pub(super) fn of(steps: &[Step], before: &State, State { dag, schedule, .. }: &State) -> Schedule {
+        let scheduling = steps.iter().rev().take_while(|step| step.phase == Phase::Sched);
+        let clones = scheduling.filter(|step| step.kind == Kind::Clone).filter_map(|step| step.subject);
+        let taken_back = before.schedule.placed.iter().skip(schedule.placed.len()).take(MOST_ENTRIES);
         let name = |id: NodeId| NodeName::of(dag, id);
         let units = |state| schedule.units.iter().filter(move |(_, unit)| unit.state == state).map(|(id, _)| *id);
         let placed = schedule.placed.iter().rev().take(MOST_ENTRIES).map(|placed| {
@@ -135,6 +143,8 @@ impl Schedule {
             placed: placed.collect(),
             live_flags: schedule.live_flags.map(name),
             orders: orders.map(|(first, second)| [name(*first), name(*second)]).collect(),
+            clones: clones.map(|id| id.0).collect(),
+            taken_back: taken_back.map(|placed| name(placed.unit)).collect(),
         }
     }
 }

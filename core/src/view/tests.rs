@@ -63,9 +63,7 @@ fn replaying_from_checkpoints_equals_replaying_from_the_start() {
 #[test]
 fn a_rewrite_shows_the_old_node_beside_the_new() {
     let view = views(TIMES_EIGHT).into_iter().find(|view| view.kind == Kind::Rewrite).unwrap();
-    let Graph { layout: Some(layout), before: Some(before), marks, lines, .. } = graph(&view).unwrap() else {
-        panic!()
-    };
+    let Graph { layout, before: Some(before), marks, lines, .. } = graph(&view).unwrap() else { panic!() };
     let key = |title: &str| layout.boxes.iter().find(|drawn| drawn.title == title).unwrap().key;
     assert!(marks.subject == Some(key("mul")) && marks.gone.contains(&key("mul")) && marks.new.contains(&key("shl")));
     assert!(before.boxes.iter().all(|drawn| drawn.title != "shl"));
@@ -163,12 +161,14 @@ fn a_lost_anchor_falls_back_to_the_start_of_its_phase() {
 }
 
 #[test]
-fn a_graph_too_large_to_draw_is_shown_as_text_around_the_step() {
+fn a_graph_too_large_to_draw_is_shown_around_the_step() {
     let mut player = play(&multiplications(1300));
     let rewrite = player.stops(Stride::Rewrite).next().unwrap();
     let view = player.view(rewrite).unwrap();
     let graph = graph(&view).unwrap();
-    assert!(graph.layout.is_none() && graph.lines.len() == 1000);
+    let boxes = &graph.layout.boxes;
+    assert!(graph.hidden > 2500 && boxes.iter().any(|drawn| graph.marks.new.contains(&drawn.key)));
+    assert_eq!(graph.lines.len(), 1000);
     assert!(graph.lines.iter().any(|line| graph.marks.new.contains(&line.key)));
 }
 

@@ -5,6 +5,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use super::filter::Filter;
 use crate::trace::{Kind, Phase, Step, Trace};
 
 /// A position given by what happens there, so that it survives changes to the source and to the engine.
@@ -64,6 +65,9 @@ pub enum Move {
     To(usize),
     Forward(Stride),
     Back(Stride),
+    /// To the next step that the filter lets through, if there is one.
+    Next(Filter),
+    Previous(Filter),
 }
 
 /// The steps of one phase for one block, or for one function if the phase has no DAG.
@@ -104,7 +108,7 @@ impl Stride {
 }
 
 impl Move {
-    /// A move that finds nowhere to stop goes to the trace's first or last step.
+    /// A stride that finds nowhere to stop goes to the trace's first or last step.
     pub(crate) fn destination(&self, steps: &[Step], from: usize) -> usize {
         let last = steps.len().saturating_sub(1);
         let from = from.min(last);
@@ -112,6 +116,8 @@ impl Move {
             Move::To(step) => step.min(last),
             Move::Forward(stride) => (from + 1..last).find(|at| stride.stops_at(steps, *at)).unwrap_or(last),
             Move::Back(stride) => (0..from).rfind(|at| stride.stops_at(steps, *at)).unwrap_or(0),
+            Move::Next(ref filter) => filter.matches(steps).find(|at| *at > from).unwrap_or(from),
+            Move::Previous(ref filter) => filter.matches(steps).rfind(|at| *at < from).unwrap_or(from),
         }
     }
 }

@@ -189,7 +189,37 @@ export type Exercise = { question: Array<Prose>, hints: Array<Array<Prose>>, tas
 
 export type Figure = { "type": "graph" } & Graph | { "type": "listing" } & Listing;
 
+export type Filter = { "rule": string } | { "node": NodeAt } | { "change": NodeAt };
+
 export type Firings = { rule: string, count: number, first: number, };
+
+export type FlowArrow = {
+/**
+ * An index into the blocks.
+ */
+from: number, to: number,
+/**
+ * 0 leads straight to the next block. Jumps ahead take lanes 1, 2… on the right, and jumps back -1, -2… on the left.
+ */
+lane: number, };
+
+export type FlowMap = { blocks: Array<string>, arrows: Array<FlowArrow>, };
+
+export type Focus = {
+/**
+ * It is followed through its replacements. Where there is none, the focus is on whatever the step is about.
+ */
+node: NodeAt | null,
+/**
+ * How many edges away a neighbour may be.
+ */
+reach: number, };
+
+export type Found = {
+/**
+ * The best come first, and a long list is cut short.
+ */
+lines: Array<DagLine>, count: number, };
 
 export type FunctionOutline = { name: string,
 /**
@@ -199,13 +229,17 @@ firstStep: number | null, problem: Problem | null, };
 
 export type Graph = {
 /**
- * The graph after the step, with the nodes that it deleted. Absent if it is too large to draw.
+ * The graph after the step, with the nodes that it deleted.
  */
-layout: Layout | null,
+layout: Layout,
 /**
  * The graph that the step found, if the step is a rewrite.
  */
-before: Layout | null, marks: Marks,
+before: Layout | null,
+/**
+ * How many boxes are left out, because only a neighbourhood is drawn.
+ */
+hidden: number, marks: Marks,
 /**
  * Leaves count too, as in LLVM.
  */
@@ -324,6 +358,16 @@ export type Legality = {
  */
 key: string, action: string, meaning: string, };
 
+export type Lens = {
+/**
+ * The steps at which the picture is tidied, besides each phase's start.
+ */
+tidied: Array<number>,
+/**
+ * Without one, the whole graph is drawn, unless it is too large.
+ */
+focus: Focus | null, };
+
 export type LineMark = "subject" | "added" | "removed";
 
 /**
@@ -422,7 +466,12 @@ export type Moment = { step: number, phase: Phase, kind: Kind, rule: string | nu
  */
 text: string, };
 
-export type Move = { "to": number } | { "forward": Stride } | { "back": Stride };
+export type Move = { "to": number } | { "forward": Stride } | { "back": Stride } | { "next": Filter } | { "previous": Filter };
+
+/**
+ * A node's key means something only within one block, so a step of that block goes with it.
+ */
+export type NodeAt = { step: number, key: number, };
 
 /**
  * A node as a list names it.
@@ -476,7 +525,7 @@ export type Outline = { stepCount: number, functions: Array<FunctionOutline>,
 /**
  * The first step of each phase, for each block of each function.
  */
-phaseStarts: Array<PhaseStart>,
+phaseStarts: Array<PhaseStart>, rules: Array<RuleUse>,
 /**
  * Of the functions that compiled.
  */
@@ -631,6 +680,11 @@ example: string, };
 export type RuleNote = { name: string, explanation: string | null, };
 
 /**
+ * A rule that has a part in a compile.
+ */
+export type RuleUse = { name: string, fired: number, refused: number, };
+
+/**
  * In the order in which they are listed.
  */
 export type RuleVerdict = "applies" | "turnedOff" | "refused" | "otherShape";
@@ -650,7 +704,15 @@ liveFlags: NodeName | null,
 /**
  * The edges that the scheduler added: the first of each pair must run before the second.
  */
-orders: Array<[NodeName, NodeName]>, };
+orders: Array<[NodeName, NodeName]>,
+/**
+ * The keys of the units that the scheduler has made by cloning.
+ */
+clones: Array<number>,
+/**
+ * The units that this step took out of the schedule again.
+ */
+takenBack: Array<NodeName>, };
 
 /**
  * One idea, and the moment of a compile that shows it.
@@ -735,6 +797,11 @@ export type Word = { text: string, kind: WordKind,
 takes: string, meaning: string, };
 
 export type WordKind = "keyword" | "operation" | "function";
+
+/**
+ * What to compile, and which step of it to show.
+ */
+export type Work = { request: Request, anchor: Anchor, };
 
 export type Worklist = {
 /**

@@ -1,7 +1,16 @@
 // The worker's side: it holds one compile, and answers questions about it.
 
-import { Compile, initSync, Lesson, switches, workshop } from "../../generated/dagstep_wasm";
-import type { Anchor, Answer, Input, Move, Request, Topic } from "./types";
+import {
+  Compile,
+  initSync,
+  Lesson,
+  readLink,
+  readSaved,
+  switches,
+  workshop,
+  writeLink,
+} from "../../generated/dagstep_wasm";
+import type { Anchor, Answer, Filter, Input, Lens, Move, Request, Topic } from "./types";
 
 export type LessonFiles = Record<string, string>;
 
@@ -20,6 +29,9 @@ function withLesson<T>(files: LessonFiles, ask: (lesson: Lesson) => T): T {
 const handlers = {
   start: (module: WebAssembly.Module) => void initSync({ module }),
   switches,
+  readLink,
+  readSaved,
+  writeLink,
   compile(request: Request) {
     compile?.free();
     compile = undefined;
@@ -43,6 +55,11 @@ const handlers = {
   cycle: () => current().cycle(),
   vetoing: (step: number) => current().vetoing(step),
   visitingNext: (step: number, node: number) => current().visitingNext(step, node),
+  lookThrough: (lens: Lens) => current().lookThrough(lens),
+  matching: (filter: Filter) => [...current().matching(filter)],
+  search: (step: number, query: string) => current().search(step, query),
+  flowMap: (index: number) => current().flowMap(index),
+  exportGraph: (step: number, format: string) => current().exportGraph(step, format),
   cover: (files: LessonFiles) => withLesson(files, (lesson) => lesson.cover()),
   screen: (files: LessonFiles, index: number) => withLesson(files, (lesson) => lesson.screen(index)),
   judge: (files: LessonFiles, index: number, answer: Answer) =>

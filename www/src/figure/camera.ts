@@ -53,6 +53,18 @@ export class Camera {
     this.#zoom.scaleBy(select(this.frame), factor);
   }
 
+  /** Goes back to choosing the scale. */
+  release() {
+    this.#keepsScale = false;
+  }
+
+  /** Brings the target into view, near enough to read. */
+  visit(target: Rectangle) {
+    const { overview, reading } = scales();
+    if (zoomTransform(this.frame).k < overview) this.#centreOn(target, reading);
+    else this.reveal(target);
+  }
+
   /** Shows the whole graph, however small that makes it, and goes back to choosing the scale. */
   fit(graph: Rectangle) {
     this.#keepsScale = false;

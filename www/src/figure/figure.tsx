@@ -1,19 +1,28 @@
+import type { ComponentChildren } from "preact";
 import type { Listing } from "../engine/types";
 import { ProblemText } from "../panels/problems";
 import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
 import { GraphFigure } from "./graph";
 
+interface Props {
+  session: Session;
+  onPick?: (key: number) => void;
+  /** What lies over the figure. */
+  children?: ComponentChildren;
+}
+
 /** The graph, the code, or the reason why there is neither. */
-export function Figure({ session, onPick }: { session: Session; onPick?: (key: number) => void }) {
+export function Figure({ session, onPick, children }: Props) {
   return (
     <div class="figure" data-stale={session.isCompiling.value}>
       <Contents session={session} onPick={onPick} />
+      {children}
     </div>
   );
 }
 
-function Contents({ session, onPick }: { session: Session; onPick?: (key: number) => void }) {
+function Contents({ session, onPick }: Props) {
   const { failure, view, compiled } = session;
   if (failure.value) {
     return (
@@ -29,15 +38,7 @@ function Contents({ session, onPick }: { session: Session; onPick?: (key: number
   }
   const figure = view.value?.figure;
   if (figure?.type === "listing") return <ListingFigure listing={figure} />;
-  if (figure?.layout) return <GraphFigure session={session} graph={figure} layout={figure.layout} onPick={onPick} />;
-  if (figure) {
-    return (
-      <div class="placard">
-        <h2>{figure.nodeCount} nodes are too many to draw</h2>
-        <p>You can still step through this block, and read it under “DAG text”.</p>
-      </div>
-    );
-  }
+  if (figure) return <GraphFigure session={session} graph={figure} layout={figure.layout} onPick={onPick} />;
   const problem = compiled.value?.outline.problems[0];
   return (
     <div class="placard">

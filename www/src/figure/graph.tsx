@@ -42,6 +42,13 @@ export function GraphFigure({ session, graph, layout, isIllustration, onPick }: 
   const [follows, setFollows] = useState(true);
   const beat = useBeat(graph, graph.before !== null && session.cameForward.value && !prefersStillness.value);
 
+  // A new focus is another picture, in which the old camera could well see nothing.
+  const lensFocus = session.lens.value.focus;
+  useLayoutEffect(() => {
+    camera.current?.release();
+    setFollows(true);
+  }, [lensFocus]);
+
   useLayoutEffect(() => {
     if (!frame.current || !scene.current) return;
     camera.current ??= new Camera(frame.current, scene.current, !isIllustration);
@@ -60,7 +67,7 @@ export function GraphFigure({ session, graph, layout, isIllustration, onPick }: 
     const sought = session.sought.value;
     const figure = session.view.peek()?.figure;
     const [box] = sought && figure?.type === "graph" && figure.layout ? boxesOf(figure.layout, sought.key) : [];
-    if (box) camera.current?.reveal(box);
+    if (box) camera.current?.visit(box);
   });
 
   return (

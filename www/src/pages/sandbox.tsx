@@ -1,52 +1,30 @@
-import { type Signal, useSignal, useSignalEffect } from "@preact/signals";
 import { withAskingPanels } from "../ask";
 import { inspect } from "../ask/questions";
-import type { Anchor, Request, TargetName } from "../engine/types";
-import { EXAMPLES, FIRST_EXAMPLE } from "../examples";
 import { useTitle } from "../masthead";
 import { standardPanels } from "../panels";
 import { runPanel } from "../run";
+import { Export } from "../share/export";
+import { Notices, useKeeper } from "../share/keeping";
+import { type Opening, openWork, WhenRead } from "../share/opening";
+import { Share } from "../share/share";
+import { useDroppedFiles } from "../source/files";
+import { SourceBar } from "../source/source-bar";
 import type { Panel } from "../stage/panel-group";
-import { FIRST_COMBINE, newRequest, type Session, useSession } from "../stage/session";
+import { type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
-import { cannotSave, load, save } from "../storage";
-import { TARGETS } from "../targets";
 
-interface Saved {
-  request: Request;
-  anchor: Anchor;
-  /** The last source that was not an example, so that looking at one loses nothing. */
-  ownText: string;
-}
-
-function loadSandbox(): Saved {
-  const { request, anchor, ownText } = load("sandbox") as Partial<Saved>;
-  return {
-    request: {
-      ...newRequest(typeof request?.source === "string" ? request.source : FIRST_EXAMPLE),
-      target: request && Object.hasOwn(TARGETS, request.target) ? request.target : "thumb1",
-      switches: { ...request?.switches },
-    },
-    anchor: anchor ?? FIRST_COMBINE,
-    ownText: typeof ownText === "string" ? ownText : "",
-  };
-}
-
-export function Sandbox() {
+export function Sandbox({ link }: { link: string }) {
   useTitle("Sandbox");
-  const ownText = useSignal("");
+  return <WhenRead read={() => openWork(link)}>{(opening) => <Workbench opening={opening} />}</WhenRead>;
+}
+
+function Workbench({ opening }: { opening: Opening }) {
   const session = useSession((session) => {
-    const saved = loadSandbox();
     session.canSelect = true;
-    ownText.value = saved.ownText;
-    session.open(saved.request, saved.anchor);
+    session.open(opening.work.request, opening.work.anchor);
   });
-  useSignalEffect(() => {
-    const request = session.request.value;
-    if (request.source && !EXAMPLES.some(({ source }) => source === request.source)) ownText.value = request.source;
-    const anchor = session.view.value?.place.anchor ?? loadSandbox().anchor;
-    save("sandbox", { request, anchor, ownText: ownText.peek() } satisfies Saved);
-  });
+  const keeper = useKeeper(session, opening);
+  useDroppedFiles(session, keeper);
 
   const { source, ...others } = standardPanels(session);
   const panels: Panel[] = [
@@ -55,60 +33,36 @@ export function Sandbox() {
       area: "left",
       content: (
         <>
-          <SourceBar session={session} ownText={ownText} />
+          <SourceBar session={session} keeper={keeper} />
           {source.content}
-          {cannotSave.value && <p class="notice">This browser cannot save your text, so a reload would lose it.</p>}
         </>
       ),
     },
     ...Object.values(others),
     runPanel(session),
   ];
-  return (
-    <Stage
-      title="Sandbox"
-      session={session}
-      panels={withAskingPanels(session, panels)}
-      onPick={(node) => inspect(session, { node })}
-      steps
-      tools={<Stopwatch session={session} />}
-    />
+  const tools = (
+    <>
+      <Stopwatch session={session} />
+      <div class="handing-on">
+        <Export session={session} />
+        <Share session={session} />
+      </div>
+    </>
   );
-}
-
-function SourceBar({ session, ownText }: { session: Session; ownText: Signal<string> }) {
-  const request = session.request.value;
-  const open = (index: number) =>
-    session.open({ ...request, source: EXAMPLES[index]?.source ?? ownText.value }, FIRST_COMBINE);
-  const shown = EXAMPLES.findIndex(({ source }) => source === request.source);
   return (
-    <div class="bar">
-      <select aria-label="Example" value={shown} onChange={(event) => open(Number(event.currentTarget.value))}>
-        {(ownText.value || shown < 0) && <option value={-1}>Your own text</option>}
-        {EXAMPLES.map(({ title }, index) => (
-          <option key={title} value={index}>
-            {title}
-          </option>
-        ))}
-      </select>
-      <TargetChoice session={session} />
-    </div>
-  );
-}
-
-function TargetChoice({ session }: { session: Session }) {
-  return (
-    <select
-      aria-label="Target"
-      value={session.request.value.target}
-      onChange={(event) => session.change({ target: event.currentTarget.value as TargetName })}
-    >
-      {Object.entries(TARGETS).map(([target, title]) => (
-        <option key={target} value={target}>
-          {title}
-        </option>
-      ))}
-    </select>
+    <>
+      <Notices session={session} keeper={keeper} isLink={opening.link !== undefined} />
+      <Stage
+        title="Sandbox"
+        session={session}
+        panels={withAskingPanels(session, panels)}
+        onPick={(node) => inspect(session, { node })}
+        steps
+        explores
+        tools={tools}
+      />
+    </>
   );
 }
 

@@ -5,7 +5,11 @@ import { Named } from "./worklist";
 
 /** The scheduler works upwards, so the units still to place are above and the schedule grows from the bottom. */
 export function SchedulePanel({ session, schedule }: { session: Session; schedule: Schedule }) {
-  const named = (node: NodeName) => <Named session={session} node={node} />;
+  const named = (node: NodeName) => (
+    <span>
+      <Named session={session} node={node} /> {schedule.clones.includes(node.key) && <small>a clone</small>}
+    </span>
+  );
   const units = (label: string, nodes: NodeName[]) => (
     <div class="units">
       <h3>{label}</h3>
@@ -21,6 +25,7 @@ export function SchedulePanel({ session, schedule }: { session: Session; schedul
     <Scroller label="Scheduler" class="schedule">
       {units("Ready", schedule.ready)}
       {units("Delayed", schedule.delayed)}
+      {schedule.takenBack.length > 0 && units("Taken back", schedule.takenBack)}
       {orders.map(([first, second]) => (
         <p class="aside">
           {named(first)} must run before {named(second)}

@@ -3,11 +3,15 @@
 import { batch, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { Engine, messageOf } from "../engine/engine";
-import type { Anchor, History, Move, Outline, Request, View } from "../engine/types";
+import type { Anchor, History, Lens, Move, Outline, Request, View, Work } from "../engine/types";
 
 const TYPING_PAUSE_MS = 250;
+const PLAIN: Lens = { tidied: [], focus: null };
+export const DEFAULT_REACH = 2;
 
 export interface Compiled {
+  /** Tells one compile of a session from another. */
+  number: number;
   request: Request;
   outline: Outline;
   rewrites: Uint32Array;
@@ -38,6 +42,8 @@ export class Session {
   readonly view = signal<View | null>(null);
   /** Whether the learner came to the view by going forwards, so that its rewrite should play. */
   readonly cameForward = signal(false);
+  /** How the view looks at its graph. */
+  readonly lens = signal(PLAIN);
   readonly isCompiling = signal(false);
   readonly isMoving = signal(false);
   /** Why the engine stopped, if it did. */
@@ -58,6 +64,7 @@ export class Session {
 
   #engine = new Engine();
   #moves: Move[] = [];
+  #wantedLens = PLAIN;
   /** Where the learner last chose to be. It outlasts edits that do not compile. */
   #place: Anchor | number = 0;
   /** Counts the requests, so that an answer about an older one is dropped. */
@@ -81,6 +88,28 @@ export class Session {
   move(move: Move) {
     this.#moves.push(move);
     void this.#makeMoves();
+  }
+
+  /** Draws the same step in another way, which lasts until the next compile. */
+  look(changes: Partial<Lens>) {
+    this.#wantedLens = { ...this.#wantedLens, ...changes };
+    void this.#makeMoves();
+  }
+
+  /** Draws only the neighbours of that node, or else those of whatever each step is about. */
+  focusOn(key: number | undefined) {
+    const node = key === undefined ? null : { step: this.view.peek()?.place.step ?? 0, key };
+    this.look({ focus: { node, reach: this.#wantedLens.focus?.reach ?? DEFAULT_REACH } });
+  }
+
+  /** All that a link or a reload needs. An effect that calls this runs again whenever the answer changes. */
+  work(): Work {
+    const shown = this.view.value?.place.anchor;
+    const isShown = !this.isCompiling.value && shown;
+    return {
+      request: this.request.value,
+      anchor: isShown || (typeof this.#place === "number" ? FIRST_COMBINE : this.#place),
+    };
   }
 
   /** Puts a question to the engine that holds this compile. */
@@ -114,7 +143,7 @@ export class Session {
     this.#isEngineCompiling = true;
     let compiled: Compiled | undefined;
     try {
-      compiled = { request, ...(await this.#engine.call("compile", request)) };
+      compiled = { number: generation, request, ...(await this.#engine.call("compile", request)) };
       if (isStale()) return;
       const found = await this.#engine.call("find", this.#place);
       const view = await this.#engine.call("view", 0, [{ to: "Ok" in found ? found.Ok : found.Err }]);
@@ -135,6 +164,7 @@ export class Session {
       // Another compile has other nodes and instructions, but the same lines.
       if (!("line" in (this.selected.peek() ?? {}))) this.selected.value = undefined;
       this.compiled.value = compiled;
+      this.lens.value = this.#wantedLens = PLAIN;
       this.view.value = view;
       this.failure.value = failure;
       this.cameForward.value = false;
@@ -148,12 +178,15 @@ export class Session {
     if (this.isMoving.peek() || this.isCompiling.peek()) return;
     const from = this.view.peek()?.place.step;
     const moves = this.#moves.splice(0);
-    if (from === undefined || moves.length === 0) return;
+    const lens = this.#wantedLens;
+    const looksAnew = lens !== this.lens.peek();
+    if (from === undefined || (moves.length === 0 && !looksAnew)) return;
     const generation = this.#generation;
     this.isMoving.value = true;
     try {
+      if (looksAnew) await this.#engine.call("lookThrough", lens);
       const view = await this.#engine.call("view", from, moves);
-      if (view && generation === this.#generation) this.#arrive(view, from, moves);
+      if (view && generation === this.#generation) this.#arrive(view, from, moves, lens);
     } catch (error) {
       if (generation === this.#generation) this.#show(undefined, null, messageOf(error));
     }
@@ -161,12 +194,14 @@ export class Session {
     void this.#makeMoves();
   }
 
-  #arrive(view: View, from: number, moves: Move[]) {
-    if (view.place.step === from) return;
+  #arrive(view: View, from: number, moves: Move[], lens: Lens) {
+    if (view.place.step === from && lens === this.lens.peek()) return;
+    const wentOn = view.place.step > from && moves.every((move) => "forward" in move || "next" in move);
     this.#place = view.place.anchor;
     batch(() => {
       this.view.value = view;
-      this.cameForward.value = moves.every((move) => "forward" in move) || view.place.step === from + 1;
+      this.lens.value = lens;
+      this.cameForward.value = wentOn || view.place.step === from + 1;
       this.lostPlace.value = false;
       this.pointed.value = undefined;
     });

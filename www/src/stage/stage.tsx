@@ -1,6 +1,7 @@
 // The frame that the sandbox and the lessons share: panels around a figure, and the timeline below.
 
 import type { ComponentChildren } from "preact";
+import { Explorer } from "../explore/explorer";
 import { Figure } from "../figure/figure";
 import { isNarrow } from "../media";
 import { Caption } from "./caption";
@@ -15,12 +16,14 @@ interface Props {
   panels: Panel[];
   /** Whether to show the step's explanation and the timeline. */
   steps: boolean;
+  /** Whether to offer search, focus, the map of blocks and the timeline’s filter. */
+  explores?: boolean;
   /** Goes at the end of the bar above the figure. */
   tools?: ComponentChildren;
   onPick?: (key: number) => void;
 }
 
-export function Stage({ title, session, panels, steps, tools, onPick }: Props) {
+export function Stage({ title, session, panels, steps, explores, tools, onPick }: Props) {
   const inArea = (area: Panel["area"]) => (
     <PanelGroup area={area} panels={panels.filter((p) => p.area === area)} raised={session.raised} />
   );
@@ -33,7 +36,9 @@ export function Stage({ title, session, panels, steps, tools, onPick }: Props) {
           {steps ? <Whereabouts session={session} /> : <span class="purpose">{title}</span>}
           {tools}
         </div>
-        <Figure session={session} onPick={onPick} />
+        <Figure session={session} onPick={onPick}>
+          {explores && <Explorer session={session} />}
+        </Figure>
         {steps && <Caption session={session} />}
       </div>
       {isNarrow.value ? (
@@ -44,7 +49,7 @@ export function Stage({ title, session, panels, steps, tools, onPick }: Props) {
           {inArea("lower")}
         </div>
       )}
-      {steps && <Timeline session={session} />}
+      {steps && <Timeline session={session} filters={explores} />}
     </main>
   );
 }

@@ -1,8 +1,10 @@
 // Says where the learner is in the compile, and has every means of going elsewhere.
 
-import { useEffect, useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Move, Stride } from "../engine/types";
 import { Icon } from "../icon";
+import { Play } from "./play";
+import { type Route, RouteChoice, useRoute } from "./route";
 import type { Compiled, Session } from "./session";
 
 const STRIDES: { stride: Stride; back: string; forward: string }[] = [
@@ -12,18 +14,25 @@ const STRIDES: { stride: Stride; back: string; forward: string }[] = [
   { stride: "phase", back: "[", forward: "]" },
 ];
 
-function moveForKey(event: KeyboardEvent): Move | undefined {
+/** A single step keeps to the route. */
+function movesOf(stride: Stride, route: Route): Route {
+  return stride === "step" ? route : { next: { forward: stride }, previous: { back: stride } };
+}
+
+function moveForKey(event: KeyboardEvent, route: Route): Move | undefined {
   const isTyping = event.target instanceof Element && event.target.closest("textarea, [contenteditable], [type=text]");
   if (isTyping || event.altKey || event.ctrlKey || event.metaKey) return undefined;
   const key = event.shiftKey && event.key.startsWith("Arrow") ? `Shift+${event.key}` : event.key;
   const found = STRIDES.find(({ back, forward }) => key === back || key === forward);
-  return found && (key === found.back ? { back: found.stride } : { forward: found.stride });
+  return found && movesOf(found.stride, route)[key === found.back ? "previous" : "next"];
 }
 
-function useKeys(session: Session) {
+function useKeys(session: Session, route: Route) {
+  const latest = useRef(route);
+  latest.current = route;
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
-      const move = moveForKey(event);
+      const move = moveForKey(event, latest.current);
       if (!move) return;
       event.preventDefault();
       session.move(move);
@@ -33,11 +42,16 @@ function useKeys(session: Session) {
   }, [session]);
 }
 
-export function Timeline({ session }: { session: Session }) {
-  useKeys(session);
+export function Timeline({ session, filters }: { session: Session; filters?: boolean }) {
+  const [route, choice, choose] = useRoute(session);
+  useKeys(session, route);
   const place = session.view.value?.place;
   const count = session.compiled.value?.outline.stepCount ?? 0;
   const number = place ? place.step + 1 : 0;
+  const isFirst = ({ stops }: Route) =>
+    number <= 1 || (stops !== undefined && !stops.some((step) => step + 1 < number));
+  const isLast = ({ stops }: Route) =>
+    number === count || (stops !== undefined && !stops.some((step) => step >= number));
   // The thumb stays under the pointer while the engine catches up.
   const [dragged, setDragged] = useState<number>();
   const isMoving = session.isMoving.value;
@@ -62,13 +76,16 @@ export function Timeline({ session }: { session: Session }) {
   return (
     <section class="timeline" aria-label="Timeline">
       <div class="strides">
-        {STRIDES.map(({ stride, back, forward }) => (
-          <div key={stride} class="stride">
-            {button(`Previous ${stride}`, "back", back, { back: stride }, number <= 1)}
-            <span aria-hidden="true">{stride}</span>
-            {button(`Next ${stride}`, "forward", forward, { forward: stride }, number === count)}
-          </div>
-        ))}
+        {STRIDES.map(({ stride, back, forward }) => {
+          const moves = movesOf(stride, route);
+          return (
+            <div data-filtered={moves.stops !== undefined} key={stride} class="stride">
+              {button(`Previous ${stride}`, "back", back, moves.previous, isFirst(moves))}
+              <span aria-hidden="true">{stride}</span>
+              {button(`Next ${stride}`, "forward", forward, moves.next, isLast(moves))}
+            </div>
+          );
+        })}
       </div>
       <nav class="phases" aria-label="Phases">
         {place?.phases.map(({ phase, purpose, step }) => (
@@ -84,18 +101,22 @@ export function Timeline({ session }: { session: Session }) {
           </button>
         ))}
       </nav>
-      <div class="slider">
-        {session.compiled.value && <Track compiled={session.compiled.value} />}
-        <input
-          type="range"
-          aria-label="Step"
-          aria-valuetext={place && `step ${number} of ${count}, ${place.phase}`}
-          min={Math.min(1, count)}
-          max={count}
-          value={dragged ?? number}
-          disabled={!place}
-          onInput={(event) => drag(event.currentTarget.valueAsNumber)}
-        />
+      <div class="reel">
+        <Play session={session} move={route.next} isAtEnd={isLast(route)} />
+        <div class="slider">
+          {session.compiled.value && <Track compiled={session.compiled.value} stops={route.stops} />}
+          <input
+            type="range"
+            aria-label="Step"
+            aria-valuetext={place && `step ${number} of ${count}, ${place.phase}`}
+            min={Math.min(1, count)}
+            max={count}
+            value={dragged ?? number}
+            disabled={!place}
+            onInput={(event) => drag(event.currentTarget.valueAsNumber)}
+          />
+        </div>
+        {filters && <RouteChoice session={session} choice={choice} choose={choose} />}
       </div>
       <span class="count">{place ? `step ${number} of ${count}` : "no steps"}</span>
     </section>
@@ -104,8 +125,8 @@ export function Timeline({ session }: { session: Session }) {
 
 const TRACK_WIDTH = 1000;
 
-/** The whole compile: a tall tick where each phase starts, and a short one at each rewrite. */
-function Track({ compiled }: { compiled: Compiled }) {
+/** The whole compile: a tall tick where each phase starts, and a short one at each rewrite or stop of a filter. */
+function Track({ compiled, stops }: { compiled: Compiled; stops?: number[] }) {
   const [phases, rewrites] = useMemo(() => {
     const { stepCount, phaseStarts } = compiled.outline;
     const ticks = (steps: number[], shape: string) => {
@@ -117,13 +138,13 @@ function Track({ compiled }: { compiled: Compiled }) {
         phaseStarts.map(({ step }) => step),
         "0v16",
       ),
-      ticks([...compiled.rewrites], "4v8"),
+      stops ? ticks(stops, "2v12") : ticks([...compiled.rewrites], "4v8"),
     ];
-  }, [compiled]);
+  }, [compiled, stops]);
   return (
     <svg class="track" viewBox={`0 0 ${TRACK_WIDTH} 16`} preserveAspectRatio="none" aria-hidden="true">
       <path class="phase-ticks" d={`M0 8h${TRACK_WIDTH}${phases}`} />
-      <path class="rewrite-ticks" d={rewrites} />
+      <path class={stops ? "filter-ticks" : "rewrite-ticks"} d={rewrites} />
     </svg>
   );
 }

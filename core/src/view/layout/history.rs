@@ -35,6 +35,8 @@ impl Past {
 pub struct History<'a> {
     items: FxHashMap<(u32, Option<u32>), &'a Item>,
     replaced: FxHashMap<u32, u32>,
+    /// Items that have left the picture, but come back for a last look.
+    departed: FxHashMap<(u32, Option<u32>), Item>,
 }
 
 impl<'a> History<'a> {
@@ -42,7 +44,13 @@ impl<'a> History<'a> {
         Self {
             items: items.iter().map(|item| ((item.key, item.result), item)).collect(),
             replaced: replacements.iter().map(|replacement| (replacement.new, replacement.old)).collect(),
+            departed: FxHashMap::default(),
         }
+    }
+
+    /// Each of these starts where it stood, and gives way to any survivor, as if it were its own heir.
+    pub fn recalling(self, departed: impl Iterator<Item = Item>) -> Self {
+        Self { departed: departed.map(|item| ((item.key, item.result), item)).collect(), ..self }
     }
 
     pub fn of_boxes(&self, graph: &Graph) -> Vec<Past> {
@@ -54,7 +62,7 @@ impl<'a> History<'a> {
             return Past::Survivor(**item);
         }
         let replaced = self.replaced.get(&key).and_then(|&old| self.items.get(&(old, result)));
-        replaced.map_or(Past::Newcomer, |item| Past::Heir(**item))
+        replaced.copied().or(self.departed.get(&(key, result))).map_or(Past::Newcomer, |item| Past::Heir(*item))
     }
 
     /// Gives every item a first x, and returns how firmly each should keep it. An item goes up to `reach`

@@ -87,7 +87,22 @@ impl Placement {
 
     /// Places the next step's picture, moving the boxes that survive as little as possible.
     pub fn updated(&self, picture: &Picture, replacements: &[Replacement]) -> Self {
-        let history = History::new(&self.items, replacements);
+        self.following(&History::new(&self.items, replacements), picture)
+    }
+
+    /// Places a picture that still has the boxes that were deleted since `earlier`, each near where it stood.
+    pub fn with_departed(&self, earlier: &Self, picture: &Picture) -> Self {
+        if self.items.is_empty() {
+            return earlier.updated(picture, &[]);
+        }
+        // Each placement counts its rows from its own top.
+        let rows = -(earlier.tops.len() as i32)..=self.tops.len() as i32;
+        let shift = rows.min_by_key(|row| self.top(*row).abs_diff(*earlier.tops.first().unwrap_or(&0))).unwrap_or(0);
+        let moved = |item: &Item| Item { first_row: item.first_row + shift, last_row: item.last_row + shift, ..*item };
+        self.following(&History::new(&self.items, &[]).recalling(earlier.items.iter().map(moved)), picture)
+    }
+
+    fn following(&self, history: &History, picture: &Picture) -> Self {
         let graph = Graph::of(picture);
         let pasts = history.of_boxes(&graph);
         if pasts.iter().all(|past| matches!(past, Past::Newcomer)) {

@@ -1,5 +1,6 @@
 mod checks;
 mod random;
+mod stories;
 
 use super::{Layout, Placement, Replacement, layout};
 use crate::view::picture::{Node, Picture};
@@ -95,6 +96,17 @@ fn a_replacement_stands_where_the_old_box_stood() {
     picture.nodes[1] = node(7, "sub", vec![leaf("1")], &["i32"]);
     let after = placement.updated(&picture, &[Replacement { old: 1, new: 7 }]).draw(&picture);
     assert_eq!((after.boxes[1].x, after.boxes[1].y), (before.boxes[1].x, before.boxes[1].y));
+}
+
+#[test]
+fn a_deleted_box_is_last_seen_where_it_stood() {
+    for seed in 0..20 {
+        let whole = RandomDag::new(seed, 30).picture;
+        let (earlier, mut rest) = (Placement::fresh(&whole), whole.clone());
+        rest.nodes.pop();
+        let shown = earlier.updated(&rest, &[]).with_departed(&earlier, &whole).draw(&whole);
+        assert!(movements(&earlier.draw(&whole), &shown).last() < Some(&1.0), "seed {seed}");
+    }
 }
 
 #[test]

@@ -1,0 +1,165 @@
+//! A learner's work, as a link and as the browser keeps it.
+//!
+//! Both outlive the release that wrote them, so both carry a format version, and hold the step as an
+//! anchor. Whatever was written in format 1 must open for good: `tests/formats/` has one of each.
+//!
+//! A link is `1.` and then the work's JSON, compressed by zlib, in URL-safe Base64.
+
+use base64::Engine;
+use base64::prelude::BASE64_URL_SAFE_NO_PAD;
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::{Deserialize, Serialize};
+
+use crate::request::Request;
+use crate::view::Anchor;
+
+const FORMAT: u32 = 1;
+/// Browsers take longer addresses, but not all of them, and few chat programs do.
+const MOST_LINK_CHARACTERS: usize = 64_000;
+const MOST_UNPACKED_BYTES: usize = 2 << 20;
+const COMPRESSION_LEVEL: u8 = 9;
+
+/// What to compile, and which step of it to show.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Work {
+    pub request: Request,
+    #[serde(default)]
+    pub anchor: Anchor,
+}
+
+/// Each message goes on from "The link" or "Your saved work".
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum WorkError {
+    #[error("is damaged or cut short")]
+    Damaged,
+    #[error("is in format {0}, which needs a newer dagstep")]
+    Newer(u32),
+    #[error("is over the limit of {MOST_LINK_CHARACTERS} characters")]
+    LinkTooLong,
+    #[error("holds more than the limit of {} MiB of text", MOST_UNPACKED_BYTES >> 20)]
+    TooMuchText,
+}
+
+impl Work {
+    /// The part of a link that follows the page's address.
+    pub fn to_link(&self) -> Result<String, WorkError> {
+        let json = serde_json::to_vec(self).expect("every key is a string");
+        if json.len() > MOST_UNPACKED_BYTES {
+            return Err(WorkError::TooMuchText);
+        }
+        let packed = BASE64_URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, COMPRESSION_LEVEL));
+        Some(format!("{FORMAT}.{packed}"))
+            .filter(|link| link.len() <= MOST_LINK_CHARACTERS)
+            .ok_or(WorkError::LinkTooLong)
+    }
+
+    pub fn from_link(link: &str) -> Result<Work, WorkError> {
+        if link.len() > MOST_LINK_CHARACTERS {
+            return Err(WorkError::LinkTooLong);
+        }
+        // A link that is copied out of a sentence often takes the punctuation along.
+        let (format, packed) = link.trim_end_matches(['.', ',', ';', ')']).split_once('.').ok_or(WorkError::Damaged)?;
+        check_format(format.parse().map_err(|_| WorkError::Damaged)?)?;
+        let compressed = BASE64_URL_SAFE_NO_PAD.decode(packed).map_err(|_| WorkError::Damaged)?;
+        let json = decompress_to_vec_zlib_with_limit(&compressed, MOST_UNPACKED_BYTES).map_err(|error| {
+            if error.status == TINFLStatus::HasMoreOutput { WorkError::TooMuchText } else { WorkError::Damaged }
+        })?;
+        parse(&json)
+    }
+
+    /// Reads the work's JSON, with the field `format` added.
+    pub fn from_saved(json: &str) -> Result<Work, WorkError> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            format: u32,
+        }
+        check_format(parse::<Versioned>(json.as_bytes())?.format)?;
+        parse(json.as_bytes())
+    }
+}
+
+fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, WorkError> {
+    serde_json::from_slice(json).map_err(|_| WorkError::Damaged)
+}
+
+fn check_format(format: u32) -> Result<(), WorkError> {
+    match format {
+        0 => Err(WorkError::Damaged),
+        FORMAT => Ok(()),
+        newer => Err(WorkError::Newer(newer)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::request::TargetName;
+    use crate::view::Player;
+
+    const LINK: &str = include_str!("../../tests/formats/link-1.txt");
+    const SAVED: &str = include_str!("../../tests/formats/saved-1.json");
+
+    fn work(source: String) -> Work {
+        Work { request: Request::new(source, TargetName::Arm), anchor: Anchor::default() }
+    }
+
+    #[test]
+    fn format_one_still_opens_with_every_part_in_effect() {
+        let work = Work::from_saved(SAVED).unwrap();
+        assert_eq!(Work::from_link(LINK.trim()).as_ref(), Ok(&work));
+        let Request { switches, disabled, actions, choices, target, .. } = &work.request;
+        assert_eq!([switches.len(), disabled.len(), actions.len(), choices.len()], [1; 4]);
+        assert_eq!(*target, TargetName::Arm);
+
+        let mut player = Player::new(work.request);
+        assert_eq!((player.trace().errors(), player.trace().notes()), (&[][..], &[][..]));
+        let step = player.find(&work.anchor).unwrap();
+        assert_eq!(player.view(step).unwrap().rule.unwrap().name, "times-three");
+    }
+
+    #[test]
+    fn a_link_gives_back_what_went_in() {
+        for work in [Work::from_saved(SAVED).unwrap(), work("; é😀 \"<b>\0\r\n".into()), work(String::new())] {
+            let link = work.to_link().unwrap();
+            assert_eq!(Work::from_link(&format!("{link}).")).as_ref(), Ok(&work));
+            assert_eq!(Work::from_link(&link), Ok(work));
+        }
+    }
+
+    #[test]
+    fn a_link_that_is_cut_or_altered_never_opens_as_other_work() {
+        let link = LINK.trim();
+        let whole = Work::from_link(link);
+        for at in 2..link.len() {
+            assert_eq!(Work::from_link(&link[..at]), Err(WorkError::Damaged));
+            let altered = Work::from_link(&format!("{}A{}", &link[..at], &link[at + 1..]));
+            assert!(altered == Err(WorkError::Damaged) || altered == whole, "at {at}");
+        }
+    }
+
+    #[test]
+    fn a_newer_format_is_told_from_damage() {
+        assert_eq!(Work::from_link("2.anything"), Err(WorkError::Newer(2)));
+        assert_eq!(Work::from_saved(r#"{"format":7,"request":[]}"#), Err(WorkError::Newer(7)));
+        for json in ["{", "null", r#"{"format":1}"#, r#"{"format":1,"request":{"choices":[3]}}"#] {
+            assert_eq!(Work::from_saved(json), Err(WorkError::Damaged));
+        }
+    }
+
+    #[test]
+    fn the_limits_hold_when_writing_and_when_reading() {
+        let mut random = fastrand::Rng::with_seed(0);
+        let noise = (0..MOST_LINK_CHARACTERS * 2).map(|_| random.alphanumeric()).collect();
+        assert_eq!(work(noise).to_link(), Err(WorkError::LinkTooLong));
+        assert_eq!(Work::from_link(&"1".repeat(MOST_LINK_CHARACTERS + 1)), Err(WorkError::LinkTooLong));
+
+        let blanks = " ".repeat(MOST_UNPACKED_BYTES + 1);
+        let packed = BASE64_URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(blanks.as_bytes(), 1));
+        assert_eq!(Work::from_link(&format!("1.{packed}")), Err(WorkError::TooMuchText));
+        assert_eq!(work(blanks).to_link(), Err(WorkError::TooMuchText));
+    }
+}

@@ -1,0 +1,104 @@
+// The tools that lie over the figure, for finding one's way in a function and in a graph.
+
+import { useState } from "preact/hooks";
+import type { Graph } from "../engine/types";
+import { DEFAULT_REACH, type Session } from "../stage/session";
+import { FlowMap } from "./flow-map";
+import { Search } from "./search";
+
+const FARTHEST_REACH = 8;
+
+interface Props {
+  session: Session;
+  graph: Graph;
+  step: number;
+}
+
+export function selectedNode(session: Session): number | undefined {
+  const selected = session.selected.value;
+  return selected && "node" in selected && session.view.value?.figure.type === "graph" ? selected.node : undefined;
+}
+
+export function Explorer({ session }: { session: Session }) {
+  const view = session.view.value;
+  if (view?.figure.type !== "graph") return null;
+  const props = { session, graph: view.figure, step: view.place.step };
+  const { focus, tidied } = session.lens.value;
+  const node = selectedNode(session);
+  return (
+    <div class="explorer">
+      <FlowMap session={session} place={view.place} />
+      <div class="tools">
+        <div>
+          <Search {...props} />
+          <button
+            type="button"
+            title="Show only the neighbours of the selected node, or else of each step"
+            aria-pressed={focus !== null}
+            onClick={() => (focus ? session.look({ focus: null }) : session.focusOn(node))}
+          >
+            Focus
+          </button>
+          <button
+            type="button"
+            title="Lay the graph out afresh. The compile does not change."
+            disabled={view.figure.hidden > 0}
+            onClick={() => session.look({ tidied: [...tidied, props.step] })}
+          >
+            Tidy
+          </button>
+        </div>
+        {(focus || view.figure.hidden > 0) && <Neighbourhood {...props} />}
+        {node !== undefined && <RunUntilChange key={`${props.step} ${node}`} {...props} node={node} />}
+      </div>
+    </div>
+  );
+}
+
+function Neighbourhood({ session, graph }: Props) {
+  const chosen = session.lens.value.focus;
+  const focus = chosen ?? { node: null, reach: DEFAULT_REACH };
+  const node = selectedNode(session);
+  const shown = graph.layout.boxes.length;
+  const widen = (label: string, reach: number, isAtEnd: boolean) => (
+    <button
+      type="button"
+      aria-disabled={isAtEnd}
+      onClick={() => isAtEnd || session.look({ focus: { ...focus, reach } })}
+    >
+      {label}
+    </button>
+  );
+  return (
+    <div>
+      <small>
+        {chosen ? "" : "Too large to draw whole: "}
+        {shown} of {shown + graph.hidden} boxes
+      </small>
+      {widen("Fewer", focus.reach - 1, focus.reach <= 1)}
+      {widen("More", focus.reach + 1, focus.reach >= FARTHEST_REACH || graph.hidden === 0)}
+      {node !== undefined && node !== focus.node?.key && (
+        <button type="button" onClick={() => session.focusOn(node)}>
+          Centre on t{node}
+        </button>
+      )}
+    </div>
+  );
+}
+
+function RunUntilChange({ session, step, node }: Props & { node: number }) {
+  const [staysAsItIs, setStaysAsItIs] = useState(false);
+  const run = async () => {
+    const filter = { change: { step, key: node } };
+    if ((await session.ask("matching", filter)).some((change) => change > step)) session.move({ next: filter });
+    else setStaysAsItIs(true);
+  };
+  return (
+    <div>
+      <small role="status">{staysAsItIs && `t${node} does not change again.`}</small>
+      <button type="button" onClick={run}>
+        Run until t{node} changes
+      </button>
+    </div>
+  );
+}
