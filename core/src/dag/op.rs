@@ -266,6 +266,8 @@ impl fmt::Display for Op {
     }
 }
 
+type AskKnownBits<'a> = dyn Fn(Value) -> KnownBits + 'a;
+
 /// A target's own operation. Each is a `static`, so its address identifies it.
 #[derive(Debug)]
 pub struct TargetOp {
@@ -274,7 +276,7 @@ pub struct TargetOp {
     pub signature: Signature,
     pub commutative: bool,
     /// What is known of a result, given a way to ask the same of an operand.
-    pub known_bits: fn(&Dag, Value, &dyn Fn(Value) -> KnownBits) -> Option<KnownBits>,
+    pub known_bits: fn(&Dag, Value, &AskKnownBits) -> Option<KnownBits>,
 }
 
 impl PartialEq for TargetOp {

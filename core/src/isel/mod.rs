@@ -13,7 +13,7 @@ use std::rc::Rc;
 use crate::context::{Context, explain};
 use crate::dag::{Dag, Detail, Node, NodeId, Op, Type, Value};
 use crate::error::{Error, Result};
-use crate::pattern::{Plan, Purpose};
+use crate::pattern::{Mismatch, Plan, Purpose};
 use crate::trace::Kind;
 
 pub fn run(cx: &mut Context) -> Result<()> {
@@ -46,6 +46,7 @@ fn select(cx: &mut Context, id: NodeId) -> Result<()> {
         if is_leaf && !plans.iter().all(Plan::is_selected) {
             continue;
         }
+        explain_passed_over(cx, id, &rule.name);
         case.explain(cx, &found);
         apply(&mut cx.dag, id, &plans);
         cx.sweep();
@@ -54,6 +55,25 @@ fn select(cx: &mut Context, id: NodeId) -> Result<()> {
         return Ok(());
     }
     Err(cannot_select(cx, id))
+}
+
+/// The patterns before the chosen one that had the right shape, each with what stopped it.
+fn explain_passed_over(cx: &mut Context, id: NodeId, chosen: &str) {
+    let (rules, is_recorded, mut explained) = (cx.rules, cx.recorder.is_on, "");
+    for (rule, case) in
+        rules.cases(Purpose::Select, cx.dag[id].op).take_while(|(rule, _)| is_recorded && *rule.name != *chosen)
+    {
+        let why = match case.try_on(cx, id) {
+            _ if *rule.name == *explained => continue,
+            Ok(_) if rules.is_disabled(&rule.name) => "it is turned off".into(),
+            Err(mismatch @ (Mismatch::OutOfRange { .. } | Mismatch::SwitchedOff(_))) => {
+                case.describe(&cx.dag, &mismatch)
+            }
+            _ => continue,
+        };
+        explain!(cx, "`{pattern}` is passed over: {why}.", pattern = rule.name.clone(), why);
+        explained = &rule.name;
+    }
 }
 
 /// Puts what a pattern has planned in the place of the node.

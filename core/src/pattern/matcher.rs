@@ -19,12 +19,16 @@ pub struct Matcher {
     /// Whether the first two parts can change places.
     pub commutes: bool,
     pub take_apart: fn(&Context, Value) -> Option<SmallVec<[Datum; 3]>>,
+    /// The switch, if any, that keeps it from accepting a value of the right shape.
+    pub switched_off: fn(&Context, Value) -> Option<&'static str>,
 }
 
 pub struct Match {
     pub root: NodeId,
     /// By variable.
     pub bound: SmallVec<[Option<Datum>; 6]>,
+    /// An `or` that a complex pattern took for a sum.
+    or_as_sum: Option<Value>,
 }
 
 /// Why a case does not apply.
@@ -35,6 +39,7 @@ pub enum Mismatch<'a> {
         found: Datum,
     },
     Condition(&'a str),
+    SwitchedOff(&'static str),
     OutOfRange {
         number: i32,
         range: &'static Range,
@@ -55,7 +60,7 @@ impl Mismatch<'_> {
 impl Case {
     /// What would replace the node's results. The graph is not changed.
     pub fn try_on(&self, cx: &Context, id: NodeId) -> Result<(Match, Vec<Plan>), Mismatch<'_>> {
-        let mut found = Match { root: id, bound: smallvec![None; self.variables.len()] };
+        let mut found = Match::at(id, self.variables.len());
         found.lay(cx, &self.pattern, Datum::Value(id.value()))?;
         for (condition, text) in &self.conditions {
             if condition.evaluate(cx, &found) != Some(Datum::Truth(true)) {
@@ -93,6 +98,9 @@ impl Case {
                 ),
             }
         }
+        if let Some(or) = found.or_as_sum {
+            explain!(cx, "{or} is an `or`, but no bit can be set in both its operands, so it counts as a sum.", or);
+        }
         for (_, condition) in &self.conditions {
             explain!(cx, "`{condition}` holds.", condition);
         }
@@ -102,6 +110,7 @@ impl Case {
     pub fn describe(&self, dag: &Dag, mismatch: &Mismatch) -> String {
         match mismatch {
             Mismatch::Shape { expected, found } => format!("{} is not {}", fact(dag, found), self.wanted(expected)),
+            Mismatch::SwitchedOff(switch) => format!("the switch `{switch}` is off"),
             Mismatch::Condition(text) => format!("`{text}` does not hold"),
             Mismatch::OutOfRange { number, range } => {
                 format!("the immediate must be {}, and {number} is not", range.description)
@@ -139,6 +148,11 @@ fn fact(dag: &Dag, datum: &Datum) -> Fact {
 }
 
 impl Match {
+    /// With none of its variables bound yet.
+    pub fn at(root: NodeId, variables: usize) -> Match {
+        Match { root, bound: smallvec![None; variables], or_as_sum: None }
+    }
+
     /// The width of the node being rewritten, or of a word if it gives no integer.
     pub fn width(&self, dag: &Dag) -> u32 {
         Some(dag.width(self.root.value())).filter(|width| *width > 0).unwrap_or(32)
@@ -171,6 +185,10 @@ impl Match {
             (Term::Complex(matcher, operands), Datum::Value(value))
                 if let Some(parts) = (matcher.take_apart)(cx, *value) =>
             {
+                if let Some(switch) = (matcher.switched_off)(cx, *value) {
+                    return Err(Mismatch::SwitchedOff(switch));
+                }
+                self.or_as_sum = self.or_as_sum.or(Some(*value).filter(|value| dag.op(*value) == Op::Or));
                 return operands.iter().zip(parts).try_for_each(|(term, part)| self.lay(cx, term, part));
             }
             _ => false,

@@ -56,3 +56,23 @@ fn without_the_last_pattern_each_candidate_says_why_it_failed() {
     .assert_eq(&failed.error());
     assert_eq!(failed.trace.steps().last().map(|step| (step.phase, step.kind)), Some((Phase::Isel, "fail")));
 }
+
+#[test]
+fn a_selection_says_which_patterns_it_passed_over_and_why() {
+    let says = |source: &str, settings: &str, words: &str| {
+        compile(source, Arm, settings).of_kind("select").iter().any(|step| step.text.contains(words))
+    };
+    assert!(says(&through_slot(4), "", "so it counts as a sum"));
+    assert!(!says(&through_slot(4), "", "passed over"));
+    assert!(says(
+        &through_slot(0),
+        "fold-frame-index=off",
+        "`load-frame-slot` is passed over: the switch `fold-frame-index` is off."
+    ));
+    assert!(says(&through_slot(4), "or-as-offset=off", "the switch `or-as-offset` is off"));
+    assert!(says(
+        &PLUS_SIX.replace('6', "4097"),
+        "",
+        "`add-immediate` is passed over: the immediate must be 8 bits rotated"
+    ));
+}

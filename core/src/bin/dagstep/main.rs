@@ -2,6 +2,7 @@
 
 mod commands;
 mod input;
+mod lessons;
 mod running;
 
 use std::path::PathBuf;
@@ -69,6 +70,9 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
+    /// Work with lessons
+    #[command(subcommand)]
+    Lesson(lessons::Command),
     /// List the switches that `--set` takes
     Switches,
     /// Print what legalization does with each operation on a target
@@ -89,6 +93,7 @@ fn main() -> ExitCode {
         Command::Run { input, call } => running::run(&input, call),
         Command::Check { input, search } => running::check(&input, search),
         Command::Rules { settings, json } => commands::rules(&settings, json),
+        Command::Lesson(lessons::Command::Check { path }) => lessons::check(&path),
         Command::Switches => commands::switches(),
         Command::Actions { settings } => commands::actions(&settings),
     };

@@ -93,7 +93,7 @@ impl Grower<'_, '_> {
             Term::Typed(inner, width) => self.term(inner, Place { width: *width, ..place })?,
             Term::Computed(expression) => {
                 let root = self.cx.dag.undef(Type::Int(place.width)).node;
-                let content = expression.evaluate(self.cx, &Match { root, bound: Default::default() })?;
+                let content = expression.evaluate(self.cx, &Match::at(root, 0))?;
                 self.leaf(place, Some(content))?
             }
             Term::Node(head, operands) => self.node(*head, operands, place.width)?,

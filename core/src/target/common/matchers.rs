@@ -24,12 +24,17 @@ const fn matcher(
     roots: &'static [Op],
     take_apart: fn(&Context, Value) -> Parts,
 ) -> Matcher {
-    Matcher { name, parts, roots, commutes: false, take_apart }
+    Matcher { name, parts, roots, commutes: false, take_apart, switched_off: or_is_switched_off }
 }
 
 pub static MATCHERS: &[Matcher] = &[
     matcher("frame_index", &[SLOT], &[Op::FrameIndex], |cx, value| Some(smallvec![slot(cx, value)?])),
-    matcher("frame_address", &[SLOT, NUMBER], &[Op::FrameIndex, Op::Add, Op::Or, Op::Sub], frame_address),
+    Matcher {
+        switched_off: |cx, value| {
+            or_is_switched_off(cx, value).or((!cx.switches.fold_frame_index).then_some("fold-frame-index"))
+        },
+        ..matcher("frame_address", &[SLOT, NUMBER], &[Op::FrameIndex, Op::Add, Op::Or, Op::Sub], frame_address)
+    },
     matcher("base_plus_offset", &[VALUE, NUMBER], &[Op::Add, Op::Or, Op::Sub], base_plus_offset),
     Matcher { commutes: true, ..matcher("sum", &[VALUE, VALUE], &[Op::Add, Op::Or], sum) },
     matcher("shifted", &[VALUE, SHIFT, VALUE], SHIFT_OPS, shifted),
@@ -44,24 +49,23 @@ fn offset_datum(offset: i32) -> Datum {
     Datum::Int(Int::new(32, offset.into()))
 }
 
-fn as_offset(cx: &Context, value: Value) -> Option<Place> {
-    cx.dag.as_offset(value).filter(|_| cx.dag.op(value) != Op::Or || cx.switches.or_as_offset)
+fn or_is_switched_off(cx: &Context, value: Value) -> Option<&'static str> {
+    (cx.dag.op(value) == Op::Or && !cx.switches.or_as_offset).then_some("or-as-offset")
 }
 
 /// A stack slot's address, alone or plus a constant.
 fn frame_address(cx: &Context, value: Value) -> Parts {
-    let place = as_offset(cx, value).unwrap_or(Place { base: value, offset: 0 });
-    cx.switches.fold_frame_index.then_some(smallvec![slot(cx, place.base)?, offset_datum(place.offset)])
+    let place = cx.dag.as_offset(value).unwrap_or(Place { base: value, offset: 0 });
+    Some(smallvec![slot(cx, place.base)?, offset_datum(place.offset)])
 }
 
 fn base_plus_offset(cx: &Context, value: Value) -> Parts {
-    as_offset(cx, value).map(|place| smallvec![Datum::Value(place.base), offset_datum(place.offset)])
+    cx.dag.as_offset(value).map(|place| smallvec![Datum::Value(place.base), offset_datum(place.offset)])
 }
 
 /// An `add`, or an `or` whose operands have no bit in common.
 fn sum(cx: &Context, value: Value) -> Parts {
-    let operands = cx.dag.as_sum(value).filter(|_| cx.dag.op(value) != Op::Or || cx.switches.or_as_offset)?;
-    Some(operands.into_iter().map(Datum::Value).collect())
+    Some(cx.dag.as_sum(value)?.into_iter().map(Datum::Value).collect())
 }
 
 /// Any shift or rotation: the value, the kind, and the amount.

@@ -1,0 +1,46 @@
+//! `dagstep lesson check`.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use dagstep::lesson::Lesson;
+
+use crate::Failure;
+use crate::commands::{Outcome, print};
+use crate::input::read;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Replay each screen, and verify its claims and the solutions of its exercises
+    Check {
+        /// A lesson's folder, or a folder of them
+        path: PathBuf,
+    },
+}
+
+pub fn check(path: &Path) -> Outcome {
+    let is_lesson = |folder: &Path| folder.join("lesson.md").is_file();
+    let folders = if is_lesson(path) { vec![path.to_owned()] } else { entries(path, is_lesson)? };
+    if folders.is_empty() {
+        return Err(Failure(format!("error: there is no lesson.md in {}, or in any folder in it", path.display())));
+    }
+    let exercises: usize = folders.iter().map(|folder| check_one(folder)).sum::<Result<_, _>>()?;
+    print([format!("{} lessons, {exercises} exercises checked", folders.len())]).map(|()| ExitCode::SUCCESS)
+}
+
+/// Gives the number of its exercises.
+fn check_one(folder: &Path) -> Result<usize, Failure> {
+    let named = |file: &PathBuf| Ok((file.file_name().unwrap_or_default().to_string_lossy().into_owned(), read(file)?));
+    let files = entries(folder, Path::is_file)?.iter().map(named).collect::<Result<_, _>>()?;
+    let checked = Lesson::parse(files).and_then(|lesson| lesson.check().map(|()| lesson.cover().exercises));
+    checked.map_err(|error| Failure(format!("error: {}/{error}", folder.display())))
+}
+
+fn entries(folder: &Path, is_wanted: fn(&Path) -> bool) -> Result<Vec<PathBuf>, Failure> {
+    let listed: std::io::Result<Vec<PathBuf>> =
+        folder.read_dir().and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths = listed.map_err(|error| Failure(format!("error: cannot read {}: {error}", folder.display())))?;
+    paths.retain(|path| is_wanted(path));
+    paths.sort();
+    Ok(paths)
+}
