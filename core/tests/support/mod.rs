@@ -98,7 +98,8 @@ fn build(program: &str, options: &[&str], inputs: &[&Path]) -> Built {
     if ran.status.success() { Ok(output) } else { Err(format!("{program}: {}", complaint())) }
 }
 
+/// With a limit on its processor time, since `llc -O0` never finishes some Thumb1 functions.
 fn tool<'a>(program: &str, arguments: impl IntoIterator<Item = &'a OsStr>) -> std::process::Output {
-    let ran = Command::new(program).args(arguments).output();
+    let ran = Command::new("prlimit").args(["--cpu=20", "--core=0", program]).args(arguments).output();
     ran.unwrap_or_else(|error| panic!("cannot run {program} ({error}); `./x test` installs it"))
 }
