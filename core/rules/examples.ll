@@ -450,6 +450,14 @@ done:
   ret void
 }
 
+; for end-block-at-stack-move
+declare void @fill(ptr)
+define void @f(i32 %n) {
+  %buffer = alloca i8, i32 %n
+  call void @fill(ptr %buffer)
+  ret void
+}
+
 ; for split-critical-edge, drop-compare, skip-empty-blocks
 define i32 @f(i32 %n) {
 entry:

@@ -12,6 +12,7 @@ const PREPARE: &[(&str, &str)] = &[
     ("expand-wide-division", "No library function divides more than 64 bits, so a loop does it a bit at a time."),
     ("branch-to-one-block", "A branch whose two ways lead to one block is a jump."),
     ("phi-with-one-value", "In a block with one way in, a phi is a plain copy."),
+    ("end-block-at-stack-move", "A call's stack arguments move with the stack pointer, so one graph must not span both places."),
     ("split-critical-edge", "An edge from a branch to a join gets a block of its own, to hold the copies for the phis."),
 ];
 

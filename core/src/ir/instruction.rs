@@ -148,7 +148,6 @@ pub struct Call {
     pub callee: ValueId,
     pub arguments: Vec<Argument>,
     pub result_abi: Abi,
-    pub variadic: bool,
     /// `tail`: the callee does not use the caller's stack, so a jump would do. (`musttail` is refused.)
     pub tail: bool,
 }

@@ -109,8 +109,6 @@ pub enum SymbolKind {
 
 #[derive(Clone, Debug)]
 pub struct Function {
-    /// `optsize` or `minsize`.
-    pub optimize_size: bool,
     /// `"no-realign-stack"`.
     pub no_realign_stack: bool,
     /// The alignment that the source asks for its first instruction, or 1.

@@ -136,10 +136,6 @@ impl Cfg {
         self.rank(from) >= self.rank(to)
     }
 
-    pub fn is_loop_header(&self, block: BlockId) -> bool {
-        self.predecessors(block).iter().any(|&from| self.closes_loop(from, block))
-    }
-
     /// The header of the innermost loop that holds this block and is not headed by it.
     pub fn enclosing_loop(&self, block: BlockId) -> Option<BlockId> {
         self.enclosing[block.index()]

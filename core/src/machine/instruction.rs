@@ -119,6 +119,7 @@ macro_rules! instructions {
                 effects: $crate::machine::Effects::empty()$($(.union($crate::machine::Effects::$effect))+)?,
             };
         )*
+        #[allow(dead_code, reason = "only the emulator's test lists the instructions that `finish` makes")]
         pub static ALL: &[&$crate::machine::Instruction] = &[$(&$name),*];
     };
 }

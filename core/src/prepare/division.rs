@@ -30,32 +30,16 @@ fn wide_division(editor: &Editor, instruction: &Instruction) -> Option<Division>
 }
 
 pub fn expand_all(editor: &mut Editor, recorder: &mut Recorder) {
-    for block in editor.body.block_ids() {
-        if !editor.body[block].instructions.iter().any(|instruction| wide_division(editor, instruction).is_some()) {
-            continue;
-        }
-        editor.block = block;
-        let (terminator, terminator_span) = (editor.body[block].terminator.clone(), editor.body[block].terminator_span);
-        for instruction in std::mem::take(&mut editor.body[block].instructions) {
-            let Some(division) = wide_division(editor, &instruction) else {
-                // A fixed slot stays in the entry block.
-                let is_slot = matches!(instruction.operation, Operation::Alloca { count: None, .. });
-                editor.body[if is_slot { block } else { editor.block }].instructions.push(instruction);
-                continue;
-            };
-            editor.span = instruction.span;
-            expand(editor, division);
-            recorder.rule("expand-wide-division").span(instruction.span).explain(because!(
-                "No library routine divides {bits} bits, so this {operator} becomes a loop that finds one bit \
-                 of the quotient in each round.",
-                bits = division.bits,
-                operator = <&str>::from(division.operator)
-            ));
-            recorder.finish(Kind::Rewrite);
-        }
-        editor.span = terminator_span;
-        editor.end_block(editor.block, terminator);
-    }
+    editor.replace_instructions(wide_division, |editor, instruction, division| {
+        expand(editor, division);
+        recorder.rule("expand-wide-division").span(instruction.span).explain(because!(
+            "No library routine divides {bits} bits, so this {operator} becomes a loop that finds one bit \
+             of the quotient in each round.",
+            bits = division.bits,
+            operator = <&str>::from(division.operator)
+        ));
+        recorder.finish(Kind::Rewrite);
+    });
 }
 
 fn expand(editor: &mut Editor, Division { operator, dividend, divisor, result, bits }: Division) {

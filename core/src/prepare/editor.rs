@@ -28,6 +28,34 @@ impl Editor<'_> {
         Editor { body, block: BlockId::ENTRY, span: Span::default(), origins, old_block_count, has_changed: false }
     }
 
+    /// Has `replace` write something in place of each instruction that `pick` picks. The rest of the block
+    /// follows in whichever piece it leaves current.
+    pub fn replace_instructions<T>(
+        &mut self,
+        pick: impl Fn(&Editor, &Instruction) -> Option<T>,
+        mut replace: impl FnMut(&mut Editor, Instruction, T),
+    ) {
+        for block in self.body.block_ids() {
+            if !self.body[block].instructions.iter().any(|instruction| pick(self, instruction).is_some()) {
+                continue;
+            }
+            self.block = block;
+            let (terminator, terminator_span) = (self.body[block].terminator.clone(), self.body[block].terminator_span);
+            for instruction in std::mem::take(&mut self.body[block].instructions) {
+                let Some(picked) = pick(self, &instruction) else {
+                    // A fixed slot stays in the entry block.
+                    let is_slot = matches!(instruction.operation, Operation::Alloca { count: None, .. });
+                    self.body[if is_slot { block } else { self.block }].instructions.push(instruction);
+                    continue;
+                };
+                self.span = instruction.span;
+                replace(self, instruction, picked);
+            }
+            self.span = terminator_span;
+            self.end_block(self.block, terminator);
+        }
+    }
+
     /// Adds an empty piece of the current block.
     pub fn add_block(&mut self, purpose: &str) -> BlockId {
         let (origin, id) = (self.origins[self.block.index()], BlockId::new(self.body.blocks.len()));

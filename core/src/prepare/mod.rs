@@ -3,6 +3,7 @@
 //! Before: any verified body.
 //! After:  every block can run, and comes after the blocks that define its operands.
 //!         There is no `switch`, and no division wider than 64 bits.
+//!         In a function that makes calls, the stack pointer moves only at the end of a block.
 //!         A block with phis has several predecessors, and each of them ends in a plain jump to it,
 //!         so the copies that a phi stands for can go at the end of the predecessor.
 //!
@@ -15,6 +16,7 @@ mod division;
 mod edges;
 mod editor;
 mod order;
+mod stack_moves;
 mod switch;
 #[cfg(test)]
 mod tests;
@@ -34,6 +36,10 @@ pub fn run(body: &mut Body, recorder: &mut Recorder) {
         // Nothing may lead to a default block any more.
         order::sort_reachable_blocks(body, recorder);
     }
+
+    let mut editor = Editor::new(body);
+    stack_moves::end_blocks(&mut editor, recorder);
+    editor.finish();
 
     edges::simplify(body, recorder);
     let mut editor = Editor::new(body);

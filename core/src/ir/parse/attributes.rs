@@ -20,7 +20,6 @@ pub struct ValueAttributes {
 
 #[derive(Clone, Default)]
 pub struct FunctionAttributes {
-    pub optimize_size: bool,
     pub no_realign_stack: bool,
     pub align: Option<u32>,
     pub refusal: Option<Error>,
@@ -109,7 +108,6 @@ impl Parser<'_> {
         }
         let mut refusal = None;
         match spelling.trim_matches('"') {
-            "optsize" | "minsize" => attributes.optimize_size = true,
             "no-realign-stack" => attributes.no_realign_stack = true,
             "align" => attributes.align = Some(self.alignment()?),
             "target-cpu" if self.eat(Kind::Equals) => {
@@ -121,7 +119,6 @@ impl Parser<'_> {
             }
             _ => {
                 if let Some(group) = self.attribute_groups.get(spelling) {
-                    attributes.optimize_size |= group.optimize_size;
                     attributes.no_realign_stack |= group.no_realign_stack;
                     attributes.align = attributes.align.or(group.align);
                     refusal = group.refusal.clone();

@@ -62,7 +62,7 @@ impl<'a> BodyParser<'_, 'a> {
             arguments.push(self.argument(argument.value, argument.attributes.merged_abi(declared), argument.span)?);
         }
         let result_abi = attributes.merged_abi(declared.map_or(&none, |declared| &declared.result.attributes));
-        let call = Call { callee, arguments, result_abi, variadic, tail: first_word == "tail" };
+        let call = Call { callee, arguments, result_abi, tail: first_word == "tail" };
         Ok(Some((Operation::Call(Box::new(call)), result)))
     }
 

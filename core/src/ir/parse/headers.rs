@@ -221,7 +221,6 @@ impl<'a> Parser<'a> {
         self.unread = declaration.tokens.clone();
         let kind = match (std::mem::replace(&mut declaration.rest, Rest::Nothing), declaration.signature.clone()) {
             (Rest::Body(attributes), Some(signature)) => Ok(SymbolKind::Function(Box::new(Function {
-                optimize_size: attributes.optimize_size,
                 no_realign_stack: attributes.no_realign_stack,
                 code_align: attributes.align.unwrap_or(1),
                 body: attributes.refusal.map_or_else(|| function::body(self, &signature), Err),

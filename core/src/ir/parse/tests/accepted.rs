@@ -88,7 +88,7 @@ fn typed_pointers_read_as_opaque_ones() {
         f(%n)
         0:
           %p = Address +20 scales [] %n
-          %r = Call head+0(i32 1, %p) variadic
+          %r = Call head+0(i32 1, %p)
           ret %r
     "#]]
     .assert_eq(&listing(typed));
@@ -286,7 +286,7 @@ fn the_module_s_own_target_and_function_attributes_are_noted() {
         attributes #1 = { minsize "no-realign-stack" "target-cpu"="znver3" }"#;
     let module = ir::parse(source).unwrap();
     let (_, function) = module.functions().next().unwrap();
-    assert_eq!((function.optimize_size, function.no_realign_stack, function.code_align), (true, true, 16));
+    assert_eq!((function.no_realign_stack, function.code_align), (true, 16));
     let notes = [module.notes.triple, module.notes.cpu, module.notes.data_layout].map(|note| note.map(|note| note.0));
     assert_eq!(notes, [Some("x86_64-linux-gnu".into()), Some("znver3".into()), None]);
 }

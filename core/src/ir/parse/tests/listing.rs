@@ -99,13 +99,8 @@ impl Lister<'_> {
             Operation::Intrinsic { intrinsic, .. } => format!("{intrinsic:?}"),
             Operation::Call(call) => {
                 let arguments = commas(call.arguments.iter().map(|it| abi(it.abi) + &self.value(it.value)));
-                let (tail, variadic) =
-                    (if call.tail { "tail " } else { "" }, if call.variadic { " variadic" } else { "" });
-                return format!(
-                    "{tail}Call {}{}({arguments}){variadic}",
-                    abi(call.result_abi),
-                    self.value(call.callee)
-                );
+                let tail = if call.tail { "tail " } else { "" };
+                return format!("{tail}Call {}{}({arguments})", abi(call.result_abi), self.value(call.callee));
             }
         };
         format!("{head} {}", commas(operation.operands().into_iter().map(|value| self.value(value))))
