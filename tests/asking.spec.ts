@@ -50,6 +50,7 @@ test("a node shows its edges, its known bits, its action, and why each rule does
   await expect(list(page, "Rules that fit its shape")).toContainText("is_power_of_two(c) does not hold");
   await inspector(page).getByRole("definition").filter({ hasText: "and" }).getByRole("button").first().press("Enter");
   await expect(inspector(page)).toContainText("Known bits: 0×24 ??????00");
+  await expect(inspector(page)).toBeFocused();
 });
 
 test("a chain edge and a glue edge say what they forbid", async ({ page }) => {
@@ -120,6 +121,7 @@ test("a rule can be turned off, and the result compared with the defaults", asyn
   await tab(page, "Compare");
   await expect(region(page, "Comparison")).toContainText("Every step is the same");
   await openPart(page, "Rules");
+  await expect(page.getByRole("checkbox", { name: "assign-registers" })).toBeDisabled();
   await page.getByRole("checkbox", { name: "multiply-by-power-of-two" }).uncheck();
   await expect(assembly(page)).toContainText("muls");
 

@@ -1,7 +1,7 @@
 // Answers for whatever is selected: a node, an edge, a line of the source or an instruction.
 // With nothing selected, it follows the node that each step is about.
 
-import { useEffect, useMemo } from "preact/hooks";
+import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { History, Place, Topic } from "../engine/types";
 import { Sentences } from "../stage/caption";
 import { Scroller } from "../stage/scroller";
@@ -29,6 +29,16 @@ export function InspectorPanel({ session }: { session: Session }) {
   useEffect(() => {
     session.lit.value = (selected && history) || undefined;
   }, [session, selected, history]);
+  // An edge has no history to follow into another block.
+  useEffect(() => {
+    if (selected && "user" in selected && !isHome) session.selected.value = undefined;
+  }, [session, selected, isHome]);
+
+  // A new selection replaces the contents, and with them the button that has the keyboard's focus.
+  const hadFocus = element.current?.contains(document.activeElement);
+  useLayoutEffect(() => {
+    if (hadFocus) element.current?.querySelector("section")?.focus({ preventScroll: true });
+  }, [JSON.stringify(selected)]);
 
   return (
     <div class="asking" ref={element}>

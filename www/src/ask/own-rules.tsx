@@ -27,7 +27,9 @@ export function OwnRules({ session, workshop }: { session: Session; workshop?: W
   const isEmpty = session.request.value.rules.trim() === "";
   const isAsked = workshop !== undefined && !isEmpty;
   const cycle = useQuestion(session, isAsked && "cycle", () => session.ask("cycle")) ?? [];
-  const problem = workshop?.problem ?? (isEmpty ? undefined : session.compiled.value?.outline.problems[0]);
+  // A place in the source would be taken for one in the rules.
+  const failure = isEmpty ? undefined : session.compiled.value?.outline.problems[0];
+  const problem = workshop?.problem ?? (failure && { ...failure, place: null });
   return (
     <>
       <p class="aside">

@@ -41,3 +41,8 @@ export function inspect(session: Session, selection: Selection) {
   session.selected.value = selection;
   session.raised.value = { id: "inspector" };
 }
+
+/** The handler that makes an element select a node, where there is an inspector. */
+export function selects(session: Session, node: number) {
+  return session.canSelect ? { onClick: () => inspect(session, { node }) } : {};
+}

@@ -2,6 +2,7 @@
 
 import { useState } from "preact/hooks";
 import type { LiveRanges } from "../engine/types";
+import { Quoted } from "../quoted";
 import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
 import { MomentList } from "./history";
@@ -10,6 +11,7 @@ import { useQuestion } from "./questions";
 export function RegistersPanel({ session }: { session: Session }) {
   const step = session.view.value?.place.step ?? 0;
   const ranges = useQuestion(session, `${step}`, () => session.ask("liveRanges", step));
+  const eviction = ranges?.evictions.find(({ moment }) => moment.step === step);
   return (
     <Scroller label="Live ranges" class="registers" follows={ranges}>
       {ranges && (
@@ -18,7 +20,12 @@ export function RegistersPanel({ session }: { session: Session }) {
             <code>%{ranges.block}</code> uses {ranges.registers.length} of {ranges.available} registers. A bar runs from
             where a value is made to its last use.
           </p>
-          <Chart session={session} ranges={ranges} />
+          <Chart session={session} ranges={ranges} evicted={eviction?.value} />
+          {eviction && (
+            <p class="reason">
+              <Quoted text={eviction.moment.text} />
+            </p>
+          )}
           <h3>{ranges.evictions.length > 0 ? "Why it evicted (×)" : "Nothing is evicted in this block"}</h3>
           <MomentList session={session} label="Evictions" moments={ranges.evictions.map(({ moment }) => moment)} />
         </>
@@ -30,11 +37,10 @@ export function RegistersPanel({ session }: { session: Session }) {
 /** The grid has a heading, then two rows for each instruction: it reads in the first and writes in the second. */
 const gridRow = (from: number, to: number) => `${from + 2} / ${to + 2}`;
 
-function Chart({ session, ranges }: { session: Session; ranges: LiveRanges }) {
+function Chart({ session, ranges, evicted }: { session: Session; ranges: LiveRanges; evicted?: number }) {
   const { registers, lanes, rows, current, stays, evictions } = ranges;
   const [pointed, point] = useState<number>();
-  const step = session.view.value?.place.step;
-  const followed = pointed ?? evictions.find(({ moment }) => moment.step === step)?.value;
+  const followed = pointed ?? evicted;
   const placesAt = (row: number) =>
     stays
       .filter(({ from, to }) => from <= 2 * row + 1 && 2 * row + 1 < to)
@@ -69,7 +75,7 @@ function Chart({ session, ranges }: { session: Session; ranges: LiveRanges }) {
           onPointerEnter={() => point(value)}
           onPointerLeave={() => point(undefined)}
         >
-          %{value}
+          <span>%{value}</span>
         </span>
       ))}
       {evictions.map(({ lane, row }) => (

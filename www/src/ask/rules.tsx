@@ -51,8 +51,14 @@ function Rule({ session, card, firings }: { session: Session; card: RuleCard; fi
   const isOn = !session.request.value.disabled.includes(name);
   return (
     <div class="switch rule-card" data-changed={!isOn}>
-      <label>
-        <input type="checkbox" checked={isOn} onChange={() => setRuleOn(session, name, !isOn)} /> {name}
+      <label title={card.is_optional ? undefined : "Only combines, legalizations and patterns can be turned off"}>
+        <input
+          type="checkbox"
+          checked={isOn}
+          disabled={!card.is_optional}
+          onChange={() => setRuleOn(session, name, !isOn)}
+        />{" "}
+        {name}
       </label>
       <small>
         {kind}

@@ -2,6 +2,7 @@
 
 import { useMemo } from "preact/hooks";
 import { useAssemblyMarks } from "../ask/assembly-marks";
+import { selects } from "../ask/questions";
 import { pointsAt } from "../stage/node-chip";
 import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
@@ -40,7 +41,13 @@ export function DagTextPanel({ session }: { session: Session }) {
           {graph.lines.map(({ key, text }) => {
             const mark = made.has(key) ? "new" : key === graph.marks.subject ? "subject" : undefined;
             return (
-              <div key={key} data-mark={mark} data-focus={mark !== undefined} {...pointsAt(session, key)}>
+              <div
+                key={key}
+                data-mark={mark}
+                data-focus={mark !== undefined}
+                {...selects(session, key)}
+                {...pointsAt(session, key)}
+              >
                 {text}
               </div>
             );

@@ -4,7 +4,7 @@ use serde::Serialize;
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::Moment;
-use crate::trace::{Step, Trace};
+use crate::trace::{Kind, Step, Trace};
 
 /// Comparing can take quadratic time, and nobody reads more.
 const MOST_ROWS: usize = 1000;
@@ -52,7 +52,16 @@ impl Comparison {
     pub(super) fn of(ours: &Trace, theirs: &Trace) -> Comparison {
         let traces = [ours, theirs];
         let shared = ours.steps.iter().zip(&theirs.steps).take_while(|(a, b)| are_alike(a, b)).count();
-        let moments = traces.map(|trace| (shared < trace.steps.len()).then(|| Moment::of(trace, shared)));
+        // When both take up the same node, the difference is in what one of them then does with it.
+        let visits = traces.map(|trace| trace.steps.get(shared).map(|step| (step.kind, step.subject)));
+        let is_same_visit = visits[0] == visits[1] && matches!(visits[0], Some((Kind::Visit, _)));
+        let lead_in = |trace: &Trace| {
+            let acts =
+                trace.steps.get(shared + 1).is_some_and(|next| matches!(next.kind, Kind::Rewrite | Kind::Refuse));
+            usize::from(is_same_visit && acts)
+        };
+        let moments =
+            traces.map(|trace| (shared < trace.steps.len()).then(|| Moment::of(trace, shared + lead_in(trace))));
         let (mut rows, mut is_cut_short) = (Vec::new(), false);
         for function in 0..ours.functions.len().max(theirs.functions.len()) {
             let code = traces.map(|trace| trace.functions.get(function).map_or(Vec::new(), |it| code(&it.assembly)));

@@ -142,7 +142,8 @@ fn a_comparison_finds_the_first_difference() {
 
     let other =
         player.compare(&Request { disabled: vec!["multiply-by-power-of-two".into()], ..player.request.clone() });
-    assert_eq!(other.parting.unwrap().moments[0].as_ref().unwrap().phase, Phase::Combine1);
+    let [ours, theirs] = other.parting.unwrap().moments.map(Option::unwrap);
+    assert_eq!((ours.rule.as_deref(), theirs.kind), (Some("multiply-by-power-of-two"), Kind::Visit));
     assert!(other.sides[0].instructions < other.sides[1].instructions);
     assert!(other.rows.iter().any(|row| row.differs && row.lines[1].as_ref().is_some_and(|it| it.starts_with("muls"))));
 }
