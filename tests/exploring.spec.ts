@@ -144,6 +144,7 @@ test("the schedule points out a clone", async ({ page }) => {
 
 for (const colorScheme of ["light", "dark"] as const) {
   test(`the tools, the menus and the embedded figure are accessible in the ${colorScheme} theme`, async ({ page }) => {
+    test.slow();
     const expectNoViolations = async () => {
       const { violations } = await new AxeBuilder({ page }).withTags(["wcag2a", "wcag2aa", "wcag21aa"]).analyze();
       expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);

@@ -142,7 +142,7 @@ test("the embed code gives a live figure that saves nothing", async ({ page }) =
 test("markup in a link's names stays text, on the page and in each export", async ({ page }) => {
   const text = 'declare void @"<b>&"()\ndefine void @"<i>f"() {\n"<u>":\n  call void @"<b>&"()\n  ret void\n}';
   await page.goto(`#/sandbox/${linkTo({ request: { source: text } })}`);
-  await expect(page.locator(".dag")).toContainText("@<b>&");
+  await expect(page.locator(".dag")).toContainText('@"<b>&"');
   await press(page, "Export");
   const exported = async (name: string) => {
     const [download] = await Promise.all([page.waitForEvent("download"), button(page, name).click()]);

@@ -70,7 +70,7 @@ function Neighbourhood({ session, graph }: Props) {
     </button>
   );
   return (
-    <div>
+    <div class="neighbourhood">
       <small>
         {chosen ? "" : "Too large to draw whole: "}
         {shown} of {shown + graph.hidden} boxes
