@@ -8,7 +8,7 @@ import { without } from "./changes";
 export function Actions({ session, cells }: { session: Session; cells: ActionCell[] }) {
   const widths = [...new Set(cells.map(({ width }) => width))].sort((a, b) => a - b);
   return (
-    <Scroller label="Legalize actions" class="actions">
+    <Scroller label="Legalize actions" class="action-table">
       <p class="aside">
         What legalization does with each operation: keep it (<b>legal</b>), make it of others (<b>expand</b>), hand it
         to the target (<b>custom</b>) or call the runtime library (<b>libcall</b>). Calling it legal does not give the

@@ -37,7 +37,7 @@ export function Moments({ session, history }: Props) {
         ))}
       </ul>
       <MomentList session={session} label="History" moments={history.moments} />
-      {history.unlisted > 0 && <p class="hint">and {history.unlisted} more steps</p>}
+      {history.unlisted > 0 && <p class="muted">and {history.unlisted} more steps</p>}
       <ul class="ends" aria-label="Instructions">
         {history.instructions.map((instruction) => (
           <li key={instruction}>

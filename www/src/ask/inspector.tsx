@@ -49,7 +49,7 @@ export function InspectorPanel({ session }: { session: Session }) {
           </button>
         )}
         {!selection && (
-          <p class="hint">
+          <p class="muted">
             Select a node, a chain or glue edge, an instruction or a line of the source, and ask it what it is and where
             it went.
           </p>
@@ -86,7 +86,7 @@ function Node({ session, node, step, history }: Props & { node: number; history?
       <h3 class="subject">
         <span>t{node}</span> {inspection?.node.key === node && inspection.node.title}
       </h3>
-      {(step === false || inspection === null) && <p class="hint">It is not in the graph at this step.</p>}
+      {(step === false || inspection === null) && <p class="muted">It is not in the graph at this step.</p>}
       {inspection && <p class="meaning">{inspection.meaning}</p>}
       <Answer session={session} history={history} />
       {inspection && <NodeFacts session={session} inspection={inspection} />}
@@ -105,7 +105,7 @@ function Edge({ session, edge: { user, operand }, step }: Props & { edge: { user
       <h3 class="subject">
         Edge into <span>t{user}</span>
       </h3>
-      {(step === false || pieces === null) && <p class="hint">It is not in the graph at this step.</p>}
+      {(step === false || pieces === null) && <p class="muted">It is not in the graph at this step.</p>}
       <p class="meaning" aria-live="polite">
         {pieces && <Sentences session={session} pieces={pieces} />}
       </p>
@@ -127,9 +127,9 @@ function Line(props: {
   return (
     <>
       <h3 class="subject">{text?.trim().replaceAll("\t", " ") || "An empty line"}</h3>
-      {history === null && <p class="hint">No node comes from this line.</p>}
+      {history === null && <p class="muted">No node comes from this line.</p>}
       {history?.moments.length === 0 && (
-        <p class="hint">No node is behind this instruction. It was added after scheduling, by regalloc or finish.</p>
+        <p class="muted">No node is behind this instruction. It was added after scheduling, by regalloc or finish.</p>
       )}
       <Answer session={session} history={history} />
       <Moments session={session} history={history} />

@@ -39,7 +39,7 @@ export function NodeFacts({ session, inspection }: { session: Session; inspectio
           </div>
         ))}
       </dl>
-      {unlisted > 0 && <p class="hint">and {unlisted} more edges</p>}
+      {unlisted > 0 && <p class="muted">and {unlisted} more edges</p>}
       {legality && (
         <>
           <h4>Legalize action</h4>

@@ -13,12 +13,12 @@ export function RegistersPanel({ session }: { session: Session }) {
   const ranges = useQuestion(session, `${step}`, () => session.ask("liveRanges", step));
   const eviction = ranges?.evictions.find(({ moment }) => moment.step === step);
   return (
-    <Scroller label="Live ranges" class="registers" follows={ranges}>
+    <Scroller label="Live ranges" class="live-ranges" follows={ranges}>
       {ranges && (
         <>
-          <p class="hint">
-            <code>%{ranges.block}</code> uses {ranges.registers.length} of {ranges.available} registers. A bar runs from
-            where a value is made to its last use.
+          <p class="muted">
+            Block <code>%{ranges.block}</code> uses {ranges.registers.length} of {ranges.available} registers. A bar
+            runs from where a value is made to its last use.
           </p>
           <Chart session={session} ranges={ranges} evicted={eviction?.value} />
           {eviction && (
