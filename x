@@ -126,7 +126,7 @@ test_rust() {
   need_programs cc:build-essential llc-22:llvm-22 clang-22:clang-22 ld.lld-22:lld-22 qemu-arm:qemu-user \
     arm-none-eabi-gcc:gcc-arm-none-eabi
   say "The engine's tests"
-  cargo test --locked --package dagstep --features typescript
+  cargo test --locked --no-fail-fast --package dagstep --features typescript
 }
 
 test_wasm() {

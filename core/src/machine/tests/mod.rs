@@ -52,8 +52,11 @@ fn compile(function: &Function, target: &dyn MachineTarget, ldm: bool) -> (Strin
     for step in &recorder.steps {
         assert!(step.rule.is_some() && step.text().ends_with('.'), "{step:?}");
         for delta in &step.deltas {
-            let Delta::Code(edit) = delta else { panic!("{delta:?} is not about code") };
-            replayed.apply(edit);
+            match delta {
+                Delta::Code(edit) => replayed.apply(edit),
+                Delta::Registers(_) => {}
+                _ => panic!("{delta:?} is not about code"),
+            }
         }
     }
     assert_eq!(replayed.listing().into_iter().map(|line| line.text + "\n").collect::<String>(), assembly);
