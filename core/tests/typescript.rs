@@ -9,7 +9,7 @@ use dagstep::Work;
 use dagstep::lesson::{Cover, Screen, Verdict};
 use dagstep::run::{EdgeValues, Input, MachineState, Outcome, Parameter, Progress, Report};
 use dagstep::view::ask::{Comparison, Firings, History, Inspection, LiveRanges, Topic, Workshop};
-use dagstep::view::{FlowMap, Found, Lens, Move, Outline, View};
+use dagstep::view::{FlowMap, Found, Lens, Move, Outline, View, dump};
 use ts_rs::{Config, TS, TypeVisitor};
 
 /// By name.
@@ -37,6 +37,7 @@ fn the_pages_types_are_up_to_date() {
     <(Input, Parameter, EdgeValues, Outcome, MachineState, Progress, Report)>::visit_generics(&mut declarations);
     <(Comparison, Firings, History, Inspection, LiveRanges, Topic, Workshop)>::visit_generics(&mut declarations);
     <(Work, Lens, Found, FlowMap)>::visit_generics(&mut declarations);
+    <(dump::Contents, dump::Frame, dump::Unread)>::visit_generics(&mut declarations);
     let header = "// Generated from the engine's types by core/tests/typescript.rs.\n".to_owned();
     let parts: Vec<String> = [header].into_iter().chain(declarations.0.into_values()).collect();
     let text: String = parts.join("\n").lines().map(|line| line.trim_end().to_owned() + "\n").collect();

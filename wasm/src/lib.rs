@@ -4,6 +4,7 @@
 
 mod ask;
 mod run;
+mod viewer;
 
 use dagstep::Work;
 use dagstep::view::Player;

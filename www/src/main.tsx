@@ -6,6 +6,7 @@ import { Home } from "./pages/home";
 import { LessonPage } from "./pages/lesson";
 import { Missing } from "./pages/missing";
 import { Sandbox } from "./pages/sandbox";
+import { ViewerPage } from "./viewer/page";
 import "./styles/index.css";
 
 const readRoute = () => location.hash.replace(/^#\/?/, "").split("/");
@@ -18,6 +19,7 @@ function Page() {
   const [page, slug = "", screen] = route.value;
   if (page === "") return <Home />;
   if (page === "sandbox") return <Sandbox key={slug} link={slug} />;
+  if (page === "viewer") return <ViewerPage />;
   if (page === "lesson") return <LessonPage key={slug} slug={slug} screenNumber={Number(screen ?? 1)} />;
   return <Missing>There is no page at this address.</Missing>;
 }

@@ -34,6 +34,9 @@ export function Masthead({ page }: { page: string }) {
         <a href="#/sandbox" aria-current={page === "sandbox" && "page"}>
           Sandbox
         </a>
+        <a href="#/viewer" aria-current={page === "viewer" && "page"}>
+          Viewer
+        </a>
       </nav>
       <button type="button" class="quiet" aria-label="Dark theme" aria-pressed={isDark.value} onClick={toggleTheme}>
         <Icon name="theme" />

@@ -4,7 +4,7 @@ import { signal } from "@preact/signals";
 
 const FORMAT = 1;
 
-export type Entry = "sandbox" | "earlier" | "link" | "progress" | "theme";
+export type Entry = "sandbox" | "earlier" | "link" | "viewer" | "progress" | "theme";
 
 /** Whether the last attempt to keep something failed, because storage is full or blocked. */
 export const cannotSave = signal(false);

@@ -10,6 +10,7 @@ mod asking_tests;
 mod change;
 mod dags;
 mod dot;
+pub mod dump;
 mod explanation;
 mod figure;
 mod filter;

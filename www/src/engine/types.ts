@@ -83,6 +83,23 @@ node: NodeName,
  */
 port: string, kind: EdgeKind, user: number, operand: number, };
 
+/**
+ * What a dump holds, in brief.
+ */
+export type Contents = { stopCount: number, unreadCount: number,
+/**
+ * The stops that are DAGs.
+ */
+dags: Array<number>,
+/**
+ * The stops that replace a node.
+ */
+rewrites: Array<number>, functions: Array<Waypoint>, loops: Array<Loop>,
+/**
+ * The stops that are "Cannot select" errors.
+ */
+errors: Array<number>, };
+
 export type Counterexample = {
 /**
  * The first step after which the answer is wrong.
@@ -130,6 +147,17 @@ export type Cover = { title: string, summary: string, minutes: number,
  */
 screens: Array<string>, exercises: number, };
 
+export type DagComparison = {
+/**
+ * How many pairs of nodes are alike.
+ */
+matching: number, differences: Array<DagDifference>, };
+
+/**
+ * A node that only one DAG has, or two that stand in the same place and differ.
+ */
+export type DagDifference = { first: string | null, second: string | null, opcode: string, reason: string, };
+
 export type DagLine = { key: number, text: string,
 /**
  * What the node does, in plain words.
@@ -153,6 +181,25 @@ export type Difference = {
 what: string, expected: string, actual: string, };
 
 export type Discarded = { reason: string, count: number, };
+
+export type Drawn = { title: string, graph: Graph, };
+
+/**
+ * The neighbourhood of a stop.
+ */
+export type DumpPlace = {
+/**
+ * The blocks of its function.
+ */
+blocks: Array<Waypoint>,
+/**
+ * The DAGs of its block.
+ */
+phases: Array<Waypoint>,
+/**
+ * The DAGs around it, of any block.
+ */
+nearby: Array<Waypoint>, };
 
 /**
  * What an edge carries, which decides its line style.
@@ -220,6 +267,28 @@ export type Found = {
  * The best come first, and a long list is cut short.
  */
 lines: Array<DagLine>, count: number, };
+
+export type Frame = { stop: number, place: DumpPlace, drawn: Drawn,
+/**
+ * A sentence or two about the stop. Code is between backticks.
+ */
+summary: string,
+/**
+ * The lines of the step, if the stop is one.
+ */
+trace: Array<TextLine>,
+/**
+ * The line of each node that has one.
+ */
+text: Array<TextLine>, meanings: Array<Meaning>,
+/**
+ * The usual causes, if the stop is a "Cannot select" error.
+ */
+causes: Array<string>,
+/**
+ * The graph that it is compared with, which is the second of the comparison.
+ */
+other: Drawn | null, comparison: DagComparison | null, };
 
 export type FunctionOutline = { name: string,
 /**
@@ -395,6 +464,16 @@ rows: Array<RangeRow>,
  */
 current: number | null, stays: Array<Stay>, evictions: Array<Eviction>, };
 
+export type Loop = { firstStop: number, lastStop: number, line: number,
+/**
+ * How many whole rounds the log shows.
+ */
+rounds: number,
+/**
+ * The rewrites of one round, such as `shl → and`.
+ */
+rewrites: Array<string>, message: string, };
+
 export type MachineState = {
 /**
  * The line of the module's assembly that runs next, counted from 0. There is none after the return.
@@ -445,6 +524,16 @@ new: Array<number>,
  * Deleted by the step. They are drawn one last time.
  */
 gone: Array<number>, };
+
+export type Meaning = {
+/**
+ * Code is between backticks.
+ */
+text: string,
+/**
+ * The slug of a lesson. A page links to it only if it has that lesson.
+ */
+lesson: string, };
 
 export type MemoryWord = { address: number,
 /**
@@ -762,7 +851,40 @@ export type TargetName = "thumb1" | "arm" | "armeb";
 
 export type Task = { "type": "pick", nodes: Array<NodeName>, } | { "type": "choose", options: Array<Array<Prose>>, } | { "type": "change" };
 
+export type TextLine = {
+/**
+ * Where it is in the text that was read, from 1.
+ */
+number: number,
+/**
+ * The key of the node that it defines.
+ */
+key: number | null, words: Array<TextWord>, };
+
+export type TextWord = { text: string,
+/**
+ * An index into the frame's meanings. Punctuation has none.
+ */
+meaning: number | null,
+/**
+ * The key of the node that it names.
+ */
+node: number | null, };
+
 export type Topic = { "line": number } | { "node": { step: number, key: number, } } | { "instruction": number };
+
+/**
+ * Text that was left out, wholly or in part.
+ */
+export type Unread = {
+/**
+ * From 1.
+ */
+line: number, lastLine: number,
+/**
+ * The first line.
+ */
+text: string, reason: string, };
 
 export type Verdict = { reason: Array<Prose>,
 /**
@@ -786,6 +908,11 @@ schedule: Schedule | null,
  * The source that the step is about.
  */
 source: SourceRange | null, };
+
+/**
+ * A stop that can be chosen by name.
+ */
+export type Waypoint = { name: string, stop: number, };
 
 /**
  * Something that an editor can offer to complete.

@@ -10,6 +10,7 @@ import {
   workshop,
   writeLink,
 } from "../../generated/dagstep_wasm";
+import { dumpHandlers } from "../viewer/handlers";
 import type { Anchor, Answer, Filter, Input, Lens, Move, Request, Topic } from "./types";
 
 export type LessonFiles = Record<string, string>;
@@ -32,6 +33,7 @@ const handlers = {
   readLink,
   readSaved,
   writeLink,
+  ...dumpHandlers,
   compile(request: Request) {
     compile?.free();
     compile = undefined;

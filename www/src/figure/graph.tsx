@@ -65,8 +65,7 @@ export function GraphFigure({ session, graph, layout, isIllustration, onPick }: 
 
   useSignalEffect(() => {
     const sought = session.sought.value;
-    const figure = session.view.peek()?.figure;
-    const [box] = sought && figure?.type === "graph" && figure.layout ? boxesOf(figure.layout, sought.key) : [];
+    const [box] = sought ? boxesOf(layout, sought.key) : [];
     if (box) camera.current?.visit(box);
   });
 

@@ -12,6 +12,10 @@ for (const [path, text] of Object.entries(files)) {
   const [slug = "", name = ""] = path.split("/").slice(-2);
   LESSONS.set(slug, { ...LESSONS.get(slug), [name]: text });
 }
+// This lesson leads out of the course, so it comes last.
+const LAST = "reading-real-llvm";
+const lastFiles = LESSONS.get(LAST);
+if (lastFiles && LESSONS.delete(LAST)) LESSONS.set(LAST, lastFiles);
 
 const solved = signal<Record<string, unknown>>({ ...(load("progress").solved as object) });
 

@@ -4,6 +4,7 @@ mod commands;
 mod input;
 mod lessons;
 mod running;
+mod view;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -73,6 +74,8 @@ enum Command {
     /// Work with lessons
     #[command(subcommand)]
     Lesson(lessons::Command),
+    /// Read a dump or a log from real LLVM, of any target
+    View(view::View),
     /// List the switches that `--set` takes
     Switches,
     /// Print what legalization does with each operation on a target
@@ -94,6 +97,7 @@ fn main() -> ExitCode {
         Command::Check { input, search } => running::check(&input, search),
         Command::Rules { settings, json } => commands::rules(&settings, json),
         Command::Lesson(lessons::Command::Check { path }) => lessons::check(&path),
+        Command::View(view) => view.run(),
         Command::Switches => commands::switches(),
         Command::Actions { settings } => commands::actions(&settings),
     };

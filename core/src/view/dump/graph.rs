@@ -1,0 +1,135 @@
+//! Joins definitions into a graph. An id that is used but never defined becomes a placeholder.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::definition::{Definition, Leaf, Operand};
+use super::{Dag, Line, opcodes};
+
+pub struct Graph<'a> {
+    /// In the order of their lines, and then the placeholders.
+    pub nodes: Vec<Node<'a>>,
+    indices: FxHashMap<&'a str, usize>,
+    /// Whether selection has begun, so that an unknown opcode is an instruction.
+    pub is_selected: bool,
+}
+
+pub struct Node<'a> {
+    pub id: &'a str,
+    /// Unique in the graph, and made from the id, so that it is the same in the next one.
+    pub key: u32,
+    /// `None` for a placeholder.
+    pub definition: Option<Definition<'a>>,
+    pub line: Option<u32>,
+    pub types: Vec<&'a str>,
+    pub inputs: Vec<Input<'a>>,
+    /// Each user, with the position of its operand.
+    pub uses: Vec<(usize, usize)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Input<'a> {
+    Edge { node: usize, result: usize },
+    Leaf(Leaf<'a>),
+}
+
+/// The type of a result that is used, but that no line declares.
+pub const UNKNOWN_TYPE: &str = "?";
+
+impl<'a> Graph<'a> {
+    pub fn of(dag: &'a Dag) -> Graph<'a> {
+        let nodes = dag.nodes.iter().map(|line| (line, Definition::parse(&line.text).operands().collect()));
+        Graph::new(nodes.collect(), dag.phase.as_deref() == Some("Selected"))
+    }
+
+    /// Each line comes with its operands, which a later step may have changed.
+    pub fn new(lines: Vec<(&'a Line, Vec<Operand<'a>>)>, is_selected: bool) -> Graph<'a> {
+        let mut graph = Graph { nodes: Vec::new(), indices: FxHashMap::default(), is_selected };
+        let mut leaves = FxHashMap::default();
+        for (line, _) in &lines {
+            let definition = Definition::parse(&line.text);
+            let index = graph.add(definition.id());
+            leaves.extend(definition.as_leaf().map(|leaf| (leaf, index)));
+            let node = &mut graph.nodes[index];
+            (node.types, node.line, node.definition) = (definition.types(), Some(line.number), Some(definition));
+        }
+        for (user, (_, operands)) in lines.into_iter().enumerate() {
+            for (position, operand) in operands.into_iter().enumerate() {
+                let input = match operand {
+                    Operand::Result { id, result } => Input::Edge { node: graph.add(id), result },
+                    // An error prints a leaf twice: in its user, and on a line of its own.
+                    Operand::Leaf(leaf) => {
+                        leaves.get(&leaf).map_or(Input::Leaf(leaf), |&node| Input::Edge { node, result: 0 })
+                    }
+                };
+                if let Input::Edge { node, result } = input {
+                    let user_opcode = graph.nodes[user].opcode();
+                    let node = &mut graph.nodes[node];
+                    node.uses.push((user, position));
+                    node.types.resize(node.types.len().max(result + 1), UNKNOWN_TYPE);
+                    // An error does not follow chains, so most of its placeholders are used as one.
+                    if node.definition.is_none() && opcodes::takes_chain(user_opcode, position) {
+                        node.types[result] = "ch";
+                    }
+                }
+                graph.nodes[user].inputs.push(input);
+            }
+        }
+        graph.assign_keys();
+        graph
+    }
+
+    pub fn find(&self, id: &str) -> Option<&Node<'a>> {
+        self.indices.get(id).map(|&index| &self.nodes[index])
+    }
+
+    pub fn missing(&self) -> impl Iterator<Item = &'a str> {
+        self.nodes.iter().filter(|node| node.definition.is_none()).map(|node| node.id)
+    }
+
+    pub fn type_of(&self, input: &Input<'a>) -> &'a str {
+        match input {
+            Input::Edge { node, result } => self.nodes[*node].types[*result],
+            Input::Leaf(leaf) => leaf.ty,
+        }
+    }
+
+    /// The leaf that an input is, however it was written.
+    pub fn leaf(&self, input: &Input<'a>) -> Option<Leaf<'a>> {
+        match input {
+            Input::Edge { node, .. } => self.nodes[*node].as_leaf(),
+            Input::Leaf(leaf) => Some(leaf.clone()),
+        }
+    }
+
+    fn add(&mut self, id: &'a str) -> usize {
+        *self.indices.entry(id).or_insert_with(|| {
+            let (types, inputs, uses) = (Vec::new(), Vec::new(), Vec::new());
+            self.nodes.push(Node { id, key: 0, definition: None, line: None, types, inputs, uses });
+            self.nodes.len() - 1
+        })
+    }
+
+    fn assign_keys(&mut self) {
+        // The upper half is for ids whose numbers collide.
+        const HALF: u32 = 1 << 31;
+        let mut taken = FxHashSet::default();
+        for (index, node) in self.nodes.iter_mut().enumerate() {
+            let number = match node.id.strip_prefix("0x") {
+                Some(digits) => u64::from_str_radix(digits, 16),
+                None => node.id[1..].parse(),
+            };
+            let key = number.unwrap_or(0) as u32 % HALF;
+            node.key = if taken.insert(key) { key } else { HALF + index as u32 };
+        }
+    }
+}
+
+impl<'a> Node<'a> {
+    pub fn opcode(&self) -> &'a str {
+        self.definition.as_ref().map_or("", Definition::opcode)
+    }
+
+    pub fn as_leaf(&self) -> Option<Leaf<'a>> {
+        self.definition.as_ref().filter(|_| self.inputs.is_empty())?.as_leaf()
+    }
+}

@@ -1,0 +1,204 @@
+//! Finds the places in a line where something that LLVM printed begins.
+//!
+//! Whatever stands before a landmark does not matter, so quoting, comment
+//! signs, time stamps and lost line breaks need no list of their own.
+
+use super::lexer::{head_length, id_length};
+
+/// What a line of a log does with the node that it prints.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Combining,
+    Legalizing,
+    Selecting,
+    CannotSelect,
+    /// What the step's subject became.
+    Into,
+    Replacing,
+    With,
+    /// The subject, changed in place into an instruction.
+    Morphed,
+    Created,
+    /// A type legalizer's action.
+    Retyped,
+    Mentioned,
+    /// A scheduling unit. The nodes that are glued to it follow, with no label.
+    Unit,
+    /// A line that prints no node.
+    Remark,
+}
+
+/// The words before a node in a log.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Label {
+    pub words: &'static str,
+    pub role: Role,
+}
+
+const LABELS: &[(Role, &[&str])] = &[
+    (Role::Combining, &["Combining"]),
+    (Role::Into, &["... into"]),
+    (Role::Replacing, &["Replacing", "... replacing", "replacing"]),
+    (Role::With, &["With", "with"]),
+    (Role::Legalizing, &["Legalizing", "Legalizing node", "Legalizing vector op"]),
+    (Role::Selecting, &["Selecting", "ISEL: Starting selection on root node"]),
+    (Role::CannotSelect, &["Cannot select", "Cannot yet select"]),
+    (Role::Morphed, &["Morphed node"]),
+    (Role::Created, &["Creating new node", "Creating new machine node", "Created node"]),
+    (Role::Created, &["Creating constant", "Creating fp constant", "Creating new constant pool"]),
+    (Role::Created, &["Created libcall", "Created tailcall"]),
+    (Role::Retyped, &["Promote integer result", "Promote integer operand", "Promote float result"]),
+    (Role::Retyped, &["Expand integer result", "Expand integer operand", "Expand float result"]),
+    (Role::Retyped, &["Soften float result", "Soften float operand", "Expand float operand"]),
+    (Role::Retyped, &["Soft promote half result", "Soft promote half operand", "Promote float operand"]),
+    (Role::Retyped, &["Split node result", "Split node operand", "Widen node result", "Widen node operand"]),
+    (Role::Retyped, &["Scalarize node result", "Scalarize node operand"]),
+    (Role::Mentioned, &["ISEL: Starting pattern match on root node", "Analyzing operand", "Legally typed node"]),
+    (Role::Mentioned, &["With chain", "and", "Promoting", "Vector-legalizing", "Successfully custom legalized node"]),
+    (Role::Unit, &["SU"]),
+];
+
+/// The headings of LLVM's dumps, in the order of its phases. Each is followed by "selection DAG:".
+pub const PHASES: &[(&str, &str)] = &[
+    ("Initial", "as it was built from the IR"),
+    ("Optimized lowered", "after the first combine"),
+    ("Type-legalized", "after type legalization"),
+    ("Optimized type-legalized", "after the combine that follows type legalization"),
+    ("Vector-legalized", "after vector operations were legalized"),
+    ("Vector/type-legalized", "after the type legalization that follows vector legalization"),
+    ("Optimized vector-legalized", "after the combine that follows vector legalization"),
+    ("Legalized", "after operations were legalized"),
+    ("Optimized legalized", "after the last combine"),
+    ("Selected", "after instruction selection"),
+];
+
+/// How the lines of a log that print no node begin.
+const REMARKS: &[&str] = &[
+    "ISEL: ",
+    "===== Instruction selection",
+    "Legal node: nothing to do",
+    "Legal result type",
+    "Legal operand",
+    "Analyzing result type",
+    "Ignoring node results",
+    "Trying to expand node",
+    "Trying to convert node",
+    "Trying custom legalization",
+    "Successfully expanded node",
+    "Successfully converted node",
+    "Successfully custom legalized",
+    "Could not custom legalize",
+    "Cannot expand node",
+    "Legalizing non-extending load",
+    "Legalizing extending load",
+    "Legalizing store operation",
+    "Legalizing truncating store",
+    "Optimizing float store",
+    "Legal store",
+    "Initial Opcode index",
+    "Match failed at index",
+    "Continuing at ",
+    "Skipped scope entry",
+    "OpcodeSwitch from",
+    "TypeSwitch[",
+    "FastISel is ",
+    "Total amount of phi nodes",
+    "*** MachineFunction at end",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Landmark {
+    /// `t5: i32 =`
+    Definition,
+    /// `Initial selection DAG:`
+    Heading,
+    /// `SelectionDAG has 9 nodes:`
+    Count,
+    /// `In function:`
+    Function,
+    /// `0x3922c50: <multiple use>`, which says nothing that the user's line does not.
+    MultipleUse,
+    Label(Label),
+}
+
+/// Each landmark, with the offset at which it starts.
+pub fn landmarks(line: &str) -> Vec<(usize, Landmark)> {
+    let mut found: Vec<(usize, Landmark)> = Vec::new();
+    for (colon, _) in line.match_indices(':') {
+        let (before, after) = (&line[..colon], &line[colon + 1..]);
+        if !after.is_empty() && !after.starts_with(' ') {
+            continue;
+        }
+        let word = before.trim_end_matches(|character: char| character.is_ascii_alphanumeric()).len();
+        if head_length(&line[word..]).is_some() {
+            found.extend(replacing_label(&line[..word]).or_else(|| arrow_label(&line[..word])));
+            found.push((word, Landmark::Definition));
+        } else if id_length(&line[word..]).is_some() {
+            // A forum may have taken `<multiple use>` for HTML, and left only the id.
+            let is_bare = after.is_empty() && !line[..word].contains(['=', ',']);
+            if is_bare || after.trim_start().starts_with("<multiple") {
+                found.push((word, Landmark::MultipleUse));
+            }
+        } else {
+            found.extend(worded_landmark(before));
+        }
+    }
+    found.extend(replacing_label(line));
+    found.dedup_by(|later, earlier| later.0 <= earlier.0);
+    found
+}
+
+/// Old versions print `=>` before a node that has been selected.
+fn arrow_label(before: &str) -> Option<(usize, Landmark)> {
+    Some((before.strip_suffix("=> ")?.len(), Landmark::Label(Label { words: "=>", role: Role::Mentioned })))
+}
+
+/// `Replacing.2` has no colon to be found by.
+fn replacing_label(before: &str) -> Option<(usize, Landmark)> {
+    let stem = before.trim_end().trim_end_matches(|character: char| character.is_ascii_digit());
+    let start = stem.strip_suffix("Replacing.")?.len();
+    Some((start, Landmark::Label(Label { words: "Replacing", role: Role::Replacing })))
+}
+
+/// The landmark that ends at a colon.
+fn worded_landmark(before: &str) -> Option<(usize, Landmark)> {
+    if let Some(lead) = before.strip_suffix("selection DAG") {
+        let phases = PHASES.iter().filter_map(|(phase, _)| lead.trim_end().strip_suffix(phase));
+        // A fork may have phases of its own.
+        let unknown = || lead.trim_end_matches(|next: char| next.is_alphabetic() || " -/".contains(next)).len();
+        return Some((phases.map(str::len).min().unwrap_or_else(unknown), Landmark::Heading));
+    }
+    if let Some(lead) = before.strip_suffix("In function") {
+        return Some((lead.len(), Landmark::Function));
+    }
+    // As in `Widen node operand 0` and `SU(3)`.
+    let without_number =
+        |text| str::trim_end_matches(text, |character: char| character.is_ascii_digit() || " #()".contains(character));
+    if let Some(lead) = before.strip_suffix(" nodes") {
+        return without_number(lead).strip_suffix("SelectionDAG has").map(|lead| (lead.len(), Landmark::Count));
+    }
+    let stem = without_number(before);
+    let mut labels = LABELS.iter().flat_map(|(role, all)| all.iter().map(|words| Label { words, role: *role }));
+    labels.find_map(|label| {
+        let lead = stem.strip_suffix(label.words).filter(|lead| !lead.ends_with(char::is_alphanumeric))?;
+        Some((lead.len(), Landmark::Label(label)))
+    })
+}
+
+/// The part of a line that is one of a log's remarks.
+pub fn remark(line: &str) -> Option<&str> {
+    if line.ends_with(" other values") {
+        return line.rfind("and ").map(|start| &line[start..]);
+    }
+    // `=== main` opens a function.
+    let opens_function = || line.find("=== ").filter(|&start| !line[..start].contains(char::is_alphanumeric));
+    let start =
+        REMARKS.iter().find_map(|words| line.find(words)).or_else(opens_function).or_else(|| line.find("====="));
+    start.map(|start| &line[start..])
+}
+
+impl Label {
+    /// Of a node in a DAG.
+    pub const NONE: Label = Label { words: "", role: Role::Mentioned };
+    pub const REMARK: Label = Label { words: "", role: Role::Remark };
+}

@@ -1,0 +1,156 @@
+//! Pieces together the graph at a step, from the DAG before it and the lines since.
+//!
+//! A log does not say when a node is deleted, and of several results it names
+//! only the first one's replacement. So an edge moves only where the log says
+//! so, and a node is dropped once nothing uses it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::definition::{Definition, Operand, id_of};
+use super::graph::Graph;
+use super::landmarks::Role;
+use super::{Dag, Line, Step};
+
+/// One node taking the place of another.
+#[derive(Clone, Copy)]
+pub struct Rewrite<'a> {
+    pub old: &'a Line,
+    pub new: &'a Line,
+}
+
+impl Step {
+    pub fn nodes(&self) -> impl Iterator<Item = &Line> {
+        self.lines.iter().filter(|line| line.label.role != Role::Remark)
+    }
+
+    pub fn rewrites(&self) -> impl Iterator<Item = Rewrite<'_>> {
+        let (subject, mut replaced) = (&self.lines[0], None);
+        self.lines.iter().enumerate().filter_map(move |(index, new)| match new.label.role {
+            Role::Into | Role::Morphed if index > 0 => Some(Rewrite { old: subject, new }),
+            Role::With => replaced.take().map(|old| Rewrite { old, new }),
+            Role::Replacing => {
+                replaced = Some(new);
+                None
+            }
+            _ => None,
+        })
+    }
+}
+
+impl Rewrite<'_> {
+    /// Which result of the new node stands for this one of the old, if the log tells.
+    fn result(&self, result: usize) -> Option<usize> {
+        let (old, new) = (Definition::parse(&self.old.text), Definition::parse(&self.new.text));
+        let (old_types, new_types) = (old.types(), new.types());
+        if old_types == new_types && (self.new.label.role != Role::With || old.opcode() == new.opcode()) {
+            return Some(result);
+        }
+        new_types.iter().position(|ty| result == 0 && old_types.first() == Some(ty))
+    }
+}
+
+/// The graph after the last of some steps.
+pub struct Replayed<'a> {
+    pub graph: Graph<'a>,
+    /// The nodes that the step left without a user. They are drawn one last time.
+    pub gone: Vec<&'a str>,
+}
+
+/// A result of a node.
+type Value<'a> = (&'a str, usize);
+
+/// Time counts the steps' lines. The DAG's own are all at 0.
+#[derive(Default)]
+struct History<'a> {
+    /// The line on which each id was first printed, which keeps the nodes in one order from step to step.
+    debuts: FxHashMap<&'a str, u32>,
+    latest: FxHashMap<&'a str, (usize, &'a Line)>,
+    /// A list for each id, since LLVM reuses addresses.
+    rewrites: FxHashMap<&'a str, Vec<(usize, Rewrite<'a>)>>,
+    /// Where a value that was rewritten at some time ended up.
+    ends: FxHashMap<(Value<'a>, usize), Value<'a>>,
+}
+
+pub fn replay<'a>(start: Option<&'a Dag>, steps: &[&'a Step]) -> Replayed<'a> {
+    let mut history = History::default();
+    let first_lines = start.into_iter().flat_map(|dag| &dag.nodes);
+    history.latest.extend(first_lines.map(|line| (id_of(&line.text), (0, line))));
+    history.debuts.extend(history.latest.iter().map(|(id, (_, line))| (*id, line.number)));
+    let mut time = 0;
+    for step in steps {
+        let mut rewrites = step.rewrites().peekable();
+        for line in step.nodes() {
+            time += 1;
+            history.debuts.entry(id_of(&line.text)).or_insert(line.number);
+            history.latest.insert(id_of(&line.text), (time, line));
+            let rewrite = rewrites.next_if(|rewrite| std::ptr::eq(rewrite.new, line));
+            if let Some(rewrite) = rewrite.filter(|rewrite| id_of(&rewrite.old.text) != id_of(&line.text)) {
+                history.rewrites.entry(id_of(&rewrite.old.text)).or_default().push((time, rewrite));
+            }
+        }
+    }
+
+    let step = steps.last().expect("there is a step to show");
+    let replaced: Vec<&str> = step.rewrites().map(|rewrite| id_of(&rewrite.old.text)).collect();
+    let is_replaced = |id: &&str| replaced.contains(id) && history.rewrites.contains_key(id);
+    let (replaced, mut roots): (Vec<&str>, Vec<&str>) =
+        step.nodes().map(|line| id_of(&line.text)).partition(is_replaced);
+    if let Some(dag) = start {
+        let graph = Graph::of(dag);
+        let sinks = graph.nodes.iter().filter(|node| node.uses.is_empty() && node.as_leaf().is_none());
+        roots.extend(sinks.map(|node| history.follow((node.id, 0), 0).0));
+    }
+
+    let (mut seen, mut lines) = (FxHashSet::default(), Vec::new());
+    history.collect(roots, &mut seen, &mut lines);
+    let living = lines.len();
+    history.collect(replaced.clone(), &mut seen, &mut lines);
+    // Without a DAG, an operand of the old node may well have users that the log has not shown.
+    let dead = lines[living..].iter().map(|(line, _)| id_of(&line.text));
+    let gone = dead.filter(|id| start.is_some() || replaced.contains(id)).collect();
+    lines.sort_by_key(|(line, _)| history.debuts[id_of(&line.text)]);
+    let is_selected = steps.iter().any(|step| step.role == Role::Selecting);
+    Replayed { graph: Graph::new(lines, is_selected), gone }
+}
+
+impl<'a> History<'a> {
+    /// What has become of a value that a line used at `time`.
+    fn follow(&mut self, mut value: Value<'a>, mut time: usize) -> Value<'a> {
+        let mut passed = Vec::new();
+        while let Some(rewrites) = self.rewrites.get(value.0)
+            && let Some(&(then, rewrite)) = rewrites.get(rewrites.partition_point(|(then, _)| *then <= time))
+            && let Some(result) = rewrite.result(value.1)
+        {
+            if let Some(&end) = self.ends.get(&(value, then)) {
+                value = end;
+                break;
+            }
+            passed.push((value, then));
+            (value, time) = ((id_of(&rewrite.new.text), result), then);
+        }
+        self.ends.extend(passed.into_iter().map(|key| (key, value)));
+        value
+    }
+
+    /// Adds the lines of these nodes and of all that they use, each with its operands as they are now.
+    fn collect(
+        &mut self,
+        mut open: Vec<&'a str>,
+        seen: &mut FxHashSet<&'a str>,
+        lines: &mut Vec<(&'a Line, Vec<Operand<'a>>)>,
+    ) {
+        while let Some(id) = open.pop() {
+            let Some(&(time, line)) = self.latest.get(id).filter(|_| seen.insert(id)) else { continue };
+            let mut operands: Vec<Operand> = Definition::parse(&line.text).operands().collect();
+            for operand in &mut operands {
+                let Operand::Result { id: used, result } = *operand else { continue };
+                // A replacement that is built on the old node goes on using it.
+                let value =
+                    Some(self.follow((used, result), time)).filter(|value| value.0 != id).unwrap_or((used, result));
+                *operand = Operand::Result { id: value.0, result: value.1 };
+                open.push(value.0);
+            }
+            lines.push((line, operands));
+        }
+    }
+}

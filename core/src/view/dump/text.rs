@@ -1,0 +1,128 @@
+//! A dump's lines as words, each with its meaning.
+
+use rustc_hash::FxHashMap;
+use serde::Serialize;
+
+use super::Line;
+use super::definition::{Definition, Kind, Operand};
+use super::glossary::{self, Meaning};
+use super::graph::{Graph, Input};
+use super::landmarks::Role;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct TextLine {
+    /// Where it is in the text that was read, from 1.
+    pub number: u32,
+    /// The key of the node that it defines.
+    pub key: Option<u32>,
+    pub words: Vec<TextWord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct TextWord {
+    pub text: String,
+    /// An index into the frame's meanings. Punctuation has none.
+    pub meaning: Option<usize>,
+    /// The key of the node that it names.
+    pub node: Option<u32>,
+}
+
+/// Most words mean the same as many others, so each meaning is kept once.
+#[derive(Default)]
+pub(super) struct Writer {
+    pub meanings: Vec<Meaning>,
+    indices: FxHashMap<Meaning, usize>,
+}
+
+impl Writer {
+    fn word(&mut self, text: &str, meaning: Meaning, node: Option<u32>) -> TextWord {
+        let index = *self.indices.entry(meaning).or_insert_with_key(|meaning| {
+            self.meanings.push(meaning.clone());
+            self.meanings.len() - 1
+        });
+        TextWord { text: text.to_owned(), meaning: Some(index), node }
+    }
+
+    /// A line of a step, with its label.
+    pub fn trace_line(&mut self, graph: &Graph, line: &Line) -> TextLine {
+        if line.label.role == Role::Remark {
+            return TextLine { number: line.number, key: None, words: vec![punctuation(&line.text)] };
+        }
+        let mut text = self.definition(graph, line.number, &Definition::parse(&line.text), &[]);
+        let label = self.word(&format!("{}:", line.label.words), glossary::label(line.label.role), None);
+        text.words.splice(0..0, [label, punctuation(" ")]);
+        text
+    }
+
+    /// `inputs`, if there are any, are the operands as they are now, which the line may be too old to show.
+    pub fn definition(&mut self, graph: &Graph, number: u32, definition: &Definition, inputs: &[Input]) -> TextLine {
+        let mut inputs = inputs.iter();
+        let key_of = |id: &str| graph.find(id).map(|node| node.key);
+        let (mut words, mut end) = (Vec::new(), 0);
+        for token in &definition.tokens {
+            words.push(punctuation(&definition.text[end..token.range.start]));
+            let text = &definition.text[token.range.clone()];
+            end = token.range.end;
+            let (meaning, node) = match token.kind {
+                Kind::Id => (glossary::id(text), key_of(text)),
+                Kind::Type => (glossary::ty(text), None),
+                Kind::Opcode => (glossary::opcode(text, graph.is_selected), None),
+                Kind::Flag => (glossary::flag(text), None),
+                Kind::Annotation => (glossary::annotation(text), None),
+                Kind::Location => (glossary::location(), None),
+                Kind::Unread => (glossary::unread(), None),
+                Kind::Reference | Kind::Leaf => {
+                    let operand = Operand::parse(token.kind, text);
+                    words.push(self.operand(graph, definition.opcode(), text, operand, inputs.next()));
+                    continue;
+                }
+                Kind::Detail => {
+                    self.detail(text, definition.opcode(), &mut words);
+                    continue;
+                }
+            };
+            words.push(self.word(text, meaning, node));
+        }
+        words.push(punctuation(&definition.text[end..]));
+        words.retain(|word| !word.text.is_empty());
+        TextLine { number, key: key_of(definition.id()), words }
+    }
+
+    fn operand(&mut self, graph: &Graph, user: &str, text: &str, written: Operand, input: Option<&Input>) -> TextWord {
+        let source = match input {
+            Some(&Input::Edge { node, result }) => Some((&graph.nodes[node], result)),
+            _ => None,
+        };
+        match written {
+            Operand::Leaf(leaf) => self.word(text, glossary::leaf(&leaf, user), source.map(|(node, _)| node.key)),
+            Operand::Result { id, result } => {
+                let (id, result) = source.map_or((id, result), |(node, result)| (node.id, result));
+                let text = if result == 0 { id.to_owned() } else { format!("{id}:{result}") };
+                self.word(&text, glossary::reference(graph, id, result), graph.find(id).map(|node| node.key))
+            }
+        }
+    }
+
+    /// `<(load (s8)), sext from i8, <post-inc>>` has three things to explain.
+    fn detail(&mut self, text: &str, opcode: &str, words: &mut Vec<TextWord>) {
+        const PARTS: &[&str] = &["sext ", "zext ", "anyext ", "trunc ", "<pre-", "<post-"];
+        let starts_part = |(at, _): &(usize, &str)| PARTS.iter().any(|part| text[at + 2..].starts_with(part));
+        let mut start = 0;
+        for (at, comma) in text.match_indices(", ").filter(starts_part) {
+            words.push(self.word(&text[start..at], glossary::detail(&text[start..at], opcode), None));
+            words.push(punctuation(comma));
+            start = at + comma.len();
+        }
+        let last = if start > 0 { text[start..].strip_suffix('>') } else { None }.unwrap_or(&text[start..]);
+        words.push(self.word(last, glossary::detail(last, opcode), None));
+        words.push(punctuation(&text[start + last.len()..]));
+    }
+}
+
+fn punctuation(text: &str) -> TextWord {
+    TextWord { text: text.to_owned(), meaning: None, node: None }
+}

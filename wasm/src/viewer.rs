@@ -1,0 +1,53 @@
+//! A dump from real LLVM, which is read in parts so that the page can show progress.
+
+use dagstep::Error;
+use dagstep::view::dump;
+use wasm_bindgen::prelude::*;
+
+use crate::{Result, to_value};
+
+/// The hint goes on a line of its own.
+fn refusal(error: Error) -> JsError {
+    JsError::new(&format!("{}\n{}", error.message, error.hint.unwrap_or_default()))
+}
+
+#[wasm_bindgen]
+pub struct DumpReader(dump::Reader);
+
+#[wasm_bindgen]
+impl DumpReader {
+    #[wasm_bindgen(constructor)]
+    pub fn new(text: String) -> Result<DumpReader> {
+        dump::Reader::new(text).map(DumpReader).map_err(refusal)
+    }
+
+    /// The part of the text that has now been read, which is 1 at its end.
+    pub fn advance(&mut self, bytes: usize) -> f64 {
+        self.0.advance(bytes)
+    }
+
+    pub fn finish(self) -> Result<Dump> {
+        self.0.finish().map(Dump).map_err(refusal)
+    }
+}
+
+#[wasm_bindgen]
+pub struct Dump(dump::Dump);
+
+#[wasm_bindgen]
+impl Dump {
+    #[wasm_bindgen(unchecked_return_type = "engine.Contents")]
+    pub fn contents(&self) -> Result<JsValue> {
+        to_value(&self.0.contents())
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "engine.Frame")]
+    pub fn frame(&mut self, stop: usize, against: Option<usize>) -> Result<JsValue> {
+        to_value(&self.0.frame(stop, against))
+    }
+
+    #[wasm_bindgen(unchecked_return_type = "engine.Unread[]")]
+    pub fn unread(&self, from: usize, count: usize) -> Result<JsValue> {
+        to_value(&self.0.unread().iter().skip(from).take(count).collect::<Vec<_>>())
+    }
+}

@@ -1,0 +1,66 @@
+// The ways in: typing, pasting, a file, and the examples.
+
+import { messageOf } from "../engine/engine";
+import cannotSelect from "./examples/cannot-select.txt?raw";
+import log from "./examples/log.txt?raw";
+import loop from "./examples/loop.txt?raw";
+import { MOST_EDITABLE, type Viewer } from "./viewer";
+
+/** Written for a made-up target, in the form that LLVM prints. */
+export const EXAMPLES = [
+  { title: "A log", text: log },
+  { title: "An error", text: cannotSelect },
+  { title: "A combine loop", text: loop },
+];
+
+/** More than the engine accepts, so that it is the engine that states the limit. */
+const MOST_FILE_BYTES = 64 << 20;
+
+export async function openFile(viewer: Viewer, file: File) {
+  try {
+    viewer.open(await file.slice(0, MOST_FILE_BYTES).text(), file.name);
+  } catch (error) {
+    viewer.refuse(`${file.name} could not be read (${messageOf(error)})`);
+  }
+}
+
+export function DumpInput({ viewer }: { viewer: Viewer }) {
+  const longText = viewer.longText.value;
+  const onPaste = (event: ClipboardEvent) => {
+    const text = event.clipboardData?.getData("text/plain") ?? "";
+    if (text.length <= MOST_EDITABLE) return;
+    event.preventDefault();
+    viewer.open(text, "The pasted text");
+  };
+  const onChoose = (input: HTMLInputElement) => {
+    if (input.files?.[0]) void openFile(viewer, input.files[0]);
+    // Choosing the same file again should read it again.
+    input.value = "";
+  };
+  return (
+    <>
+      <textarea
+        aria-label="Source"
+        placeholder={
+          longText ? `${longText}, is open. It is too long to show here.` : "Paste a dump here, or drop a file."
+        }
+        spellcheck={false}
+        wrap="off"
+        value={longText ? "" : viewer.text.value}
+        onInput={(event) => viewer.open(event.currentTarget.value, "The text")}
+        onPaste={onPaste}
+      />
+      <div class="ways">
+        <label class="button">
+          Open a file
+          <input class="unseen" type="file" onChange={(event) => onChoose(event.currentTarget)} />
+        </label>
+        {(longText || viewer.text.value) && (
+          <button type="button" onClick={() => viewer.edit(longText ? viewer.text.value : "")}>
+            {longText ? "Close" : "Clear"}
+          </button>
+        )}
+      </div>
+    </>
+  );
+}
