@@ -98,7 +98,11 @@ impl Dag {
     /// Replaces each result of `old` by the value at the same position.
     pub fn replace_node(&mut self, old: NodeId, new: &[Value]) {
         debug_assert_eq!(self[old].types.len(), new.len());
-        self.record_successor(old, new[0].node);
+        // An unused result may stand for itself, and then only another value, never a chain, is a successor.
+        let mut successors = new.iter().enumerate().filter(|(result, value)| *result == 0 || self.width(**value) > 0);
+        if let Some((_, successor)) = successors.find(|(_, value)| value.node != old) {
+            self.record_successor(old, successor.node);
+        }
         let mut changed = Vec::new();
         for (result, value) in new.iter().enumerate() {
             self.move_uses(old.result(result), *value, &mut changed);
