@@ -38,7 +38,10 @@ test("a rewrite shows what matched, what is new, what died and what was pushed",
   await expect(worklist(page).first()).toContainText(/shl.*pushed: the replacement/);
   await expect(page.locator(".cm-subject")).toHaveText("%y = mul i32 %x, 8");
 
-  await region(page, "Explanation").getByRole("button").first().hover();
+  await region(page, "Explanation")
+    .getByRole("button", { name: /^t\d+$/ })
+    .first()
+    .hover();
   await expect(page.locator(".spotlight rect")).toBeVisible();
   await page.getByRole("tab", { name: "DAG text" }).click();
   await expect(region(page, "DAG text")).toContainText(/= shl t\d+, Constant:i32<3>/);

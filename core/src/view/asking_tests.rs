@@ -128,3 +128,13 @@ fn rules_that_undo_each_other_are_named_in_their_order() {
     );
     assert!(trace.step_count() < 60);
 }
+
+#[test]
+fn an_unused_load_is_not_its_own_successor() {
+    let trace = crate::trace(&Request::new(
+        "define void @f(ptr %p) {\n %v = load i32, ptr %p\n store i8 0, ptr %p\n ret void\n}",
+        TargetName::Arm,
+    ));
+    let step = trace.steps.iter().find(|step| step.rule.as_deref() == Some("unused-load")).unwrap();
+    assert!(!step.deltas.iter().any(|delta| matches!(delta, crate::trace::Delta::Graph(crate::dag::Edit::Succeed { old, .. }) if Some(*old) == step.subject)));
+}
