@@ -28,6 +28,8 @@ impl<'a> Loops<'a> {
     /// Notes that the rule is about to rewrite the node. If the combiner would never finish, says why.
     pub fn check(&mut self, dag: &Dag, id: NodeId, rule: &'a str) -> Option<String> {
         let mut shape = FxHasher::default();
+        // Folding a carry chain meets the same shapes again and again too, but the graph shrinks as it goes.
+        dag.node_count().hash(&mut shape);
         hash_shape(dag, id, 3, &mut shape);
         self.latest.push_front((rule, shape.finish()));
         self.latest.truncate(TURNS * LONGEST_CYCLE);
