@@ -181,7 +181,7 @@ bench() {
   cargo build --locked --release
   if [[ $# -eq 0 || $* == *browser* || $* == *download* ]]; then build_site; fi
   say "Measuring"
-  CHROMIUM=$(command -v chromium) node bench/run.mjs "$@"
+  CHROMIUM=$(command -v chromium) node tests/bench/run.mjs "$@"
 }
 
 command=${1:-}

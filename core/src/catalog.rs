@@ -11,12 +11,13 @@ use fixed_rules::FIXED_RULES;
 use serde::Serialize;
 use strum::VariantArray;
 
-use crate::error::{Error, Result};
-use crate::native::NativeRule;
 use crate::pattern::{Purpose, RuleSet, TextRule};
+use crate::phases::native::NativeRule;
+use crate::phases::{combine, legalize};
 use crate::request::{Request, TargetName};
-use crate::target::{self, Target};
-use crate::{combine, legalize};
+use crate::support::error::{Error, Result};
+use crate::target::Target;
+use crate::targets;
 
 /// For each rule that is written in Rust, a source on which it fires. The file says how they are laid out.
 const EXAMPLES: &str = include_str!("../rules/examples.ll");
@@ -39,7 +40,7 @@ pub struct RuleCard {
 
 /// The Request's own rules, and then the built-in ones of its target.
 pub fn rules(request: &Request) -> Result<Vec<RuleCard>> {
-    let target = target::by_name(request.target);
+    let target = targets::by_name(request.target);
     let set = RuleSet::new(target, &request.rules, &[])?;
     let text = |purpose: Purpose| set.all().filter(move |rule| rule.purpose == purpose).map(text_card);
     let native = native_rules(target).map(|(kind, rule)| rust_card(kind, rule.name, rule.explanation));

@@ -2,16 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::choice::PendingChoice;
-use crate::error::{Error, Result, Span};
-use crate::finish::symbols::Directives;
 use crate::ir::{self, Module, SymbolId};
-use crate::machine::Function;
+use crate::machine::MachineFunction;
+use crate::phases::finish::symbols::Directives;
+use crate::phases::settings::Settings;
 use crate::pipeline::Compiler;
+use crate::request::Phase;
 use crate::request::Request;
-use crate::settings::Settings;
-use crate::trace::{FunctionRecord, Phase, Source, Trace};
-use crate::{Options, catalog, dag, threads};
+use crate::request::choice::PendingChoice;
+use crate::support::error::{Error, Result, Span};
+use crate::support::threads;
+use crate::trace::{FunctionRecord, Source, Trace};
+use crate::{Options, catalog, dag};
 
 /// What the function is called when the source is a DAG and the Request names none.
 const DAG_FUNCTION: &str = "block";
@@ -91,7 +93,8 @@ impl Unit<'_> {
         let (id, source) = self.functions[number];
         let symbol = &self.module[id];
         compiler.recorder.function = number as u32;
-        let mut code = Function { name: symbol.asm_name.clone(), number: number as u32, ..Function::default() };
+        let mut code =
+            MachineFunction { name: symbol.asm_name.clone(), number: number as u32, ..MachineFunction::default() };
         let mut record = FunctionRecord { name: symbol.name.clone(), symbol: id.index(), ..FunctionRecord::default() };
         let compiled = if self.is_dag {
             compiler.dag_function(&self.request.source, &mut code, &mut record)

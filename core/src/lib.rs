@@ -18,47 +18,32 @@
 #[cfg(test)]
 extern crate self as dagstep;
 
-mod build;
-mod calls;
 mod catalog;
-mod choice;
-mod combine;
-mod context;
 mod dag;
 mod driver;
-mod error;
-mod expand;
-mod finish;
-mod int;
+pub mod dump;
 mod ir;
-mod isel;
-mod legalize;
 pub mod lesson;
 mod machine;
-mod native;
-mod operators;
 mod pattern;
+mod phases;
 mod pipeline;
-mod prepare;
-mod regalloc;
 mod request;
 pub mod run;
-mod sched;
-mod settings;
-mod switches;
+mod support;
 mod target;
-mod threads;
+mod targets;
 mod trace;
 pub mod view;
 mod work;
 
 pub use catalog::{RuleCard, rules};
-pub use choice::{Choice, Decision};
-pub use error::{Error, Position, Span, Text};
-pub use request::{Request, TargetName};
-pub use switches::{SWITCHES, Switch};
+pub use request::choice::{Choice, Decision};
+pub use request::switches::{SWITCHES, Switch};
+pub use request::{Phase, Request, TargetName};
+pub use support::error::{Error, Position, Span, Text};
 pub use target::{ActionCell, actions};
-pub use trace::{Phase, StepReport, Trace};
+pub use trace::{StepReport, Trace};
 pub use work::{Work, WorkError};
 
 /// The assembly, or the first error. Nothing is recorded.

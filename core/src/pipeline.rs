@@ -1,16 +1,18 @@
 //! The phases in order, from one function to its assembly.
 
-use crate::build::{self, Builder};
-use crate::choice::{Choice, PendingChoice};
-use crate::combine::NativeIndex;
-use crate::context::{Context, MOST_NODES};
-use crate::error::{Error, Result};
+use crate::Options;
 use crate::ir::{self, Module};
-use crate::machine::{BlockId, CodeEdit, Function};
+use crate::machine::{BlockId, CodeEdit, MachineFunction};
+use crate::phases::build::{self, Builder};
+use crate::phases::combine::NativeIndex;
+use crate::phases::context::{Context, MOST_NODES};
+use crate::phases::settings::Settings;
+use crate::phases::{combine, expand, finish, isel, legalize, prepare, regalloc, sched};
+use crate::request::Phase;
 use crate::request::Request;
-use crate::settings::Settings;
-use crate::trace::{Delta, FunctionRecord, Kind, Phase, Recorder, because};
-use crate::{Options, combine, expand, finish, isel, legalize, prepare, regalloc, sched};
+use crate::request::choice::{Choice, PendingChoice};
+use crate::support::error::{Error, Result};
+use crate::trace::{Delta, FunctionRecord, Kind, Recorder, because};
 
 /// One block, from its first graph to its machine code.
 fn compile_block(cx: &mut Context, natives: &mut NativeIndex, block: BlockId) -> Result<()> {
@@ -57,7 +59,7 @@ impl<'a> Compiler<'a> {
         &mut self,
         module: &Module,
         source: &ir::Function,
-        code: &mut Function,
+        code: &mut MachineFunction,
         record: &mut FunctionRecord,
     ) -> Result<String> {
         if let Some(error) = &self.limit_met {
@@ -77,7 +79,12 @@ impl<'a> Compiler<'a> {
         self.function(code, record, |cx, block| builder.block(cx, block))
     }
 
-    pub fn dag_function(&mut self, text: &str, code: &mut Function, record: &mut FunctionRecord) -> Result<String> {
+    pub fn dag_function(
+        &mut self,
+        text: &str,
+        code: &mut MachineFunction,
+        record: &mut FunctionRecord,
+    ) -> Result<String> {
         record.blocks = vec!["entry".into()];
         self.function(code, record, |cx, _| build::from_dag::build(cx, text))
     }
@@ -85,7 +92,7 @@ impl<'a> Compiler<'a> {
     /// Every block through its DAG, and then the whole function through the phases on machine code.
     fn function(
         &mut self,
-        code: &mut Function,
+        code: &mut MachineFunction,
         record: &mut FunctionRecord,
         mut build: impl FnMut(&mut Context, BlockId) -> Result<()>,
     ) -> Result<String> {

@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 
 use dagstep::Work;
+use dagstep::dump;
 use dagstep::lesson::{Cover, Screen, Term, Verdict};
 use dagstep::run::{EdgeValues, Input, MachineState, Outcome, Parameter, Progress, Report};
 use dagstep::view::ask::{Comparison, Firings, History, Inspection, LiveRanges, Topic, Workshop};
-use dagstep::view::{FlowMap, Found, Lens, Move, Outline, View, dump};
+use dagstep::view::{FlowMap, Found, Lens, Move, Outline, View};
 use ts_rs::{Config, TS, TypeVisitor};
 
 /// By name.

@@ -1,7 +1,7 @@
 //! A dump from real LLVM, which is read in parts so that the page can show progress.
 
 use dagstep::Error;
-use dagstep::view::dump;
+use dagstep::dump;
 use wasm_bindgen::prelude::*;
 
 use crate::{Result, to_value};

@@ -2,27 +2,27 @@
 //!
 //! LLVM does this with `BaseIndexOffset`. Like it, we know nothing of two different pointers.
 
-use super::{Access, Dag, Detail, Op, Promises, Value};
+use super::{Access, Dag, Detail, NodeFlags, Op, SDValue};
 
 /// An address as a base plus a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Place {
-    pub base: Value,
+    pub base: SDValue,
     pub offset: i32,
 }
 
 impl Dag {
     /// The operands of an `add`, or of an `or` that acts as one because no bit is set in both.
-    pub fn as_sum(&self, value: Value) -> Option<[Value; 2]> {
-        let is_disjoint = |[left, right]: &[Value; 2]| {
-            self[value].promises.contains(Promises::DISJOINT)
+    pub fn as_sum(&self, value: SDValue) -> Option<[SDValue; 2]> {
+        let is_disjoint = |[left, right]: &[SDValue; 2]| {
+            self[value].flags.contains(NodeFlags::DISJOINT)
                 || self.known_bits(*left).is_disjoint_from(self.known_bits(*right))
         };
         self.as_op(value, Op::Add).or_else(|| self.as_op(value, Op::Or).filter(is_disjoint))
     }
 
     /// A word that is another plus or minus a constant. LLVM's `isBaseWithConstantOffset`.
-    pub fn as_offset(&self, value: Value) -> Option<Place> {
+    pub fn as_offset(&self, value: SDValue) -> Option<Place> {
         let constant = self.as_signed(*self[value].operands.get(1)?)? as i32;
         match self.as_op(value, Op::Sub) {
             Some([base, _]) => Some(Place { base, offset: constant.wrapping_neg() }),
@@ -31,7 +31,7 @@ impl Dag {
     }
 
     /// The address that an indexed access gives back.
-    fn as_updated_address(&self, value: Value) -> Option<Place> {
+    fn as_updated_address(&self, value: SDValue) -> Option<Place> {
         let node = &self[value];
         let [base, offset] = *node
             .operands
@@ -41,14 +41,14 @@ impl Dag {
     }
 
     /// Whether one of the value's first few users is a load or a store at that address.
-    pub fn is_address(&self, value: Value) -> bool {
+    pub fn is_address(&self, value: SDValue) -> bool {
         self.uses(value.node)
             .iter()
             .take(8)
             .any(|at| self.as_access(at.user).is_some_and(|access| access.address == value))
     }
 
-    pub fn place_of(&self, address: Value) -> Place {
+    pub fn place_of(&self, address: SDValue) -> Place {
         let mut place = Place { base: address, offset: 0 };
         for _ in 1..super::SEARCH_DEPTH {
             let Some(inner) = self.as_updated_address(place.base).or_else(|| self.as_offset(place.base)) else { break };
@@ -58,7 +58,7 @@ impl Dag {
     }
 
     /// How many bytes `second` lies past `first`, if that is the same on every run.
-    pub fn distance(&self, first: Value, second: Value) -> Option<i64> {
+    pub fn distance(&self, first: SDValue, second: SDValue) -> Option<i64> {
         self.between(self.place_of(first), self.place_of(second))
     }
 

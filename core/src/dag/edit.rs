@@ -7,7 +7,7 @@ use std::hash::BuildHasher;
 use rustc_hash::FxBuildHasher;
 use smallvec::smallvec;
 
-use super::{Dag, Edit, Node, NodeId, NodeIds, Op, Origin, Promises, Type, Use, Value};
+use super::{Dag, Edit, NodeFlags, NodeId, NodeIds, Op, Origin, SDNode, SDValue, Type, Use};
 
 /// Hashing a TokenFactor each time that one of its many operands changes would take quadratic time.
 const MOST_SHARED_OPERANDS: usize = 16;
@@ -48,12 +48,12 @@ impl Dag {
     }
 
     /// Adds the node, unless an equal one exists.
-    pub fn intern(&mut self, mut node: Node) -> NodeId {
+    pub fn intern(&mut self, mut node: SDNode) -> NodeId {
         node.origin = self.origin;
         let hash = hash_if_shareable(&node);
         match self.find_equal(&node, hash) {
             Some(existing) => {
-                self.absorb(existing, node.promises, node.origin);
+                self.absorb(existing, node.flags, node.origin);
                 existing
             }
             None => self.insert(self.next_id(), node, hash),
@@ -61,12 +61,12 @@ impl Dag {
     }
 
     /// Adds the node under an unused id, whether or not an equal one exists.
-    pub fn insert_as(&mut self, id: NodeId, node: Node) -> NodeId {
+    pub fn insert_as(&mut self, id: NodeId, node: SDNode) -> NodeId {
         let hash = hash_if_shareable(&node);
         self.insert(id, node, hash)
     }
 
-    fn insert(&mut self, id: NodeId, node: Node, hash: Option<u64>) -> NodeId {
+    fn insert(&mut self, id: NodeId, node: SDNode, hash: Option<u64>) -> NodeId {
         self.note(|| Edit::Create(id, Box::new(node.clone())));
         self.create(id, node);
         self.remember(id, hash);
@@ -74,7 +74,7 @@ impl Dag {
         id
     }
 
-    pub fn set_root(&mut self, root: Value) {
+    pub fn set_root(&mut self, root: SDValue) {
         if root != self.root() {
             self.maybe_dead.push(self.root().node);
             self.perform(Edit::SetRoot(root));
@@ -86,7 +86,7 @@ impl Dag {
     }
 
     /// Turns a node into another in place. The results that are used must keep their positions.
-    pub fn morph(&mut self, id: NodeId, node: Node) {
+    pub fn morph(&mut self, id: NodeId, node: SDNode) {
         self.forget(id);
         self.release_operands(id);
         self.note(|| Edit::Morph(id, Box::new(node.clone())));
@@ -95,20 +95,20 @@ impl Dag {
     }
 
     /// Points one edge at another value.
-    pub fn set_operand(&mut self, at: Use, value: Value) {
+    pub fn set_operand(&mut self, at: Use, value: SDValue) {
         self.move_use(at, value);
         self.settle(smallvec![at.user]);
     }
 
     /// Gives all the users of `old` to `new`, which must not depend on them.
-    pub fn replace(&mut self, old: Value, new: Value) {
+    pub fn replace(&mut self, old: SDValue, new: SDValue) {
         let mut changed = NodeIds::new();
         self.move_uses(old, new, &mut changed);
         self.settle(changed);
     }
 
     /// Replaces each result of `old` by the value at the same position.
-    pub fn replace_node(&mut self, old: NodeId, new: &[Value]) {
+    pub fn replace_node(&mut self, old: NodeId, new: &[SDValue]) {
         debug_assert_eq!(self[old].types.len(), new.len());
         // An unused result may stand for itself, and then only another value, never a chain, is a successor.
         let mut successors = new.iter().enumerate().filter(|(result, value)| *result == 0 || self.width(**value) > 0);
@@ -153,7 +153,7 @@ impl Dag {
         swept
     }
 
-    fn move_uses(&mut self, old: Value, new: Value, changed: &mut NodeIds) {
+    fn move_uses(&mut self, old: SDValue, new: SDValue, changed: &mut NodeIds) {
         if old == new {
             return;
         }
@@ -170,7 +170,7 @@ impl Dag {
         self.maybe_dead.push(old.node);
     }
 
-    fn move_use(&mut self, at: Use, value: Value) {
+    fn move_use(&mut self, at: Use, value: SDValue) {
         self.forget(at.user);
         self.maybe_dead.push(self[at].node);
         self.note(|| Edit::SetOperand(at, value));
@@ -185,7 +185,7 @@ impl Dag {
                 None => self.remember(id, hash),
                 Some(twin) if twin == id || self.is_dead(id) => {}
                 Some(twin) => {
-                    self.absorb(twin, self[id].promises, self[id].origin);
+                    self.absorb(twin, self[id].flags, self[id].origin);
                     self.record_successor(id, twin);
                     self.merged.push((id, twin));
                     for result in 0..self[id].types.len() {
@@ -197,17 +197,17 @@ impl Dag {
     }
 
     /// A node that stands for two keeps only what both promised, and the earlier place in the source.
-    fn absorb(&mut self, id: NodeId, promises: Promises, origin: Origin) {
+    fn absorb(&mut self, id: NodeId, flags: NodeFlags, origin: Origin) {
         let node = &self[id];
         let earlier = !node.is_leaf() && origin.order < node.origin.order;
-        if earlier || !promises.contains(node.promises) {
+        if earlier || !flags.contains(node.flags) {
             let origin = if earlier { origin } else { node.origin };
-            let weakened = Node { promises: node.promises & promises, origin, ..node.clone() };
+            let weakened = SDNode { flags: node.flags & flags, origin, ..node.clone() };
             self.perform(Edit::Morph(id, Box::new(weakened)));
         }
     }
 
-    fn find_equal(&self, node: &Node, hash: Option<u64>) -> Option<NodeId> {
+    fn find_equal(&self, node: &SDNode, hash: Option<u64>) -> Option<NodeId> {
         self.by_contents.find(hash?, |(_, id)| self[*id].is_same_as(node)).map(|(_, id)| *id)
     }
 
@@ -246,7 +246,7 @@ impl Dag {
 
 /// Glue has one user only, so a node that gives it is never shared. Nor is a volatile access, which must
 /// happen as often as it was written, or an instruction, which the scheduler may clone.
-fn hash_if_shareable(node: &Node) -> Option<u64> {
+fn hash_if_shareable(node: &SDNode) -> Option<u64> {
     let unique = matches!(node.op, Op::Machine(_))
         || node.types.last() == Some(&Type::Glue) && node.op != Op::EntryToken
         || node.memory().is_some_and(|memory| memory.volatile)

@@ -2,13 +2,13 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Condition, Dag, Detail, Node, Op};
-use crate::int::Int;
+use super::{Condition, Dag, Detail, Op, SDNode};
+use crate::support::int::Int;
 
 impl Dag {
     /// The node's results, given the number in each integer operand. `None` if the operation is not plain
     /// arithmetic, or has no defined result for these numbers.
-    pub fn evaluate(&self, node: &Node, numbers: &[Int]) -> Option<SmallVec<[Int; 2]>> {
+    pub fn evaluate(&self, node: &SDNode, numbers: &[Int]) -> Option<SmallVec<[Int; 2]>> {
         let width = node.types[0].width();
         let number = |value: i128| Int::new(width, value);
         let flag = |holds: bool| Int::new(node.types[node.types.len() - 1].width(), holds.into());

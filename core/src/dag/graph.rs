@@ -8,7 +8,7 @@ use std::ops::Index;
 use hashbrown::HashTable;
 use smallvec::SmallVec;
 
-use super::{Node, NodeId, Origin, Value};
+use super::{NodeId, Origin, SDNode, SDValue};
 
 /// No node has more results than this.
 pub const MOST_RESULTS: usize = 4;
@@ -19,7 +19,7 @@ pub struct Dag {
     /// Every node ever made, oldest first.
     list: Vec<NodeId>,
     live: usize,
-    root: Value,
+    root: SDValue,
     edges_attached: u32,
     /// Finds a node by its contents, for common subexpression elimination (CSE).
     pub(super) by_contents: HashTable<(u64, NodeId)>,
@@ -33,7 +33,7 @@ pub struct Dag {
 
 #[derive(Clone, Debug)]
 struct Record {
-    node: Node,
+    node: SDNode,
     uses: SmallVec<[Use; 2]>,
     use_counts: [u32; MOST_RESULTS],
     /// By operand.
@@ -59,12 +59,12 @@ pub struct Use {
 
 #[derive(Clone, Debug)]
 pub enum Edit {
-    Create(NodeId, Box<Node>),
+    Create(NodeId, Box<SDNode>),
     /// The node becomes another, and keeps its id and its users.
-    Morph(NodeId, Box<Node>),
-    SetOperand(Use, Value),
+    Morph(NodeId, Box<SDNode>),
+    SetOperand(Use, SDValue),
     Delete(NodeId),
-    SetRoot(Value),
+    SetRoot(SDValue),
     /// Changes nothing, but records that `new` takes the place of `old`.
     Succeed {
         old: NodeId,
@@ -75,7 +75,7 @@ pub enum Edit {
 }
 
 impl Dag {
-    pub fn get(&self, id: NodeId) -> Option<&Node> {
+    pub fn get(&self, id: NodeId) -> Option<&SDNode> {
         self.records.get(id.index())?.as_ref().map(|record| &record.node)
     }
 
@@ -84,7 +84,7 @@ impl Dag {
     }
 
     /// The last side effect of the block. Whatever it does not need is dead.
-    pub fn root(&self) -> Value {
+    pub fn root(&self) -> SDValue {
         self.root
     }
 
@@ -116,7 +116,7 @@ impl Dag {
     }
 
     /// Being the root counts as a use.
-    pub fn use_count(&self, value: Value) -> u32 {
+    pub fn use_count(&self, value: SDValue) -> u32 {
         self.record(value.node).use_counts[value.result as usize] + u32::from(value == self.root)
     }
 
@@ -151,7 +151,7 @@ impl Dag {
         }
     }
 
-    pub(super) fn create(&mut self, id: NodeId, node: Node) {
+    pub(super) fn create(&mut self, id: NodeId, node: SDNode) {
         let links = self.link_operands(id, &node);
         let record = Some(Record { node, uses: SmallVec::new(), use_counts: [0; _], links, filed_under: None });
         if id == self.next_id() {
@@ -164,7 +164,7 @@ impl Dag {
         self.live += 1;
     }
 
-    pub(super) fn overwrite(&mut self, id: NodeId, node: Node) {
+    pub(super) fn overwrite(&mut self, id: NodeId, node: SDNode) {
         self.unlink_operands(id);
         let links = self.link_operands(id, &node);
         let record = self.record_mut(id);
@@ -172,7 +172,7 @@ impl Dag {
         record.links = links;
     }
 
-    pub(super) fn redirect(&mut self, at: Use, value: Value) {
+    pub(super) fn redirect(&mut self, at: Use, value: SDValue) {
         self.unlink(at);
         let link = self.link(at, value);
         let record = self.record_mut(at.user);
@@ -186,7 +186,7 @@ impl Dag {
         self.live -= 1;
     }
 
-    fn link_operands(&mut self, user: NodeId, node: &Node) -> SmallVec<[Link; 4]> {
+    fn link_operands(&mut self, user: NodeId, node: &SDNode) -> SmallVec<[Link; 4]> {
         let mut links = SmallVec::new();
         for (value, operand) in node.operands.iter().zip(0..) {
             links.push(self.link(Use { user, operand }, *value));
@@ -198,7 +198,7 @@ impl Dag {
         (0..self[user].operands.len() as u32).for_each(|operand| self.unlink(Use { user, operand }));
     }
 
-    fn link(&mut self, at: Use, value: Value) -> Link {
+    fn link(&mut self, at: Use, value: SDValue) -> Link {
         let source = self.record_mut(value.node);
         let place = source.uses.len() as u32;
         source.uses.push(at);
@@ -228,27 +228,27 @@ impl Dag {
 }
 
 impl Index<NodeId> for Dag {
-    type Output = Node;
+    type Output = SDNode;
 
-    fn index(&self, id: NodeId) -> &Node {
+    fn index(&self, id: NodeId) -> &SDNode {
         &self.record(id).node
     }
 }
 
 /// The node that gives the value.
-impl Index<Value> for Dag {
-    type Output = Node;
+impl Index<SDValue> for Dag {
+    type Output = SDNode;
 
-    fn index(&self, value: Value) -> &Node {
+    fn index(&self, value: SDValue) -> &SDNode {
         &self[value.node]
     }
 }
 
 /// The value that the edge carries.
 impl Index<Use> for Dag {
-    type Output = Value;
+    type Output = SDValue;
 
-    fn index(&self, at: Use) -> &Value {
+    fn index(&self, at: Use) -> &SDValue {
         &self[at.user].operands[at.operand as usize]
     }
 }

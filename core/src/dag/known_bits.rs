@@ -5,8 +5,8 @@
 
 use std::fmt;
 
-use super::{Dag, Detail, Extension, Op, Value};
-use crate::int::low_mask;
+use super::{Dag, Detail, Extension, Op, SDValue};
+use crate::support::int::low_mask;
 
 /// As in LLVM. It keeps each question cheap however deep the graph is.
 pub const SEARCH_DEPTH: u32 = 6;
@@ -145,11 +145,11 @@ impl fmt::Display for KnownBits {
 }
 
 impl Dag {
-    pub fn known_bits(&self, value: Value) -> KnownBits {
+    pub fn known_bits(&self, value: SDValue) -> KnownBits {
         self.known_bits_at(value, 0)
     }
 
-    pub fn known_bits_at(&self, value: Value, depth: u32) -> KnownBits {
+    pub fn known_bits_at(&self, value: SDValue, depth: u32) -> KnownBits {
         let (node, width) = (&self[value], self.width(value));
         let unknown = KnownBits::unknown(width);
         let aligned = |align: u32| unknown.with_trailing_zeros(align.trailing_zeros());
@@ -221,11 +221,11 @@ impl Dag {
     }
 
     /// How many bits at the top are copies of the sign bit, which counts too.
-    pub fn sign_bits(&self, value: Value) -> u32 {
+    pub fn sign_bits(&self, value: SDValue) -> u32 {
         self.sign_bits_at(value, 0)
     }
 
-    fn sign_bits_at(&self, value: Value, depth: u32) -> u32 {
+    fn sign_bits_at(&self, value: SDValue, depth: u32) -> u32 {
         let (node, width) = (&self[value], self.width(value));
         let of = |index: usize| self.sign_bits_at(node.operands[index], depth + 1);
         let amount = || self.as_unsigned(node.operands[1]).filter(|amount| *amount < width);
@@ -246,7 +246,7 @@ impl Dag {
     }
 
     /// Whether the bits above the lowest `from` are already what `extension` would make them.
-    pub fn is_extended(&self, value: Value, from: u32, extension: Extension) -> bool {
+    pub fn is_extended(&self, value: SDValue, from: u32, extension: Extension) -> bool {
         match extension {
             Extension::Any => true,
             Extension::Zero => self.known_bits(value).active_bits() <= from,

@@ -2,106 +2,106 @@
 
 use std::sync::Arc;
 
-use super::{Condition, Dag, Detail, Extension, Memory, Node, NodeId, Op, Slot, Symbol, Type, Value};
-use crate::int::Int;
+use super::{Condition, Dag, Detail, Extension, MemOperand, NodeId, Op, SDNode, SDValue, Slot, Symbol, Type};
 use crate::machine::{BlockId, Reg};
+use crate::support::int::Int;
 
 impl Dag {
-    pub fn entry(&mut self) -> Value {
+    pub fn entry(&mut self) -> SDValue {
         let entry = self.ids().find(|id| self[*id].op == Op::EntryToken);
         entry.unwrap_or_else(|| self.node(Op::EntryToken, &[Type::Chain, Type::Glue], &[])).value()
     }
 
-    pub fn node(&mut self, op: Op, types: &[Type], operands: &[Value]) -> NodeId {
-        self.intern(Node::new(op, types, operands))
+    pub fn node(&mut self, op: Op, types: &[Type], operands: &[SDValue]) -> NodeId {
+        self.intern(SDNode::new(op, types, operands))
     }
 
     /// A node with one result.
-    pub fn value(&mut self, op: Op, ty: Type, operands: &[Value]) -> Value {
+    pub fn value(&mut self, op: Op, ty: Type, operands: &[SDValue]) -> SDValue {
         self.node(op, &[ty], operands).value()
     }
 
     /// A node with two results, the first of its first operand's type.
-    pub fn pair(&mut self, op: Op, second: Type, operands: &[Value]) -> (Value, Value) {
+    pub fn pair(&mut self, op: Op, second: Type, operands: &[SDValue]) -> (SDValue, SDValue) {
         let id = self.node(op, &[self.type_of(operands[0]), second], operands);
         (id.result(0), id.result(1))
     }
 
     /// The same operation on other operands. What was promised of the old ones is dropped.
-    pub fn rebuild(&mut self, id: NodeId, operands: &[Value]) -> NodeId {
+    pub fn rebuild(&mut self, id: NodeId, operands: &[SDValue]) -> NodeId {
         let old = &self[id];
-        self.intern(Node::new(old.op, &old.types, operands).with(old.detail.clone()))
+        self.intern(SDNode::new(old.op, &old.types, operands).with(old.detail.clone()))
     }
 
-    pub fn leaf(&mut self, op: Op, ty: Type, detail: Detail) -> Value {
-        self.intern(Node::new(op, &[ty], &[]).with(detail)).value()
+    pub fn leaf(&mut self, op: Op, ty: Type, detail: Detail) -> SDValue {
+        self.intern(SDNode::new(op, &[ty], &[]).with(detail)).value()
     }
 
-    pub fn int(&mut self, int: Int) -> Value {
+    pub fn int(&mut self, int: Int) -> SDValue {
         self.leaf(Op::Constant, Type::Int(int.width()), Detail::Int(int))
     }
 
-    pub fn constant(&mut self, ty: Type, number: i128) -> Value {
+    pub fn constant(&mut self, ty: Type, number: i128) -> SDValue {
         self.int(Int::new(ty.width(), number))
     }
 
-    pub fn word(&mut self, number: impl Into<i128>) -> Value {
+    pub fn word(&mut self, number: impl Into<i128>) -> SDValue {
         self.constant(Type::WORD, number.into())
     }
 
-    pub fn target_constant(&mut self, number: impl Into<i128>) -> Value {
+    pub fn target_constant(&mut self, number: impl Into<i128>) -> SDValue {
         self.leaf(Op::TargetConstant, Type::WORD, Detail::Int(Int::new(32, number.into())))
     }
 
-    pub fn undef(&mut self, ty: Type) -> Value {
+    pub fn undef(&mut self, ty: Type) -> SDValue {
         self.leaf(Op::Undef, ty, Detail::None)
     }
 
-    pub fn register(&mut self, register: Reg) -> Value {
+    pub fn register(&mut self, register: Reg) -> SDValue {
         self.leaf(Op::Register, Type::WORD, Detail::Register(register))
     }
 
-    pub fn frame_index(&mut self, slot: Slot) -> Value {
+    pub fn frame_index(&mut self, slot: Slot) -> SDValue {
         self.leaf(Op::FrameIndex, Type::WORD, Detail::Slot(slot))
     }
 
-    pub fn global_address(&mut self, symbol: Symbol) -> Value {
+    pub fn global_address(&mut self, symbol: Symbol) -> SDValue {
         self.leaf(Op::GlobalAddress, Type::WORD, Detail::Symbol(symbol))
     }
 
-    pub fn block(&mut self, block: BlockId, name: Arc<str>) -> Value {
+    pub fn block(&mut self, block: BlockId, name: Arc<str>) -> SDValue {
         self.leaf(Op::BasicBlock, Type::Other, Detail::Block(block, name))
     }
 
-    pub fn condition_code(&mut self, condition: Condition) -> Value {
+    pub fn condition_code(&mut self, condition: Condition) -> SDValue {
         self.leaf(Op::CondCode, Type::Other, Detail::Condition(condition))
     }
 
-    pub fn value_type(&mut self, width: u32) -> Value {
+    pub fn value_type(&mut self, width: u32) -> SDValue {
         self.leaf(Op::ValueType, Type::Other, Detail::Width(width))
     }
 
-    pub fn unary(&mut self, op: Op, operand: Value) -> Value {
+    pub fn unary(&mut self, op: Op, operand: SDValue) -> SDValue {
         self.value(op, self.type_of(operand), &[operand])
     }
 
-    pub fn binary(&mut self, op: Op, left: Value, right: Value) -> Value {
+    pub fn binary(&mut self, op: Op, left: SDValue, right: SDValue) -> SDValue {
         self.value(op, self.type_of(left), &[left, right])
     }
 
     /// A binary operation with a constant on the right.
-    pub fn with_constant(&mut self, op: Op, left: Value, number: i128) -> Value {
+    pub fn with_constant(&mut self, op: Op, left: SDValue, number: i128) -> SDValue {
         let right = self.constant(self.type_of(left), number);
         self.binary(op, left, right)
     }
 
-    pub fn with_int(&mut self, op: Op, left: Value, int: Int) -> Value {
+    pub fn with_int(&mut self, op: Op, left: SDValue, int: Int) -> SDValue {
         let right = self.int(int);
         self.binary(op, left, right)
     }
 
     /// No node at all for an amount of zero.
-    pub fn shift(&mut self, op: Op, value: Value, amount: u32) -> Value {
+    pub fn shift(&mut self, op: Op, value: SDValue, amount: u32) -> SDValue {
         if amount == 0 {
             return value;
         }
@@ -110,22 +110,22 @@ impl Dag {
     }
 
     /// All ones if the value is negative, and otherwise zero.
-    pub fn sign_mask(&mut self, value: Value) -> Value {
+    pub fn sign_mask(&mut self, value: SDValue) -> SDValue {
         self.shift(Op::Sra, value, self.width(value) - 1)
     }
 
-    pub fn negate(&mut self, value: Value) -> Value {
+    pub fn negate(&mut self, value: SDValue) -> SDValue {
         let zero = self.constant(self.type_of(value), 0);
         self.binary(Op::Sub, zero, value)
     }
 
     /// The address `bytes` further on.
-    pub fn offset(&mut self, address: Value, bytes: u32) -> Value {
+    pub fn offset(&mut self, address: SDValue, bytes: u32) -> SDValue {
         if bytes == 0 { address } else { self.with_constant(Op::Add, address, bytes.into()) }
     }
 
     /// Extends or truncates to `width`, or does neither.
-    pub fn resize(&mut self, value: Value, width: u32, extension: Extension) -> Value {
+    pub fn resize(&mut self, value: SDValue, width: u32, extension: Extension) -> SDValue {
         match width.cmp(&self.width(value)) {
             std::cmp::Ordering::Equal => value,
             std::cmp::Ordering::Less => self.value(Op::Truncate, Type::Int(width), &[value]),
@@ -133,12 +133,12 @@ impl Dag {
         }
     }
 
-    pub fn truncate(&mut self, value: Value, width: u32) -> Value {
+    pub fn truncate(&mut self, value: SDValue, width: u32) -> SDValue {
         self.resize(value, width, Extension::Any)
     }
 
     /// Fills the bits above the lowest `from`, without changing the type.
-    pub fn extend_in_place(&mut self, value: Value, from: u32, extension: Extension) -> Value {
+    pub fn extend_in_place(&mut self, value: SDValue, from: u32, extension: Extension) -> SDValue {
         match extension {
             _ if from == self.width(value) => value,
             Extension::Any => value,
@@ -150,23 +150,23 @@ impl Dag {
         }
     }
 
-    pub fn setcc(&mut self, ty: Type, left: Value, right: Value, condition: Condition) -> Value {
+    pub fn setcc(&mut self, ty: Type, left: SDValue, right: SDValue, condition: Condition) -> SDValue {
         let condition = self.condition_code(condition);
         self.value(Op::Setcc, ty, &[left, right, condition])
     }
 
     /// Compares with a constant, giving a word.
-    pub fn compare_with(&mut self, left: Value, condition: Condition, number: i128) -> Value {
+    pub fn compare_with(&mut self, left: SDValue, condition: Condition, number: i128) -> SDValue {
         let right = self.constant(self.type_of(left), number);
         self.setcc(Type::WORD, left, right, condition)
     }
 
-    pub fn select(&mut self, condition: Value, then: Value, otherwise: Value) -> Value {
+    pub fn select(&mut self, condition: SDValue, then: SDValue, otherwise: SDValue) -> SDValue {
         self.value(Op::Select, self.type_of(then), &[condition, then, otherwise])
     }
 
     /// No node at all for one chain.
-    pub fn token_factor(&mut self, chains: &[Value]) -> Value {
+    pub fn token_factor(&mut self, chains: &[SDValue]) -> SDValue {
         match chains {
             [] => self.entry(),
             [only] => *only,
@@ -175,34 +175,40 @@ impl Dag {
     }
 
     /// Gives the loaded value and the chain.
-    pub fn load(&mut self, ty: Type, chain: Value, address: Value, mut memory: Memory) -> (Value, Value) {
+    pub fn load(&mut self, ty: Type, chain: SDValue, address: SDValue, mut memory: MemOperand) -> (SDValue, SDValue) {
         if memory.width == ty.width() {
             memory.extension = Extension::Any;
         }
         let offset = self.undef(Type::WORD);
         let id = self
-            .intern(Node::new(Op::Load, &[ty, Type::Chain], &[chain, address, offset]).with(Detail::Memory(memory)));
+            .intern(SDNode::new(Op::Load, &[ty, Type::Chain], &[chain, address, offset]).with(Detail::Memory(memory)));
         (id.result(0), id.result(1))
     }
 
-    pub fn store(&mut self, chain: Value, value: Value, address: Value, memory: Memory) -> Value {
-        let (offset, memory) = (self.undef(Type::WORD), Memory { extension: Extension::Any, ..memory });
-        let store = Node::new(Op::Store, &[Type::Chain], &[chain, value, address, offset]);
+    pub fn store(&mut self, chain: SDValue, value: SDValue, address: SDValue, memory: MemOperand) -> SDValue {
+        let (offset, memory) = (self.undef(Type::WORD), MemOperand { extension: Extension::Any, ..memory });
+        let store = SDNode::new(Op::Store, &[Type::Chain], &[chain, value, address, offset]);
         self.intern(store.with(Detail::Memory(memory))).value()
     }
 
-    pub fn copy_from(&mut self, chain: Value, register: Reg) -> Value {
+    pub fn copy_from(&mut self, chain: SDValue, register: Reg) -> SDValue {
         let register = self.register(register);
         self.node(Op::CopyFromReg, &[Type::WORD, Type::Chain], &[chain, register]).value()
     }
 
-    pub fn copy_to(&mut self, chain: Value, register: Reg, value: Value) -> Value {
+    pub fn copy_to(&mut self, chain: SDValue, register: Reg, value: SDValue) -> SDValue {
         let register = self.register(register);
         self.value(Op::CopyToReg, Type::Chain, &[chain, register, value])
     }
 
     /// A copy that is glued to the node after it, and to the one before if `glue` is given.
-    pub fn glued_copy_to(&mut self, chain: Value, register: Reg, value: Value, glue: Option<Value>) -> (Value, Value) {
+    pub fn glued_copy_to(
+        &mut self,
+        chain: SDValue,
+        register: Reg,
+        value: SDValue,
+        glue: Option<SDValue>,
+    ) -> (SDValue, SDValue) {
         let register = self.register(register);
         match glue {
             Some(glue) => self.pair(Op::CopyToReg, Type::Glue, &[chain, register, value, glue]),

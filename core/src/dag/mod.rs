@@ -35,3 +35,6 @@ pub use query::{Access, NodeIds, Values};
 pub use read::{is_dump, read};
 pub use signature::{Signature, Sort};
 pub use verify::check_signature;
+
+pub use crate::machine::{Extension, Indexing, MemOperand, Note, common_alignment};
+pub use crate::support::ids::NodeId;

@@ -1,38 +1,29 @@
 //! One node of the graph: an operation, its operands, and the types of its results.
 
 use std::fmt;
-use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Condition, Op};
-use crate::error::Span;
-use crate::int::Int;
+use super::{Condition, Extension, Indexing, MemOperand, NodeId, Op};
 use crate::machine::{BlockId, FrameIndex, Reg};
-
-/// The `5` of `t5`. Within one block's DAG an id is never used twice.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct NodeId(pub u32);
+use crate::support::error::Span;
+use crate::support::int::Int;
 
 impl NodeId {
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-
-    pub fn result(self, result: usize) -> Value {
-        Value { node: self, result: result as u32 }
+    pub fn result(self, result: usize) -> SDValue {
+        SDValue { node: self, result: result as u32 }
     }
 
     /// The node's first result.
-    pub fn value(self) -> Value {
+    pub fn value(self) -> SDValue {
         self.result(0)
     }
 }
 
 /// One result of one node, such as `t5:1`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Value {
+pub struct SDValue {
     pub node: NodeId,
     pub result: u32,
 }
@@ -61,12 +52,12 @@ impl Type {
 }
 
 #[derive(Debug)]
-pub struct Node {
+pub struct SDNode {
     pub op: Op,
     pub detail: Detail,
     pub types: SmallVec<[Type; 3]>,
-    pub operands: SmallVec<[Value; 4]>,
-    pub promises: Promises,
+    pub operands: SmallVec<[SDValue; 4]>,
+    pub flags: NodeFlags,
     pub origin: Origin,
 }
 
@@ -81,7 +72,7 @@ pub struct Origin {
 bitflags::bitflags! {
     /// What the IR promised about an operation. LLVM calls these node flags.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct Promises: u8 {
+    pub struct NodeFlags: u8 {
         const NUW = 1;
         const NSW = 2;
         const EXACT = 4;
@@ -101,7 +92,7 @@ pub enum Detail {
     Block(BlockId, Arc<str>),
     Condition(Condition),
     Width(u32),
-    Memory(Memory),
+    Memory(MemOperand),
 }
 
 /// A stack slot, with the facts about it that the combiner may rely on.
@@ -124,50 +115,6 @@ pub struct Symbol {
     pub is_alias: bool,
 }
 
-/// How a load or a store touches memory.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Memory {
-    /// The number of bits in memory, which may be fewer than the value has.
-    pub width: u32,
-    pub align: u32,
-    pub volatile: bool,
-    /// Nothing writes there while the function runs, so a load gives the same whenever it is made.
-    pub invariant: bool,
-    /// How a load fills the bits of its result above `width`.
-    pub extension: Extension,
-    pub indexing: Indexing,
-    pub note: Note,
-}
-
-impl Memory {
-    pub fn new(width: u32, align: u32) -> Memory {
-        let (extension, indexing) = (Extension::Any, Indexing::None);
-        Memory { width, align, volatile: false, invariant: false, extension, indexing, note: Note::default() }
-    }
-
-    pub fn bytes(&self) -> u32 {
-        self.width.div_ceil(8)
-    }
-
-    /// The `width` bits that start `offset` bytes into this access.
-    pub fn piece(&self, offset: u32, width: u32, extension: Extension) -> Memory {
-        let note = Note { offset: self.note.offset + offset, ..self.note.clone() };
-        Memory { width, align: common_alignment(self.align, offset), extension, note, ..*self }
-    }
-}
-
-/// The alignment of an address that lies `offset` bytes past one aligned to `align`.
-pub fn common_alignment(align: u32, offset: u32) -> u32 {
-    1 << (align | offset).trailing_zeros()
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Extension {
-    Any,
-    Zero,
-    Sign,
-}
-
 impl Extension {
     pub fn op(self) -> Op {
         match self {
@@ -182,40 +129,15 @@ impl Extension {
     }
 }
 
-/// Whether an access also adds its offset to its address, and when.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Indexing {
-    None,
-    Pre,
-    Post,
-}
-
-/// The `%ir.p + 4` of a dump. It is only for the reader, so it never makes two accesses differ.
-#[derive(Clone, Debug, Default, Eq)]
-pub struct Note {
-    pub name: Option<Arc<str>>,
-    pub offset: u32,
-}
-
-impl PartialEq for Note {
-    fn eq(&self, _: &Note) -> bool {
-        true
-    }
-}
-
-impl Hash for Note {
-    fn hash<H: Hasher>(&self, _: &mut H) {}
-}
-
-impl Node {
-    pub fn new(op: Op, types: &[Type], operands: &[Value]) -> Node {
-        let (promises, origin) = Default::default();
+impl SDNode {
+    pub fn new(op: Op, types: &[Type], operands: &[SDValue]) -> SDNode {
+        let (flags, origin) = Default::default();
         let (types, operands) = (SmallVec::from_slice(types), SmallVec::from_slice(operands));
-        Node { op, detail: Detail::None, types, operands, promises, origin }
+        SDNode { op, detail: Detail::None, types, operands, flags, origin }
     }
 
-    pub fn with(self, detail: Detail) -> Node {
-        Node { detail, ..self }
+    pub fn with(self, detail: Detail) -> SDNode {
+        SDNode { detail, ..self }
     }
 
     /// Leaves are drawn and printed inside their users.
@@ -223,7 +145,7 @@ impl Node {
         self.operands.is_empty() && !matches!(self.op, Op::EntryToken | Op::Machine(_))
     }
 
-    pub fn memory(&self) -> Option<&Memory> {
+    pub fn memory(&self) -> Option<&MemOperand> {
         if let Detail::Memory(memory) = &self.detail { Some(memory) } else { None }
     }
 
@@ -232,7 +154,7 @@ impl Node {
     }
 
     /// Whether the two compute the same results, so that one can stand for both.
-    pub fn is_same_as(&self, other: &Node) -> bool {
+    pub fn is_same_as(&self, other: &SDNode) -> bool {
         self.op == other.op
             && self.operands == other.operands
             && self.types == other.types
@@ -241,20 +163,14 @@ impl Node {
 }
 
 /// The derived one would copy the lists an item at a time.
-impl Clone for Node {
-    fn clone(&self) -> Node {
+impl Clone for SDNode {
+    fn clone(&self) -> SDNode {
         let (types, operands) = (SmallVec::from_slice(&self.types), SmallVec::from_slice(&self.operands));
-        Node { detail: self.detail.clone(), types, operands, ..*self }
+        SDNode { detail: self.detail.clone(), types, operands, ..*self }
     }
 }
 
-impl fmt::Display for NodeId {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "t{}", self.0)
-    }
-}
-
-impl fmt::Display for Value {
+impl fmt::Display for SDValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if self.result == 0 { self.node.fmt(f) } else { write!(f, "{}:{}", self.node, self.result) }
     }

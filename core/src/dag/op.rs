@@ -4,8 +4,8 @@ use std::fmt;
 
 use strum::{EnumIter, EnumMessage, EnumString, IntoStaticStr};
 
-use super::{Dag, KnownBits, Signature, Value};
-use crate::machine::Instruction;
+use super::{Dag, KnownBits, SDValue, Signature};
+use crate::machine::InstrDesc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, EnumMessage, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -227,7 +227,7 @@ pub enum Op {
     Target(&'static TargetOp),
     /// An instruction that selection has chosen.
     #[strum(disabled)]
-    Machine(&'static Instruction),
+    Machine(&'static InstrDesc),
 }
 
 impl Op {
@@ -266,7 +266,7 @@ impl fmt::Display for Op {
     }
 }
 
-type AskKnownBits<'a> = dyn Fn(Value) -> KnownBits + 'a;
+type AskKnownBits<'a> = dyn Fn(SDValue) -> KnownBits + 'a;
 
 /// A target's own operation. Each is a `static`, so its address identifies it.
 #[derive(Debug)]
@@ -276,7 +276,7 @@ pub struct TargetOp {
     pub signature: Signature,
     pub commutative: bool,
     /// What is known of a result, given a way to ask the same of an operand.
-    pub known_bits: fn(&Dag, Value, &AskKnownBits) -> Option<KnownBits>,
+    pub known_bits: fn(&Dag, SDValue, &AskKnownBits) -> Option<KnownBits>,
 }
 
 impl PartialEq for TargetOp {

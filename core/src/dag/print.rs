@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{Dag, Detail, Extension, Indexing, Memory, Node, NodeId, Op, Type, Value};
+use super::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, Type};
 
 /// LLVM's indentation grows without bound, which makes the dump of a long chain quadratic in size.
 const DEEPEST_INDENT: usize = 32;
@@ -32,7 +32,7 @@ impl Dag {
         let node = &self[id];
         let types: Vec<String> = node.types.iter().map(Type::to_string).collect();
         let mut line = format!("{id}: {} = {}", types.join(","), node.title());
-        for (name, _) in node.promises.iter_names() {
+        for (name, _) in node.flags.iter_names() {
             line += &format!(" {}", name.to_lowercase());
         }
         line += &self.details(node);
@@ -44,7 +44,7 @@ impl Dag {
     }
 
     /// `t5:1`, or the whole node if it is a leaf.
-    pub fn operand_text(&self, value: Value) -> String {
+    pub fn operand_text(&self, value: SDValue) -> String {
         let node = &self[value];
         if node.is_leaf() {
             format!("{}:{}{}", node.title(), node.types[0], self.details(node))
@@ -53,7 +53,7 @@ impl Dag {
         }
     }
 
-    fn details(&self, node: &Node) -> String {
+    fn details(&self, node: &SDNode) -> String {
         match &node.detail {
             Detail::None | Detail::Condition(_) => String::new(),
             Detail::Int(int) => format!("<{int}>"),
@@ -69,7 +69,7 @@ impl Dag {
         }
     }
 
-    fn memory_details(&self, node: &Node, memory: &Memory) -> String {
+    fn memory_details(&self, node: &SDNode, memory: &MemOperand) -> String {
         let (verb, preposition) = if node.is_store() { ("store", "into") } else { ("load", "from") };
         let mut operand = format!("({}{verb} (s{})", if memory.volatile { "volatile " } else { "" }, memory.width);
         if let Some(name) = &memory.note.name {
@@ -101,7 +101,7 @@ impl Dag {
     }
 }
 
-impl Node {
+impl SDNode {
     /// The operation's name, or for a condition its own.
     pub fn title(&self) -> String {
         if let Detail::Condition(condition) = self.detail { condition.to_string() } else { self.op.to_string() }

@@ -4,12 +4,12 @@ use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::graph::MOST_RESULTS;
-use super::{Condition, Dag, Detail, Indexing, Memory, NodeId, Op, Sort, Type, Use, Value};
-use crate::int::Int;
+use super::{Condition, Dag, Detail, Indexing, MemOperand, NodeId, Op, SDValue, Sort, Type, Use};
 use crate::machine::Reg;
+use crate::support::int::Int;
 
 /// One value for each result of a node.
-pub type Values = SmallVec<[Value; MOST_RESULTS]>;
+pub type Values = SmallVec<[SDValue; MOST_RESULTS]>;
 /// A list that is nearly always short.
 pub type NodeIds = SmallVec<[NodeId; 8]>;
 
@@ -17,23 +17,23 @@ pub type NodeIds = SmallVec<[NodeId; 8]>;
 #[derive(Clone, Debug)]
 pub struct Access {
     pub id: NodeId,
-    pub chain: Value,
+    pub chain: SDValue,
     /// `None` for a load.
-    pub stored: Option<Value>,
-    pub address: Value,
-    pub memory: Memory,
+    pub stored: Option<SDValue>,
+    pub address: SDValue,
+    pub memory: MemOperand,
 }
 
 impl Dag {
-    pub fn op(&self, value: Value) -> Op {
+    pub fn op(&self, value: SDValue) -> Op {
         self[value].op
     }
 
-    pub fn type_of(&self, value: Value) -> Type {
+    pub fn type_of(&self, value: SDValue) -> Type {
         self[value].types[value.result as usize]
     }
 
-    pub fn width(&self, value: Value) -> u32 {
+    pub fn width(&self, value: SDValue) -> u32 {
         self.type_of(value).width()
     }
 
@@ -42,44 +42,44 @@ impl Dag {
     }
 
     /// The first `N` operands.
-    pub fn operands<const N: usize>(&self, id: NodeId) -> [Value; N] {
+    pub fn operands<const N: usize>(&self, id: NodeId) -> [SDValue; N] {
         std::array::from_fn(|index| self[id].operands[index])
     }
 
     /// The first `N` operands, if the value is the first result of an `op` node.
-    pub fn as_op<const N: usize>(&self, value: Value, op: Op) -> Option<[Value; N]> {
+    pub fn as_op<const N: usize>(&self, value: SDValue, op: Op) -> Option<[SDValue; N]> {
         (value.result == 0 && self.op(value) == op).then(|| self.operands(value.node))
     }
 
     /// The number in a `Constant` or a `TargetConstant`.
-    pub fn as_constant(&self, value: Value) -> Option<&Int> {
+    pub fn as_constant(&self, value: SDValue) -> Option<&Int> {
         if let Detail::Int(int) = &self[value].detail { Some(int) } else { None }
     }
 
-    pub fn as_signed(&self, value: Value) -> Option<i64> {
+    pub fn as_signed(&self, value: SDValue) -> Option<i64> {
         self.as_constant(value)?.to_i64()
     }
 
-    pub fn as_unsigned(&self, value: Value) -> Option<u32> {
+    pub fn as_unsigned(&self, value: SDValue) -> Option<u32> {
         self.as_constant(value)?.to_u32()
     }
 
-    pub fn is_zero(&self, value: Value) -> bool {
+    pub fn is_zero(&self, value: SDValue) -> bool {
         self.as_constant(value).is_some_and(Int::is_zero)
     }
 
-    pub fn as_register(&self, value: Value) -> Option<Reg> {
+    pub fn as_register(&self, value: SDValue) -> Option<Reg> {
         if let Detail::Register(register) = self[value].detail { Some(register) } else { None }
     }
 
     /// The condition in an operand that the signature says is a `CondCode`.
-    pub fn condition(&self, value: Value) -> Condition {
+    pub fn condition(&self, value: SDValue) -> Condition {
         let Detail::Condition(condition) = self[value].detail else { unreachable!("{value} is not a condition") };
         condition
     }
 
     /// The width in an operand that the signature says is a `ValueType`.
-    pub fn named_width(&self, value: Value) -> u32 {
+    pub fn named_width(&self, value: SDValue) -> u32 {
         let Detail::Width(width) = self[value].detail else { unreachable!("{value} is not a type") };
         width
     }
@@ -103,12 +103,12 @@ impl Dag {
     }
 
     /// The load that gives this value, if it is not indexed.
-    pub fn as_load(&self, value: Value) -> Option<Access> {
+    pub fn as_load(&self, value: SDValue) -> Option<Access> {
         (value.result == 0 && self.op(value) == Op::Load).then(|| self.as_access(value.node))?
     }
 
     /// Whether the value is the condition flags.
-    pub fn is_flags(&self, value: Value) -> bool {
+    pub fn is_flags(&self, value: SDValue) -> bool {
         match self.op(value) {
             Op::Target(op) => op.signature.results.get(value.result as usize) == Some(&Sort::Flags),
             Op::Machine(instruction) => value.result as usize == instruction.def_count() && self.width(value) > 0,
@@ -116,7 +116,7 @@ impl Dag {
         }
     }
 
-    pub fn chain_result(&self, id: NodeId) -> Option<Value> {
+    pub fn chain_result(&self, id: NodeId) -> Option<SDValue> {
         self[id].types.iter().position(|ty| *ty == Type::Chain).map(|result| id.result(result))
     }
 
@@ -125,7 +125,7 @@ impl Dag {
         self[id].operands.last().filter(|last| self.type_of(**last) == Type::Glue).map(|last| last.node)
     }
 
-    pub fn uses_of(&self, value: Value) -> impl Iterator<Item = Use> {
+    pub fn uses_of(&self, value: SDValue) -> impl Iterator<Item = Use> {
         self.uses(value.node).iter().copied().filter(move |at| self[*at] == value)
     }
 
@@ -137,11 +137,11 @@ impl Dag {
         users
     }
 
-    pub fn is_used(&self, value: Value) -> bool {
+    pub fn is_used(&self, value: SDValue) -> bool {
         self.use_count(value) > 0
     }
 
-    pub fn has_one_use(&self, value: Value) -> bool {
+    pub fn has_one_use(&self, value: SDValue) -> bool {
         self.use_count(value) == 1
     }
 

@@ -7,8 +7,8 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::read_details::{details, split_outside_brackets};
-use super::{Dag, Detail, Node, NodeId, Op, Origin, Promises, Type, Value};
-use crate::error::{Error, Result};
+use super::{Dag, Detail, NodeFlags, NodeId, Op, Origin, SDNode, SDValue, Type};
+use crate::support::error::{Error, Result};
 
 /// Tables are indexed by id, so one huge id would be as costly as that many nodes.
 const HIGHEST_ID: u32 = 1 << 18;
@@ -18,7 +18,7 @@ pub type Resolver<'a> = &'a dyn Fn(&str) -> Option<Op>;
 
 struct Line<'a> {
     id: NodeId,
-    node: Node,
+    node: SDNode,
     operands: Vec<&'a str>,
 }
 
@@ -100,21 +100,21 @@ impl<'a> Reader<'a> {
         let name_end =
             rest.match_indices([' ', '\t', '<', '\'', ':']).map(|(at, _)| at).find(|at| !is_in_path(rest, *at));
         let (name, mut rest) = rest.split_at(name_end.unwrap_or(rest.len()));
-        let mut promises = Promises::empty();
+        let mut flags = NodeFlags::empty();
         while let Some((promise, after)) = promise(rest) {
-            (promises, rest) = (promises | promise, after);
+            (flags, rest) = (flags | promise, after);
         }
         let (mut node, operands) = self.node(name, &types, rest)?;
-        (node.promises, node.origin) = (promises, Origin { order, span: self.span(line).into() });
+        (node.flags, node.origin) = (flags, Origin { order, span: self.span(line).into() });
         let operands =
             split_outside_brackets(operands, ',').into_iter().map(str::trim).filter(|operand| !operand.is_empty());
         Ok(Line { id, node, operands: operands.collect() })
     }
 
     /// The node without its operands, and the text after its details.
-    fn node(&self, name: &str, types: &[Type], rest: &'a str) -> Result<(Node, &'a str)> {
+    fn node(&self, name: &str, types: &[Type], rest: &'a str) -> Result<(SDNode, &'a str)> {
         if let Ok(condition) = name.parse() {
-            return Ok((Node::new(Op::CondCode, &[Type::Other], &[]).with(Detail::Condition(condition)), rest));
+            return Ok((SDNode::new(Op::CondCode, &[Type::Other], &[]).with(Detail::Condition(condition)), rest));
         }
         let current = match name {
             "ARMISD::RET_FLAG" => "ARMISD::RET_GLUE",
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
             self.error(if rest.trim().is_empty() { name } else { rest.trim() }, format!("expected {expected}"))
         })?;
         let types = if matches!(op, Op::BasicBlock | Op::ValueType) { &[Type::Other] } else { types };
-        Ok((Node::new(op, types, &[]).with(detail), after))
+        Ok((SDNode::new(op, types, &[]).with(detail), after))
     }
 
     fn add(&self, dag: &mut Dag, line: &mut Line<'a>) -> Result<()> {
@@ -146,7 +146,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `Constant:i32<4>`
-    fn leaf(&self, dag: &mut Dag, text: &'a str) -> Result<Value> {
+    fn leaf(&self, dag: &mut Dag, text: &'a str) -> Result<SDValue> {
         let expected = || self.error(text, "expected an operand such as `t5`, `t5:1` or `Constant:i32<4>`".into());
         let (name, rest) = text.split_once(':').ok_or_else(expected)?;
         let (ty, rest) = rest.split_at(rest.find(|letter: char| !letter.is_ascii_alphanumeric()).unwrap_or(rest.len()));
@@ -187,17 +187,17 @@ fn is_in_path(text: &str, at: usize) -> bool {
     text[at..].starts_with("::") || text[at..].starts_with(':') && text[..at].ends_with(':')
 }
 
-fn promise(text: &str) -> Option<(Promises, &str)> {
+fn promise(text: &str) -> Option<(NodeFlags, &str)> {
     let (word, rest) = text.strip_prefix([' ', '\t'])?.trim_start().split_once([' ', '\t'])?;
     let after = &text[text.len() - rest.len() - 1..];
-    Some((Promises::from_name(&word.to_uppercase()).or((word == "nneg").then(Promises::empty))?, after))
+    Some((NodeFlags::from_name(&word.to_uppercase()).or((word == "nneg").then(NodeFlags::empty))?, after))
 }
 
 fn node_id(text: &str) -> Option<NodeId> {
     text.trim().strip_prefix('t')?.parse().ok().map(NodeId)
 }
 
-fn reference(text: &str) -> Option<Value> {
+fn reference(text: &str) -> Option<SDValue> {
     let (id, result) = text.split_once(':').unwrap_or((text, "0"));
-    Some(Value { node: node_id(id)?, result: result.parse().ok()? })
+    Some(SDValue { node: node_id(id)?, result: result.parse().ok()? })
 }

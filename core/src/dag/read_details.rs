@@ -2,9 +2,9 @@
 
 use num_bigint::BigInt;
 
-use super::{Detail, Extension, Indexing, Memory, Note, Op, Slot, Symbol, Type};
-use crate::int::Int;
+use super::{Detail, Extension, Indexing, MemOperand, Note, Op, Slot, Symbol, Type};
 use crate::machine::{BlockId, FrameIndex, PhysReg, Reg, STACK_ALIGN, VReg};
+use crate::support::int::Int;
 
 /// The detail and the text after it, or else what was expected.
 pub fn details(op: Op, ty: Type, text: &str) -> Result<(Detail, &str), &'static str> {
@@ -107,7 +107,7 @@ fn memory(text: &str) -> Option<Detail> {
         name: after.get(3).map(|name| (*name).into()),
         offset: after.get(5).and_then(|offset| offset.parse::<u16>().ok()).map_or(0, u32::from),
     };
-    let mut memory = Memory { volatile: before.contains(&"volatile"), note, ..Memory::new(bits, align) };
+    let mut memory = MemOperand { volatile: before.contains(&"volatile"), note, ..MemOperand::new(bits, align) };
     for part in &parts[1..] {
         match part.split_whitespace().collect::<Vec<&str>>()[..] {
             ["<pre-inc>"] => memory.indexing = Indexing::Pre,

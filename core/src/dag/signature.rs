@@ -2,7 +2,7 @@
 //!
 //! One table serves the verifier, the type check of rules, and the port names in the picture.
 
-use super::{Node, Op, Type};
+use super::{Op, SDNode, Type};
 use crate::machine::Effects;
 
 /// What may stand in one place of a node.
@@ -104,7 +104,7 @@ impl Op {
     }
 }
 
-impl Node {
+impl SDNode {
     /// The operation's signature, with the updated address that an indexed access also gives.
     pub fn signature(&self) -> Option<Signature> {
         let signature = self.op.signature()?;

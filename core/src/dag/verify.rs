@@ -7,7 +7,7 @@
 //! - there is no cycle, and the root is a chain.
 
 use super::graph::MOST_RESULTS;
-use super::{Dag, Detail, Node, NodeId, Op, Signature, Sort, Type, Use};
+use super::{Dag, Detail, NodeId, Op, SDNode, Signature, Sort, Type, Use};
 use crate::machine::{PhysReg, Reg};
 
 /// The node at fault, and what is wrong with it.
@@ -50,7 +50,7 @@ impl Dag {
     }
 
     /// Whether the node is well formed. It need not be in the graph yet, but its operands must.
-    pub fn check_node(&self, node: &Node) -> Result<(), String> {
+    pub fn check_node(&self, node: &SDNode) -> Result<(), String> {
         if !(1..=MOST_RESULTS).contains(&node.types.len()) {
             return Err(format!("must have from 1 to {MOST_RESULTS} results"));
         }
@@ -74,7 +74,7 @@ impl Dag {
     }
 
     /// Flags have the type of a word, but live in a different register, so the two must never mix.
-    fn check_flags(&self, node: &Node, signature: Signature) -> Result<(), String> {
+    fn check_flags(&self, node: &SDNode, signature: Signature) -> Result<(), String> {
         let sets_flags =
             node.op == Op::CopyToReg && self.as_register(node.operands[1]) == Some(Reg::Physical(PhysReg::FLAGS));
         for (index, ((name, sort), operand)) in signature.operands.iter().zip(&node.operands).enumerate() {
@@ -87,7 +87,7 @@ impl Dag {
         Ok(())
     }
 
-    fn check_widths(&self, node: &Node) -> Result<(), String> {
+    fn check_widths(&self, node: &SDNode) -> Result<(), String> {
         let width = node.types[0].width();
         let of = |index: usize| self.width(node.operands[index]);
         let in_memory = node.memory().map_or(u32::MAX, |memory| memory.width);

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Linkage, Symbol};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// How the labels that the back end makes go on after `.L`. A number follows.
 const LABEL_PREFIXES: [&str; 5] = ["BB", "CPI", "JTI", "func_end", "tmp"];

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::{Abi, Instruction, SymbolId, TypeId, index_type};
-use crate::error::Span;
-use crate::int::Int;
+use crate::support::error::Span;
+use crate::support::int::Int;
 
 index_type!(
     /// A parameter, the result of an instruction or a phi, or a constant.

@@ -6,8 +6,8 @@ use smallvec::{SmallVec, smallvec};
 use strum::{EnumString, IntoStaticStr};
 
 use super::{Argument, Intrinsic, ValueId};
-use crate::error::Span;
-use crate::int::Int;
+use crate::support::error::Span;
+use crate::support::int::Int;
 
 #[derive(Clone, Debug)]
 pub struct Instruction {

@@ -4,8 +4,8 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use super::{Body, Types, index_type};
-use crate::error::{Error, Result, Span};
-use crate::int::Int;
+use crate::support::error::{Error, Result, Span};
+use crate::support::int::Int;
 
 index_type!(SymbolId);
 

@@ -7,7 +7,7 @@
 //! As in LLVM, the last rule does not apply to blocks that can never run.
 
 use super::{BlockId, Body, Dominators, ValueId};
-use crate::error::{Error, Result, Span};
+use crate::support::error::{Error, Result, Span};
 
 pub fn control_flow(body: &Body) -> Result<()> {
     edges(body)?;

@@ -4,7 +4,8 @@ use serde::Deserialize;
 
 use super::amount::Amount;
 use super::format::Elsewhere;
-use crate::trace::{Kind, Phase};
+use crate::request::Phase;
+use crate::trace::Kind;
 
 /// Each list is complete, and in order unless it says otherwise.
 #[derive(Debug, Deserialize)]

@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use strum::VariantArray;
 
-use crate::error::{Error, Result};
+use crate::request::switches::{SWITCHES, Switch};
 use crate::request::{Request, TargetName};
-use crate::switches::{SWITCHES, Switch};
+use crate::support::error::{Error, Result};
 use crate::target::ActionCell;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::claim::Claim;
+use crate::request::Phase;
 use crate::request::TargetName;
-use crate::trace::{Kind, Phase};
+use crate::trace::Kind;
 use crate::view::EdgeKind;
 
 pub const FORMAT_VERSION: u32 = 1;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::parse;
 use super::prose::{Prose, Setting, render};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 #[derive(Debug)]
 pub struct Glossary {

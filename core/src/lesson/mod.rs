@@ -27,10 +27,10 @@ pub use format::Panel;
 pub use glossary::{Glossary, Term};
 pub use prose::{Prose, Tag};
 
-use crate::error::{Error, Result};
 use crate::request::Request;
+use crate::request::switches::Switch;
 use crate::run::Input;
-use crate::switches::Switch;
+use crate::support::error::{Error, Result};
 use crate::view::NodeName;
 use claim::Claim;
 use format::{FrontMatter, Section, Setup};

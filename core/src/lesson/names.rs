@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::Lesson;
 use super::format::{At, NodeDescription};
 use super::moment::{Compile, Moment};
-use crate::dag::{Edit, Node, NodeId};
-use crate::error::{Error, Result};
-use crate::trace::{Delta, Phase, Step};
+use crate::dag::{Edit, NodeId, SDNode};
+use crate::request::Phase;
+use crate::support::error::{Error, Result};
+use crate::trace::{Delta, Step};
 use crate::view::{Anchor, NodeName};
 
 impl Lesson {
@@ -52,7 +53,7 @@ impl Compile {
         chosen.copied().ok_or_else(|| Error::new(format!("{} nodes fit the description of `{name}`", fitting.len())))
     }
 
-    fn fits(&self, description: &NodeDescription, node: &Node) -> bool {
+    fn fits(&self, description: &NodeDescription, node: &SDNode) -> bool {
         let defines = |name: &str| {
             let source = &self.request.source;
             let before = &source[..source.floor_char_boundary(node.origin.span.start as usize)];

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use super::format::{FORMAT_VERSION, FrontMatter, Section};
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const MOST_SCREENS: usize = 100;
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::glossary::{Glossary, Term};
 use super::moment::Moment;
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 const DEEPEST_NESTING: usize = 32;
 

@@ -8,9 +8,9 @@ use super::amount::Amount;
 use super::claim::Claim;
 use super::format::Elsewhere;
 use super::moment::Moment;
-use crate::dag::{Edit, Node, NodeId, Type};
-use crate::error::{Error, Result};
+use crate::dag::{Edit, NodeId, SDNode, Type};
 use crate::machine::plain_lines;
+use crate::support::error::{Error, Result};
 use crate::trace::replay::Replay;
 use crate::trace::{Delta, Kind, Step, UnitState, WorklistEdit};
 
@@ -68,7 +68,7 @@ impl Claim {
                 compare("the node", found, format!("{id}: {}", with_ids(is, moment)?))
             }
             Claim::Op { node, is } => {
-                compare("the operation", &dag.get(moment.node(node)?).map_or("gone".to_owned(), Node::title), is)
+                compare("the operation", &dag.get(moment.node(node)?).map_or("gone".to_owned(), SDNode::title), is)
             }
             Claim::Gone(name) => holds(!dag.contains(moment.node(name)?), || format!("`{name}` is in the graph")),
             Claim::Uses { node, operand } => {
@@ -87,8 +87,8 @@ impl Claim {
             }
             Claim::KnownBits { node, end } => compare("what is known", &moment.low_bits(node, end.len())?, end),
             Claim::Count { op, r#type, is } => {
-                let has_type = |node: &Node, name: &str| node.types.iter().any(|it: &Type| it.to_string() == name);
-                let fits = |node: &&Node| {
+                let has_type = |node: &SDNode, name: &str| node.types.iter().any(|it: &Type| it.to_string() == name);
+                let fits = |node: &&SDNode| {
                     op.as_ref().map_or(!node.is_leaf(), |op| node.title() == *op)
                         && r#type.as_ref().is_none_or(|name| has_type(node, name))
                 };

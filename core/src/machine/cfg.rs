@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::{BlockId, Effects, Function, Inst, Operand};
+use super::{BlockId, Effects, MachineFunction, MachineInstr, MachineOperand};
 use crate::trace::Recorder;
 
 type Blocks = SmallVec<[BlockId; 4]>;
@@ -39,9 +39,9 @@ pub enum Exit {
 
 const UNREACHED: u32 = u32::MAX;
 
-impl Function {
+impl MachineFunction {
     pub fn exit(&self, block: BlockId) -> Exit {
-        let target = |inst: &Inst| inst.has(Effects::BRANCH).then(|| inst.operands[0].block())?;
+        let target = |inst: &MachineInstr| inst.has(Effects::BRANCH).then(|| inst.operands[0].block())?;
         let mut from_the_end = self.insts(block).iter().rev();
         let Some(otherwise) = from_the_end.next().and_then(target) else { return Exit::Other };
         match from_the_end.next().and_then(|inst| Some((inst, target(inst)?))) {
@@ -56,10 +56,10 @@ impl Function {
     }
 
     /// The blocks that a branch may jump to.
-    pub fn targets<'a>(&'a self, branch: &'a Inst) -> &'a [BlockId] {
+    pub fn targets<'a>(&'a self, branch: &'a MachineInstr) -> &'a [BlockId] {
         let targets = branch.operands.iter().find_map(|operand| match operand {
-            Operand::Block(block) => Some(std::slice::from_ref(block)),
-            Operand::JumpTable(table) => Some(&self.jump_tables[*table as usize][..]),
+            MachineOperand::Block(block) => Some(std::slice::from_ref(block)),
+            MachineOperand::JumpTable(table) => Some(&self.jump_tables[*table as usize][..]),
             _ => None,
         });
         targets.unwrap_or_default()
@@ -75,7 +75,7 @@ impl Function {
 
             let targets: Vec<BlockId> = self.targets(branch).iter().map(|&target| new(target)).collect();
             match branch.operands.last() {
-                Some(&Operand::JumpTable(table)) => self.jump_tables[table as usize] = targets,
+                Some(&MachineOperand::JumpTable(table)) => self.jump_tables[table as usize] = targets,
                 _ => self.change(block, at, recorder, |branch| branch.operands[0] = targets[0].into()),
             }
         }
@@ -83,7 +83,7 @@ impl Function {
 }
 
 impl Cfg {
-    pub fn new(function: &Function) -> Cfg {
+    pub fn new(function: &MachineFunction) -> Cfg {
         let count = function.blocks.len();
         let mut cfg = Cfg {
             order: Vec::with_capacity(count),

@@ -6,20 +6,21 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Frame, FrameIndex, Instruction, Reg, RegSet, VReg};
-use crate::dag::{Memory, NodeId};
+use super::MemOperand;
+use super::{Frame, FrameIndex, InstrDesc, Reg, RegSet, VReg};
+use crate::support::ids::NodeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BlockId(pub u32);
 
 #[derive(Clone, Debug, Default)]
-pub struct Function {
+pub struct MachineFunction {
     /// As the assembler spells it.
     pub name: Arc<str>,
     /// Its place in the module, which keeps its labels apart from other functions'.
     pub number: u32,
     /// By id. The first is the entry, and no branch leads to it.
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<MachineBasicBlock>,
     /// The blocks as they are listed. Empty stands for all of them, by id.
     pub order: Vec<BlockId>,
     pub frame: Frame,
@@ -28,22 +29,22 @@ pub struct Function {
 }
 
 #[derive(Clone, Debug, Default)]
-pub struct Block {
+pub struct MachineBasicBlock {
     pub name: Arc<str>,
-    pub insts: Vec<Inst>,
+    pub insts: Vec<MachineInstr>,
 }
 
 /// One instruction with its operands.
 #[derive(Clone, Debug)]
-pub struct Inst {
-    pub instruction: &'static Instruction,
+pub struct MachineInstr {
+    pub instruction: &'static InstrDesc,
     /// In the order of `instruction.operands`.
-    pub operands: SmallVec<[Operand; 4]>,
+    pub operands: SmallVec<[MachineOperand; 4]>,
     /// The registers that hold a call's arguments, or the function's results at a return.
     pub implicit_uses: RegSet,
     /// The registers that hold a call's results.
     pub implicit_defs: RegSet,
-    pub memory: Option<Arc<Memory>>,
+    pub memory: Option<Arc<MemOperand>>,
     /// The block's DAG and the node that this came from.
     pub origin: Option<(BlockId, NodeId)>,
     /// The test that the flags must pass for it to run, as in `addeq`. Only `finish` sets this.
@@ -61,7 +62,7 @@ pub enum Spill {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Operand {
+pub enum MachineOperand {
     Reg(Reg),
     Immediate(i32),
     Slot(FrameIndex),
@@ -104,7 +105,7 @@ pub enum CodeEdit {
         block: BlockId,
         at: u32,
         removed: u32,
-        inserted: Box<[Inst]>,
+        inserted: Box<[MachineInstr]>,
     },
     /// The blocks that remain, in their new order.
     Order(Box<[BlockId]>),
@@ -118,8 +119,8 @@ impl BlockId {
     }
 }
 
-impl Function {
-    pub fn insts(&self, block: BlockId) -> &[Inst] {
+impl MachineFunction {
+    pub fn insts(&self, block: BlockId) -> &[MachineInstr] {
         &self.blocks[block.index()].insts
     }
 
@@ -129,7 +130,7 @@ impl Function {
     }
 
     /// The instructions of every block.
-    pub fn all_insts(&self) -> impl Iterator<Item = &Inst> {
+    pub fn all_insts(&self) -> impl Iterator<Item = &MachineInstr> {
         self.blocks.iter().flat_map(|block| &block.insts)
     }
 
@@ -144,7 +145,7 @@ impl Function {
                 if !self.order.is_empty() {
                     self.order.push(BlockId(self.blocks.len() as u32));
                 }
-                self.blocks.push(Block { name: name.clone(), insts: Vec::new() });
+                self.blocks.push(MachineBasicBlock { name: name.clone(), insts: Vec::new() });
             }
             CodeEdit::Order(order) => self.order = order.to_vec(),
             CodeEdit::Splice { block, at, removed, inserted } => {
@@ -156,12 +157,12 @@ impl Function {
     }
 }
 
-impl Inst {
-    pub fn new(instruction: &'static Instruction, operands: impl IntoIterator<Item = Operand>) -> Inst {
+impl MachineInstr {
+    pub fn new(instruction: &'static InstrDesc, operands: impl IntoIterator<Item = MachineOperand>) -> MachineInstr {
         let (implicit_uses, implicit_defs) = Default::default();
         let mut list = SmallVec::new();
         operands.into_iter().for_each(|operand| list.push(operand));
-        Inst {
+        MachineInstr {
             instruction,
             operands: list,
             implicit_uses,

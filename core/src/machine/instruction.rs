@@ -2,7 +2,7 @@
 
 /// Each is a `static`, so its address identifies it.
 #[derive(Debug)]
-pub struct Instruction {
+pub struct InstrDesc {
     /// As in LLVM, where it has the same instruction.
     pub name: &'static str,
     pub meaning: &'static str,
@@ -73,7 +73,7 @@ bitflags::bitflags! {
     }
 }
 
-impl Instruction {
+impl InstrDesc {
     /// Whether it has any of these effects.
     pub fn has(&self, effects: Effects) -> bool {
         self.effects.intersects(effects)
@@ -85,7 +85,7 @@ impl Instruction {
 
     pub const fn count_results(shape: Shape) -> usize {
         match shape {
-            [(_, Role::Def | Role::EarlyDef), rest @ ..] => 1 + Instruction::count_results(rest),
+            [(_, Role::Def | Role::EarlyDef), rest @ ..] => 1 + InstrDesc::count_results(rest),
             _ => 0,
         }
     }
@@ -101,15 +101,15 @@ impl Role {
     }
 }
 
-impl PartialEq for Instruction {
-    fn eq(&self, other: &Instruction) -> bool {
+impl PartialEq for InstrDesc {
+    fn eq(&self, other: &InstrDesc) -> bool {
         std::ptr::eq(self, other)
     }
 }
 
-impl Eq for Instruction {}
+impl Eq for InstrDesc {}
 
-impl std::hash::Hash for Instruction {
+impl std::hash::Hash for InstrDesc {
     fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
         std::ptr::hash(self, state);
     }
@@ -122,17 +122,17 @@ macro_rules! instructions {
         $(
             #[doc = $meaning]
             #[allow(non_upper_case_globals, reason = "the names are LLVM's")]
-            pub static $name: $crate::machine::Instruction = $crate::machine::Instruction {
+            pub static $name: $crate::machine::InstrDesc = $crate::machine::InstrDesc {
                 name: stringify!($name),
                 meaning: $meaning,
                 assembly: $assembly,
                 operands: $shape,
-                results: $crate::machine::Instruction::count_results($shape),
+                results: $crate::machine::InstrDesc::count_results($shape),
                 effects: $crate::machine::Effects::empty()$($(.union($crate::machine::Effects::$effect))+)?,
             };
         )*
         #[allow(dead_code, reason = "only the emulator's test lists the instructions that `finish` makes")]
-        pub static ALL: &[&$crate::machine::Instruction] = &[$(&$name),*];
+        pub static ALL: &[&$crate::machine::InstrDesc] = &[$(&$name),*];
     };
 }
 pub(crate) use instructions;

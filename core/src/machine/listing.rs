@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Write};
 
-use super::{BlockId, FrameIndex, Function, Inst, Operand, Reg, Spill, directive};
+use super::{BlockId, FrameIndex, MachineFunction, MachineInstr, MachineOperand, Reg, Spill, directive};
 use crate::dag::NodeId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,7 @@ pub struct Line {
 /// Where a comment starts, as in llc's output.
 const COMMENT_COLUMN: usize = 40;
 
-impl Function {
+impl MachineFunction {
     pub fn listing(&self) -> Vec<Line> {
         let is_target = self.branch_targets();
         let mut lines = Vec::new();
@@ -25,7 +25,7 @@ impl Function {
             let mut text = String::new();
             self.write_heading(block, is_target[block.index()], &mut text);
             lines.push(Line { text, block, index: None, origin: None });
-            let line = |(inst, index): (&Inst, _)| Line {
+            let line = |(inst, index): (&MachineInstr, _)| Line {
                 text: self.text(inst),
                 block,
                 index: Some(index),
@@ -37,7 +37,7 @@ impl Function {
     }
 
     /// An instruction as it is quoted in a sentence.
-    pub fn quote(&self, inst: &Inst) -> String {
+    pub fn quote(&self, inst: &MachineInstr) -> String {
         let text = self.text(inst);
         let code = text.find("\t@").map_or(&*text, |comment| &text[..comment]);
         ["`", &code.trim().replace('\t', " "), "`"].concat()
@@ -58,7 +58,7 @@ impl Function {
         out
     }
 
-    fn text(&self, inst: &Inst) -> String {
+    fn text(&self, inst: &MachineInstr) -> String {
         let mut out = String::with_capacity(COMMENT_COLUMN);
         Text { function: self.number, inst }.write(&mut out);
         out
@@ -72,9 +72,9 @@ impl Function {
         let mut is_target = vec![false; self.blocks.len()];
         for operand in self.all_insts().flat_map(|inst| &inst.operands) {
             match operand {
-                Operand::Block(block) if block.index() < is_target.len() => is_target[block.index()] = true,
+                MachineOperand::Block(block) if block.index() < is_target.len() => is_target[block.index()] = true,
                 // A replayed function has no tables, so any block might be in this one.
-                Operand::JumpTable(_) => return vec![true; self.blocks.len()],
+                MachineOperand::JumpTable(_) => return vec![true; self.blocks.len()],
                 _ => {}
             }
         }
@@ -96,7 +96,7 @@ impl Function {
     }
 }
 
-impl fmt::Display for Function {
+impl fmt::Display for MachineFunction {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&self.assembly())
     }
@@ -114,7 +114,7 @@ impl fmt::Display for FrameIndex {
 
 struct Text<'a> {
     function: u32,
-    inst: &'a Inst,
+    inst: &'a MachineInstr,
 }
 
 impl Text<'_> {
@@ -191,17 +191,17 @@ impl Text<'_> {
     fn operand(&self, index: usize, out: &mut String) {
         let choices = self.inst.instruction.operands.get(index).map_or(&[][..], |(_, role)| role.choices());
         match &self.inst.operands[index] {
-            Operand::Reg(Reg::Physical(register)) => out.push_str(register.name()),
-            Operand::Reg(value) => append(out, format_args!("{value}")),
-            Operand::Immediate(number) => match choices.get(*number as usize) {
+            MachineOperand::Reg(Reg::Physical(register)) => out.push_str(register.name()),
+            MachineOperand::Reg(value) => append(out, format_args!("{value}")),
+            MachineOperand::Immediate(number) => match choices.get(*number as usize) {
                 Some(choice) => out.push_str(choice),
                 None => append(out, format_args!("{number}")),
             },
-            Operand::Slot(slot) => append(out, format_args!("{slot}")),
-            Operand::Symbol(name, 0) => out.push_str(name),
-            Operand::Symbol(name, offset) => append(out, format_args!("{name}{offset:+}")),
-            Operand::Block(block) => append(out, format_args!(".LBB{}_{}", self.function, block.0)),
-            Operand::JumpTable(table) => append(out, format_args!("%jump-table.{table}")),
+            MachineOperand::Slot(slot) => append(out, format_args!("{slot}")),
+            MachineOperand::Symbol(name, 0) => out.push_str(name),
+            MachineOperand::Symbol(name, offset) => append(out, format_args!("{name}{offset:+}")),
+            MachineOperand::Block(block) => append(out, format_args!(".LBB{}_{}", self.function, block.0)),
+            MachineOperand::JumpTable(table) => append(out, format_args!("%jump-table.{table}")),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::{BitOr, Sub};
 
-use super::{BlockId, Cfg, Effects, Function, Inst, Operand, RegSet};
+use super::{BlockId, Cfg, Effects, MachineFunction, MachineInstr, MachineOperand, RegSet};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Live {
@@ -16,7 +16,7 @@ impl Live {
     }
 
     /// What is live before an instruction, when `self` is live after it.
-    pub fn before(self, inst: &Inst) -> Live {
+    pub fn before(self, inst: &MachineInstr) -> Live {
         if inst.only_if.is_some() { self | inst.reads() } else { (self - inst.writes()) | inst.reads() }
     }
 }
@@ -35,14 +35,14 @@ impl Sub for Live {
     }
 }
 
-impl Inst {
+impl MachineInstr {
     pub fn reads(&self) -> Live {
-        let named: RegSet = self.inputs().iter().filter_map(Operand::physical).collect();
+        let named: RegSet = self.inputs().iter().filter_map(MachineOperand::physical).collect();
         Live { registers: named | self.implicit_uses, flags: self.has(Effects::READS_FLAGS) }
     }
 
     pub fn writes(&self) -> Live {
-        let named: RegSet = self.results().iter().filter_map(Operand::physical).collect();
+        let named: RegSet = self.results().iter().filter_map(MachineOperand::physical).collect();
         let clobbered = if self.has(Effects::CALL) { RegSet::CALL_CLOBBERED } else { RegSet::EMPTY };
         Live { registers: named | self.implicit_defs | clobbered, flags: self.has(Effects::WRITES_FLAGS) }
     }
@@ -54,19 +54,23 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn new(function: &Function, cfg: &Cfg) -> Liveness {
+    pub fn new(function: &MachineFunction, cfg: &Cfg) -> Liveness {
         Liveness::solve(function, cfg, |inst| (inst.reads(), inst.writes()))
     }
 
     /// It knows nothing of registers, and is much quicker.
-    pub fn of_flags(function: &Function, cfg: &Cfg) -> Liveness {
+    pub fn of_flags(function: &MachineFunction, cfg: &Cfg) -> Liveness {
         let flags_if = |flags| Live { registers: RegSet::EMPTY, flags };
         Liveness::solve(function, cfg, |inst| {
             (flags_if(inst.has(Effects::READS_FLAGS)), flags_if(inst.has(Effects::WRITES_FLAGS)))
         })
     }
 
-    fn solve(function: &Function, cfg: &Cfg, reads_and_writes: impl Fn(&Inst) -> (Live, Live)) -> Liveness {
+    fn solve(
+        function: &MachineFunction,
+        cfg: &Cfg,
+        reads_and_writes: impl Fn(&MachineInstr) -> (Live, Live),
+    ) -> Liveness {
         let mut at_start = vec![Live::default(); function.blocks.len()];
         let (mut at_end, mut written) = (at_start.clone(), at_start.clone());
         for &block in &cfg.order {
@@ -105,7 +109,7 @@ impl Liveness {
     }
 
     /// Whether the flags are live before each instruction of a block, and last at its end.
-    pub fn flags_through(&self, function: &Function, block: BlockId) -> Vec<bool> {
+    pub fn flags_through(&self, function: &MachineFunction, block: BlockId) -> Vec<bool> {
         let insts = function.insts(block);
         let mut live = vec![self.at_end(block).flags; insts.len() + 1];
         for (at, inst) in insts.iter().enumerate().rev() {
@@ -115,7 +119,7 @@ impl Liveness {
     }
 
     /// What is live before each instruction of a block, and last at its end.
-    pub fn through(&self, function: &Function, block: BlockId) -> Vec<Live> {
+    pub fn through(&self, function: &MachineFunction, block: BlockId) -> Vec<Live> {
         let insts = function.insts(block);
         let mut live = vec![self.at_end(block); insts.len() + 1];
         for (at, inst) in insts.iter().enumerate().rev() {

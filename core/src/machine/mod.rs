@@ -7,7 +7,7 @@ mod function;
 mod instruction;
 mod listing;
 mod liveness;
-mod patch;
+mod mem_operand;
 pub mod pseudo;
 mod query;
 mod register;
@@ -16,12 +16,9 @@ pub use cfg::{Cfg, Exit};
 pub use frame::*;
 pub use function::*;
 pub(crate) use instruction::instructions;
-pub use instruction::{ANY_NUMBER, Effects, Instruction, Range, Role, Shape};
+pub use instruction::{ANY_NUMBER, Effects, InstrDesc, Range, Role, Shape};
 pub use listing::plain_lines;
 pub use liveness::{Live, Liveness};
-pub use patch::Patch;
+pub use mem_operand::{Extension, Indexing, MemOperand, Note, common_alignment};
 pub(crate) use query::inst;
 pub use register::*;
-
-#[cfg(test)]
-pub mod tests;

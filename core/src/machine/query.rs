@@ -1,17 +1,17 @@
 //! Questions about one instruction, and a short way to make one.
 
-use super::{BlockId, Effects, FrameIndex, Inst, Operand, PhysReg, Reg, Role, VReg, pseudo};
+use super::{BlockId, Effects, FrameIndex, MachineInstr, MachineOperand, PhysReg, Reg, Role, VReg, pseudo};
 
-/// `inst!(ADDri, dst, left, 4)` makes an `Inst` from anything that converts to operands.
+/// `inst!(ADDri, dst, left, 4)` makes an `MachineInstr` from anything that converts to operands.
 macro_rules! inst {
     ($instruction:expr $(, $operand:expr)* $(,)?) => {
-        $crate::machine::Inst::new(&$instruction, [$($crate::machine::Operand::from($operand)),*])
+        $crate::machine::MachineInstr::new(&$instruction, [$($crate::machine::MachineOperand::from($operand)),*])
     };
 }
 pub(crate) use inst;
 
-impl Inst {
-    pub fn is(&self, instruction: &'static super::Instruction) -> bool {
+impl MachineInstr {
+    pub fn is(&self, instruction: &'static super::InstrDesc) -> bool {
         self.instruction == instruction
     }
 
@@ -22,20 +22,20 @@ impl Inst {
             || self.only_if.is_some() && effects.contains(Effects::READS_FLAGS)
     }
 
-    pub fn results(&self) -> &[Operand] {
+    pub fn results(&self) -> &[MachineOperand] {
         &self.operands[..self.instruction.def_count()]
     }
 
-    pub fn inputs(&self) -> &[Operand] {
+    pub fn inputs(&self) -> &[MachineOperand] {
         &self.operands[self.instruction.def_count()..]
     }
 
     pub fn defined_values(&self) -> impl Iterator<Item = VReg> {
-        self.results().iter().filter_map(Operand::value)
+        self.results().iter().filter_map(MachineOperand::value)
     }
 
     pub fn used_values(&self) -> impl Iterator<Item = VReg> {
-        self.inputs().iter().filter_map(Operand::value)
+        self.inputs().iter().filter_map(MachineOperand::value)
     }
 
     /// Each input that must share a result's register, with that result, as indices of operands.
@@ -66,7 +66,7 @@ impl Inst {
     pub fn is_constant(&self) -> bool {
         let is_invariant = self.memory.as_ref().is_some_and(|memory| memory.invariant);
         (self.has(Effects::REMATERIALISES) || is_invariant)
-            && !self.inputs().iter().any(|input| matches!(input, Operand::Reg(_)))
+            && !self.inputs().iter().any(|input| matches!(input, MachineOperand::Reg(_)))
     }
 
     /// Whether it does nothing but write its results and perhaps the flags.
@@ -87,7 +87,7 @@ impl Inst {
     /// The stack slot that it names, and the offset into it.
     pub fn slot(&self) -> Option<(FrameIndex, i32)> {
         self.operands.windows(2).find_map(|pair| match pair {
-            [Operand::Slot(slot), Operand::Immediate(offset)] => Some((*slot, *offset)),
+            [MachineOperand::Slot(slot), MachineOperand::Immediate(offset)] => Some((*slot, *offset)),
             _ => None,
         })
     }
@@ -100,71 +100,71 @@ impl Inst {
     /// The number that an operand is known to be.
     pub fn number(&self, index: usize) -> i32 {
         match self.operands[index] {
-            Operand::Immediate(number) => number,
+            MachineOperand::Immediate(number) => number,
             _ => unreachable!("the shape of {} has a number here", self.instruction.name),
         }
     }
 
     /// Whether the two would be the same line of assembly, with the same effects.
-    pub fn same_as(&self, other: &Inst) -> bool {
+    pub fn same_as(&self, other: &MachineInstr) -> bool {
         self.instruction == other.instruction
             && self.operands == other.operands
             && (self.implicit_uses, self.implicit_defs) == (other.implicit_uses, other.implicit_defs)
             && (self.only_if, self.sets_flags) == (other.only_if, other.sets_flags)
     }
 
-    pub fn with_operand(&self, index: usize, operand: impl Into<Operand>) -> Inst {
+    pub fn with_operand(&self, index: usize, operand: impl Into<MachineOperand>) -> MachineInstr {
         let mut changed = self.clone();
         changed.operands[index] = operand.into();
         changed
     }
 
     /// Credits it to the node that `original` came from.
-    pub fn standing_for(self, original: &Inst) -> Inst {
-        Inst { origin: original.origin, ..self }
+    pub fn standing_for(self, original: &MachineInstr) -> MachineInstr {
+        MachineInstr { origin: original.origin, ..self }
     }
 }
 
-impl Operand {
+impl MachineOperand {
     pub fn value(&self) -> Option<VReg> {
-        if let Operand::Reg(Reg::Virtual(value)) = self { Some(*value) } else { None }
+        if let MachineOperand::Reg(Reg::Virtual(value)) = self { Some(*value) } else { None }
     }
 
     pub fn physical(&self) -> Option<PhysReg> {
-        if let Operand::Reg(Reg::Physical(register)) = self { Some(*register) } else { None }
+        if let MachineOperand::Reg(Reg::Physical(register)) = self { Some(*register) } else { None }
     }
 
     pub fn block(&self) -> Option<BlockId> {
-        if let Operand::Block(block) = self { Some(*block) } else { None }
+        if let MachineOperand::Block(block) = self { Some(*block) } else { None }
     }
 }
 
-impl From<PhysReg> for Operand {
-    fn from(register: PhysReg) -> Operand {
-        Operand::Reg(Reg::Physical(register))
+impl From<PhysReg> for MachineOperand {
+    fn from(register: PhysReg) -> MachineOperand {
+        MachineOperand::Reg(Reg::Physical(register))
     }
 }
 
-impl From<VReg> for Operand {
-    fn from(value: VReg) -> Operand {
-        Operand::Reg(Reg::Virtual(value))
+impl From<VReg> for MachineOperand {
+    fn from(value: VReg) -> MachineOperand {
+        MachineOperand::Reg(Reg::Virtual(value))
     }
 }
 
-impl From<i32> for Operand {
-    fn from(number: i32) -> Operand {
-        Operand::Immediate(number)
+impl From<i32> for MachineOperand {
+    fn from(number: i32) -> MachineOperand {
+        MachineOperand::Immediate(number)
     }
 }
 
-impl From<BlockId> for Operand {
-    fn from(block: BlockId) -> Operand {
-        Operand::Block(block)
+impl From<BlockId> for MachineOperand {
+    fn from(block: BlockId) -> MachineOperand {
+        MachineOperand::Block(block)
     }
 }
 
-impl From<FrameIndex> for Operand {
-    fn from(slot: FrameIndex) -> Operand {
-        Operand::Slot(slot)
+impl From<FrameIndex> for MachineOperand {
+    fn from(slot: FrameIndex) -> MachineOperand {
+        MachineOperand::Slot(slot)
     }
 }

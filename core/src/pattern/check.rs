@@ -10,8 +10,8 @@ use super::rule::{Head, Term};
 use super::syntax::{Clause, Definition, Form, Tree, integer_type};
 use super::{Case, Class, Datum, Example, Purpose, TextRule};
 use crate::dag::{Indexing, Op, Sort};
-use crate::error::{Error, Result};
 use crate::machine::{Effects, Role};
+use crate::support::error::{Error, Result};
 use crate::target::Target;
 
 const MOST_COMMUTATIONS: usize = 64;

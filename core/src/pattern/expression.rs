@@ -10,9 +10,9 @@ use smallvec::SmallVec;
 
 use super::Match;
 use super::functions::Function;
-use crate::context::Context;
-use crate::dag::{Condition, Dag, Detail, Slot, Value};
-use crate::int::Int;
+use crate::dag::{Condition, Dag, Detail, SDValue, Slot};
+use crate::phases::context::Context;
+use crate::support::int::Int;
 
 /// What a name or an expression stands for, as far as can be told before the rule runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,7 +46,7 @@ impl fmt::Display for Class {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Datum {
-    Value(Value),
+    Value(SDValue),
     Int(Int),
     Number(i128),
     Test(Condition),

@@ -1,10 +1,10 @@
 //! The functions that a rule may call. Each is a line or two of Rust.
 
 use super::{Class, Datum, Match};
-use crate::context::Context;
-use crate::dag::{Condition, Extension, KnownBits, Value};
-use crate::int::Int;
-use crate::trace::Phase;
+use crate::dag::{Condition, Extension, KnownBits, SDValue};
+use crate::phases::context::Context;
+use crate::request::Phase;
+use crate::support::int::Int;
 
 #[derive(Debug)]
 pub struct Function {
@@ -35,7 +35,7 @@ impl Arguments<'_> {
         self.data[index].to_count()
     }
 
-    fn value(&self, index: usize) -> Option<Value> {
+    fn value(&self, index: usize) -> Option<SDValue> {
         if let Datum::Value(value) = self.data[index] { Some(value) } else { None }
     }
 

@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 use super::rule::{Head, Term};
 use super::sketch::Sketch;
 use super::{Case, Class, Datum, Plan};
-use crate::context::{Context, explain};
-use crate::dag::{Dag, Extension, Node, NodeId, Op, Type, Value};
+use crate::dag::{Dag, Extension, NodeId, Op, SDNode, SDValue, Type};
 use crate::machine::Range;
+use crate::phases::context::{Context, explain};
 use crate::trace::{Evidence, Fact, Wording};
 
 /// A shape that Rust code recognises: LLVM's `ComplexPattern`.
@@ -20,9 +20,9 @@ pub struct Matcher {
     pub roots: &'static [Op],
     /// Whether the first two parts can change places.
     pub commutes: bool,
-    pub take_apart: fn(&Context, Value) -> Option<SmallVec<[Datum; 3]>>,
+    pub take_apart: fn(&Context, SDValue) -> Option<SmallVec<[Datum; 3]>>,
     /// The switch, if any, that keeps it from accepting a value of the right shape.
-    pub switched_off: fn(&Context, Value) -> Option<&'static str>,
+    pub switched_off: fn(&Context, SDValue) -> Option<&'static str>,
 }
 
 pub struct Match {
@@ -30,7 +30,7 @@ pub struct Match {
     /// By variable.
     pub bound: SmallVec<[Option<Datum>; 4]>,
     /// An `or` that a complex pattern took for a sum.
-    or_as_sum: Option<Value>,
+    or_as_sum: Option<SDValue>,
 }
 
 /// Why a case does not apply.
@@ -49,7 +49,7 @@ pub enum Mismatch<'a> {
     /// It would bring back a type or an operation that legalization has removed.
     Illegal(Op, Type),
     /// It has nothing to put in the place of a result that is used.
-    Uncovered(Value),
+    Uncovered(SDValue),
     IllFormed(String),
 }
 
@@ -216,7 +216,7 @@ impl Match {
 }
 
 impl Head {
-    fn fits(&self, node: &Node) -> bool {
+    fn fits(&self, node: &SDNode) -> bool {
         let (Some(kind), Some(memory)) = (self.access, node.memory()) else { return node.op == self.op };
         let extends = memory.extension == kind.extension
             || (memory.extension, kind.extension) == (Extension::Any, Extension::Zero);

@@ -6,14 +6,14 @@ use smallvec::{SmallVec, smallvec};
 
 use super::rule::Term;
 use super::{Datum, Match, Mismatch};
-use crate::context::Context;
-use crate::dag::{Dag, Detail, Node, NodeId, Op, Signature, Sort, Type, Value, check_signature};
-use crate::int::Int;
-use crate::machine::{Effects, Instruction, PhysReg, Range, Reg, Role};
+use crate::dag::{Dag, Detail, NodeId, Op, SDNode, SDValue, Signature, Sort, Type, check_signature};
+use crate::machine::{Effects, InstrDesc, PhysReg, Range, Reg, Role};
+use crate::phases::context::Context;
+use crate::support::int::Int;
 
 #[derive(Debug)]
 pub enum Plan {
-    Existing(Value),
+    Existing(SDValue),
     Leaf(Op, Type, Detail),
     /// Stands for its first result, or for its flags where flags are wanted.
     Node {
@@ -57,7 +57,7 @@ impl Match {
             }
             _ => plans.iter().map(|plan| (planner.describe(plan).1, planner.is_flags(plan))).collect(),
         };
-        let is_covered = |value: &Value| {
+        let is_covered = |value: &SDValue| {
             given.get(value.result as usize) == Some(&(cx.dag.type_of(*value), cx.dag.is_flags(*value)))
         };
         match cx.dag.results(self.root).into_iter().find(|value| cx.dag.is_used(*value) && !is_covered(value)) {
@@ -145,7 +145,7 @@ impl Planner<'_> {
     }
 
     /// The root's value results go to the instruction's results in order, and its flags to the flags.
-    fn root_instruction(&self, instruction: &'static Instruction, terms: &[Term]) -> Planned<Plan> {
+    fn root_instruction(&self, instruction: &'static InstrDesc, terms: &[Term]) -> Planned<Plan> {
         let (dag, root) = (&self.cx.dag, self.found.root);
         let mut types: SmallVec<[Type; 3]> = SmallVec::new();
         (0..instruction.def_count()).for_each(|_| types.push(Type::WORD));
@@ -168,9 +168,9 @@ impl Planner<'_> {
     }
 
     /// The later phases count on a call staying a call, a return a return, and a branch the same kind of branch.
-    fn jumps_alike(&self, instruction: &Instruction) -> bool {
+    fn jumps_alike(&self, instruction: &InstrDesc) -> bool {
         let (dag, convention) = (&self.cx.dag, self.cx.target.family().convention);
-        let Node { op, operands, .. } = &dag[self.found.root];
+        let SDNode { op, operands, .. } = &dag[self.found.root];
         let branches = operands.iter().any(|operand| matches!(dag.op(*operand), Op::BasicBlock | Op::TargetJumpTable));
         let is_conditional = || operands.iter().any(|operand| dag.is_flags(*operand));
         instruction.has(Effects::CALL) == (*op == convention.call())
@@ -179,7 +179,7 @@ impl Planner<'_> {
             && (!branches || instruction.has(Effects::READS_FLAGS) == is_conditional())
     }
 
-    fn inner_instruction(&self, instruction: &'static Instruction, terms: &[Term], for_flags: bool) -> Planned<Plan> {
+    fn inner_instruction(&self, instruction: &'static InstrDesc, terms: &[Term], for_flags: bool) -> Planned<Plan> {
         let gives_it = if for_flags { instruction.has(Effects::WRITES_FLAGS) } else { instruction.def_count() > 0 };
         if !gives_it || has_effect(instruction) {
             return Err(Mismatch::IllFormed(format!("{} cannot be an operand there", instruction.name)));
@@ -188,7 +188,7 @@ impl Planner<'_> {
         Ok(Plan::Node { op: Op::Machine(instruction), types, operands: self.inputs(instruction, terms)? })
     }
 
-    fn inputs(&self, instruction: &'static Instruction, terms: &[Term]) -> Planned<Vec<Plan>> {
+    fn inputs(&self, instruction: &'static InstrDesc, terms: &[Term]) -> Planned<Vec<Plan>> {
         let mut plans: Vec<Plan> = Vec::with_capacity(terms.len());
         for (index, term) in terms.iter().enumerate() {
             let follows_slot = matches!(plans.last(), Some(Plan::Leaf(Op::TargetFrameIndex, ..)));
@@ -209,7 +209,7 @@ impl Planner<'_> {
                     if let Ok(Datum::Value(leaf)) = self.datum(term) =>
                 {
                     match &self.cx.dag[leaf] {
-                        Node { op: Op::GlobalAddress, detail, .. } => {
+                        SDNode { op: Op::GlobalAddress, detail, .. } => {
                             Plan::Leaf(Op::TargetGlobalAddress, Type::WORD, detail.clone())
                         }
                         _ => Plan::Existing(leaf),
@@ -288,11 +288,11 @@ impl Planner<'_> {
 }
 
 /// A callee's name is typed as a word, but is in no register.
-fn is_integer(dag: &Dag, value: Value) -> bool {
+fn is_integer(dag: &Dag, value: SDValue) -> bool {
     !matches!(dag.op(value), Op::TargetGlobalAddress | Op::TargetExternalSymbol)
 }
 
-fn has_effect(instruction: &Instruction) -> bool {
+fn has_effect(instruction: &InstrDesc) -> bool {
     instruction
         .has(Effects::LOAD | Effects::STORE | Effects::CALL | Effects::RETURN | Effects::BRANCH | Effects::SIDE_EFFECT)
 }
@@ -322,7 +322,7 @@ impl Plan {
         }
     }
 
-    fn would_be(&self, dag: &Dag, value: Value) -> bool {
+    fn would_be(&self, dag: &Dag, value: SDValue) -> bool {
         let node = &dag[value];
         match self {
             Plan::Existing(existing) => *existing == value,
@@ -335,7 +335,7 @@ impl Plan {
         }
     }
 
-    pub fn make(&self, dag: &mut Dag) -> Value {
+    pub fn make(&self, dag: &mut Dag) -> SDValue {
         match self {
             Plan::Existing(value) => *value,
             Plan::Leaf(op, ty, detail) => dag.leaf(*op, *ty, detail.clone()),
@@ -348,9 +348,9 @@ impl Plan {
 
     /// Makes everything but the planned node itself, which is given back. An instruction gets the
     /// flags as it does in LLVM: from a `CopyToReg` to CPSR that is glued to it.
-    pub fn make_operands(&self, dag: &mut Dag, chain: Option<Value>) -> Node {
+    pub fn make_operands(&self, dag: &mut Dag, chain: Option<SDValue>) -> SDNode {
         let Plan::Node { op, types, operands: plans } = self else { unreachable!("only a node has operands") };
-        let mut node = Node::new(*op, types, &[]);
+        let mut node = SDNode::new(*op, types, &[]);
         plans.iter().for_each(|plan| node.operands.push(plan.make(dag)));
         let mut glue = None;
         if let (Op::Machine(instruction), Some(producer)) = (op, plans.last())

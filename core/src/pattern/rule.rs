@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Matcher;
 use super::expression::Expression;
 use crate::dag::{Extension, Indexing, Op};
-use crate::error::{Span, Text};
+use crate::support::error::{Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Purpose {

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::sketch::Sketch;
 use super::{Case, Purpose, TextRule, check, syntax};
 use crate::dag::{Dag, NodeId, Op};
-use crate::error::{Error, Result, Text};
+use crate::support::error::{Error, Result, Text};
 use crate::target::Target;
 
 const MOST_RULE_BYTES: usize = 1 << 20;

@@ -10,7 +10,7 @@ use rustc_hash::FxBuildHasher;
 use super::Datum;
 use super::expression::Expression;
 use super::rule::Term;
-use crate::dag::{Dag, Detail, NodeId, Op, Type, Value};
+use crate::dag::{Dag, Detail, NodeId, Op, SDValue, Type};
 
 type Traits = u64;
 
@@ -63,7 +63,7 @@ impl Sketch {
     }
 }
 
-fn traits_of_value(dag: &Dag, value: Value, first: Value) -> Traits {
+fn traits_of_value(dag: &Dag, value: SDValue, first: SDValue) -> Traits {
     let (node, only_if) = (&dag[value], |holds: bool, traits: Traits| if holds { traits } else { 0 });
     let content = match &node.detail {
         Detail::Int(int) => CONTENT | only_if(int.is_zero(), ZERO) | only_if(int.is_all_ones(), ALL_ONES),

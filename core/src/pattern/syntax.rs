@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use logos::Logos;
 
-use crate::error::{Error, Result};
+use crate::support::error::{Error, Result};
 
 /// Reading, checking and matching all recurse this far.
 const DEEPEST_NESTING: u32 = 32;

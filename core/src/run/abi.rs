@@ -5,8 +5,8 @@
 use std::fmt;
 
 use super::bits::{Bits, decimal};
-use crate::int::Int;
 use crate::ir::{Abi, Leaf, Type, TypeId, Types};
+use crate::support::int::Int;
 
 const REGISTERS: u32 = 4;
 

@@ -5,8 +5,8 @@
 
 use smallvec::SmallVec;
 
-use crate::int::Int;
 use crate::ir::{BinaryOperator, Flags};
+use crate::support::int::Int;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Bits {

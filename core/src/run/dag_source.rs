@@ -7,7 +7,7 @@ use super::input::{Case, Parameter};
 use super::reference::Reference;
 use super::runner::Runner;
 use super::world::{Access, Ran, Stop, World};
-use crate::dag::{Dag, Detail, NodeId, Op, Value};
+use crate::dag::{Dag, Detail, NodeId, Op, SDValue};
 use crate::ir::Leaf;
 use crate::machine::{Reg, VReg};
 
@@ -51,9 +51,9 @@ impl DagSource {
 }
 
 /// The operands that may be the pointer that an address is made from.
-fn bases(dag: &Dag, address: Value) -> Vec<Value> {
+fn bases(dag: &Dag, address: SDValue) -> Vec<SDValue> {
     let looks_like_index =
-        |value: Value| matches!(dag.op(value), Op::Constant | Op::Shl | Op::Mul | Op::ZeroExtend | Op::SignExtend);
+        |value: SDValue| matches!(dag.op(value), Op::Constant | Op::Shl | Op::Mul | Op::ZeroExtend | Op::SignExtend);
     match (dag.op(address), &dag[address].operands[..]) {
         (Op::Add | Op::Or, &[left, right]) if looks_like_index(left) => vec![right],
         (Op::Add | Op::Or, &[_, right]) if matches!(dag.op(right), Op::FrameIndex | Op::GlobalAddress) => Vec::new(),

@@ -9,9 +9,10 @@ use super::input::Input;
 use super::runner::Runner;
 use super::stages::stage_of;
 use super::world::Stop;
-use crate::error::{Error, Result};
+use crate::request::Phase;
+use crate::support::error::{Error, Result};
+use crate::trace::Trace;
 use crate::trace::replay::Replay;
-use crate::trace::{Phase, Trace};
 
 const BUDGET: u64 = 200_000;
 

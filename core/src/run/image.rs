@@ -12,10 +12,10 @@ use rustc_hash::FxHashMap;
 use super::bits::{Base, Bits, to_bytes};
 use super::random::BUFFERS;
 use super::runtime::Routine;
-use crate::error::{Error, Result};
-use crate::int::Int;
 use crate::ir::{Datum, Module, SymbolKind};
 use crate::request::TargetName;
+use crate::support::error::{Error, Result};
+use crate::support::int::Int;
 
 pub const PROGRAM: Range<u32> = 0x6000_0000..0x7000_0000;
 pub const STACK: Range<u32> = 0x7000_0000..0x8000_0000;

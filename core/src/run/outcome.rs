@@ -11,8 +11,8 @@ use super::input::{Case, Input};
 use super::runner::Runner;
 use super::script::Script;
 use super::world::{Ran, Stop};
-use crate::error::{Error, Result};
 use crate::ir::SymbolId;
+use crate::support::error::{Error, Result};
 
 const MOST_INSTRUCTIONS: u64 = 100_000_000;
 /// The source is run too, for what it can tell about the input. It is the slower of the two.

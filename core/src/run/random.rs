@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::int::Int;
+use crate::support::int::Int;
 
 /// Where pointer arguments, and the pointers that memory holds at the start, point.
 pub const BUFFERS: u32 = 0x2000_0000;

@@ -11,7 +11,7 @@ use super::image::STACK;
 use super::input::Input;
 use super::outcome::{MOST_WORDS_SHOWN, MemoryWord, Outcome, SOURCE_BUDGET};
 use super::runner::Runner;
-use crate::error::Result;
+use crate::support::error::Result;
 
 const MOST_INSTRUCTIONS: u64 = 100_000;
 

@@ -17,10 +17,10 @@ use super::script::Script;
 use super::stages::{self, STAGES};
 use super::world::{Ran, World};
 use crate::dag::{Detail, Edit};
-use crate::error::{Error, Result};
 use crate::ir::{Body, Module, SymbolId, SymbolKind};
 use crate::machine::STACK_ALIGN;
-use crate::switches::StackRealign;
+use crate::request::switches::StackRealign;
+use crate::support::error::{Error, Result};
 use crate::trace::{Delta, Trace};
 
 /// The methods that take a `Trace` must be given the one that the Runner was made from.
@@ -118,7 +118,10 @@ impl Runner {
     }
 
     pub(super) fn leaves(&self, case: &Case) -> Vec<Bits> {
-        let leaf = |(index, int): (usize, &crate::int::Int)| match self.functions[case.function].parameters.get(index) {
+        let leaf = |(index, int): (usize, &crate::support::int::Int)| match self.functions[case.function]
+            .parameters
+            .get(index)
+        {
             Some(Parameter { is_pointer: true, .. }) => self.image.pointer(int.low_u128() as u32),
             _ => int.clone().into(),
         };

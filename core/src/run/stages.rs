@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::graph::{BlockCode, FunctionCode};
+use crate::request::Phase;
 use crate::trace::replay::State;
-use crate::trace::{Delta, FunctionRecord, Phase, Step};
+use crate::trace::{Delta, FunctionRecord, Step};
 
 /// The phases after which `graph` can run a function. After `finish`, the emulator does.
 pub const STAGES: [Phase; 10] = [

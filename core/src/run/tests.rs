@@ -2,9 +2,10 @@
 
 use super::{CheckOptions, Checker, Counterexample, Runner};
 use crate::dag::{Edit, Op, Use};
-use crate::machine::{CodeEdit, Operand};
+use crate::machine::{CodeEdit, MachineOperand};
+use crate::request::Phase;
 use crate::trace::replay::Replay;
-use crate::trace::{Delta, Phase, Trace};
+use crate::trace::{Delta, Trace};
 use crate::{Request, TargetName};
 
 fn check(source: &str, plant: impl FnOnce(&mut Trace)) -> Counterexample {
@@ -59,8 +60,8 @@ fn wrong_machine_code_is_laid_to_the_phase_that_made_it() {
             if let Delta::Code(CodeEdit::Splice { inserted, .. }) = delta {
                 let operands = inserted.iter_mut().flat_map(|inst| &mut inst.operands);
                 operands
-                    .filter(|operand| **operand == Operand::Immediate(77))
-                    .for_each(|operand| *operand = Operand::Immediate(78));
+                    .filter(|operand| **operand == MachineOperand::Immediate(77))
+                    .for_each(|operand| *operand = MachineOperand::Immediate(78));
             }
         }
     });

@@ -5,9 +5,10 @@ use std::fmt;
 use serde::Serialize;
 use strum::{IntoEnumIterator, VariantArray};
 
-use super::{Target, by_name};
+use super::Target;
 use crate::dag::{Op, Sort};
 use crate::request::TargetName;
+use crate::targets::by_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Action {

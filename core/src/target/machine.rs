@@ -3,59 +3,61 @@
 //! They decide what must happen, and the target answers with instructions. LLVM spreads the same
 //! questions over `TargetInstrInfo`, `TargetRegisterInfo` and `TargetFrameLowering`.
 
-use crate::machine::{BlockId, Function, Inst, Instruction, Operand, PhysReg, Purpose, RegSet, STACK_ALIGN, pseudo};
+use crate::machine::{
+    BlockId, InstrDesc, MachineFunction, MachineInstr, MachineOperand, PhysReg, Purpose, RegSet, STACK_ALIGN, pseudo,
+};
 
 pub trait MachineTarget: Sync {
     fn facts(&self) -> &'static Facts;
 
     /// The bytes of code in a real instruction.
-    fn size(&self, inst: &Inst) -> u32;
+    fn size(&self, inst: &MachineInstr) -> u32;
 
     /// The same computation with its tied input and its other input exchanged.
-    fn commuted(&self, inst: &Inst) -> Option<Inst>;
+    fn commuted(&self, inst: &MachineInstr) -> Option<MachineInstr>;
 
     /// Another way to make the same constant, which leaves the flags alone.
-    fn keeping_flags(&self, constant: &Inst) -> Inst {
+    fn keeping_flags(&self, constant: &MachineInstr) -> MachineInstr {
         constant.clone()
     }
 
     /// Whether making this constant again takes no more code than copying it.
-    fn is_cheap(&self, constant: &Inst) -> bool;
+    fn is_cheap(&self, constant: &MachineInstr) -> bool;
 
     /// The real instructions for a pseudo that names no slot. `None` if it is real, or waits for a pool or a table.
-    fn lower(&self, inst: &Inst, shape: &FrameShape, flags_live: bool) -> Option<Vec<Inst>>;
+    fn lower(&self, inst: &MachineInstr, shape: &FrameShape, flags_live: bool) -> Option<Vec<MachineInstr>>;
 
     /// Whether the prologue needs a register of its own to set up this frame, and if so, which.
     fn prologue_scratch(&self, _shape: &FrameShape) -> Option<PhysReg> {
         None
     }
 
-    fn prologue(&self, shape: &FrameShape) -> Vec<Inst>;
+    fn prologue(&self, shape: &FrameShape) -> Vec<MachineInstr>;
 
     /// What takes the place of a return.
-    fn epilogue(&self, shape: &FrameShape, leave: &Inst) -> Vec<Inst>;
+    fn epilogue(&self, shape: &FrameShape, leave: &MachineInstr) -> Vec<MachineInstr>;
 
     /// Computes `base + offset`, for any offset, using no other register. `dst` is not `base`.
-    fn address(&self, dst: PhysReg, base: PhysReg, offset: i32, flags_live: bool) -> Vec<Inst>;
+    fn address(&self, dst: PhysReg, base: PhysReg, offset: i32, flags_live: bool) -> Vec<MachineInstr>;
 
     /// A load or a store of a slot as one at `base + offset`, if an instruction has room for that.
-    fn access_at(&self, access: &Inst, base: PhysReg, offset: i32) -> Option<Inst>;
+    fn access_at(&self, access: &MachineInstr, base: PhysReg, offset: i32) -> Option<MachineInstr>;
 
     /// Recognises the loads and stores that could be part of an ldm or an stm. Each has the operands
     /// `register, base, offset`.
-    fn is_word_access(&self, inst: &Inst) -> bool;
+    fn is_word_access(&self, inst: &MachineInstr) -> bool;
 
     /// For a load or a store of a word that then moves its base on to the next word, that base.
-    fn post_incremented_base(&self, inst: &Inst) -> Option<PhysReg>;
+    fn post_incremented_base(&self, inst: &MachineInstr) -> Option<PhysReg>;
 
     /// The shortest code that does all of a transfer at once.
-    fn transfer(&self, transfer: &Transfer) -> Option<Vec<Inst>>;
+    fn transfer(&self, transfer: &Transfer) -> Option<Vec<MachineInstr>>;
 
     /// For a comparison of a register with zero, that register.
-    fn compared_with_zero(&self, inst: &Inst) -> Option<PhysReg>;
+    fn compared_with_zero(&self, inst: &MachineInstr) -> Option<PhysReg>;
 
     /// The same instruction, made to set the negative and zero flags from its one result.
-    fn setting_flags(&self, inst: &Inst) -> Option<Inst>;
+    fn setting_flags(&self, inst: &MachineInstr) -> Option<MachineInstr>;
 
     /// A test that gives the same answer after a comparison with zero, but reads only those two flags.
     fn test_of_sign_or_zero(&self, test: i32) -> Option<i32>;
@@ -64,13 +66,19 @@ pub trait MachineTarget: Sync {
     fn opposite(&self, test: i32) -> i32;
 
     /// The ways to write a branch or a jump through a table, from the shortest.
-    fn branch_forms(&self, branch: &Inst) -> &'static [BranchForm];
+    fn branch_forms(&self, branch: &MachineInstr) -> &'static [BranchForm];
 
     /// A branch in the form with that index. It may define `label`.
-    fn branch_code(&self, branch: &Inst, form: usize, targets: &[BlockId], label: Operand) -> Vec<Inst>;
+    fn branch_code(
+        &self,
+        branch: &MachineInstr,
+        form: usize,
+        targets: &[BlockId],
+        label: MachineOperand,
+    ) -> Vec<MachineInstr>;
 
     /// For a constant that must be loaded from a pool, what the pool holds.
-    fn literal<'a>(&self, _inst: &'a Inst) -> Option<&'a Operand> {
+    fn literal<'a>(&self, _inst: &'a MachineInstr) -> Option<&'a MachineOperand> {
         None
     }
 }
@@ -83,21 +91,21 @@ pub struct Facts {
     /// A register that no value has, and that only a copy can reach.
     pub spare: Option<PhysReg>,
     /// Its operand is a block.
-    pub jump: &'static Instruction,
+    pub jump: &'static InstrDesc,
     /// Its operands are a block and a test.
-    pub branch_if: &'static Instruction,
+    pub branch_if: &'static InstrDesc,
     /// A choice that needs a branch. Its operands are `dst, else, then, test`.
-    pub select: Option<&'static Instruction>,
+    pub select: Option<&'static InstrDesc>,
     /// Their operands are `register, slot, offset`.
-    pub load_slot: &'static Instruction,
-    pub store_slot: &'static Instruction,
+    pub load_slot: &'static InstrDesc,
+    pub store_slot: &'static InstrDesc,
     /// Their implicit registers are their lists.
-    pub push: &'static Instruction,
-    pub pop: &'static Instruction,
+    pub push: &'static InstrDesc,
+    pub pop: &'static InstrDesc,
     /// A target that has one can make any instruction conditional. Its operands are those of `select`.
-    pub conditional_move: Option<&'static Instruction>,
+    pub conditional_move: Option<&'static InstrDesc>,
     /// Leaves by jumping to a function that it names.
-    pub tail_call: Option<&'static Instruction>,
+    pub tail_call: Option<&'static InstrDesc>,
     pub pool: Option<Pool>,
     /// In a function with more instructions than this, a branch may have to overwrite lr.
     pub most_without_far_branches: usize,
@@ -105,7 +113,7 @@ pub struct Facts {
 
 pub struct Pool {
     /// Its operands are a register and a label.
-    pub load: &'static Instruction,
+    pub load: &'static InstrDesc,
     /// How many bytes past the load its constant may lie.
     pub reach: u32,
 }
@@ -143,7 +151,7 @@ pub struct Anchors {
 }
 
 impl Anchors {
-    pub fn of(function: &Function, facts: &Facts) -> Anchors {
+    pub fn of(function: &MachineFunction, facts: &Facts) -> Anchors {
         let mut registers = facts.frame_registers.into_iter();
         let (mut align, mut moves) = (0, false);
         for inst in function.all_insts() {
@@ -182,11 +190,11 @@ impl Transfer {
     }
 
     /// Gives an instruction its list of registers.
-    pub fn listing(&self, inst: Inst) -> Inst {
+    pub fn listing(&self, inst: MachineInstr) -> MachineInstr {
         if self.is_load {
-            Inst { implicit_defs: self.registers, ..inst }
+            MachineInstr { implicit_defs: self.registers, ..inst }
         } else {
-            Inst { implicit_uses: self.registers, ..inst }
+            MachineInstr { implicit_uses: self.registers, ..inst }
         }
     }
 }

@@ -1,28 +1,16 @@
 //! Everything that the phases need to know about a processor. They reach one only through `Target`.
 
 mod actions;
-pub mod arm;
-pub mod common;
 pub mod machine;
-pub mod thumb1;
 
 use std::ops::Range;
 
 pub use actions::{Action, ActionCell, ActionRow, actions, changed_action};
 
-use crate::dag::{Indexing, Memory, Op, TargetOp};
-use crate::machine::{Instruction, PhysReg, pseudo};
-use crate::native::NativeRule;
+use crate::dag::{Indexing, MemOperand, Op, TargetOp};
+use crate::machine::{InstrDesc, PhysReg, pseudo};
 use crate::pattern::Matcher;
-use crate::request::TargetName;
-
-pub fn by_name(name: TargetName) -> &'static dyn Target {
-    match name {
-        TargetName::Thumb1 => &thumb1::Thumb1,
-        TargetName::Arm => &arm::Arm { big_endian: false },
-        TargetName::Armeb => &arm::Arm { big_endian: true },
-    }
-}
+use crate::phases::native::NativeRule;
 
 pub trait Target: Sync {
     /// What a rule's `target` line calls it.
@@ -38,17 +26,17 @@ pub trait Target: Sync {
     /// Whether a comparison has room for this constant.
     fn compares_with(&self, number: i32) -> bool;
     /// Whether an access can add this constant to its base, and with `Pre` or `Post` also keep the sum.
-    fn allows_offset(&self, memory: &Memory, indexing: Indexing, offset: i32) -> bool;
+    fn allows_offset(&self, memory: &MemOperand, indexing: Indexing, offset: i32) -> bool;
 
     /// Its combines and its selection patterns, as text.
     fn rule_files(&self) -> &'static [&'static str];
-    fn instructions(&self) -> &'static [&'static Instruction];
+    fn instructions(&self) -> &'static [&'static InstrDesc];
 
     /// Whether the scheduler may clone this although a copy to the flags is glued to it:
     /// LLVM's `canCopyGluedNodeDuringSchedule`.
-    fn can_clone_glued(&self, instruction: &Instruction) -> bool;
+    fn can_clone_glued(&self, instruction: &InstrDesc) -> bool;
     /// The instructions that save the flags in a register, and bring them back.
-    fn flag_copies(&self) -> [&'static Instruction; 2];
+    fn flag_copies(&self) -> [&'static InstrDesc; 2];
 
     fn machine(&self) -> &'static dyn machine::MachineTarget;
 

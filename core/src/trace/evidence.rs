@@ -3,9 +3,9 @@
 use std::fmt;
 use std::sync::Arc;
 
-use crate::dag::{Condition, Dag, KnownBits, NodeId, Op, Type, Value};
-use crate::int::Int;
+use crate::dag::{Condition, Dag, KnownBits, NodeId, Op, SDValue, Type};
 use crate::machine::Reg;
+use crate::support::int::Int;
 
 #[derive(Clone, Debug)]
 pub struct Evidence {
@@ -39,11 +39,11 @@ pub(crate) use because;
 /// A trace holds millions of these, so the large kinds are boxed.
 #[derive(Clone, Debug)]
 pub enum Fact {
-    Value(Value),
+    Value(SDValue),
     /// Printed as "t1, t2 and t3".
-    Values(Box<[Value]>),
+    Values(Box<[SDValue]>),
     /// A walk along edges, printed as "t3 → t2 → t1".
-    Path(Box<[Value]>),
+    Path(Box<[SDValue]>),
     Number(i64),
     Int(Int),
     Bits(Box<KnownBits>),
@@ -55,7 +55,7 @@ pub enum Fact {
 
 impl Dag {
     /// A value as a sentence names it: a leaf, which has no box of its own, by what it holds.
-    pub fn fact(&self, value: Value) -> Fact {
+    pub fn fact(&self, value: SDValue) -> Fact {
         match self.as_constant(value) {
             Some(int) => Fact::Int(int.clone()),
             None if self[value].is_leaf() => self.operand_text(value).into(),
@@ -92,7 +92,7 @@ impl fmt::Display for Evidence {
 
 impl fmt::Display for Fact {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let names = |values: &[Value]| values.iter().map(Value::to_string).collect::<Vec<String>>();
+        let names = |values: &[SDValue]| values.iter().map(SDValue::to_string).collect::<Vec<String>>();
         match self {
             Fact::Value(value) => value.fmt(f),
             Fact::Values(values) => match names(values).split_last() {
@@ -123,9 +123,9 @@ macro_rules! facts_from {
 }
 
 facts_from! {
-    Value => Fact::Value,
+    SDValue => Fact::Value,
     NodeId => |id: NodeId| Fact::Value(id.value()),
-    Vec<Value> => |values: Vec<Value>| Fact::Values(values.into()),
+    Vec<SDValue> => |values: Vec<SDValue>| Fact::Values(values.into()),
     Vec<NodeId> => |ids: Vec<NodeId>| Fact::Values(ids.into_iter().map(NodeId::value).collect()),
     i64 => Fact::Number,
     i32 => |number: i32| Fact::Number(number.into()),

@@ -18,11 +18,11 @@ pub use recorder::Recorder;
 pub use report::StepReport;
 pub use step::*;
 
-use crate::error::{Error, Span};
 use crate::ir::Module;
 use crate::machine::{BlockId, Frame};
-use crate::request::TargetName;
-use crate::switches::Switches;
+use crate::request::switches::Switches;
+use crate::request::{Phase, TargetName};
+use crate::support::error::{Error, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Trace {

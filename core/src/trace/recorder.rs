@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use super::{Delta, Evidence, Kind, Phase, Step};
+use super::{Delta, Evidence, Kind, Step};
 use crate::dag::NodeId;
-use crate::error::{Error, Result, Span};
 use crate::machine::BlockId;
+use crate::request::Phase;
+use crate::support::error::{Error, Result, Span};
 
 /// The most that a recorded compile may hold, which is about a million steps.
 const MOST_MEGABYTES: usize = 450;

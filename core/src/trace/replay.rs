@@ -4,9 +4,10 @@
 
 use std::collections::BTreeMap;
 
-use super::{Delta, Phase, Pushed, ScheduleEdit, Step, UnitState, WorklistEdit};
+use super::{Delta, Pushed, ScheduleEdit, Step, UnitState, WorklistEdit};
 use crate::dag::{Dag, NodeId};
-use crate::machine::{BlockId, Function};
+use crate::machine::{BlockId, MachineFunction};
+use crate::request::Phase;
 
 const FEWEST_STEPS_BETWEEN_CHECKPOINTS: usize = 64;
 
@@ -16,7 +17,7 @@ pub struct State {
     pub dag: Dag,
     pub worklist: BTreeMap<NodeId, Queued>,
     pub schedule: Schedule,
-    pub code: Function,
+    pub code: MachineFunction,
     block: Option<BlockId>,
     phase: Phase,
 }
@@ -48,17 +49,6 @@ pub struct Unit {
 pub struct Placed {
     pub unit: NodeId,
     pub flags_live_above: bool,
-}
-
-impl Phase {
-    /// Whether the phase works on one block's DAG, and not on the whole function.
-    pub(crate) fn has_dag(self) -> bool {
-        (Phase::Build..=Phase::Sched).contains(&self)
-    }
-
-    pub(crate) fn is_combining(self) -> bool {
-        matches!(self, Phase::Combine1 | Phase::CombineLt | Phase::Combine2)
-    }
 }
 
 impl Step {

@@ -5,7 +5,8 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Phase, Step, Trace};
+use super::{Step, Trace};
+use crate::request::Phase;
 
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]

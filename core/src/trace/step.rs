@@ -4,61 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use strum::{Display, EnumMessage, EnumString, IntoStaticStr, VariantArray};
+use strum::{Display, EnumMessage, EnumString, IntoStaticStr};
 
 use super::Evidence;
 use crate::dag::{self, NodeId};
-use crate::error::Span;
-use crate::machine::{BlockId, CodeEdit, Inst, PhysReg, VReg};
-
-/// The phases in order. Each comment is shown to the learner.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    PartialOrd,
-    Ord,
-    Serialize,
-    Deserialize,
-    Display,
-    EnumMessage,
-    EnumString,
-    VariantArray,
-)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[serde(rename_all = "kebab-case")]
-#[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
-pub enum Phase {
-    /// Rewrites the IR wherever new blocks are needed, since a DAG cannot make any.
-    #[default]
-    Prepare,
-    /// Turns one block's instructions into a graph.
-    Build,
-    /// Simplifies the graph while any type and operation is allowed.
-    Combine1,
-    /// Widens or splits each integer until it fits one register.
-    LegalizeTypes,
-    /// Cleans up after type legalization, if that changed anything.
-    CombineLt,
-    /// Replaces the operations that the target lacks.
-    Legalize,
-    /// Simplifies once more, making only legal nodes.
-    Combine2,
-    /// Covers the graph with the target's instructions.
-    Isel,
-    /// Puts the instructions in a line, from the last to the first.
-    Sched,
-    /// Replaces the instructions that need blocks of their own.
-    Expand,
-    /// Gives each value a register, or a stack slot when there are too few.
-    Regalloc,
-    /// Lays out the frame, merges loads and stores, and places constants and branches.
-    Finish,
-}
+use crate::machine::{BlockId, CodeEdit, MachineInstr, PhysReg, VReg};
+use crate::request::Phase;
+use crate::support::error::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, IntoStaticStr)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -148,7 +100,7 @@ pub enum RegisterEdit {
 #[derive(Clone, Debug)]
 pub struct WalkedBlock {
     pub name: Arc<str>,
-    pub insts: Vec<Inst>,
+    pub insts: Vec<MachineInstr>,
     pub live_out: Vec<VReg>,
     /// Its values that can be made again, and so never need the stack.
     pub constants: BTreeSet<VReg>,

@@ -4,8 +4,9 @@ use strum::{Display, EnumString, VariantArray};
 
 use super::picture::Picture;
 use super::{dot, layout, svg};
+use crate::request::Phase;
 use crate::trace::replay::Replay;
-use crate::trace::{Phase, Step, Trace};
+use crate::trace::{Step, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
 #[strum(serialize_all = "lowercase")]

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::dag::{Dag, Value};
+use crate::dag::{Dag, SDValue};
 use crate::trace::{Evidence, Fact, Step};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -21,7 +21,7 @@ pub(super) fn pieces(step: &Step, dag: &Dag) -> Vec<Piece> {
 
 pub(super) fn pieces_of(sentences: &[Evidence], dag: &Dag) -> Vec<Piece> {
     let words = |text: &str| Piece { text: text.to_owned(), node: None };
-    let name = |value: &Value| {
+    let name = |value: &SDValue| {
         // A leaf's id is nowhere in the picture, so it goes by its contents.
         let text = if dag.contains(value.node) { dag.operand_text(*value) } else { value.to_string() };
         Piece { text, node: Some(value.node.0) }

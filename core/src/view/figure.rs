@@ -10,10 +10,11 @@ use super::layout::{Layout, Placement};
 use super::listing::{Listing, excerpt};
 use super::picture::Picture;
 use crate::dag::{Dag, Edit};
-use crate::trace::{Phase, Step};
+use crate::request::Phase;
+use crate::trace::Step;
 
 /// Of a larger graph, only a neighbourhood is drawn.
-pub(super) const MOST_DRAWN_NODES: usize = 2500;
+pub(crate) const MOST_DRAWN_NODES: usize = 2500;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

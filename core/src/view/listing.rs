@@ -7,8 +7,8 @@ use similar::ChangeTag;
 
 use super::ask::{CodePlace, Topic};
 use super::difference::differences;
-use crate::error::Span;
-use crate::machine::Function;
+use crate::machine::MachineFunction;
+use crate::support::error::Span;
 
 const MOST_LINES: usize = 1000;
 
@@ -64,7 +64,7 @@ impl Listing {
         Listing::around_marks((1..).zip(spanned).filter(|(_, (_, span))| overlap(*span, function)).map(line).collect())
     }
 
-    pub(super) fn of_code(step: usize, before: &Function, after: &Function) -> Listing {
+    pub(super) fn of_code(step: usize, before: &MachineFunction, after: &MachineFunction) -> Listing {
         let (old_lines, new_lines) = (before.listing(), after.listing());
         let [before, after] =
             [&old_lines, &new_lines].map(|lines| lines.iter().map(|line| &*line.text).collect::<Vec<_>>());

@@ -5,29 +5,28 @@
 //! Start reading at `player.rs`.
 
 pub mod ask;
-mod change;
+pub(crate) mod change;
 mod dags;
 mod difference;
 mod dot;
-pub mod dump;
 mod explanation;
-mod figure;
+pub(crate) mod figure;
 mod filter;
 mod flow;
-mod layout;
+pub(crate) mod layout;
 mod lens;
 mod listing;
 #[cfg(test)]
 mod looking_tests;
 mod outline;
-mod picture;
+pub(crate) mod picture;
 mod picture_of_dag;
 mod place;
 mod placements;
 mod player;
 mod queues;
 mod search;
-mod svg;
+pub(crate) mod svg;
 mod takeover;
 #[cfg(test)]
 mod tests;

@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::filter::{RuleUse, rules_used};
 use super::timeline::Chapter;
-use crate::error::{Error, Position, Span, Text};
-use crate::trace::{Phase, Trace};
+use crate::request::Phase;
+use crate::support::error::{Error, Position, Span, Text};
+use crate::trace::Trace;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

@@ -4,7 +4,7 @@
 //! has no user, because it was just built or is about to be deleted, gets a box.
 
 use super::picture::{self, Category, Operand, Picture, ResultPort, Source};
-use crate::dag::{Dag, Detail, Extension, Indexing, Memory, Node, NodeId, Op, Type, Value};
+use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, Type};
 
 impl Picture {
     /// Each box's key is its node's id.
@@ -22,7 +22,7 @@ impl Picture {
 
 fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::Node {
     let node = &dag[id];
-    let operand = |(index, &value): (usize, &Value)| {
+    let operand = |(index, &value): (usize, &SDValue)| {
         let (name, choices) = node.port(index, dag.type_of(value));
         let source = match boxes.binary_search(&value.node) {
             Ok(node) => Source::Edge { node, result: value.result as usize },
@@ -43,7 +43,7 @@ fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::Node {
 
 /// A leaf in a few characters. A number that is already part of an instruction has a `#`, as in assembly,
 /// unless it stands for one of `choices`.
-fn leaf_text(leaf: &Node, choices: &[&str]) -> String {
+fn leaf_text(leaf: &SDNode, choices: &[&str]) -> String {
     match &leaf.detail {
         Detail::Int(int) if leaf.op == Op::TargetConstant => {
             let choice = int.to_u32().and_then(|index| choices.get(index as usize));
@@ -64,16 +64,16 @@ fn leaf_text(leaf: &Node, choices: &[&str]) -> String {
     }
 }
 
-fn detail(dag: &Dag, node: &Node) -> String {
+fn detail(dag: &Dag, node: &SDNode) -> String {
     match &node.detail {
-        Detail::None => node.promises.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(" ").to_lowercase(),
+        Detail::None => node.flags.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(" ").to_lowercase(),
         Detail::Memory(memory) => access_detail(dag, node, memory),
         _ => leaf_text(node, &[]),
     }
 }
 
 /// Whatever sets an access apart from a plain, whole, aligned one.
-fn access_detail(dag: &Dag, node: &Node, memory: &Memory) -> String {
+fn access_detail(dag: &Dag, node: &SDNode, memory: &MemOperand) -> String {
     let resizing = match node.op {
         Op::Store if dag.width(node.operands[1]) > memory.width => Some("trunc to"),
         Op::Load if node.types[0].width() > memory.width => Some(match memory.extension {
@@ -97,7 +97,7 @@ fn access_detail(dag: &Dag, node: &Node, memory: &Memory) -> String {
     parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
 }
 
-fn category(node: &Node) -> Category {
+fn category(node: &SDNode) -> Category {
     use Op::*;
     match node.op {
         _ if node.is_leaf() => Category::Leaf,
@@ -121,9 +121,9 @@ mod tests {
     fn leaves_sit_inside_their_users_unless_they_have_none() {
         let mut dag = Dag::empty(false);
         let (entry, address) = (dag.entry(), dag.word(64));
-        let byte = Memory { volatile: true, extension: Extension::Sign, ..Memory::new(8, 1) };
+        let byte = MemOperand { volatile: true, extension: Extension::Sign, ..MemOperand::new(8, 1) };
         let (value, chain) = dag.load(Type::WORD, entry, address, byte);
-        let root = dag.store(chain, value, address, Memory::new(16, 1));
+        let root = dag.store(chain, value, address, MemOperand::new(16, 1));
         dag.set_root(root);
         dag.target_constant(7);
         expect![[r#"

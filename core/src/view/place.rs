@@ -4,7 +4,8 @@ use serde::Serialize;
 use strum::{EnumMessage, VariantArray};
 
 use super::timeline::{Anchor, Chapter, block_name};
-use crate::trace::{Phase, Trace};
+use crate::request::Phase;
+use crate::trace::Trace;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

@@ -12,8 +12,9 @@ use super::layout::Placement;
 use super::picture::Picture;
 use super::timeline::Chapter;
 use crate::dag::Edit;
+use crate::request::Phase;
+use crate::trace::Step;
 use crate::trace::replay::{Replay, State};
-use crate::trace::{Phase, Step};
 
 /// The work allowed between two keyframes, as the sum of the graph's sizes at each change.
 const WORK_BETWEEN_KEYFRAMES: usize = 12_000;

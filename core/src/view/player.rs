@@ -23,9 +23,10 @@ use super::takeover;
 use super::timeline::{Anchor, Chapter, Move, Stride, chapters};
 use super::why_not::{Candidate, why_not};
 use crate::dag::NodeId;
+use crate::request::Phase;
 use crate::request::Request;
 use crate::trace::replay::Replay;
-use crate::trace::{Kind, Phase, Step, Trace};
+use crate::trace::{Kind, Step, Trace};
 use crate::{Options, driver};
 
 /// Everything that is shown for one step.

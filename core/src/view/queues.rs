@@ -6,8 +6,9 @@ use serde::Serialize;
 use strum::EnumMessage;
 
 use crate::dag::{Dag, NodeId};
+use crate::request::Phase;
 use crate::trace::replay::State;
-use crate::trace::{Delta, Kind, Phase, Pushed, Step, UnitState, WorklistEdit};
+use crate::trace::{Delta, Kind, Pushed, Step, UnitState, WorklistEdit};
 
 /// No list is shown beyond this length.
 const MOST_ENTRIES: usize = 300;

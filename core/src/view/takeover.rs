@@ -1,8 +1,8 @@
 //! Turns "not this rewrite" and "this node next", said at a step, into a Request.
 
-use crate::choice::{Choice, Decision};
 use crate::dag::{Dag, NodeId};
 use crate::request::Request;
+use crate::request::choice::{Choice, Decision};
 use crate::trace::{Kind, Step, Trace};
 
 /// The steps of this run of the combiner that come before `index`.

@@ -1,7 +1,8 @@
 use super::*;
+use crate::request::Phase;
 use crate::request::{Request, TargetName};
+use crate::trace::Kind;
 use crate::trace::replay::{Replay, State};
-use crate::trace::{Kind, Phase};
 
 const TIMES_EIGHT: &str = "define i32 @f(i32 %x) {\n  %y = mul i32 %x, 8\n  ret i32 %y\n}\n";
 const FLAGS: &str = include_str!("../../../www/examples/3-flags.ll");

@@ -6,7 +6,8 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::filter::Filter;
-use crate::trace::{Kind, Phase, Step, Trace};
+use crate::request::Phase;
+use crate::trace::{Kind, Step, Trace};
 
 /// A position given by what happens there, so that it survives changes to the source and to the engine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,15 +4,16 @@
 
 use serde::Serialize;
 
-use crate::combine::{EARLY_RULES, LATE_RULES};
-use crate::context::Context;
 use crate::dag::{Dag, NodeId};
-use crate::machine::Function;
-use crate::native::NativeRule;
+use crate::machine::MachineFunction;
 use crate::pattern::Purpose;
+use crate::phases::combine::{EARLY_RULES, LATE_RULES};
+use crate::phases::context::Context;
+use crate::phases::native::NativeRule;
+use crate::phases::settings::Settings;
+use crate::request::Phase;
 use crate::request::Request;
-use crate::settings::Settings;
-use crate::trace::{Phase, Recorder};
+use crate::trace::Recorder;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -44,7 +45,7 @@ pub enum Verdict {
 /// Selection patterns from `isel` on, and before that the combines of the combiner run that is next or under way.
 pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<Candidate> {
     let Ok(settings) = Settings::of(&Request { disabled: Vec::new(), ..request.clone() }) else { return Vec::new() };
-    let (mut function, mut recorder) = (Function::default(), Recorder::new(true, false));
+    let (mut function, mut recorder) = (MachineFunction::default(), Recorder::new(true, false));
     recorder.phase = match phase {
         Phase::Prepare | Phase::Build => Phase::Combine1,
         phase => phase,

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use clap::{Args, ValueEnum};
 use dagstep::Error;
-use dagstep::view::dump::{Dump, Reader};
+use dagstep::dump::{Dump, Reader};
 
 use crate::Failure;
 use crate::commands::{Outcome, print};

@@ -3,22 +3,22 @@
 use fastrand::Rng;
 use strum::IntoEnumIterator;
 
-use crate::dag::{Condition, Dag, Node, Op, Sort, Type, Value};
-use crate::int::Int;
+use crate::dag::{Condition, Dag, Op, SDNode, SDValue, Sort, Type};
 use crate::machine::{Reg, VReg};
+use crate::support::int::Int;
 
 const WIDTHS: [u32; 6] = [1, 8, 16, 32, 64, 128];
 
 /// A graph, with the number that each value has on one run.
 struct Run {
     dag: Dag,
-    values: Vec<(Value, Int)>,
+    values: Vec<(SDValue, Int)>,
     random: Rng,
 }
 
 impl Run {
     /// An earlier result if there is one, or else a constant or an argument, often small or a mask.
-    fn operand(&mut self, width: u32) -> (Value, Int) {
+    fn operand(&mut self, width: u32) -> (SDValue, Int) {
         let earlier = self.values.iter().rev().filter(|(_, int)| int.width() == width).nth(self.random.usize(..3));
         let int = match (earlier, self.random.u8(..8)) {
             (Some(earlier), 0..4) => return earlier.clone(),
@@ -34,7 +34,7 @@ impl Run {
     }
 
     /// Gives the new results, unless the node is ill formed or has no defined value.
-    fn add(&mut self, op: Op, first: u32, second: u32) -> Option<Vec<(Value, Int)>> {
+    fn add(&mut self, op: Op, first: u32, second: u32) -> Option<Vec<(SDValue, Int)>> {
         let signature = op.signature()?;
         // A carry or a condition is 0 or 1.
         let second = if matches!(op, Op::Select | Op::UaddoCarry | Op::UsuboCarry) { 1 } else { second };
@@ -46,7 +46,7 @@ impl Run {
         };
         let types: Vec<Type> =
             signature.results.iter().map(|sort| width(sort).map(Type::Int)).collect::<Option<_>>()?;
-        let (mut node, mut numbers) = (Node::new(op, &types, &[]), Vec::new());
+        let (mut node, mut numbers) = (SDNode::new(op, &types, &[]), Vec::new());
         for (_, sort) in signature.operands {
             node.operands.push(match sort {
                 Sort::Leaf(Op::ValueType) => self.dag.value_type(self.random.u32(1..=first)),

@@ -3,11 +3,11 @@
 use expect_test::expect;
 
 use super::graph;
-use crate::dag::{Dag, Memory, Node, NodeId, Op, Promises, Type, Use, Value};
+use crate::dag::{Dag, MemOperand, NodeFlags, NodeId, Op, SDNode, SDValue, Type, Use};
 use crate::machine::{PhysReg, Reg};
 
-const A: Value = Value { node: NodeId(1), result: 0 };
-const B: Value = Value { node: NodeId(2), result: 0 };
+const A: SDValue = SDValue { node: NodeId(1), result: 0 };
+const B: SDValue = SDValue { node: NodeId(2), result: 0 };
 
 /// Stores `(a + 1) * (a + 1) - (b + 1) * (b + 1)`.
 fn two_squares() -> Dag {
@@ -25,16 +25,16 @@ fn two_squares() -> Dag {
 fn an_equal_node_is_found_and_keeps_only_what_both_promise() {
     let mut dag = two_squares();
     assert_eq!(dag.with_constant(Op::Add, A, 1), NodeId(3).value());
-    assert_eq!(dag[NodeId(3)].promises, Promises::empty());
+    assert_eq!(dag[NodeId(3)].flags, NodeFlags::empty());
     assert_ne!(dag.with_constant(Op::Add, A, 2), NodeId(3).value());
 }
 
 #[test]
 fn volatile_accesses_and_glued_nodes_are_never_shared() {
     let mut dag = two_squares();
-    let (entry, plain) = (dag.entry(), Memory::new(32, 4));
-    let mut load = |memory: &Memory| dag.load(Type::WORD, entry, A, memory.clone());
-    let volatile = Memory { volatile: true, ..plain.clone() };
+    let (entry, plain) = (dag.entry(), MemOperand::new(32, 4));
+    let mut load = |memory: &MemOperand| dag.load(Type::WORD, entry, A, memory.clone());
+    let volatile = MemOperand { volatile: true, ..plain.clone() };
     assert_eq!(load(&plain), load(&plain));
     assert_ne!(load(&volatile), load(&volatile));
     let mut copy = || dag.glued_copy_to(entry, Reg::Physical(PhysReg(0)), A, None);
@@ -74,9 +74,9 @@ fn random_edits_keep_the_graph_whole_and_shared_and_replay_to_the_same_graph() {
     for _ in 0..40 {
         let (mut dag, mut replayed) = (two_squares(), Dag::default());
         for _ in 0..25 {
-            let words: Vec<Value> = dag.ids().map(NodeId::value).filter(|value| dag.width(*value) == 32).collect();
+            let words: Vec<SDValue> = dag.ids().map(NodeId::value).filter(|value| dag.width(*value) == 32).collect();
             let [old, left, right] = [(); 3].map(|()| words[random.usize(..words.len())]);
-            let is_free = |value: Value| value != old && dag.depends_on(value.node, old.node, 9999) == Some(false);
+            let is_free = |value: SDValue| value != old && dag.depends_on(value.node, old.node, 9999) == Some(false);
             if dag[old].is_leaf() || !is_free(left) || !is_free(right) {
                 continue;
             }
@@ -107,8 +107,8 @@ fn the_verifier_names_the_node_at_fault() {
         fault_after(&|dag| dag.set_operand(Use { user: NodeId(3), operand: 0 }, NodeId(7).value())),
         fault_after(&|dag| dag.set_operand(Use { user: NodeId(7), operand: 1 }, A.node.result(1))),
         fault_after(&|dag| dag.set_root(A)),
-        fault_after(&|dag| dag.morph(NodeId(7), Node::new(Op::Sub, &[Type::WORD], &[A]))),
-        fault_after(&|dag| dag.morph(NodeId(7), Node::new(Op::ZeroExtend, &[Type::WORD], &[A]))),
+        fault_after(&|dag| dag.morph(NodeId(7), SDNode::new(Op::Sub, &[Type::WORD], &[A]))),
+        fault_after(&|dag| dag.morph(NodeId(7), SDNode::new(Op::ZeroExtend, &[Type::WORD], &[A]))),
     ];
     expect![[r#"
         t3 depends on a cycle

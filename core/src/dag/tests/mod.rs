@@ -3,9 +3,9 @@ mod editing;
 mod text;
 
 use super::{Dag, read};
-use crate::error::Result;
 use crate::request::TargetName;
-use crate::target;
+use crate::support::error::Result;
+use crate::targets;
 
 /// t1 and t2 are two arguments.
 const PREAMBLE: &str = "t0: ch = EntryToken
@@ -15,7 +15,7 @@ t2: i32,ch = CopyFromReg t0, Register:i32 %1
 
 fn parse(text: &str, target: TargetName) -> Result<Dag> {
     let mut dag = Dag::empty(true);
-    read(text, &|name| target::by_name(target).op_named(name), &mut dag)?;
+    read(text, &|name| targets::by_name(target).op_named(name), &mut dag)?;
     Ok(dag)
 }
 

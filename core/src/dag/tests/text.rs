@@ -4,8 +4,8 @@ use strum::VariantArray;
 
 use super::parse;
 use crate::dag::Dag;
+use crate::request::Phase;
 use crate::request::{Request, TargetName};
-use crate::trace::Phase;
 use crate::trace::replay::State;
 
 const SOURCE: &str = r#"

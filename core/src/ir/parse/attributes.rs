@@ -6,8 +6,8 @@ use super::instructions::is_opcode;
 use super::lexer::Kind;
 use super::refusals::unsupported;
 use super::types::is_type_word;
-use crate::error::{Error, Result};
 use crate::ir::{Abi, ByVal};
+use crate::support::error::{Error, Result};
 
 /// The attributes of one parameter, argument or result.
 #[derive(Clone, Default)]

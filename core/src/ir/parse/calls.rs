@@ -6,8 +6,8 @@ use super::headers::Signature;
 use super::instructions::Typed;
 use super::lexer::Kind;
 use super::refusals::unsupported;
-use crate::error::{Error, Result, Span};
 use crate::ir::{Call, Constant, Operation, Type, TypeId, ValueId, ValueKind};
+use crate::support::error::{Error, Result, Span};
 
 pub struct CallArgument {
     pub value: ValueId,

@@ -8,9 +8,9 @@ use super::lexer::Kind;
 use super::names::unquote;
 use super::operators::is_cast;
 use super::refusals::{unsupported, unsupported_opcode};
-use crate::error::{Error, Result};
-use crate::int::Int;
 use crate::ir::{BinaryOperator, Cast, Type, TypeId, limits};
+use crate::support::error::{Error, Result};
+use crate::support::int::Int;
 
 /// Whether a word starts a constant, rather than being an attribute.
 pub fn is_constant_word(word: &str) -> bool {

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::Parser;
 use super::lexer::Kind;
 use super::names::{Name, unquote};
-use crate::error::{Error, Result, Span};
 use crate::ir::limits;
+use crate::support::error::{Error, Result, Span};
 
 impl<'a> Parser<'a> {
     /// Runs `read` on other tokens, then comes back.

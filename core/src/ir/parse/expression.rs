@@ -2,8 +2,8 @@
 //!
 //! Arithmetic on numbers, and adding a number to an address, are done as the tree is built.
 
-use crate::int::Int;
 use crate::ir::{BinaryOperator, Cast, Predicate, SymbolId, TypeId};
+use crate::support::int::Int;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Expression {

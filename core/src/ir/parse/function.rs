@@ -8,10 +8,10 @@ use super::lexer::Kind;
 use super::names::Name;
 use super::operands::Operand;
 use super::refusals::unsupported;
-use crate::error::{Error, Result, Span};
 use crate::ir::{
     Abi, Argument, Block, BlockId, Body, Dominators, Instruction, Phi, Terminator, TypeId, ValueId, limits, verify,
 };
+use crate::support::error::{Error, Result, Span};
 
 /// For a guess at how many values a function has.
 const USUAL_TOKENS_PER_VALUE: usize = 5;

@@ -9,8 +9,8 @@ use super::lexer::Kind;
 use super::names::Name;
 use super::refusals::unsupported;
 use super::{Parser, function};
-use crate::error::{Error, Result, Span};
 use crate::ir::{Function, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Visibility, asm_names};
+use crate::support::error::{Error, Result, Span};
 
 pub struct Declaration<'a> {
     pub name: Name<'a>,

@@ -7,9 +7,9 @@ use super::lexer::Kind;
 use super::names::Name;
 use super::operators::is_cast;
 use super::refusals::{unsupported, unsupported_opcode};
-use crate::error::{Error, Result, Span};
-use crate::int::Int;
 use crate::ir::{BinaryOperator, Instruction, Operation, TypeId, ValueId};
+use crate::support::error::{Error, Result, Span};
+use crate::support::int::Int;
 
 pub fn is_opcode(word: &str) -> bool {
     matches!(word, "ret" | "br" | "switch" | "unreachable" | "phi" | "icmp" | "select" | "freeze" | "getelementptr")

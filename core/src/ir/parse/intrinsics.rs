@@ -7,9 +7,9 @@ use super::calls::CallArgument;
 use super::function::BodyParser;
 use super::instructions::Typed;
 use super::refusals::unsupported;
-use crate::error::{Error, Result, Span};
-use crate::int::Int;
 use crate::ir::{BinaryOperator, Cast, Flags, Intrinsic, Operation, Type, TypeId, ValueId};
+use crate::support::error::{Error, Result, Span};
+use crate::support::int::Int;
 
 /// `llvm.memcpy.inline.p0.p0.i32` gives `memcpy.inline`.
 fn base_name(name: &str) -> &str {

@@ -2,7 +2,7 @@
 
 use logos::Logos;
 
-use crate::error::Span;
+use crate::support::error::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
 // Text pasted from a web page brings no-break and zero-width spaces; an editor may add a byte-order mark.

@@ -40,7 +40,7 @@ use self::names::Name;
 use self::outline::Definition;
 use self::types::NamedType;
 use super::{Module, SymbolId, TargetNotes, Types, asm_names, limits};
-use crate::error::{Error, Result, Span};
+use crate::support::error::{Error, Result, Span};
 
 #[derive(Default)]
 struct Parser<'a> {

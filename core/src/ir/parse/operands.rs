@@ -6,9 +6,9 @@ use super::expression::{Expression, Form};
 use super::function::BodyParser;
 use super::lexer::Kind;
 use super::names::Name;
-use crate::error::{Error, Result, Span};
-use crate::int::Int;
 use crate::ir::{Constant, Flags, Instruction, Operation, TypeId, ValueId, ValueKind, limits};
+use crate::support::error::{Error, Result, Span};
+use crate::support::int::Int;
 
 #[derive(PartialEq)]
 pub enum Operand {

@@ -1,9 +1,9 @@
 //! What instructions and constant expressions share: flags, predicates, casts and `getelementptr` paths.
 
 use super::Parser;
-use crate::error::{Error, Result, Span};
-use crate::int::Int;
 use crate::ir::{Cast, Flags, Predicate, Type, TypeId};
+use crate::support::error::{Error, Result, Span};
+use crate::support::int::Int;
 
 pub fn is_cast(word: &str) -> bool {
     matches!(word, "trunc" | "zext" | "sext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast")

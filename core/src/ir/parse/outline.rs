@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::lexer::{Kind, Token};
 use super::{Parser, refusals};
-use crate::error::Result;
+use crate::support::error::Result;
 
 /// In the order in which they are read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

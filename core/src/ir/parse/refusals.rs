@@ -1,6 +1,6 @@
 //! What to say about valid IR that is out of scope, and about text that is not IR at all.
 
-use crate::error::{Error, Span};
+use crate::support::error::{Error, Span};
 
 const SCOPE: &str = "dagstep compiles integers and pointers, and arrays and structs of them";
 

@@ -6,8 +6,8 @@ use super::Parser;
 use super::cursor::too_deep;
 use super::lexer::Kind;
 use super::refusals::unsupported;
-use crate::error::{Error, Result, Span};
 use crate::ir::{Type, TypeId, limits};
+use crate::support::error::{Error, Result, Span};
 
 /// A `%name = type …`. It is read when it is first needed, since it may be used before its definition.
 #[derive(Clone)]

@@ -6,9 +6,9 @@ use super::headers::{Declaration, Rest};
 use super::lexer::Kind;
 use super::names::Name;
 use super::refusals::unsupported;
-use crate::error::{Error, Result, Span};
-use crate::int::Int;
 use crate::ir::{Cast, Datum, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Variable};
+use crate::support::error::{Error, Result, Span};
+use crate::support::int::Int;
 
 impl<'a> Parser<'a> {
     pub(super) fn variable_header(&mut self, symbol: &mut Symbol) -> Result<Declaration<'a>> {

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 
 use super::{Answer, Rules, Ruling, Task};
-use crate::error::Result;
 use crate::lesson::format::{ChangeText, Panel, Scene};
 use crate::lesson::moment::Moment;
 use crate::request::Request;
+use crate::support::error::Result;
 
 /// The kinds of thing in which two requests differ.
 fn differences(a: &Request, b: &Request) -> Vec<&'static str> {

@@ -1,9 +1,9 @@
 //! The learner chooses among statements, each of which is a claim.
 
 use super::{Answer, Rules, Ruling, Task};
-use crate::error::{Error, Result};
 use crate::lesson::format::ChooseText;
 use crate::lesson::moment::Moment;
+use crate::support::error::{Error, Result};
 
 impl Rules for ChooseText {
     fn present(&self, scene: &Moment) -> Result<Task> {

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::{Answer, Rules, Ruling, Task};
 use crate::dag::{Dag, NodeId};
-use crate::error::{Error, Result};
 use crate::lesson::format::EdgeText;
 use crate::lesson::moment::Moment;
+use crate::support::error::{Error, Result};
 use crate::view::{EdgeKind, NodeName, ResultPort};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

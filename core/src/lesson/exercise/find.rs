@@ -1,9 +1,9 @@
 //! The learner steps to a moment.
 
 use super::{Answer, Rules, Ruling, Task};
-use crate::error::Result;
 use crate::lesson::format::{At, FindText, Panel, Scene};
 use crate::lesson::moment::Moment;
+use crate::support::error::Result;
 
 fn step_of(scene: &Moment, at: &At) -> Result<usize> {
     scene.compile.step(scene.lesson, at)

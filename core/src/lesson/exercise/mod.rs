@@ -13,8 +13,8 @@ pub use edge::EdgeName;
 use super::format::{ExerciseText, Scene, TaskText};
 use super::moment::Moment;
 use super::prose::{Prose, Setting, render};
-use crate::error::{Error, Result};
 use crate::request::Request;
+use crate::support::error::{Error, Result};
 use crate::view::NodeName;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -2,9 +2,9 @@
 
 use super::{Answer, Rules, Ruling, Task};
 use crate::dag::NodeId;
-use crate::error::{Error, Result};
 use crate::lesson::format::{PickText, Scene};
 use crate::lesson::moment::Moment;
+use crate::support::error::{Error, Result};
 use crate::view::NodeName;
 
 fn boxes(scene: &Moment) -> impl Iterator<Item = NodeId> {

@@ -3,26 +3,27 @@
 //! A term becomes a graph whose first result is used, the rule alone is tried on it, and what it would make is
 //! printed as a term again.
 
-use crate::context::Context;
-use crate::dag::{Dag, Detail, Indexing, Memory, Node, Op, Slot, Sort, Symbol, Type, Value};
-use crate::machine::{BlockId, FrameIndex, Function, Reg, VReg};
+use crate::dag::{Dag, Detail, Indexing, MemOperand, Op, SDNode, SDValue, Slot, Sort, Symbol, Type};
+use crate::machine::{BlockId, FrameIndex, MachineFunction, Reg, VReg};
 use crate::pattern::rule::Head;
 use crate::pattern::syntax::{self, Form, Tree, integer_type};
 use crate::pattern::{Plan, Purpose, TextRule};
+use crate::phases::context::Context;
+use crate::phases::settings::Settings;
+use crate::request::Phase;
 use crate::request::{Request, TargetName};
-use crate::settings::Settings;
 use crate::target::Target;
-use crate::trace::{Phase, Recorder};
+use crate::trace::Recorder;
 
 struct Graph {
     dag: Dag,
     target: &'static dyn Target,
-    names: Vec<(String, Value)>,
+    names: Vec<(String, SDValue)>,
 }
 
 impl Graph {
     /// `ty` is the type that the term takes unless it has one of its own.
-    fn build(&mut self, tree: &Tree, ty: Type) -> Value {
+    fn build(&mut self, tree: &Tree, ty: Type) -> SDValue {
         match &tree.form {
             Form::Typed(inner, width) => self.build(inner, Type::Int(*width)),
             Form::Number(number) => self.dag.constant(ty, *number),
@@ -32,7 +33,7 @@ impl Graph {
         }
     }
 
-    fn leaf(&mut self, name: &str, ty: Type) -> Value {
+    fn leaf(&mut self, name: &str, ty: Type) -> SDValue {
         if let Some((_, value)) = self.names.iter().find(|(known, _)| known == name) {
             return *value;
         }
@@ -53,10 +54,11 @@ impl Graph {
         value
     }
 
-    fn node(&mut self, head: Head, trees: &[Tree], ty: Type) -> Value {
-        let mut node = Node::new(head.op, &[], &[]);
+    fn node(&mut self, head: Head, trees: &[Tree], ty: Type) -> SDValue {
+        let mut node = SDNode::new(head.op, &[], &[]);
         if let Some(kind) = head.access {
-            let memory = Memory { extension: kind.extension, indexing: kind.indexing, ..Memory::new(kind.width, 4) };
+            let memory =
+                MemOperand { extension: kind.extension, indexing: kind.indexing, ..MemOperand::new(kind.width, 4) };
             node.detail = Detail::Memory(memory);
         }
         let signature = node.signature().unwrap();
@@ -112,12 +114,12 @@ impl Graph {
 }
 
 /// Without types. An instruction's flags are written as the node that makes them.
-fn term(dag: &Dag, names: &[(String, Value)], mut value: Value) -> String {
+fn term(dag: &Dag, names: &[(String, SDValue)], mut value: SDValue) -> String {
     if dag.op(value) == Op::CopyToReg {
         value = dag[value].operands[2];
     }
     let node = &dag[value];
-    let operand = |(index, operand): (usize, &Value)| match (node.port(index, Type::WORD).1, &dag[*operand].detail) {
+    let operand = |(index, operand): (usize, &SDValue)| match (node.port(index, Type::WORD).1, &dag[*operand].detail) {
         (choices @ [_, ..], Detail::Int(choice)) => format!(" {}", choices[choice.low_u128() as usize]),
         _ => format!(" {}", term(dag, names, *operand)),
     };
@@ -140,7 +142,7 @@ fn apply(settings: &Settings, rule: &TextRule, before: &str) -> Option<String> {
     graph.dag.entry();
     let root = graph.build(&syntax::parse(&text).unwrap()[0].clauses[0].trees[0], Type::WORD);
     graph.dag.set_root(root);
-    let (mut function, mut recorder) = (Function::default(), Recorder::default());
+    let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
     let mut cx = Context::new(settings, &mut function, &mut recorder, &mut []);
     cx.dag = graph.dag;
     let phases: &[Phase] =

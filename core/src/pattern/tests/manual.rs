@@ -2,7 +2,7 @@
 
 use crate::pattern::functions::FUNCTIONS;
 use crate::request::{Request, TargetName};
-use crate::target;
+use crate::targets;
 
 const MANUAL: &str = include_str!("../../../../docs/rules.md");
 
@@ -22,7 +22,7 @@ fn the_manual_lists_every_function() {
 
 #[test]
 fn the_manual_lists_every_complex_pattern() {
-    let matchers = target::by_name(TargetName::Arm).family().matchers;
+    let matchers = targets::by_name(TargetName::Arm).family().matchers;
     let matchers: Vec<_> = matchers.iter().map(|matcher| (matcher.name, matcher.parts.len())).collect();
     assert_eq!(listed_under("Complex patterns"), matchers);
 }

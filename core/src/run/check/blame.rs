@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::report::Counterexample;
+use crate::request::Phase;
 use crate::run::graph::{BlockCode, ORDERS, Probe, Program};
 use crate::run::input::Case;
 use crate::run::outcome::MemoryWord;
@@ -11,7 +12,7 @@ use crate::run::script::Script;
 use crate::run::stages::STAGES;
 use crate::run::world::Difference;
 use crate::trace::replay::Replay;
-use crate::trace::{Phase, Recorder, Step, Trace};
+use crate::trace::{Recorder, Step, Trace};
 
 /// Up to this many steps are tried one by one. Among more, halving finds a step that is right before and wrong after.
 const MOST_STEPS_IN_TURN: usize = 512;
@@ -79,9 +80,9 @@ impl Runner {
     fn survives_prepare(&self, case: &Case, script: &Script, budget: u64) -> bool {
         let mut definitions = self.definitions.clone();
         definitions.values_mut().for_each(|definition| {
-            crate::prepare::run(
+            crate::phases::prepare::run(
                 Arc::make_mut(&mut definition.body),
-                crate::target::by_name(self.image.target),
+                crate::targets::by_name(self.image.target),
                 &mut Recorder::default(),
             )
         });

@@ -18,8 +18,8 @@ use super::runner::Runner;
 use super::script::Script;
 use super::stages::{STAGES, differs_from_previous};
 use super::world::{Difference, Ran, Stop};
-use crate::error::{Error, Result};
-use crate::int::Int;
+use crate::support::error::{Error, Result};
+use crate::support::int::Int;
 use crate::trace::Trace;
 
 /// A function whose inputs are mostly discarded is given this many draws for each run that is wanted.

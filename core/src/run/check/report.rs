@@ -4,10 +4,10 @@ use std::fmt;
 
 use serde::Serialize;
 
+use crate::request::Phase;
 use crate::run::input::Input;
 use crate::run::outcome::MemoryWord;
 use crate::run::world::{Difference, Stop};
-use crate::trace::Phase;
 
 #[derive(Clone, Copy, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

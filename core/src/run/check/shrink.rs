@@ -1,10 +1,10 @@
 //! Makes a counterexample as simple as it can be while it still goes wrong in the same phase.
 
-use crate::int::Int;
 use crate::run::graph::Probe;
 use crate::run::input::{Case, USUAL_STACK_POINTER};
 use crate::run::random::{Seed, own_buffer};
 use crate::run::runner::Runner;
+use crate::support::int::Int;
 
 const MOST_TRIES: usize = 2000;
 /// The tries together may take this many budgets.

@@ -8,11 +8,11 @@ use rustc_hash::FxHashMap;
 use super::decode::{decode, split_operands};
 use super::expression::evaluate;
 use super::instruction::Instruction;
-use crate::error::{Error, Result};
-use crate::int::Int;
 use crate::ir::Module;
 use crate::run::bits::to_bytes;
 use crate::run::image::{Contents, Image};
+use crate::support::error::{Error, Result};
+use crate::support::int::Int;
 
 #[derive(Debug, Default)]
 pub struct Assembled {

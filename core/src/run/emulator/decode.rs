@@ -1,7 +1,7 @@
 //! Reads one line of assembly as an `Instruction`. Whether its operands could be encoded is for a real assembler to say.
 
 use super::instruction::*;
-use crate::target::common::operands::CONDITIONS;
+use crate::targets::arm::operands::CONDITIONS;
 
 /// Gives the value of an expression such as `.LBB0_2` or `table+4`.
 pub type Evaluate<'a> = &'a mut dyn FnMut(&str) -> Option<u32>;

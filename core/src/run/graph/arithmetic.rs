@@ -2,17 +2,17 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use crate::dag::{Dag, Node, Op, Promises};
-use crate::int::Int;
+use crate::dag::{Dag, NodeFlags, Op, SDNode};
 use crate::ir::{BinaryOperator, Flags as IrFlags};
 use crate::run::bits::Bits;
 use crate::run::emulator::{Flags, add_with_carry, saturate};
 use crate::run::world::{Ran, Stop, World};
+use crate::support::int::Int;
 
 pub type Results = SmallVec<[Bits; 2]>;
 
 /// `operands` are the integer ones. `key` picks what the bits that this node leaves undefined really hold.
-pub fn evaluate(dag: &Dag, node: &Node, operands: &[&Bits], key: u32, world: &mut dyn World) -> Ran<Results> {
+pub fn evaluate(dag: &Dag, node: &SDNode, operands: &[&Bits], key: u32, world: &mut dyn World) -> Ran<Results> {
     let (width, seed) = (node.types[0].width(), world.seed());
     if let (Op::Udiv | Op::Urem | Op::Udivrem | Op::Sdiv | Op::Srem | Op::Sdivrem, [left, right]) = (node.op, operands)
         && let Some(fault) = left.division_fault(right, matches!(node.op, Op::Sdiv | Op::Srem | Op::Sdivrem))
@@ -26,7 +26,7 @@ pub fn evaluate(dag: &Dag, node: &Node, operands: &[&Bits], key: u32, world: &mu
             // A shift amount is a word whatever is shifted, and may be too large for that type.
             let is_too_far = right.width() > width && !right.int.or(&right.undefined).lshr(width).is_zero();
             let right = if is_too_far { Int::all_ones(width).into() } else { right.zext(width) };
-            left.binary(operator, flags_of(node.promises), &right)
+            left.binary(operator, flags_of(node.flags), &right)
         }
         (Op::Undef, _) => Bits::undef(seed.noise(key, width)),
         (Op::Freeze, [value]) => value.freeze(),
@@ -97,9 +97,9 @@ fn operator_of(op: Op) -> Option<BinaryOperator> {
     })
 }
 
-fn flags_of(promises: Promises) -> IrFlags {
+fn flags_of(promises: NodeFlags) -> IrFlags {
     let [nuw, nsw, exact, disjoint] =
-        [Promises::NUW, Promises::NSW, Promises::EXACT, Promises::DISJOINT].map(|one| promises.contains(one));
+        [NodeFlags::NUW, NodeFlags::NSW, NodeFlags::EXACT, NodeFlags::DISJOINT].map(|one| promises.contains(one));
     IrFlags { nuw, nsw, exact, disjoint }
 }
 

@@ -4,16 +4,16 @@ use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{Results, passes};
 use super::{FLAGS, Flow, Interpreter};
-use crate::machine::{BlockId, Effects, Inst, Instruction, Operand, RegSet, Role, STACK_ALIGN, pseudo};
+use crate::machine::{BlockId, Effects, InstrDesc, MachineInstr, MachineOperand, RegSet, Role, STACK_ALIGN, pseudo};
 use crate::run::bits::Bits;
 use crate::run::world::Ran;
 
 impl Interpreter<'_, '_> {
     /// All of a block's phis take their values at once. Gives how many there are.
-    pub(super) fn take_phis(&mut self, insts: &[Inst], from: BlockId) -> usize {
+    pub(super) fn take_phis(&mut self, insts: &[MachineInstr], from: BlockId) -> usize {
         let phis = &insts[..insts.iter().take_while(|inst| *inst.instruction == pseudo::PHI).count()];
-        let incoming = |phi: &Inst| {
-            let pair = phi.operands[1..].chunks(2).find(|pair| pair[1] == Operand::Block(from));
+        let incoming = |phi: &MachineInstr| {
+            let pair = phi.operands[1..].chunks(2).find(|pair| pair[1] == MachineOperand::Block(from));
             pair.map_or_else(|| self.undefined_word(from.0), |pair| self.operand(&pair[0]))
         };
         let values: Vec<Bits> = phis.iter().map(incoming).collect();
@@ -21,23 +21,23 @@ impl Interpreter<'_, '_> {
         phis.len()
     }
 
-    fn operand(&self, operand: &Operand) -> Bits {
+    fn operand(&self, operand: &MachineOperand) -> Bits {
         match operand {
-            Operand::Reg(register) => self.register(*register),
-            Operand::Immediate(number) => Bits::word(*number as u32),
-            Operand::Slot(index) => self.slot(*index),
-            Operand::Symbol(name, offset) => self.world.image().pointer_to(name, *offset),
-            Operand::Block(BlockId(number)) | Operand::JumpTable(number) => Bits::word(*number),
+            MachineOperand::Reg(register) => self.register(*register),
+            MachineOperand::Immediate(number) => Bits::word(*number as u32),
+            MachineOperand::Slot(index) => self.slot(*index),
+            MachineOperand::Symbol(name, offset) => self.world.image().pointer_to(name, *offset),
+            MachineOperand::Block(BlockId(number)) | MachineOperand::JumpTable(number) => Bits::word(*number),
         }
     }
 
-    fn define(&mut self, operand: &Operand, value: Bits) {
-        if let Operand::Reg(register) = operand {
+    fn define(&mut self, operand: &MachineOperand, value: Bits) {
+        if let MachineOperand::Reg(register) = operand {
             self.current.registers.insert(*register, value);
         }
     }
 
-    pub(super) fn inst(&mut self, inst: &Inst) -> Ran<Flow> {
+    pub(super) fn inst(&mut self, inst: &MachineInstr) -> Ran<Flow> {
         let (results, inputs) = inst.operands.split_at(inst.instruction.def_count());
         let inputs: SmallVec<[Bits; 4]> = inputs.iter().map(|input| self.operand(input)).collect();
         let inputs: SmallVec<[&Bits; 4]> = inputs.iter().collect();
@@ -50,7 +50,7 @@ impl Interpreter<'_, '_> {
     /// `uses` are the registers that a call or a return reads. `key` picks the value of what is undefined.
     pub(super) fn instruction(
         &mut self,
-        instruction: &'static Instruction,
+        instruction: &'static InstrDesc,
         inputs: &[&Bits],
         uses: RegSet,
         key: u32,

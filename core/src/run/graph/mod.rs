@@ -26,7 +26,7 @@ use super::bits::Bits;
 use super::image::STACK;
 use super::world::{Access, Ran, Stop, World};
 use crate::dag::{Dag, NodeId, Slot};
-use crate::machine::{BlockId, Frame, FrameIndex, Inst, PhysReg, Purpose, Reg, RegSet, STACK_ALIGN};
+use crate::machine::{BlockId, Frame, FrameIndex, MachineInstr, PhysReg, Purpose, Reg, RegSet, STACK_ALIGN};
 
 /// The functions that can be run, by address.
 pub type Program = FxHashMap<u32, FunctionCode>;
@@ -39,13 +39,13 @@ pub struct FunctionCode {
 }
 
 pub struct BlockCode {
-    pub insts: Vec<Inst>,
+    pub insts: Vec<MachineInstr>,
     pub dag: Option<Dag>,
     orders: [OnceCell<Vec<NodeId>>; ORDERS as usize],
 }
 
 impl BlockCode {
-    pub fn new(insts: Vec<Inst>, dag: Option<Dag>) -> Rc<BlockCode> {
+    pub fn new(insts: Vec<MachineInstr>, dag: Option<Dag>) -> Rc<BlockCode> {
         Rc::new(BlockCode { insts, dag, orders: Default::default() })
     }
 

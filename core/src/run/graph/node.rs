@@ -4,18 +4,18 @@ use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{Results, evaluate, passes};
 use super::{FLAGS, Flow, Interpreter, Touch};
-use crate::dag::{Dag, Detail, Extension, Indexing, Memory, Node, NodeId, Op, Value};
-use crate::int::Int;
+use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue};
 use crate::ir::{BinaryOperator, Flags};
 use crate::machine::{Reg, RegSet};
 use crate::run::bits::Bits;
 use crate::run::world::{Access, Ran, Stop};
+use crate::support::int::Int;
 
 impl Interpreter<'_, '_> {
     pub(super) fn node(&mut self, dag: &Dag, id: NodeId) -> Ran<Flow> {
         // The table is set aside so that operands can be borrowed from it.
         let values = std::mem::take(&mut self.current.values);
-        let operand = |value: &Value| values[value.node.index()].get(value.result as usize);
+        let operand = |value: &SDValue| values[value.node.index()].get(value.result as usize);
         let operands: SmallVec<[&Bits; 4]> = dag[id].operands.iter().filter_map(operand).collect();
         let (results, flow) = self.compute(dag, id, &operands)?;
         drop(operands);
@@ -101,8 +101,8 @@ impl Interpreter<'_, '_> {
     fn access(
         &mut self,
         id: NodeId,
-        node: &Node,
-        memory: &Memory,
+        node: &SDNode,
+        memory: &MemOperand,
         stored: Option<&Bits>,
         base: &Bits,
         offset: &Bits,
@@ -110,7 +110,7 @@ impl Interpreter<'_, '_> {
         let moved =
             (memory.indexing != Indexing::None).then(|| base.binary(BinaryOperator::Add, Flags::default(), offset));
         let address = moved.as_ref().filter(|_| memory.indexing == Indexing::Pre).unwrap_or(base);
-        let (&Memory { width, align, volatile, .. }, is_pointer) =
+        let (&MemOperand { width, align, volatile, .. }, is_pointer) =
             (memory, self.probe.addresses.binary_search(&id).is_ok());
         let access = Access { width, align, volatile, is_pointer };
         if self.current.is_watched {
@@ -134,8 +134,8 @@ impl Interpreter<'_, '_> {
 }
 
 /// The registers that a call or a return reads.
-fn listed_registers(dag: &Dag, node: &Node) -> RegSet {
-    let physical = |operand: &Value| match dag.as_register(*operand) {
+fn listed_registers(dag: &Dag, node: &SDNode) -> RegSet {
+    let physical = |operand: &SDValue| match dag.as_register(*operand) {
         Some(Reg::Physical(register)) if register.0 < 4 => Some(register),
         _ => None,
     };

@@ -7,13 +7,13 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{Results, passes};
-use crate::machine::{Effects, Instruction, Role};
+use crate::machine::{Effects, InstrDesc, Role};
 use crate::run::bits::Bits;
 use crate::run::emulator::{self, Flags, Processor};
 use crate::run::world::{Ran, Stop, World};
 
 /// An instruction, and the numbers among its inputs.
-type Form = (&'static Instruction, SmallVec<[u32; 2]>);
+type Form = (&'static InstrDesc, SmallVec<[u32; 2]>);
 
 #[derive(Default)]
 pub struct Templates {
@@ -46,7 +46,7 @@ impl Templates {
     /// Gives the results and updates the flags. A slot or a symbol is given as its address.
     pub fn run(
         &self,
-        instruction: &'static Instruction,
+        instruction: &'static InstrDesc,
         inputs: &[&Bits],
         flags: &mut Bits,
         world: &mut dyn World,

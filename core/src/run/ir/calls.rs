@@ -5,7 +5,6 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 use super::{Activation, Interpreter, Leaves};
-use crate::int::Int;
 use crate::ir::{Abi, BinaryOperator, BlockId, Body, Call, Flags, Module, TypeId};
 use crate::run::MOST_CALL_DEPTH;
 use crate::run::abi::{ArgumentWords, Location, ResultShape, pointer_leaves, returns_in_memory, words_of};
@@ -13,6 +12,7 @@ use crate::run::bits::Bits;
 use crate::run::random::{BUFFER_BYTES, BUFFERS};
 use crate::run::reference::{Answer, Reference};
 use crate::run::world::{Access, Ran, Stop, World};
+use crate::support::int::Int;
 
 /// Where the outermost function puts a result that is too long for registers.
 const RESULT_BUFFER: u32 = BUFFERS - BUFFER_BYTES;

@@ -4,10 +4,10 @@ use num_bigint::BigInt;
 use smallvec::smallvec;
 
 use super::{Interpreter, Leaves};
-use crate::int::Int;
 use crate::ir::Intrinsic::{self, *};
 use crate::run::bits::Bits;
 use crate::run::world::{Access, Ran, Stop, World};
+use crate::support::int::Int;
 
 impl Interpreter<'_, '_> {
     /// `width` is that of the result, if it is one integer.

@@ -12,9 +12,9 @@ use super::abi::pointer_leaves;
 use super::bits::Bits;
 use super::reference::Reference;
 use super::world::{Access, Ran, Stop, World};
-use crate::int::Int;
 use crate::ir::{BinaryOperator, BlockId, Body, Cast, Constant, Flags, Instruction, Module, Operation};
 use crate::ir::{Terminator, TypeId, Types, ValueId, ValueKind};
+use crate::support::int::Int;
 
 pub use calls::{Definition, Definitions};
 

@@ -19,7 +19,7 @@ use super::image::{Contents, Image, PROGRAM, STACK};
 use super::random::Seed;
 use super::script::{Known, Script};
 use super::world::{Access, Aligned, Ran, Stop, World};
-use crate::int::Int;
+use crate::support::int::Int;
 
 /// A translation that takes this much longer than its source is taken to be in an endless loop.
 const WORK_PER_OPERATION: u64 = 500;

@@ -16,8 +16,8 @@ use super::image::{Image, STACK};
 use super::random::Seed;
 use super::script::{Event, Known, Script};
 use super::world::{Access, Aligned, Ran, Stop, World};
-use crate::int::Int;
 use crate::ir::Predicate;
+use crate::support::int::Int;
 
 pub use calls::Answer;
 

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::int::Int;
 use crate::run::random::{pick, telling};
+use crate::support::int::Int;
 
 pub enum Choices {
     /// An odometer whose wheels appear as they are asked for. Each has its position and its size.

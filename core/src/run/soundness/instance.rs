@@ -1,12 +1,12 @@
 //! Grows a small function around a rule's pattern. Its variables are arguments, and its root's results are returned.
 
 use super::choices::Choices;
-use crate::context::Context;
-use crate::dag::{Condition, Detail, Memory, Node, NodeId, Op, Slot, Sort, Symbol, Type, Value};
-use crate::int::Int;
+use crate::dag::{Condition, Detail, MemOperand, NodeId, Op, SDNode, SDValue, Slot, Sort, Symbol, Type};
 use crate::machine::{BlockId, FrameIndex, PhysReg, Reg};
 use crate::pattern::{Case, Datum, Head, Match, Purpose, Term};
-use crate::target::common::nodes::{CMP, RET_GLUE, TC_RETURN};
+use crate::phases::context::Context;
+use crate::support::int::Int;
+use crate::targets::arm::nodes::{CMP, RET_GLUE, TC_RETURN};
 
 pub const SYMBOL: &str = "somewhere";
 pub const SLOT: Slot = Slot { index: FrameIndex(0), align: 8, fixed_offset: None };
@@ -24,7 +24,7 @@ pub struct Grower<'a, 'c> {
     pub case: &'a Case,
     pub purpose: Purpose,
     pub arguments: Vec<Argument>,
-    pub bound: Vec<Option<Value>>,
+    pub bound: Vec<Option<SDValue>>,
 }
 
 /// What is wanted in an operand's place.
@@ -42,7 +42,7 @@ impl Grower<'_, '_> {
     pub fn function(&mut self) -> Option<NodeId> {
         let width = self.pinned(&self.case.pattern).unwrap_or_else(|| self.width());
         let root = self.term(&self.case.pattern, Place { sort: Sort::T, width, shifted: None })?.node;
-        let results: Vec<Value> =
+        let results: Vec<SDValue> =
             self.cx.dag.results(root).into_iter().filter(|value| self.cx.dag.width(*value) > 0).collect();
         let used = if results.len() > 1 { 1 + self.choices.below(3) } else { 1 };
         let dag = &mut self.cx.dag;
@@ -64,7 +64,7 @@ impl Grower<'_, '_> {
             let is_asked = self.case.conditions.iter().any(|(_, text)| **text == format!("is_address({name})"));
             if let Some(address) = value.filter(|_| is_asked) {
                 let entry = dag.entry();
-                dag.load(Type::WORD, entry, address, Memory::new(32, 1));
+                dag.load(Type::WORD, entry, address, MemOperand::new(32, 1));
             }
         }
         Some(root)
@@ -84,7 +84,7 @@ impl Grower<'_, '_> {
         }
     }
 
-    fn term(&mut self, term: &Term, place: Place) -> Option<Value> {
+    fn term(&mut self, term: &Term, place: Place) -> Option<SDValue> {
         let value = match term {
             Term::Variable(variable) | Term::AnyConstant(variable) if let Some(value) = self.bound[*variable] => value,
             Term::Anything | Term::Variable(_) => self.anything(place)?,
@@ -105,7 +105,7 @@ impl Grower<'_, '_> {
         Some(value)
     }
 
-    fn leaf(&mut self, place: Place, content: Option<Datum>) -> Option<Value> {
+    fn leaf(&mut self, place: Place, content: Option<Datum>) -> Option<SDValue> {
         use Condition::*;
         let (dag, choices) = (&mut self.cx.dag, &mut *self.choices);
         let number = content.as_ref().and_then(|content| content.to_int(place.width.max(32)));
@@ -127,7 +127,7 @@ impl Grower<'_, '_> {
     }
 
     /// Conditions ask what is known about a value's bits, so for a case that has any, a value comes in several shapes.
-    fn anything(&mut self, place: Place) -> Option<Value> {
+    fn anything(&mut self, place: Place) -> Option<SDValue> {
         // Once the argument registers are used up, a constant has to do.
         if matches!(place.sort, Sort::Leaf(_) | Sort::Choice(_)) || self.arguments.len() == 4 {
             return self.leaf(place, None);
@@ -154,13 +154,13 @@ impl Grower<'_, '_> {
         Some(self.cx.dag.value(op, Type::Int(width), &[argument, operand]))
     }
 
-    fn node(&mut self, head: Head, terms: &[Term], width: u32) -> Option<Value> {
-        let mut node = Node::new(head.op, &[], &[]);
+    fn node(&mut self, head: Head, terms: &[Term], width: u32) -> Option<SDValue> {
+        let mut node = SDNode::new(head.op, &[], &[]);
         if let Some(kind) = head.access {
-            let memory = Memory {
+            let memory = MemOperand {
                 extension: kind.extension,
                 indexing: kind.indexing,
-                ..Memory::new(kind.width, kind.width / 8)
+                ..MemOperand::new(kind.width, kind.width / 8)
             };
             node.detail = Detail::Memory(memory);
         }
@@ -194,7 +194,7 @@ impl Grower<'_, '_> {
     }
 
     /// Something that the named matcher may accept.
-    fn complex(&mut self, name: &str, parts: &[Term]) -> Option<Value> {
+    fn complex(&mut self, name: &str, parts: &[Term]) -> Option<SDValue> {
         let (left, right) = match name {
             "symbol" => {
                 return Some(self.cx.dag.global_address(Symbol {

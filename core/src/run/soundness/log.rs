@@ -2,11 +2,11 @@
 
 use smallvec::SmallVec;
 
-use crate::int::Int;
 use crate::run::bits::Bits;
 use crate::run::image::Image;
 use crate::run::random::Seed;
 use crate::run::world::{Access, Aligned, Ran, Stop, World};
+use crate::support::int::Int;
 
 #[derive(Debug, PartialEq)]
 pub enum Entry {

@@ -7,12 +7,15 @@ use fastrand::Rng;
 use super::choices::Choices;
 use super::instance::{Argument, Grower, SYMBOL};
 use super::log::{Entry, Log};
-use crate::context::Context;
 use crate::dag::{Dag, NodeId, Op};
-use crate::int::Int;
-use crate::isel;
-use crate::machine::{BlockId, Frame, Function, Inst, Operand, PhysReg, Purpose as Use, Reg, RegSet};
+use crate::machine::{
+    BlockId, Frame, MachineFunction, MachineInstr, MachineOperand, PhysReg, Purpose as Use, Reg, RegSet,
+};
 use crate::pattern::{Case, Plan, Purpose};
+use crate::phases::context::Context;
+use crate::phases::isel;
+use crate::phases::settings::Settings;
+use crate::request::Phase;
 use crate::request::{Request, TargetName};
 use crate::run::bits::Bits;
 use crate::run::graph::{self, BlockCode, FunctionCode, Probe, Program, Templates};
@@ -20,9 +23,9 @@ use crate::run::image::Image;
 use crate::run::input::USUAL_STACK_POINTER;
 use crate::run::random::{Seed, telling};
 use crate::run::world::{Ran, Stop};
-use crate::settings::Settings;
-use crate::target::arm::instructions::{BX_RET, MOVi};
-use crate::trace::{Phase, Recorder};
+use crate::support::int::Int;
+use crate::targets::arm::a32::instructions::{BX_RET, MOVi};
+use crate::trace::Recorder;
 
 const RANDOM_GRAPHS: u32 = 24;
 const INPUTS_PER_GRAPH: usize = 16;
@@ -109,7 +112,7 @@ impl Court {
 
     /// `None` if the case does not fire on the graph that these choices make.
     fn rewrite(&self, case: &Case, purpose: Purpose, choices: &mut Choices) -> Option<Rewrite> {
-        let (mut function, mut recorder) = (Function::default(), Recorder::default());
+        let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
         let asks_about_phase = case.conditions.iter().any(|(_, text)| text.contains("are_legal"));
         recorder.phase = match purpose {
             Purpose::Select => Phase::Isel,
@@ -207,8 +210,14 @@ fn apply(dag: &mut Dag, root: NodeId, plans: &[Plan], purpose: Purpose) {
 /// The graph, and after it blocks that each return their number.
 fn program(dag: Dag) -> Program {
     let returns = |number: i32| {
-        let constant = Inst::new(&MOVi, [Operand::Reg(Reg::Physical(PhysReg(0))), Operand::Immediate(number)]);
-        BlockCode::new(vec![constant, Inst { implicit_uses: RegSet(1), ..Inst::new(&BX_RET, []) }], None)
+        let constant = MachineInstr::new(
+            &MOVi,
+            [MachineOperand::Reg(Reg::Physical(PhysReg(0))), MachineOperand::Immediate(number)],
+        );
+        BlockCode::new(
+            vec![constant, MachineInstr { implicit_uses: RegSet(1), ..MachineInstr::new(&BX_RET, []) }],
+            None,
+        )
     };
     let mut frame = Frame::default();
     frame.add(64, 8, Use::Local);

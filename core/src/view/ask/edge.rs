@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use crate::dag::{Dag, NodeId, Op, Type, Use};
 use crate::machine::{Effects, Reg};
 use crate::request::TargetName;
-use crate::target::{self, Convention};
+use crate::target::Convention;
+use crate::targets;
 use crate::trace::{Evidence, because};
 use crate::view::Piece;
 use crate::view::explanation::pieces_of;
@@ -16,7 +17,7 @@ const MOST_NAMED: usize = 12;
 pub(super) fn explain(dag: &Dag, target: TargetName, edge: Use) -> Vec<Piece> {
     let (source, user) = (dag[edge].node, edge.user);
     let sentences = match dag.type_of(dag[edge]) {
-        Type::Chain => chain(dag, target::by_name(target).family().convention, source, user),
+        Type::Chain => chain(dag, targets::by_name(target).family().convention, source, user),
         Type::Glue => glue(dag, source, user),
         _ => vec![because!("{user} reads {value}, so it cannot run until that is made.", user, value = dag[edge])()],
     };

@@ -8,9 +8,10 @@ use super::lineage::{Event, Fate, Lineage, Member, first_line};
 use super::trail::{Trail, follow};
 use super::{CodePlace, Moment};
 use crate::dag::NodeId;
-use crate::error::Span;
-use crate::machine::Function;
-use crate::trace::{Phase, Trace};
+use crate::machine::MachineFunction;
+use crate::request::Phase;
+use crate::support::error::Span;
+use crate::trace::Trace;
 use crate::view::SourceRange;
 
 /// No list in a History is longer.
@@ -92,7 +93,7 @@ impl History {
         lineage: &Lineage,
         topic: Topic,
         shown: usize,
-        code: &Function,
+        code: &MachineFunction,
     ) -> Option<History> {
         let seeds: BTreeSet<Member> = match topic {
             Topic::Node { step, key } => [(trace.steps[step].dag_block()?, NodeId(key))].into(),

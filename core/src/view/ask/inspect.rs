@@ -2,14 +2,15 @@
 
 use serde::Serialize;
 
-use crate::context::Context;
-use crate::dag::{Dag, NodeId, Op, Type, Use, Value};
-use crate::legalize;
-use crate::machine::Function;
+use crate::dag::{Dag, NodeId, Op, SDValue, Type, Use};
+use crate::machine::MachineFunction;
+use crate::phases::context::Context;
+use crate::phases::legalize;
+use crate::phases::settings::Settings;
+use crate::request::Phase;
 use crate::request::Request;
-use crate::settings::Settings;
 use crate::target::Action;
-use crate::trace::{Phase, Recorder};
+use crate::trace::Recorder;
 use crate::view::{Candidate, EdgeKind, NodeName};
 
 /// The entry token may have thousands of users, and a TokenFactor as many operands.
@@ -97,7 +98,7 @@ impl Inspection {
     }
 }
 
-fn source_name(dag: &Dag, value: Value) -> NodeName {
+fn source_name(dag: &Dag, value: SDValue) -> NodeName {
     let title = if dag[value].is_leaf() { String::new() } else { dag[value].title() };
     NodeName { key: value.node.0, label: dag.operand_text(value), title }
 }
@@ -113,7 +114,7 @@ fn connection(dag: &Dag, edge: Use, node: NodeName) -> Connection {
     Connection { node, port: port.to_owned(), kind, user: edge.user.0, operand: edge.operand }
 }
 
-fn node_result(dag: &Dag, value: Value) -> NodeResult {
+fn node_result(dag: &Dag, value: SDValue) -> NodeResult {
     let mut uses: Vec<Use> = dag.uses_of(value).collect();
     uses.sort_unstable_by_key(|edge| (edge.user, edge.operand));
     let users = uses.iter().take(MOST_CONNECTIONS).map(|edge| connection(dag, *edge, NodeName::of(dag, edge.user)));
@@ -131,7 +132,7 @@ fn node_result(dag: &Dag, value: Value) -> NodeResult {
 
 fn legality(request: &Request, dag: &Dag, id: NodeId) -> Option<Legality> {
     let settings = Settings::of(request).ok()?;
-    let (mut function, mut recorder) = (Function::default(), Recorder::default());
+    let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
     let mut cx = Context::new(&settings, &mut function, &mut recorder, &mut []);
     cx.dag = dag.clone();
     let (width, action) = legalize::next_action(&cx, id);

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::CodePlace;
-use crate::dag::{Edit, Node, NodeId};
-use crate::error::Span;
-use crate::machine::{BlockId, CodeEdit, Function, Inst};
-use crate::trace::{Delta, Kind, Phase, Step, Trace};
+use crate::dag::{Edit, NodeId, SDNode};
+use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr};
+use crate::request::Phase;
+use crate::support::error::Span;
+use crate::trace::{Delta, Kind, Step, Trace};
 use crate::view::change::graph_edits;
 
 /// A node, with the block whose DAG it is in.
@@ -48,7 +49,8 @@ pub enum Fate {
 impl Lineage {
     pub fn of(trace: &Trace, function: u32) -> Lineage {
         let mut lineage = Lineage { function, ..Lineage::default() };
-        let (mut nodes, mut code) = (BTreeMap::new(), Function { number: function, ..Function::default() });
+        let (mut nodes, mut code) =
+            (BTreeMap::new(), MachineFunction { number: function, ..MachineFunction::default() });
         let start = trace.steps.partition_point(|step| step.function < function);
         for (index, step) in (start..).zip(&trace.steps[start..]).take_while(|(_, step)| step.function == function) {
             if let Some(block) = step.dag_block() {
@@ -67,7 +69,7 @@ impl Lineage {
         index: usize,
         step: &'a Step,
         block: BlockId,
-        nodes: &mut BTreeMap<Member, (&'a Node, Phase)>,
+        nodes: &mut BTreeMap<Member, (&'a SDNode, Phase)>,
     ) {
         let (mut made, mut deleted, mut successors) = (BTreeSet::new(), BTreeSet::new(), BTreeMap::new());
         let old_subject = step.subject.and_then(|id| Some((id, nodes.get(&(block, id))?.0)));
@@ -136,13 +138,13 @@ impl Lineage {
         }
     }
 
-    fn follow_code(&mut self, index: usize, step: &Step, code: &mut Function) {
+    fn follow_code(&mut self, index: usize, step: &Step, code: &mut MachineFunction) {
         // For each node, its instructions before the step and after it.
         let mut changes: BTreeMap<Member, [Vec<String>; 2]> = BTreeMap::new();
         for delta in &step.deltas {
             let Delta::Code(edit) = delta else { continue };
             if let CodeEdit::Splice { block, at, removed, inserted } = edit {
-                let sides: [&[Inst]; 2] = [&code.insts(*block)[*at as usize..][..*removed as usize], inserted];
+                let sides: [&[MachineInstr]; 2] = [&code.insts(*block)[*at as usize..][..*removed as usize], inserted];
                 for (side, insts) in sides.into_iter().enumerate() {
                     for (member, inst) in insts.iter().filter_map(|inst| Some((inst.origin?, inst))) {
                         changes.entry(member).or_default()[side].push(code.quote(inst));
@@ -163,7 +165,7 @@ impl Lineage {
     }
 
     /// The assembly has the finished code's instructions in order, among labels and directives.
-    fn find_in_assembly(&mut self, trace: &Trace, code: &Function) {
+    fn find_in_assembly(&mut self, trace: &Trace, code: &MachineFunction) {
         let own = &trace.functions[self.function as usize].assembly;
         let mut lines = (first_line(trace, self.function)..).zip(own.lines());
         for line in code.listing() {

@@ -16,7 +16,7 @@ mod workshop;
 
 pub use compare::{Comparison, DiffRow, Parting, Side};
 pub use history::{Answer, History, Topic};
-pub(super) use inspect::MOST_CONNECTIONS;
+pub(crate) use inspect::MOST_CONNECTIONS;
 pub use inspect::{Connection, Inspection, Legality, NodeResult};
 pub(super) use lineage::Lineage;
 pub use moment::Moment;

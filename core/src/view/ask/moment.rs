@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::trace::{Kind, Phase, Trace};
+use crate::request::Phase;
+use crate::trace::{Kind, Trace};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

@@ -8,8 +8,9 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::Moment;
-use crate::machine::{Function, PhysReg, VReg, pseudo};
-use crate::trace::{Delta, Phase, RegisterEdit, Trace, WalkedBlock};
+use crate::machine::{MachineFunction, PhysReg, VReg, pseudo};
+use crate::request::Phase;
+use crate::trace::{Delta, RegisterEdit, Trace, WalkedBlock};
 
 const MOST_ROWS: usize = 200;
 
@@ -95,7 +96,7 @@ impl LiveRanges {
             let lane = registers.partition_point(|other| *other < register);
             Eviction { value: value.0, lane, row: index - first, moment: Moment::of(trace, step) }
         };
-        let code = Function { number: function, ..Function::default() };
+        let code = MachineFunction { number: function, ..MachineFunction::default() };
         let row = |at: usize| RangeRow { text: code.quote(&block.insts[at]).replace('`', ""), step: steps[at] };
         Some(LiveRanges {
             block: block.name.to_string(),

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Moment;
 use super::lineage::Member;
-use crate::machine::{BlockId, CodeEdit, Function, Inst};
+use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr};
 use crate::trace::{Delta, Step, Trace};
 
 /// An instruction, by where it stands once a step is done.
@@ -39,7 +39,7 @@ struct Piece {
 
 #[derive(Default)]
 struct Follower {
-    code: Function,
+    code: MachineFunction,
     /// Laid out as the code is. An instruction that has a node has none.
     identities: Vec<Vec<Option<usize>>>,
     /// For each identity, the one that it turned out to continue, or else itself.
@@ -52,7 +52,8 @@ struct Follower {
 pub(super) fn follow(trace: &Trace, place: CodePlace, asked: [usize; 2]) -> Option<Trail> {
     let function = trace.steps.get(place.step)?.function;
     let start = trace.steps.partition_point(|step| step.function < function);
-    let mut follower = Follower { code: Function { number: function, ..Function::default() }, ..Follower::default() };
+    let mut follower =
+        Follower { code: MachineFunction { number: function, ..MachineFunction::default() }, ..Follower::default() };
     let (mut sought, mut layouts) = (None, [Vec::new(), Vec::new()]);
     for (index, step) in (start..).zip(&trace.steps[start..]).take_while(|(_, step)| step.function == function) {
         follower.apply(index, step);
@@ -118,7 +119,7 @@ impl Follower {
         }
     }
 
-    fn new_identity(&mut self, inst: &Inst) -> Option<usize> {
+    fn new_identity(&mut self, inst: &MachineInstr) -> Option<usize> {
         let identity = inst.origin.is_none().then_some(self.firsts.len());
         self.firsts.extend(identity);
         identity

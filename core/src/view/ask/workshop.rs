@@ -7,7 +7,8 @@ use strum::IntoEnumIterator;
 
 use crate::dag::Op;
 use crate::pattern::{CLAUSES, FUNCTIONS, RuleSet};
-use crate::target::{self, Target};
+use crate::target::Target;
+use crate::targets;
 use crate::trace::{Kind, Trace};
 use crate::view::{Problem, SourceRange};
 use crate::{ActionCell, Request, RuleCard};
@@ -72,7 +73,7 @@ impl Workshop {
             }
         };
         let actions = crate::actions(request.target).into_iter().filter(|cell| !cell.choices.is_empty()).collect();
-        let target = target::by_name(request.target);
+        let target = targets::by_name(request.target);
         let set = RuleSet::new(target, &request.rules, &[]).unwrap_or_default();
         let own = set.all().filter(|rule| rule.place.is_some()).map(|rule| rule.name.to_string()).collect();
         Workshop { rules, own, problem, actions, words: words(target) }

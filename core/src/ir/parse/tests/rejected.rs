@@ -1,5 +1,5 @@
-use crate::error::Error;
 use crate::ir::{self, Symbol, SymbolKind, limits};
+use crate::support::error::Error;
 use crate::trace::Recorder;
 
 fn first_error(source: &str) -> Option<Error> {
@@ -222,9 +222,9 @@ fn no_edit_of_a_good_module_panics() {
             Some(error) => assert!(error.render("in.ll", &source).contains("in.ll:1:")),
             None => {
                 for (_, function) in ir::parse(&source).unwrap().functions() {
-                    crate::prepare::run(
+                    crate::phases::prepare::run(
                         &mut function.body.clone().unwrap(),
-                        crate::target::by_name(crate::TargetName::Thumb1),
+                        crate::targets::by_name(crate::TargetName::Thumb1),
                         &mut Recorder::default(),
                     );
                 }

@@ -3,10 +3,13 @@
 
 use fastrand::Rng;
 
-use crate::machine::{ANY_NUMBER, Effects, Function, Inst, Instruction, Operand, PhysReg, Reg, RegSet, Role};
+use crate::machine::{
+    ANY_NUMBER, Effects, InstrDesc, MachineFunction, MachineInstr, MachineOperand, PhysReg, Reg, RegSet, Role,
+};
 use crate::request::TargetName;
 use crate::run::random::{pick, telling};
-use crate::target::{self, common::operands::CONDITIONS};
+use crate::targets;
+use crate::targets::arm::operands::CONDITIONS;
 
 /// All accesses, and the stack, lie in a buffer of this size.
 pub const BUFFER_WORDS: u32 = 96;
@@ -27,7 +30,7 @@ fn word(rng: &mut Rng) -> u32 {
 }
 
 impl Case {
-    pub fn draw(form: &'static Instruction, target: TargetName, number: usize, rng: &mut Rng) -> Case {
+    pub fn draw(form: &'static InstrDesc, target: TargetName, number: usize, rng: &mut Rng) -> Case {
         let is_thumb = target == TargetName::Thumb1;
         let mut inst = operands(form, rng);
         let mut case = Case { text: String::new(), start: std::array::from_fn(|_| word(rng)), in_buffer: 1 << STACK };
@@ -35,15 +38,17 @@ impl Case {
         case.aim(&inst, is_thumb, rng);
         let moves_control = form.has(Effects::BRANCH | Effects::CALL | Effects::RETURN);
         if !is_thumb && !moves_control {
-            inst = target::by_name(target).machine().setting_flags(&inst).filter(|_| rng.bool()).unwrap_or(inst);
+            inst = targets::by_name(target).machine().setting_flags(&inst).filter(|_| rng.bool()).unwrap_or(inst);
             let may_be_conditional =
                 !form.assembly.contains("{test}") && !form.assembly.starts_with("mrs") && rng.u32(0..4) == 0;
             inst.only_if = pick(rng, CONDITIONS).copied().filter(|_| may_be_conditional);
         }
         let (before, after) = case.surround(&inst, rng);
         // Each `rev` leaves a mark if it is not jumped over, and touches no flag.
-        let (line, marks) =
-            (Function::default().quote(&inst), if moves_control { "rev r0, r0\n.Lmiddle:\nrev r1, r1" } else { "" });
+        let (line, marks) = (
+            MachineFunction::default().quote(&inst),
+            if moves_control { "rev r0, r0\n.Lmiddle:\nrev r1, r1" } else { "" },
+        );
         let (line, thumb, literal) = (line.trim_matches('`'), u32::from(is_thumb), word(rng));
         let text = format!(
             ".Lcase:\n{before}\n{line}\n.Lnext:\n{}\n{marks}\n.Lend:\n{after}\nbl done\n.p2align 2\n\
@@ -54,7 +59,7 @@ impl Case {
     }
 
     /// Sets the base register so that the access falls inside the buffer.
-    fn aim(&mut self, inst: &Inst, is_thumb: bool, rng: &mut Rng) {
+    fn aim(&mut self, inst: &MachineInstr, is_thumb: bool, rng: &mut Rng) {
         let at = |name: &str| inst.instruction.operands.iter().position(|(known, _)| *known == name);
         let Some(base) = at("base").map(|base| usize::from(inst.register(base).0)) else { return };
         let offset = match (at("index").map(|index| self.start[usize::from(inst.register(index).0)]), at("shift")) {
@@ -74,8 +79,8 @@ impl Case {
     }
 
     /// The lines before and after the instruction. They leave no code address behind, since those differ.
-    fn surround(&mut self, inst: &Inst, rng: &mut Rng) -> (String, String) {
-        let (form, register) = (inst.instruction, inst.operands.first().and_then(Operand::physical));
+    fn surround(&mut self, inst: &MachineInstr, rng: &mut Rng) -> (String, String) {
+        let (form, register) = (inst.instruction, inst.operands.first().and_then(MachineOperand::physical));
         let link = if form.has(Effects::CALL) {
             "ldr r7, .Lnext_address\nmov r6, lr\nsubs r6, r6, r7\nmovs r7, #0"
         } else {
@@ -102,34 +107,36 @@ impl Case {
 }
 
 /// Registers are all different and below r6, which leaves r6 and r7 for the surrounding lines.
-fn operands(form: &'static Instruction, rng: &mut Rng) -> Inst {
+fn operands(form: &'static InstrDesc, rng: &mut Rng) -> MachineInstr {
     let mut free: Vec<u8> = (0..6).collect();
     rng.shuffle(&mut free);
     if form.assembly.contains("rd ") {
         // A pair starts at an even register.
         free = if rng.bool() { vec![0, 3, 2] } else { vec![4, 1, 0] };
     }
-    let register = |number: u8| Operand::Reg(Reg::Physical(PhysReg(number)));
-    let mut inst = Inst::new(form, []);
+    let register = |number: u8| MachineOperand::Reg(Reg::Physical(PhysReg(number)));
+    let mut inst = MachineInstr::new(form, []);
     for &(name, role) in form.operands {
         inst.operands.push(match role {
             Role::Slot => register(PhysReg::SP.0),
             Role::Use if form.name.contains("rSP") => register(PhysReg::SP.0),
             Role::Def | Role::EarlyDef | Role::Use | Role::Base => register(free.pop().unwrap()),
             Role::Tied(result) => inst.operands[result].clone(),
-            Role::Immediate(range) if std::ptr::eq(range, &ANY_NUMBER) => Operand::Immediate(4 * rng.i32(0..32)),
+            Role::Immediate(range) if std::ptr::eq(range, &ANY_NUMBER) => MachineOperand::Immediate(4 * rng.i32(0..32)),
             Role::Immediate(_) if name == "bits" => {
-                Operand::Immediate(rng.i32(1..=31.min(32 - inst.number(inst.operands.len() - 1))))
+                MachineOperand::Immediate(rng.i32(1..=31.min(32 - inst.number(inst.operands.len() - 1))))
             }
             Role::Immediate(range) => {
                 let mut draw =
                     || if rng.bool() { word(rng) } else { rng.u32(0..256).rotate_right(rng.u32(0..32)) } as i32;
-                Operand::Immediate(std::iter::repeat_with(&mut draw).find(|number| (range.contains)(*number)).unwrap())
+                MachineOperand::Immediate(
+                    std::iter::repeat_with(&mut draw).find(|number| (range.contains)(*number)).unwrap(),
+                )
             }
-            Role::Choice(names) => Operand::Immediate(rng.i32(0..names.len() as i32)),
-            Role::Symbol if name == "symbol" => Operand::Symbol("buffer".into(), 0),
-            Role::Symbol if name == "label" => Operand::Symbol(".Lliteral".into(), 0),
-            Role::Symbol | Role::Block => Operand::Symbol(".Lend".into(), 0),
+            Role::Choice(names) => MachineOperand::Immediate(rng.i32(0..names.len() as i32)),
+            Role::Symbol if name == "symbol" => MachineOperand::Symbol("buffer".into(), 0),
+            Role::Symbol if name == "label" => MachineOperand::Symbol(".Lliteral".into(), 0),
+            Role::Symbol | Role::Block => MachineOperand::Symbol(".Lend".into(), 0),
             Role::JumpTable => panic!("{} has assembly, so its table must be written out", form.name),
         });
     }
@@ -140,5 +147,5 @@ fn operands(form: &'static Instruction, rng: &mut Rng) -> Inst {
         _ if form.has(Effects::RETURN) => list.insert(PhysReg::PC),
         _ => {}
     }
-    Inst { implicit_uses: list, implicit_defs: list, ..inst }
+    MachineInstr { implicit_uses: list, implicit_defs: list, ..inst }
 }

@@ -12,7 +12,7 @@ use self::cases::{BUFFER_WORDS, Case};
 use self::support::Board;
 use super::{Emulator, Flags, PC, SP, assemble};
 use crate::ir::Module;
-use crate::machine::Instruction;
+use crate::machine::InstrDesc;
 use crate::request::TargetName;
 use crate::run::bits::Bits;
 use crate::run::image::Image;
@@ -20,7 +20,8 @@ use crate::run::monitor::Monitor;
 use crate::run::random::Seed;
 use crate::run::reference::Reference;
 use crate::run::world::{Access, World};
-use crate::target::{self, arm, thumb1};
+use crate::targets;
+use crate::targets::arm::{a32, thumb1};
 
 const CASES_PER_FORM: usize = 40;
 
@@ -77,10 +78,10 @@ int main(void) {
   return 0;
 }"#;
 
-fn forms(target: TargetName) -> impl Iterator<Item = &'static Instruction> {
-    let late = if target == TargetName::Thumb1 { thumb1::late_instructions::ALL } else { arm::late_instructions::ALL };
+fn forms(target: TargetName) -> impl Iterator<Item = &'static InstrDesc> {
+    let late = if target == TargetName::Thumb1 { thumb1::late_instructions::ALL } else { a32::late_instructions::ALL };
     // A form without assembly is a pseudo, which becomes some of the others.
-    target::by_name(target).instructions().iter().chain(late).copied().filter(|form| !form.assembly.is_empty())
+    targets::by_name(target).instructions().iter().chain(late).copied().filter(|form| !form.assembly.is_empty())
 }
 
 fn under_qemu(target: TargetName, text: &str, cases: &[Case]) -> Vec<Vec<u32>> {

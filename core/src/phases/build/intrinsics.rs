@@ -1,0 +1,132 @@
+//! Intrinsics. Most are one node, and the legalizer sees to the rest.
+
+use smallvec::smallvec;
+
+use super::block_copies::{BlockCopy, Source};
+use super::{BlockBuilder, Leaves};
+use crate::dag::{Extension, MemOperand, Op, SDValue, Type};
+use crate::ir::{Intrinsic, ValueId};
+use crate::phases::calls::split_into_words;
+use crate::support::error::{Error, Result};
+
+impl BlockBuilder<'_, '_, '_> {
+    /// `width` is that of the first result.
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[ValueId], width: u32) -> Result<Leaves> {
+        let op = arithmetic(intrinsic);
+        let is_block_copy = matches!(intrinsic, Intrinsic::MemCopy { .. } | Intrinsic::MemSet { .. });
+        let operand = |(index, argument): (usize, &ValueId)| match (op, index) {
+            (Some(Op::Fshl | Op::Fshr), 2) => self.funnel_amount(*argument, width),
+            (Some(Op::Ushlsat | Op::Sshlsat), 1) => self.word(*argument, Extension::Zero),
+            (_, 2) if is_block_copy => self.word(*argument, Extension::Zero),
+            _ => self.scalar(*argument),
+        };
+        let operands: Vec<SDValue> = arguments.iter().enumerate().map(operand).collect();
+        let Some(op) = op else { return self.effect(intrinsic, &operands) };
+        let overflow =
+            matches!(op, Op::Uaddo | Op::Usubo | Op::Umulo | Op::Saddo | Op::Ssubo | Op::Smulo).then_some(Type::Int(1));
+        let types: Vec<Type> = [Type::Int(width)].into_iter().chain(overflow).collect();
+        let node = self.cx.dag.node(op, &types, &operands);
+        Ok(self.cx.dag.results(node).into_iter().collect())
+    }
+
+    /// A word that is the same as the amount, modulo the amount's width.
+    fn funnel_amount(&mut self, amount: ValueId, width: u32) -> SDValue {
+        if width <= 32 || width.is_power_of_two() {
+            return self.word(amount, Extension::Zero);
+        }
+        // Horner's rule on the words, so that nothing wider than a word is divided.
+        let (amount, dag, modulus) = (self.scalar(amount), &mut self.cx.dag, i128::from(width));
+        let words = split_into_words(dag, amount, Extension::Zero);
+        let zero = dag.word(0);
+        words.into_iter().rev().fold(zero, |above, word| {
+            let (raised, rest) =
+                (dag.with_constant(Op::Mul, above, (1 << 32) % modulus), dag.with_constant(Op::Urem, word, modulus));
+            let sum = dag.binary(Op::Add, raised, rest);
+            dag.with_constant(Op::Urem, sum, modulus)
+        })
+    }
+
+    fn effect(&mut self, intrinsic: Intrinsic, operands: &[SDValue]) -> Result<Leaves> {
+        if intrinsic == Intrinsic::StackSave {
+            return Ok(smallvec![self.effect_with_result(Op::Stacksave, &[])]);
+        }
+        let (chain, word) = (self.chain_after_loads(), MemOperand::new(32, 4));
+        let root = match intrinsic {
+            Intrinsic::MemCopy { may_overlap, destination_align, source_align, volatile, inline } => {
+                let source = Source::Memory { address: operands[1], align: source_align, may_overlap };
+                self.block_copy(
+                    chain,
+                    operands,
+                    BlockCopy { destination: operands[0], align: destination_align, source, volatile },
+                    inline,
+                )?
+            }
+            Intrinsic::MemSet { align, volatile, inline } => self.block_copy(
+                chain,
+                operands,
+                BlockCopy { destination: operands[0], align, source: Source::Byte(operands[1]), volatile },
+                inline,
+            )?,
+            Intrinsic::VaStart => {
+                let slot = self.function.variadic_arguments;
+                let slot = slot.ok_or_else(|| {
+                    Error::at(self.cx.dag.origin.span, "`va_start` is in a function that has no `...`")
+                })?;
+                let first = self.cx.dag.frame_index(slot);
+                self.cx.dag.store(chain, first, operands[0], word)
+            }
+            Intrinsic::VaCopy => {
+                let (cursor, chain) = self.cx.dag.load(Type::WORD, chain, operands[1], word.clone());
+                self.cx.dag.store(chain, cursor, operands[0], word)
+            }
+            Intrinsic::StackRestore => self.cx.dag.value(Op::Stackrestore, Type::Chain, &[chain, operands[0]]),
+            _ => self.cx.dag.value(Op::Trap, Type::Chain, &[chain]),
+        };
+        self.set_root_after(&[root]);
+        Ok(smallvec![])
+    }
+
+    fn block_copy(
+        &mut self,
+        chain: SDValue,
+        operands: &[SDValue],
+        copy: BlockCopy,
+        must_inline: bool,
+    ) -> Result<SDValue> {
+        let length = operands[2];
+        if must_inline { copy.inline(self.cx, chain, length) } else { Ok(copy.emit(self.cx, chain, length)) }
+    }
+}
+
+fn arithmetic(intrinsic: Intrinsic) -> Option<Op> {
+    Some(match intrinsic {
+        Intrinsic::Ctlz { .. } => Op::Ctlz,
+        Intrinsic::Cttz { .. } => Op::Cttz,
+        Intrinsic::Ctpop => Op::Ctpop,
+        Intrinsic::Bswap => Op::Bswap,
+        Intrinsic::BitReverse => Op::Bitreverse,
+        Intrinsic::Abs => Op::Abs,
+        Intrinsic::Fshl => Op::Fshl,
+        Intrinsic::Fshr => Op::Fshr,
+        Intrinsic::SMin => Op::Smin,
+        Intrinsic::SMax => Op::Smax,
+        Intrinsic::UMin => Op::Umin,
+        Intrinsic::UMax => Op::Umax,
+        Intrinsic::SCmp => Op::Scmp,
+        Intrinsic::UCmp => Op::Ucmp,
+        Intrinsic::SAddOverflow => Op::Saddo,
+        Intrinsic::UAddOverflow => Op::Uaddo,
+        Intrinsic::SSubOverflow => Op::Ssubo,
+        Intrinsic::USubOverflow => Op::Usubo,
+        Intrinsic::SMulOverflow => Op::Smulo,
+        Intrinsic::UMulOverflow => Op::Umulo,
+        Intrinsic::SAddSat => Op::Saddsat,
+        Intrinsic::UAddSat => Op::Uaddsat,
+        Intrinsic::SSubSat => Op::Ssubsat,
+        Intrinsic::USubSat => Op::Usubsat,
+        Intrinsic::SShlSat => Op::Sshlsat,
+        Intrinsic::UShlSat => Op::Ushlsat,
+        Intrinsic::MemCopy { .. } | Intrinsic::MemSet { .. } | Intrinsic::VaStart | Intrinsic::VaCopy => return None,
+        Intrinsic::StackSave | Intrinsic::StackRestore | Intrinsic::Trap => return None,
+    })
+}

@@ -1,0 +1,276 @@
+//! Turns IR into DAGs, one block at a time and one instruction a step: LLVM's `SelectionDAGBuilder`.
+//!
+//! Before: a prepared function, in which definitions come before their uses.
+//! After:  a graph with the IR's own types and operations, and the target's way of calling.
+//!
+//! **Chains.** A plain load hangs off the current root and waits among the *pending* loads, so loads are
+//! in no order among themselves. Whatever may write first joins them with a TokenFactor, and then becomes the root.
+//!
+//! **Other blocks.** A value that another block uses is copied to virtual registers, a word in each.
+//!
+//! Start reading at `Builder::block`.
+
+mod arguments;
+mod block_copies;
+mod call;
+pub mod from_dag;
+mod instructions;
+mod intrinsics;
+mod narrow_values;
+mod shared_values;
+mod terminators;
+
+use rustc_hash::{FxBuildHasher, FxHashMap};
+use shared_values::SharedValues;
+use smallvec::SmallVec;
+
+use crate::dag::{NodeId, Origin, SDValue, Slot, Symbol, Type};
+use crate::ir::{self, Body, Constant, Module, SymbolKind, ValueId, ValueKind};
+use crate::machine::{self, BlockId, Purpose, Reg, STACK_ALIGN};
+use crate::phases::context::{Context, explain};
+use crate::request::switches::StackRealign;
+use crate::support::error::{Result, Span};
+use crate::trace::Kind;
+
+/// For a guess at the size of a block's graph, counting the nodes that later phases make.
+const USUAL_NODES_PER_INSTRUCTION: usize = 5;
+const MOST_PLANNED_FOR: usize = 4096;
+
+/// One value for each integer or pointer of an IR value.
+type Leaves = SmallVec<[SDValue; 2]>;
+
+/// What lasts from one block to the next: LLVM's `FunctionLoweringInfo`.
+pub struct Builder<'m> {
+    module: &'m Module,
+    body: &'m Body,
+    may_realign: bool,
+    shared: SharedValues,
+    slots: FxHashMap<ValueId, Slot>,
+    /// Where the result goes, if it is too big for registers.
+    result_address: Option<Reg>,
+    variadic_arguments: Option<Slot>,
+}
+
+/// The state of building one block.
+struct BlockBuilder<'b, 'm, 'c> {
+    cx: &'b mut Context<'c>,
+    function: &'b mut Builder<'m>,
+    module: &'m Module,
+    body: &'m Body,
+    block: ir::BlockId,
+    values: FxHashMap<ValueId, Leaves>,
+    pending_loads: Vec<SDValue>,
+    /// The copies to virtual registers, which the terminator waits for.
+    pending_exports: Vec<SDValue>,
+    /// The first node of the step being made.
+    first_new: NodeId,
+}
+
+impl<'m> Builder<'m> {
+    pub fn new(module: &'m Module, function: &ir::Function, body: &'m Body) -> Builder<'m> {
+        let (slots, result_address, variadic_arguments) = Default::default();
+        Builder {
+            module,
+            body,
+            may_realign: !function.no_realign_stack,
+            shared: SharedValues::of(body),
+            slots,
+            result_address,
+            variadic_arguments,
+        }
+    }
+
+    pub fn block(&mut self, cx: &mut Context, block: BlockId) -> Result<()> {
+        let (module, body, id) = (self.module, self.body, ir::BlockId::new(block.0 as usize));
+        let length = body[id].instructions.len();
+        cx.dag.reserve(USUAL_NODES_PER_INSTRUCTION * (length.min(MOST_PLANNED_FOR) + 4));
+        let entry = cx.dag.entry();
+        cx.dag.set_root(entry);
+        explain!(
+            cx,
+            "The graph of block {name} starts as the entry token, {entry}.",
+            name = format!("%{}", body[id].name),
+            entry
+        );
+        let values = FxHashMap::with_capacity_and_hasher(2 * length, FxBuildHasher);
+        let (pending_loads, pending_exports) = Default::default();
+        let first_new = cx.dag.next_id();
+        let mut builder = BlockBuilder {
+            cx,
+            function: self,
+            module,
+            body,
+            block: id,
+            values,
+            pending_loads,
+            pending_exports,
+            first_new,
+        };
+        builder.phis();
+        builder.cx.finish(Kind::Start);
+        if id == ir::BlockId::ENTRY {
+            let mut instructions = body.blocks.iter().flat_map(|block| &block.instructions);
+            builder.cx.function.frame.is_reentered =
+                instructions.any(|it| matches!(&it.operation, ir::Operation::Call(call) if call.returns_twice));
+            builder.arguments();
+        }
+        builder.instructions()?;
+        cx.dag.skip_sweep();
+        Ok(())
+    }
+}
+
+impl BlockBuilder<'_, '_, '_> {
+    fn instructions(&mut self) -> Result<()> {
+        let block = &self.body[self.block];
+        for (index, instruction) in block.instructions.iter().enumerate() {
+            self.begin_step(instruction.span);
+            self.cx.check_limits()?;
+            if index + 1 == block.instructions.len() && self.tail_call(instruction) {
+                self.end_step(None);
+                return Ok(());
+            }
+            let leaves = self.instruction(instruction)?;
+            self.define(instruction.result, leaves);
+        }
+        self.begin_step(block.terminator_span);
+        self.terminator(&block.terminator);
+        self.end_step(None);
+        Ok(())
+    }
+
+    fn begin_step(&mut self, span: Span) {
+        self.cx.dag.origin = Origin { order: self.cx.dag.origin.order + 1, span };
+        self.cx.recorder.span(span);
+    }
+
+    /// Ends the step that computed an IR value.
+    fn define(&mut self, result: Option<ValueId>, leaves: Leaves) {
+        let subject = leaves.first().copied();
+        if let Some(result) = result {
+            if let (ValueKind::Local(name), [value]) = (&self.body[result].kind, &leaves[..]) {
+                explain!(self.cx, "`%{name}` is {value}.", name = name.clone(), value = self.cx.dag.fact(*value));
+            }
+            self.export(result, &leaves);
+            self.values.insert(result, leaves);
+        }
+        self.end_step(subject);
+    }
+
+    fn end_step(&mut self, subject: Option<SDValue>) {
+        let (cx, first_new) = (&mut *self.cx, self.first_new);
+        self.first_new = cx.dag.next_id();
+        if cx.recorder.is_on {
+            let made: Vec<NodeId> =
+                (first_new.0..cx.dag.next_id().0).map(NodeId).filter(|id| !cx.dag[*id].is_leaf()).collect();
+            let subject = subject.map(|value| value.node).filter(|id| !cx.dag[*id].is_leaf());
+            cx.recorder.subject(subject.or(made.last().copied()).unwrap_or(cx.dag.root().node));
+            match (made.len(), subject) {
+                (0, Some(_)) => explain!(cx, "The graph has that node already, so no new one is made."),
+                (0, None) => explain!(cx, "It needs no node of its own."),
+                _ => explain!(cx, "New: {made}.", made),
+            }
+        }
+        cx.finish(Kind::Build);
+    }
+
+    fn leaves(&mut self, id: ValueId) -> Leaves {
+        if let Some(leaves) = self.values.get(&id) {
+            return Leaves::from_slice(leaves);
+        }
+        let leaves: Leaves = match (&self.body[id].kind, self.function.slots.get(&id)) {
+            (_, Some(slot)) => [self.cx.dag.frame_index(*slot)].into_iter().collect(),
+            (ValueKind::Local(_), _) => self.import(id),
+            (ValueKind::Constant(constants), _) => {
+                let mut leaves = Leaves::new();
+                for (constant, leaf) in constants.iter().zip(&self.layout(id)) {
+                    leaves.push(self.constant(constant, leaf.bits));
+                }
+                leaves
+            }
+        };
+        self.values.insert(id, Leaves::from_slice(&leaves));
+        leaves
+    }
+
+    /// An integer or a pointer.
+    fn scalar(&mut self, id: ValueId) -> SDValue {
+        self.leaves(id)[0]
+    }
+
+    fn layout(&self, id: ValueId) -> SmallVec<[ir::Leaf; 2]> {
+        self.module.types.leaves(self.body[id].ty)
+    }
+
+    fn constant(&mut self, constant: &Constant, width: u32) -> SDValue {
+        match constant {
+            Constant::Int(int) => self.cx.dag.int(int.clone()),
+            Constant::Undef => self.cx.dag.undef(Type::Int(width)),
+            // The offset is added separately, so that all the fields of one global share its address.
+            Constant::Address { symbol, offset } => {
+                let address = self.cx.dag.global_address(self.symbol(*symbol));
+                self.cx.dag.offset(address, *offset as u32)
+            }
+        }
+    }
+
+    fn symbol(&self, id: ir::SymbolId) -> Symbol {
+        let symbol = &self.module[id];
+        Symbol {
+            name: symbol.asm_name.clone(),
+            offset: 0,
+            align: symbol.align,
+            is_alias: matches!(symbol.kind, SymbolKind::Alias { .. }),
+        }
+    }
+
+    /// A new stack slot. What it is promised about its alignment is what known bits will rely on.
+    fn slot(&mut self, size: u32, wanted: u32) -> Slot {
+        let (cx, mut align) = (&mut *self.cx, wanted);
+        if wanted > STACK_ALIGN {
+            explain!(
+                cx,
+                "The slot wants an alignment of {wanted}, but the stack has only {usual}.",
+                wanted,
+                usual = STACK_ALIGN
+            );
+            match cx.switches.stack_realign {
+                StackRealign::Realign if self.function.may_realign => {
+                    explain!(cx, "So the function will realign the stack pointer.");
+                    cx.function.frame.may_realign = true;
+                }
+                StackRealign::Ignore => explain!(
+                    cx,
+                    "Under `stack-realign=ignore` it is promised anyway, and nothing will keep the promise."
+                ),
+                _ => {
+                    explain!(cx, "The stack is not to be realigned, so only {usual} is promised.", usual = STACK_ALIGN);
+                    align = STACK_ALIGN;
+                }
+            }
+        }
+        Slot { index: cx.function.frame.add(size.max(1), align, Purpose::Local), align, fixed_offset: None }
+    }
+
+    /// The chain for something that may write: after the root, and after every load so far.
+    fn chain_after_loads(&mut self) -> SDValue {
+        let loads = &mut self.pending_loads;
+        if !loads.is_empty() {
+            explain!(self.cx, "It may write, so it waits for the pending loads: {loads}.", loads = loads.clone());
+            let joined = self.cx.dag.token_factor(loads);
+            loads.clear();
+            self.cx.dag.set_root(joined);
+        }
+        self.cx.dag.root()
+    }
+}
+
+fn machine_block(block: ir::BlockId) -> machine::BlockId {
+    BlockId(block.index() as u32)
+}
+
+/// The slot of what the caller left at this distance from the stack pointer.
+fn fixed_slot(function: &mut machine::MachineFunction, offset: i32) -> Slot {
+    let align = crate::dag::common_alignment(STACK_ALIGN, offset as u32);
+    Slot { index: function.frame.add_fixed(offset), align, fixed_offset: Some(offset) }
+}

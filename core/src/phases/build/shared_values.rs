@@ -1,0 +1,146 @@
+//! Values that cross from one block to another, in virtual registers.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::{BlockBuilder, Leaves, machine_block, narrow_values};
+use crate::dag::{Extension, Op, SDValue};
+use crate::ir::{self, Body, ValueId, ValueKind};
+use crate::machine::{MachineInstr, MachineOperand, Reg, pseudo};
+use crate::phases::calls::{join_words, split_into_words};
+use crate::phases::context::explain;
+
+type Registers = SmallVec<[Reg; 2]>;
+
+pub struct SharedValues {
+    /// By value.
+    is_used_elsewhere: Vec<bool>,
+    /// By value: whether it is narrower than its register, which has zeros above it.
+    is_zero_extended: Vec<bool>,
+    /// A register for each word. A constant has its own in each block that hands it to a phi.
+    registers: FxHashMap<(ValueId, Option<ir::BlockId>), Registers>,
+}
+
+impl SharedValues {
+    pub fn of(body: &Body) -> SharedValues {
+        let mut home = vec![ir::BlockId::ENTRY; body.values.len()];
+        let mut is_used_elsewhere = vec![false; body.values.len()];
+        for id in body.block_ids() {
+            let block = &body[id];
+            block.phis.iter().for_each(|phi| home[phi.result.index()] = id);
+            for instruction in &block.instructions {
+                for operand in instruction.operation.operands() {
+                    is_used_elsewhere[operand.index()] |= home[operand.index()] != id;
+                }
+                instruction.result.into_iter().for_each(|result| home[result.index()] = id);
+            }
+            block
+                .terminator
+                .operand()
+                .into_iter()
+                .for_each(|operand| is_used_elsewhere[operand.index()] |= home[operand.index()] != id);
+            for (_, value) in block.phis.iter().flat_map(|phi| &phi.incoming) {
+                is_used_elsewhere[value.index()] = true;
+            }
+        }
+        SharedValues {
+            is_used_elsewhere,
+            is_zero_extended: narrow_values::zero_extended(body),
+            registers: FxHashMap::default(),
+        }
+    }
+}
+
+impl BlockBuilder<'_, '_, '_> {
+    /// Constants and the addresses of slots are made afresh in each block that uses them.
+    fn is_remade(&self, id: ValueId) -> bool {
+        matches!(self.body[id].kind, ValueKind::Constant(_)) || self.function.slots.contains_key(&id)
+    }
+
+    fn registers(&mut self, id: ValueId, from: ir::BlockId) -> Registers {
+        let key = (id, self.is_remade(id).then_some(from));
+        if let Some(registers) = self.function.shared.registers.get(&key) {
+            return Registers::from_slice(registers);
+        }
+        let fresh: Registers = (0..self.word_count(id)).map(|_| self.cx.function.new_vreg()).collect();
+        self.function.shared.registers.insert(key, Registers::from_slice(&fresh));
+        fresh
+    }
+
+    pub(super) fn word_count(&self, id: ValueId) -> u32 {
+        self.layout(id).iter().map(|leaf| leaf.bits.div_ceil(32)).sum()
+    }
+
+    pub(super) fn export(&mut self, id: ValueId, leaves: &[SDValue]) {
+        if self.function.shared.is_used_elsewhere[id.index()] && !self.is_remade(id) {
+            explain!(self.cx, "Another block uses it, so it is copied to a virtual register.");
+            self.copy_out(id, leaves);
+        }
+    }
+
+    fn copy_out(&mut self, id: ValueId, leaves: &[SDValue]) {
+        let extension =
+            if self.function.shared.is_zero_extended[id.index()] { Extension::Zero } else { Extension::Any };
+        let (registers, dag) = (self.registers(id, self.block), &mut self.cx.dag);
+        let words: Vec<SDValue> = leaves.iter().flat_map(|leaf| split_into_words(dag, *leaf, extension)).collect();
+        let entry = dag.entry();
+        self.pending_exports
+            .extend(registers.into_iter().zip(words).map(|(register, word)| dag.copy_to(entry, register, word)));
+    }
+
+    pub(super) fn import(&mut self, id: ValueId) -> Leaves {
+        let (mut registers, layout) = (self.registers(id, self.block).into_iter(), self.layout(id));
+        let dag = &mut self.cx.dag;
+        let entry = dag.entry();
+        let leaf = |leaf: &ir::Leaf| {
+            let mut words: Vec<SDValue> = registers
+                .by_ref()
+                .take(leaf.bits.div_ceil(32) as usize)
+                .map(|register| dag.copy_from(entry, register))
+                .collect();
+            if self.function.shared.is_zero_extended[id.index()] {
+                let from = dag.value_type(leaf.bits);
+                words[0] = dag.binary(Op::AssertZext, words[0], from);
+            }
+            join_words(dag, &words, leaf.bits)
+        };
+        layout.iter().map(leaf).collect()
+    }
+
+    /// A phi is no node. It goes straight into the machine code, and the graph reads its register.
+    pub(super) fn phis(&mut self) {
+        let mut insts = Vec::new();
+        for phi in &self.body[self.block].phis {
+            let start = insts.len();
+            insts.extend(
+                self.registers(phi.result, self.block)
+                    .into_iter()
+                    .map(|result| MachineInstr::new(&pseudo::PHI, [MachineOperand::Reg(result)])),
+            );
+            for &(from, value) in &phi.incoming {
+                for (inst, register) in insts[start..].iter_mut().zip(self.registers(value, from)) {
+                    inst.operands.extend([MachineOperand::Reg(register), MachineOperand::Block(machine_block(from))]);
+                }
+            }
+        }
+        if !insts.is_empty() {
+            explain!(self.cx, "A phi gets no node: its value will be in a virtual register when the block starts.");
+            self.cx.append_code(machine_block(self.block), insts);
+        }
+    }
+
+    pub(super) fn feed_phis(&mut self, successor: ir::BlockId) {
+        let mut remade: Vec<ValueId> = self.body[successor]
+            .phis
+            .iter()
+            .map(|phi| phi.value_from(self.block))
+            .filter(|id| self.is_remade(*id))
+            .collect();
+        remade.sort_unstable();
+        remade.dedup();
+        for id in remade {
+            let leaves = self.leaves(id);
+            self.copy_out(id, &leaves);
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! How a block ends: the node that becomes its root for good.
+
+use super::arguments::extension;
+use super::{BlockBuilder, machine_block};
+use crate::dag::{Detail, MemOperand, Op, SDValue, Type};
+use crate::ir::{self, Terminator, ValueId};
+use crate::machine::PhysReg;
+use crate::phases::calls;
+use crate::phases::context::explain;
+
+impl BlockBuilder<'_, '_, '_> {
+    pub(super) fn terminator(&mut self, terminator: &Terminator) {
+        for successor in terminator.successors() {
+            self.feed_phis(successor);
+        }
+        let root = match terminator {
+            &Terminator::Return(value) => self.ret(value),
+            &Terminator::Jump(target) => {
+                let chain = self.chain_after_exports();
+                self.jump(chain, target)
+            }
+            &Terminator::Branch { condition, if_true, if_false } => {
+                let operands = [self.chain_after_exports(), self.scalar(condition), self.block_leaf(if_true)];
+                let branch = self.cx.dag.value(Op::Brcond, Type::Chain, &operands);
+                self.jump(branch, if_false)
+            }
+            Terminator::JumpTable { index, targets } => {
+                let tables = &mut self.cx.function.jump_tables;
+                tables.push(targets.iter().copied().map(machine_block).collect());
+                let table =
+                    self.cx.dag.leaf(Op::TargetJumpTable, Type::WORD, Detail::JumpTable(tables.len() as u32 - 1));
+                let operands = [self.chain_after_exports(), table, self.scalar(*index)];
+                self.cx.dag.value(Op::BrJt, Type::Chain, &operands)
+            }
+            Terminator::Unreachable => self.chain_after_exports(),
+            Terminator::Switch { .. } => unreachable!("`prepare` lowers every switch"),
+        };
+        explain!(self.cx, "The block ends in {root}. Any node that it does not need is dead.", root);
+        self.cx.dag.set_root(root);
+    }
+
+    /// Pending loads need not be waited for: one whose value is used is reached through that.
+    fn chain_after_exports(&mut self) -> SDValue {
+        let (mut chains, root) = (std::mem::take(&mut self.pending_exports), self.cx.dag.root());
+        chains.extend(Some(root).filter(|root| self.cx.dag.op(*root) != Op::EntryToken));
+        self.cx.dag.token_factor(&chains)
+    }
+
+    fn block_leaf(&mut self, block: ir::BlockId) -> SDValue {
+        self.cx.dag.block(machine_block(block), self.body[block].name.clone())
+    }
+
+    fn jump(&mut self, chain: SDValue, target: ir::BlockId) -> SDValue {
+        let target = self.block_leaf(target);
+        self.cx.dag.value(Op::Br, Type::Chain, &[chain, target])
+    }
+
+    fn ret(&mut self, value: Option<ValueId>) -> SDValue {
+        let (convention, mut words) = (self.cx.target.family().convention, Vec::new());
+        match (value, self.function.result_address) {
+            (Some(value), Some(register)) => {
+                explain!(self.cx, "The result is too big for registers, so it is stored where the caller said.");
+                let entry = self.cx.dag.entry();
+                let address = self.cx.dag.copy_from(entry, register);
+                self.store(value, address, &MemOperand::new(0, self.module.types.align(self.body.result)));
+            }
+            (Some(value), None) => {
+                words = self
+                    .leaves(value)
+                    .into_iter()
+                    .flat_map(|leaf| self.words_to_pass(leaf, extension(self.body.result_abi)))
+                    .collect();
+            }
+            (None, _) => {}
+        }
+        let (chain, registers) =
+            (self.chain_after_exports(), convention.registers().map(PhysReg).zip(words).collect::<Vec<_>>());
+        let operands = calls::glued_operands(&mut self.cx.dag, chain, None, &registers);
+        self.cx.dag.value(convention.ret(), Type::Chain, &operands)
+    }
+}

@@ -1,0 +1,103 @@
+//! The nodes of a call. The builder makes them for the program's calls, and the legalizer for the runtime library's.
+
+use crate::dag::{Dag, Detail, Extension, Op, SDValue, Symbol, Type};
+use crate::machine::{PhysReg, Reg};
+use crate::phases::context::Context;
+
+pub fn start(dag: &mut Dag, chain: SDValue, stack_bytes: u32) -> SDValue {
+    let (bytes, zero) = (dag.target_constant(stack_bytes), dag.target_constant(0));
+    dag.pair(Op::CallseqStart, Type::Glue, &[chain, bytes, zero]).0
+}
+
+/// Copies the values to their registers, and gives the operands for the call or the return that reads them:
+/// the chain, `callee`, the registers, `mask`, and the glue that keeps anything from coming in between.
+pub fn glued_operands(
+    dag: &mut Dag,
+    mut chain: SDValue,
+    callee: Option<SDValue>,
+    registers: &[(PhysReg, SDValue)],
+) -> Vec<SDValue> {
+    let mut glue = None;
+    for (register, value) in registers {
+        let (next_chain, next_glue) = dag.glued_copy_to(chain, Reg::Physical(*register), *value, glue);
+        (chain, glue) = (next_chain, Some(next_glue));
+    }
+    let mut operands: Vec<SDValue> = [chain].into_iter().chain(callee).collect();
+    operands.extend(registers.iter().map(|(register, _)| dag.register(Reg::Physical(*register))));
+    operands.extend(callee.map(|_| dag.leaf(Op::RegisterMask, Type::Untyped, Detail::None)));
+    operands.extend(glue);
+    operands
+}
+
+/// Everything from the argument registers to the results. Gives the chain, and a word for each result register.
+pub fn complete(
+    cx: &mut Context,
+    chain: SDValue,
+    callee: SDValue,
+    registers: &[(PhysReg, SDValue)],
+    stack_bytes: u32,
+    result_words: u32,
+) -> (SDValue, Vec<SDValue>) {
+    let (dag, convention) = (&mut cx.dag, cx.target.family().convention);
+    let operands = glued_operands(dag, chain, Some(callee), registers);
+    let (chain, glue) = dag.pair(convention.call(), Type::Glue, &operands);
+    let (bytes, zero) = (dag.target_constant(stack_bytes), dag.target_constant(0));
+    let (mut chain, mut glue) = dag.pair(Op::CallseqEnd, Type::Glue, &[chain, bytes, zero, glue]);
+    let mut words = Vec::new();
+    for register in convention.registers().take(result_words as usize) {
+        let register = dag.register(Reg::Physical(PhysReg(register)));
+        let copy = dag.node(Op::CopyFromReg, &[Type::WORD, Type::Chain, Type::Glue], &[chain, register, glue]);
+        (chain, glue) = (copy.result(1), copy.result(2));
+        words.push(copy.value());
+    }
+    (chain, words)
+}
+
+/// A call to the runtime library, whose arguments always fit in registers.
+pub fn library(
+    cx: &mut Context,
+    chain: SDValue,
+    name: &str,
+    arguments: &[SDValue],
+    result_words: u32,
+) -> (SDValue, Vec<SDValue>) {
+    let registers: Vec<_> =
+        cx.target.family().convention.registers().map(PhysReg).zip(arguments.iter().copied()).collect();
+    let symbol = Symbol { name: name.into(), offset: 0, align: 1, is_alias: false };
+    let callee = cx.dag.leaf(Op::TargetExternalSymbol, Type::WORD, Detail::Symbol(symbol));
+    let chain = start(&mut cx.dag, chain, 0);
+    complete(cx, chain, callee, &registers, 0, result_words)
+}
+
+/// An integer as whole words, the lowest first.
+pub fn split_into_words(dag: &mut Dag, value: SDValue, extension: Extension) -> Vec<SDValue> {
+    let count = dag.width(value).div_ceil(32);
+    let whole = dag.resize(value, 32 * count, extension);
+    let word = |index| {
+        let shifted = dag.shift(Op::Srl, whole, 32 * index);
+        dag.truncate(shifted, 32)
+    };
+    (0..count).map(word).collect()
+}
+
+/// The integer of this width in these words, the lowest first.
+pub fn join_words(dag: &mut Dag, words: &[SDValue], width: u32) -> SDValue {
+    let mut parts = words.to_vec();
+    while parts.len() > 1 {
+        let half = dag.type_of(parts[0]);
+        let mut pair = |halves: &[SDValue]| {
+            let high = halves.get(1).copied().unwrap_or_else(|| dag.undef(half));
+            dag.value(Op::BuildPair, Type::Int(2 * half.width()), &[halves[0], high])
+        };
+        parts = parts.chunks(2).map(&mut pair).collect();
+    }
+    dag.truncate(parts[0], width)
+}
+
+/// Registers hold a wide integer's words in the order that memory would. This goes either way.
+pub fn in_memory_order(cx: &Context, mut words: Vec<SDValue>) -> Vec<SDValue> {
+    if cx.target.is_big_endian() {
+        words.reverse();
+    }
+    words
+}

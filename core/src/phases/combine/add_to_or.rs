@@ -1,0 +1,73 @@
+//! An `add` whose operands have no bit in common is an `or`. The low bits of an aligned stack address are
+//! zero, which is why a small offset into a slot shows up as an `or`.
+
+use crate::dag::{Detail, NodeFlags, NodeId, Op, SDNode};
+use crate::phases::context::{Context, explain};
+use crate::phases::native::{Rewrite, by, native_rules};
+
+native_rules! { RULES:
+    /// Adding a constant to an `or` that is really an addition turns it back into one, so the two constants merge.
+    "or-back-to-add" [Add]
+        needs "a constant added to an `or` with a constant that sets only zero bits" => or_back_to_add;
+    /// When no bit can be set in both operands, nothing ever carries, so the sum is an `or`.
+    /// More is known about the bits of an `or`.
+    "add-to-or" [Add]
+        needs "each bit to be known zero in one operand or the other" => add_to_or;
+}
+
+fn or_back_to_add(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let [or, outer] = dag.operands(id);
+    let [_, inner] = dag.as_op(or, Op::Or)?;
+    let sum = dag.as_constant(inner)?.add(dag.as_constant(outer)?);
+    let [base, _] = dag.as_sum(or)?;
+    explain!(
+        cx,
+        "{or} sets only bits that are zero in {base}, so it adds {inner}. With the {outer} of {id} that makes {sum}.",
+        or,
+        base = dag.fact(base),
+        inner = dag.fact(inner),
+        outer = dag.fact(outer),
+        id,
+        sum = sum.clone()
+    );
+    by(dag.with_int(Op::Add, base, sum))
+}
+
+fn add_to_or(cx: &mut Context, id: NodeId) -> Rewrite {
+    let [left, right] = cx.dag.operands(id);
+    let (left_bits, right_bits) = (cx.dag.known_bits(left), cx.dag.known_bits(right));
+    let is_disjoint = left_bits.is_disjoint_from(right_bits);
+    // Most adds are nowhere near, so a refusal is recorded only for an offset into a slot.
+    let slot = if let Detail::Slot(slot) = cx.dag[left].detail { Some(slot) } else { None };
+    if !is_disjoint && (slot.is_none() || cx.dag.as_constant(right).is_none()) {
+        return None;
+    }
+    if let Some(slot) = slot {
+        explain!(
+            cx,
+            "Stack slot {index} is promised to be aligned to {align} bytes.",
+            index = slot.index.0,
+            align = slot.align
+        );
+    }
+    explain!(
+        cx,
+        "The bits of {left} are {left_bits}, and those of {right} are {right_bits}.",
+        left = cx.dag.fact(left),
+        left_bits,
+        right = cx.dag.fact(right),
+        right_bits
+    );
+    if !is_disjoint {
+        explain!(cx, "A bit may be set in both, so {id} may carry and stays an add.", id);
+        return cx.refuse(id);
+    }
+    explain!(cx, "No bit can be set in both.");
+    if !cx.switches.add_to_or {
+        explain!(cx, "But the switch `add-to-or` is off.");
+        return cx.refuse(id);
+    }
+    let or = SDNode { flags: NodeFlags::DISJOINT, ..SDNode::new(Op::Or, &cx.dag[id].types, &[left, right]) };
+    by(cx.dag.intern(or).value())
+}

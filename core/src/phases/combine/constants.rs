@@ -1,0 +1,50 @@
+//! Rules for any operation that has constants among its operands.
+
+use crate::dag::{NodeId, Op, Type};
+use crate::phases::context::{Context, explain};
+use crate::phases::native::{Rewrite, by_all, native_rules};
+use crate::support::int::Int;
+
+native_rules! { RULES:
+    /// When every operand is a constant, the compiler can do the arithmetic itself.
+    "fold-constants" []
+        needs "a constant in every operand, and a defined result" => fold;
+    /// Where the order of operands is free, a constant goes on the right. Other rules then need only one form.
+    "constant-to-the-right" []
+        needs "operands that can change places, with a constant only on the left" => to_the_right;
+}
+
+fn fold(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let mut numbers: Vec<Int> = Vec::new();
+    for &operand in dag[id].operands.iter().filter(|operand| dag.type_of(**operand) != Type::Other) {
+        numbers.push(dag.as_constant(operand)?.clone());
+    }
+    let results = dag.evaluate(&dag[id], &numbers)?;
+    explain!(
+        cx,
+        "The operands of {id} are all constants, and its {op} gives {result}.",
+        id,
+        op = dag[id].op,
+        result = results[0].clone()
+    );
+    by_all(results.into_iter().map(|int| dag.int(int)))
+}
+
+fn to_the_right(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let node = &dag[id];
+    if !node.op.is_commutative() && node.op != Op::Setcc {
+        return None;
+    }
+    let (left, right) = (node.operands[0], node.operands[1]);
+    let constant = dag.as_constant(left).filter(|_| dag.as_constant(right).is_none())?;
+    explain!(cx, "{id} has the constant {constant} on its left.", id, constant = constant.clone());
+    let mut swapped = node.clone();
+    swapped.operands.swap(0, 1);
+    if swapped.op == Op::Setcc {
+        swapped.operands[2] = dag.condition_code(dag.condition(swapped.operands[2]).swapped());
+    }
+    let swapped = dag.intern(swapped);
+    Some(dag.results(swapped))
+}

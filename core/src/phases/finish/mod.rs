@@ -1,0 +1,58 @@
+//! Turns allocated code into assembly: lays out the frame, improves what only real registers reveal,
+//! and places blocks, constants and branches.
+//!
+//! Before: physical registers, but still copies, stack slots and other pseudos, and an explicit branch on every edge.
+//! After:  only real instructions and data, each in range of whatever it names.
+//!
+//! LLVM has a pass for each line of `run`, and each module's header names it.
+
+mod compare;
+mod data;
+mod frame;
+mod jumps;
+mod library_calls;
+mod lower;
+mod merge;
+mod placement;
+mod predicate;
+mod reach;
+mod sections;
+pub mod symbols;
+mod tails;
+mod tidy;
+
+use crate::machine::MachineFunction;
+use crate::request::switches::Switches;
+use crate::support::error::Result;
+use crate::target::machine::MachineTarget;
+use crate::trace::Recorder;
+
+/// Gives the function's body, from after its label to before its footer.
+pub fn run(
+    function: &mut MachineFunction,
+    target: &dyn MachineTarget,
+    switches: &Switches,
+    recorder: &mut Recorder,
+) -> Result<String> {
+    // Hoisting a move can make another one needless, which may in turn leave an arm short enough to hoist.
+    for _ in 0..2 {
+        tidy::run(function, target, recorder);
+        jumps::skip_empty_blocks(function, recorder);
+        if !jumps::hoist_short_arms(function, recorder) {
+            break;
+        }
+    }
+
+    library_calls::run(function, target, recorder);
+    let layout = frame::lay_out(function, target, recorder)?;
+    lower::run(function, &layout, target, recorder);
+    compare::run(function, target, recorder);
+    merge::run(function, &layout, target, switches, recorder);
+    frame::add_prologue_and_epilogues(function, &layout.shape, target, recorder);
+
+    tails::run(function, target, recorder);
+    predicate::run(function, target, recorder);
+    placement::run(function, target, recorder);
+    reach::run(function, &layout.shape, target, recorder)?;
+    Ok(function.assembly())
+}

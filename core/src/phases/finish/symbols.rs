@@ -1,0 +1,171 @@
+//! The directives around the code: those that open the file, and those that tell the linker about each symbol.
+//!
+//! A file is `opening`, then `function_header`, the body and `function_footer` for each function, then `closing`.
+//! LLVM does this in `AsmPrinter.cpp`.
+
+use super::sections::Sections;
+use crate::ir::{Linkage, Module, Symbol, SymbolId, SymbolKind, Visibility};
+use crate::request::TargetName;
+use crate::support::error::Result;
+
+pub struct Directives<'m> {
+    pub(super) module: &'m Module,
+    pub(super) target: TargetName,
+    pub(super) sections: Sections<'m>,
+}
+
+impl Directives<'_> {
+    pub fn new(module: &Module, target: TargetName) -> Directives<'_> {
+        Directives { module, target, sections: Sections::new(module) }
+    }
+
+    fn is_thumb(&self) -> bool {
+        self.target == TargetName::Thumb1
+    }
+
+    pub fn opening(&self) -> String {
+        let (architecture, mode) = if self.is_thumb() { ("armv6-m", "thumb") } else { ("armv7-a", "arm") };
+        format!(
+            "\t.syntax\tunified\n\t.arch\t{architecture}\n\
+             \t.eabi_attribute\t24, 1\t@ needs an 8-byte aligned stack\n\
+             \t.eabi_attribute\t25, 1\t@ keeps it so\n\t.{mode}\n"
+        )
+    }
+
+    /// Ends with the function's label. The code starts on a word, which its literal pools count on.
+    pub fn function_header(&self, function: SymbolId) -> String {
+        let symbol = &self.module[function];
+        let wanted = if let SymbolKind::Function(function) = &symbol.kind { function.code_align } else { 1 };
+        let (section, binding, name) = (self.sections.directive_for(symbol), binding(symbol), &symbol.asm_name);
+        let (align, thumb) = (wanted.max(4).ilog2(), if self.is_thumb() { "\t.thumb_func\n" } else { "" });
+        format!("\n{section}{binding}\t.p2align\t{align}\n\t.type\t{name},%function\n{thumb}{name}:\n")
+    }
+
+    pub fn function_footer(&self, function: SymbolId) -> String {
+        format!("\t.size\t{0}, .-{0}\n", self.module[function].asm_name)
+    }
+
+    /// The variables, the aliases, and what the linker must know about the symbols that are only declared.
+    pub fn closing(&self) -> Result<String> {
+        let mut text = String::new();
+        for symbol in &self.module.symbols {
+            match &symbol.kind {
+                SymbolKind::Function(_) => {}
+                SymbolKind::Refused(error) => return Err((**error).clone()),
+                SymbolKind::Variable(variable) => text += &self.variable(symbol, variable)?,
+                &SymbolKind::Alias { target, offset } => text += &self.alias(symbol, &self.module[target], offset),
+                SymbolKind::Declared => {
+                    if symbol.linkage == Linkage::ExternWeak {
+                        text += &format!("\t.weak\t{}\n", symbol.asm_name);
+                    }
+                    text += &visibility(symbol);
+                }
+            }
+        }
+        Ok(text + "\n\t.section\t\".note.GNU-stack\",\"\",%progbits\n")
+    }
+
+    fn alias(&self, alias: &Symbol, target: &Symbol, offset: i32) -> String {
+        let (kind, set) = match target.kind {
+            SymbolKind::Function(_) if self.is_thumb() => ("function", "thumb_set"),
+            SymbolKind::Function(_) => ("function", "set"),
+            _ => ("object", "set"),
+        };
+        let (binding, name, address) = (binding(alias), &alias.asm_name, with_offset(&target.asm_name, offset));
+        format!("\n{binding}\t.type\t{name},%{kind}\n\t.{set}\t{name}, {address}\n")
+    }
+}
+
+pub(super) fn with_offset(address: &str, offset: i32) -> String {
+    if offset == 0 { address.into() } else { format!("{address}{offset:+}") }
+}
+
+/// Who else sees a symbol that is defined here.
+pub(super) fn binding(symbol: &Symbol) -> String {
+    let name = &symbol.asm_name;
+    match symbol.linkage {
+        Linkage::Private | Linkage::Internal => String::new(),
+        Linkage::Weak | Linkage::ExternWeak | Linkage::Common => format!("\t.weak\t{name}\n{}", visibility(symbol)),
+        Linkage::External | Linkage::Appending => format!("\t.globl\t{name}\n{}", visibility(symbol)),
+    }
+}
+
+pub(super) fn visibility(symbol: &Symbol) -> String {
+    match symbol.visibility {
+        Visibility::Default => String::new(),
+        Visibility::Hidden => format!("\t.hidden\t{}\n", symbol.asm_name),
+        Visibility::Protected => format!("\t.protected\t{}\n", symbol.asm_name),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use expect_test::expect;
+
+    use super::*;
+
+    fn closing(source: &str, target: TargetName) -> Result<String> {
+        let text = Directives::new(&crate::ir::parse(source)?, target).closing()?;
+        Ok(text
+            .lines()
+            .filter(|line| !line.contains("GNU-stack"))
+            .map(|line| line.trim().replace('\t', " ") + "\n")
+            .collect())
+    }
+
+    #[test]
+    fn linkage_and_visibility_reach_the_linker() {
+        let source = "
+            @a = private constant i8 1
+            @b = linkonce_odr hidden global i8 0, comdat
+            @c = common global [0 x i8] zeroinitializer, align 8
+            @d = protected alias i8, ptr @a
+            declare extern_weak void @e()";
+        expect![[r#"
+
+            .section .rodata,"a",%progbits
+            .p2align 0
+            .type .La,%object
+            .La:
+            .byte 1
+            .size .La, 1
+
+            .section .bss.b,"awG",%nobits,b,comdat
+            .weak b
+            .hidden b
+            .p2align 0
+            .type b,%object
+            b:
+            .zero 1
+            .size b, 1
+
+            .type c,%object
+            .comm c,1,8
+
+            .globl d
+            .protected d
+            .type d,%object
+            .set d, .La
+            .weak e
+
+        "#]]
+        .assert_eq(&closing(source, TargetName::Arm).unwrap());
+    }
+
+    #[test]
+    fn an_odd_integer_is_laid_out_in_the_target_s_byte_order() {
+        let bytes = |target| {
+            let text = closing("@a = global i17 u0x10203", target).unwrap();
+            text.lines().filter_map(|line| line.strip_prefix(".byte ")).collect::<String>()
+        };
+        assert_eq!([TargetName::Arm, TargetName::Armeb].map(bytes), ["321", "123"]);
+    }
+
+    #[test]
+    fn what_no_object_file_can_hold_is_refused() {
+        let far =
+            "@a = external global i8  @b = global i32 sub (i32 ptrtoint (ptr @b to i32), i32 ptrtoint (ptr @a to i32))";
+        assert!(closing(far, TargetName::Arm).unwrap_err().message.contains("cannot subtract `@a`"));
+        assert!(closing("@a = global i8 1, section \".bss\"", TargetName::Arm).unwrap_err().message.contains("zero"));
+    }
+}

@@ -1,0 +1,42 @@
+//! Everything that determines a compile. The same Request gives the same Trace, natively and in wasm.
+
+pub mod choice;
+mod phase;
+pub mod switches;
+mod target_name;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use choice::Choice;
+pub use phase::Phase;
+pub use target_name::TargetName;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Request {
+    /// LLVM IR, or one block as a DAG in LLVM's dump syntax.
+    pub source: String,
+    pub target: TargetName,
+    /// The switches that are not at their defaults, as `worklist-order` to `users-first`.
+    pub switches: BTreeMap<String, String>,
+    /// The names of the rules and patterns that are turned off.
+    pub disabled: Vec<String>,
+    /// The learner's own rules, which are tried before the built-in ones.
+    pub rules: String,
+    /// Compile this function alone.
+    pub function: Option<String>,
+    /// The legalize actions that are changed, as `mul.i64` to `libcall`.
+    pub actions: BTreeMap<String, String>,
+    /// Where the learner has taken over from the combiner.
+    pub choices: Vec<Choice>,
+}
+
+impl Request {
+    pub fn new(source: impl Into<String>, target: TargetName) -> Request {
+        Request { source: source.into(), target, ..Request::default() }
+    }
+}

@@ -1,0 +1,6 @@
+//! What every layer may use, and what knows nothing of compilers.
+
+pub mod error;
+pub mod ids;
+pub mod int;
+pub mod threads;

@@ -1,0 +1,83 @@
+//! ARM v7-A, in either byte order.
+
+mod frame;
+pub mod instructions;
+pub mod late_instructions;
+pub mod machine;
+
+use super::actions::row;
+use crate::dag::{Extension, Indexing, MemOperand, Op};
+use crate::machine::InstrDesc;
+use crate::target::machine::MachineTarget;
+use crate::target::{Action, ActionRow, Family, Target};
+
+pub struct Arm {
+    pub big_endian: bool,
+}
+
+static ACTIONS: &[ActionRow] =
+    &[row(32, Action::Expand, &[Op::Mulhu]), row(32, Action::Legal, &[Op::Saddsat, Op::Ssubsat])];
+
+impl Target for Arm {
+    fn instruction_set(&self) -> &'static str {
+        "arm"
+    }
+
+    fn is_big_endian(&self) -> bool {
+        self.big_endian
+    }
+
+    fn has_tail_calls(&self) -> bool {
+        true
+    }
+
+    fn actions(&self) -> &'static [ActionRow] {
+        ACTIONS
+    }
+
+    fn allows_unaligned_access(&self) -> bool {
+        true
+    }
+
+    fn compares_with(&self, number: i32) -> bool {
+        [number, number.wrapping_neg()].into_iter().any(instructions::ROTATED_BYTE.contains)
+    }
+
+    fn allows_offset(&self, memory: &MemOperand, _: Indexing, offset: i32) -> bool {
+        let is_near = memory.width == 16 || memory.extension == Extension::Sign;
+        (if is_near { &instructions::HALF_OFFSET } else { &instructions::WORD_OFFSET }.contains)(offset)
+    }
+
+    fn rule_files(&self) -> &'static [&'static str] {
+        &[
+            include_str!("../rules/flags.rules"),
+            include_str!("../rules/a32/arithmetic.rules"),
+            include_str!("../rules/a32/multiply.rules"),
+            include_str!("../rules/a32/saturation.rules"),
+            include_str!("../rules/a32/logic.rules"),
+            include_str!("../rules/a32/control.rules"),
+            include_str!("../rules/a32/memory.rules"),
+            include_str!("../../../../rules/pseudos.rules"),
+        ]
+    }
+
+    fn instructions(&self) -> &'static [&'static InstrDesc] {
+        instructions::ALL
+    }
+
+    fn can_clone_glued(&self, _: &InstrDesc) -> bool {
+        false
+    }
+
+    fn flag_copies(&self) -> [&'static InstrDesc; 2] {
+        [&instructions::MRS, &instructions::MSR]
+    }
+
+    fn machine(&self) -> &'static dyn MachineTarget {
+        &machine::ARM
+    }
+
+    fn family(&self) -> &'static Family {
+        &super::FAMILY
+    }
+}

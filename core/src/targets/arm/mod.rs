@@ -1,0 +1,26 @@
+//! The ARM family: `a32/` is the ARM instruction set, `thumb1/` is Thumb1, and the rest is what they share.
+
+pub mod a32;
+mod aapcs;
+pub mod actions;
+mod booleans;
+mod combines;
+mod lower;
+pub mod machine;
+mod matchers;
+pub mod nodes;
+pub mod operands;
+#[cfg(test)]
+pub mod tests;
+pub mod thumb1;
+
+use crate::target::Family;
+
+pub static FAMILY: Family = Family {
+    convention: &aapcs::Aapcs,
+    ops: nodes::ALL,
+    actions: actions::ACTIONS,
+    lowerings: lower::LOWERINGS,
+    combines: combines::COMBINES,
+    matchers: matchers::MATCHERS,
+};

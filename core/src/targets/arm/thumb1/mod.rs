@@ -1,0 +1,93 @@
+//! Thumb1, as the Cortex-M0 (v6-M) has it.
+
+mod branches;
+mod frame;
+pub mod instructions;
+pub mod late_instructions;
+pub mod machine;
+
+use super::actions::row;
+use crate::dag::{Extension, Indexing, MemOperand, Op};
+use crate::machine::InstrDesc;
+use crate::target::machine::MachineTarget;
+use crate::target::{Action, ActionRow, Family, Target};
+
+pub struct Thumb1;
+
+static ACTIONS: &[ActionRow] = &[
+    row(32, Action::Expand, &[Op::Mulhu, Op::Mulhs, Op::UmulLohi, Op::SmulLohi, Op::Bitreverse]),
+    row(32, Action::LibCall("__clzsi2"), &[Op::Ctlz]),
+    row(64, Action::LibCall("__aeabi_lmul"), &[Op::Mul]),
+    row(64, Action::LibCall("__aeabi_llsl"), &[Op::Shl]),
+    row(64, Action::LibCall("__aeabi_llsr"), &[Op::Srl]),
+    row(64, Action::LibCall("__aeabi_lasr"), &[Op::Sra]),
+];
+
+impl Target for Thumb1 {
+    fn instruction_set(&self) -> &'static str {
+        "thumb1"
+    }
+
+    fn is_big_endian(&self) -> bool {
+        false
+    }
+
+    /// `b` reaches too short a way for a linker to aim it at any function.
+    fn has_tail_calls(&self) -> bool {
+        false
+    }
+
+    fn actions(&self) -> &'static [ActionRow] {
+        ACTIONS
+    }
+
+    fn allows_unaligned_access(&self) -> bool {
+        false
+    }
+
+    fn compares_with(&self, number: i32) -> bool {
+        (instructions::BYTE.contains)(number)
+    }
+
+    fn allows_offset(&self, memory: &MemOperand, indexing: Indexing, offset: i32) -> bool {
+        match (indexing, memory.width) {
+            // An ldm or an stm of one register.
+            (Indexing::Post, 32) => offset == 4,
+            (Indexing::Pre | Indexing::Post, _) => false,
+            _ if memory.extension == Extension::Sign => false,
+            (_, 8) => (instructions::BYTE_OFFSET.contains)(offset),
+            (_, 16) => (instructions::HALF_OFFSET.contains)(offset),
+            _ => (instructions::WORD_OFFSET.contains)(offset),
+        }
+    }
+
+    fn rule_files(&self) -> &'static [&'static str] {
+        &[
+            include_str!("../rules/flags.rules"),
+            include_str!("../rules/thumb1/arithmetic.rules"),
+            include_str!("../rules/thumb1/control.rules"),
+            include_str!("../rules/thumb1/memory.rules"),
+            include_str!("../../../../rules/pseudos.rules"),
+        ]
+    }
+
+    fn instructions(&self) -> &'static [&'static InstrDesc] {
+        instructions::ALL
+    }
+
+    fn can_clone_glued(&self, instruction: &InstrDesc) -> bool {
+        [&instructions::tADCS, &instructions::tSBCS].contains(&instruction)
+    }
+
+    fn flag_copies(&self) -> [&'static InstrDesc; 2] {
+        [&instructions::t2MRS_M, &instructions::t2MSR_M]
+    }
+
+    fn machine(&self) -> &'static dyn MachineTarget {
+        &machine::THUMB1
+    }
+
+    fn family(&self) -> &'static Family {
+        &super::FAMILY
+    }
+}
