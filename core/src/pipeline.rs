@@ -27,7 +27,7 @@ fn compile_block(cx: &mut Context, natives: &mut NativeIndex, block: BlockId) ->
 }
 
 fn enter<T>(cx: &mut Context, phase: Phase, run: impl FnOnce(&mut Context) -> T) -> T {
-    cx.recorder.phase = phase;
+    cx.enter(phase);
     run(cx)
 }
 

@@ -6,7 +6,7 @@ use super::{Access, Dag, Detail, NodeFlags, Op, SDValue};
 
 /// An address as a base plus a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Place {
+pub struct BaseOffset {
     pub base: SDValue,
     pub offset: i32,
 }
@@ -22,22 +22,22 @@ impl Dag {
     }
 
     /// A word that is another plus or minus a constant. LLVM's `isBaseWithConstantOffset`.
-    pub fn as_offset(&self, value: SDValue) -> Option<Place> {
+    pub fn as_base_with_offset(&self, value: SDValue) -> Option<BaseOffset> {
         let constant = self.as_signed(*self[value].operands.get(1)?)? as i32;
         match self.as_op(value, Op::Sub) {
-            Some([base, _]) => Some(Place { base, offset: constant.wrapping_neg() }),
-            None => self.as_sum(value).map(|[base, _]| Place { base, offset: constant }),
+            Some([base, _]) => Some(BaseOffset { base, offset: constant.wrapping_neg() }),
+            None => self.as_sum(value).map(|[base, _]| BaseOffset { base, offset: constant }),
         }
     }
 
     /// The address that an indexed access gives back.
-    fn as_updated_address(&self, value: SDValue) -> Option<Place> {
+    fn as_updated_address(&self, value: SDValue) -> Option<BaseOffset> {
         let node = &self[value];
         let [base, offset] = *node
             .operands
             .last_chunk()
             .filter(|_| node.is_indexed() && value.result as usize + 2 == node.types.len())?;
-        Some(Place { base, offset: self.as_signed(offset)? as i32 })
+        Some(BaseOffset { base, offset: self.as_signed(offset)? as i32 })
     }
 
     /// Whether one of the value's first few users is a load or a store at that address.
@@ -48,21 +48,24 @@ impl Dag {
             .any(|at| self.as_access(at.user).is_some_and(|access| access.address == value))
     }
 
-    pub fn place_of(&self, address: SDValue) -> Place {
-        let mut place = Place { base: address, offset: 0 };
+    pub fn base_and_offset(&self, address: SDValue) -> BaseOffset {
+        let mut place = BaseOffset { base: address, offset: 0 };
         for _ in 1..super::SEARCH_DEPTH {
-            let Some(inner) = self.as_updated_address(place.base).or_else(|| self.as_offset(place.base)) else { break };
-            place = Place { offset: inner.offset.wrapping_add(place.offset), ..inner };
+            let Some(inner) = self.as_updated_address(place.base).or_else(|| self.as_base_with_offset(place.base))
+            else {
+                break;
+            };
+            place = BaseOffset { offset: inner.offset.wrapping_add(place.offset), ..inner };
         }
         place
     }
 
     /// How many bytes `second` lies past `first`, if that is the same on every run.
     pub fn distance(&self, first: SDValue, second: SDValue) -> Option<i64> {
-        self.between(self.place_of(first), self.place_of(second))
+        self.between(self.base_and_offset(first), self.base_and_offset(second))
     }
 
-    fn between(&self, first: Place, second: Place) -> Option<i64> {
+    fn between(&self, first: BaseOffset, second: BaseOffset) -> Option<i64> {
         let between_bases = match (&self[first.base].detail, &self[second.base].detail) {
             _ if first.base == second.base => 0,
             (Detail::Slot(a), Detail::Slot(b)) => b.fixed_offset? - a.fixed_offset?,
@@ -73,7 +76,7 @@ impl Dag {
     }
 
     pub fn may_alias(&self, first: &Access, second: &Access) -> bool {
-        let places = [first, second].map(|access| self.place_of(access.address));
+        let places = [first, second].map(|access| self.base_and_offset(access.address));
         if let Some(distance) = self.between(places[0], places[1]) {
             return distance < first.memory.bytes().into() && -distance < second.memory.bytes().into();
         }

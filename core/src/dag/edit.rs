@@ -14,7 +14,7 @@ const MOST_SHARED_OPERANDS: usize = 16;
 
 /// What a sweep tidied up.
 #[derive(Default)]
-pub struct Swept {
+pub struct Cleanup {
     pub deleted: NodeIds,
     /// Nodes that lost a user but have others.
     pub survivors: NodeIds,
@@ -31,7 +31,7 @@ impl Dag {
     }
 
     /// A copy of a replayed graph that rules can be tried on.
-    pub fn reopened(&self) -> Dag {
+    pub fn editable_copy(&self) -> Dag {
         let mut dag = self.clone();
         dag.by_contents.clear();
         self.ids().for_each(|id| dag.remember(id, hash_if_shareable(&self[id])));
@@ -81,8 +81,8 @@ impl Dag {
         }
     }
 
-    pub fn relist(&mut self, list: Vec<NodeId>) {
-        self.perform(Edit::Relist(list.into()));
+    pub fn set_node_order(&mut self, list: Vec<NodeId>) {
+        self.perform(Edit::SetNodeOrder(list.into()));
     }
 
     /// Turns a node into another in place. The results that are used must keep their positions.
@@ -101,14 +101,14 @@ impl Dag {
     }
 
     /// Gives all the users of `old` to `new`, which must not depend on them.
-    pub fn replace(&mut self, old: SDValue, new: SDValue) {
+    pub fn replace_all_uses_of_value_with(&mut self, old: SDValue, new: SDValue) {
         let mut changed = NodeIds::new();
         self.move_uses(old, new, &mut changed);
         self.settle(changed);
     }
 
     /// Replaces each result of `old` by the value at the same position.
-    pub fn replace_node(&mut self, old: NodeId, new: &[SDValue]) {
+    pub fn replace_all_uses_with(&mut self, old: NodeId, new: &[SDValue]) {
         debug_assert_eq!(self[old].types.len(), new.len());
         // An unused result may stand for itself, and then only another value, never a chain, is a successor.
         let mut successors = new.iter().enumerate().filter(|(result, value)| *result == 0 || self.width(**value) > 0);
@@ -123,22 +123,22 @@ impl Dag {
     }
 
     pub fn record_successor(&mut self, old: NodeId, new: NodeId) {
-        self.note(|| Edit::Succeed { old, new });
+        self.note(|| Edit::Supersede { old, new });
     }
 
     /// Has the next sweep look at this node.
-    pub fn suspect(&mut self, id: NodeId) {
+    pub fn mark_maybe_dead(&mut self, id: NodeId) {
         self.maybe_dead.push(id);
     }
 
     /// Leaves the nodes that are unused so far for a later phase to find.
-    pub fn skip_sweep(&mut self) {
+    pub fn keep_dead_nodes(&mut self) {
         self.maybe_dead.clear();
     }
 
     /// Deletes the nodes that the latest edits left without users, and then their operands likewise.
-    pub fn sweep(&mut self) -> Swept {
-        let mut swept = Swept { merged: std::mem::take(&mut self.merged), ..Swept::default() };
+    pub fn remove_dead_nodes(&mut self) -> Cleanup {
+        let mut swept = Cleanup { merged: std::mem::take(&mut self.merged), ..Cleanup::default() };
         while let Some(id) = self.maybe_dead.pop() {
             if self.contains(id) && self.is_dead(id) {
                 self.forget(id);

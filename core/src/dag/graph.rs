@@ -66,12 +66,12 @@ pub enum Edit {
     Delete(NodeId),
     SetRoot(SDValue),
     /// Changes nothing, but records that `new` takes the place of `old`.
-    Succeed {
+    Supersede {
         old: NodeId,
         new: NodeId,
     },
     /// Changes nothing but the order of the node list.
-    Relist(Box<[NodeId]>),
+    SetNodeOrder(Box<[NodeId]>),
 }
 
 impl Dag {
@@ -127,8 +127,8 @@ impl Dag {
             Edit::SetOperand(at, value) => self.redirect(*at, *value),
             Edit::Delete(id) => self.delete(*id),
             Edit::SetRoot(value) => self.root = *value,
-            Edit::Succeed { .. } => {}
-            Edit::Relist(list) => self.list = list.to_vec(),
+            Edit::Supersede { .. } => {}
+            Edit::SetNodeOrder(list) => self.list = list.to_vec(),
         }
     }
 

@@ -23,9 +23,9 @@ mod signature;
 mod tests;
 mod verify;
 
-pub use address::Place;
+pub use address::BaseOffset;
 pub use condition::Condition;
-pub use edit::Swept;
+pub use edit::Cleanup;
 pub use evaluate::binary as evaluate_binary;
 pub use graph::{Dag, Edit, Use};
 pub use known_bits::{KnownBits, SEARCH_DEPTH, WIDEST_KNOWN};

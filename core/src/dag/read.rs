@@ -75,7 +75,7 @@ pub fn read(text: &str, resolve: Resolver, dag: &mut Dag) -> Result<()> {
         }
     }
     let leaves = dag.ids().filter(|id| !by_id.contains_key(id));
-    dag.relist(leaves.chain(lines.iter().map(|line| line.id)).collect());
+    dag.set_node_order(leaves.chain(lines.iter().map(|line| line.id)).collect());
     dag.set_root(dag.chain_result(root).unwrap_or(root.value()));
     dag.verify().map_err(|(id, fault)| Error::at(dag[id].origin.span, format!("{id} {fault}")))
 }

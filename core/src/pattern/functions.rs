@@ -3,7 +3,6 @@
 use super::{Class, Datum, Match};
 use crate::dag::{Condition, Extension, KnownBits, SDValue};
 use crate::phases::context::Context;
-use crate::request::Phase;
 use crate::support::int::Int;
 
 #[derive(Debug)]
@@ -141,7 +140,7 @@ functions! {
         truth(result.is_some_and(|result| a.cx.dag.is_used(result)))
     };
     /// Whether type legalization has run.
-    types_are_legal() -> Truth = |a| truth(a.cx.recorder.phase >= Phase::CombineLt);
+    types_are_legal() -> Truth = |a| truth(a.cx.legal_types());
     /// Whether operation legalization has run.
-    operations_are_legal() -> Truth = |a| truth(a.cx.recorder.phase >= Phase::Combine2);
+    operations_are_legal() -> Truth = |a| truth(a.cx.legal_operations());
 }

@@ -1,8 +1,12 @@
 //! What every DAG phase works with: one block's graph, the target, the settings and the recorder.
+//!
+//! The compiler's own state is here. The recorder only watches: it is told what happens and why, and no decision
+//! depends on it, so a compile gives the same code whether or not it is recorded.
 
-use crate::dag::{Dag, NodeId, Op, SDValue, Swept, Type};
+use crate::dag::{Cleanup, Dag, NodeId, Op, SDValue, Type};
 use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr};
 use crate::pattern::RuleSet;
+use crate::phases::native::Replacement;
 use crate::phases::settings::Settings;
 use crate::request::Phase;
 use crate::request::choice::PendingChoice;
@@ -24,12 +28,8 @@ pub struct Context<'a> {
     pub switches: Switches,
     pub rules: &'a RuleSet,
     pub recorder: &'a mut Recorder,
-    /// The native rule that is being tried.
-    pub rule: &'static str,
-    /// Nodes that a rule wants the combiner to look at again.
-    pub revisit: Vec<NodeId>,
-    /// Values besides the node's own results that a rule replaces, each with what takes its place.
-    pub also_replace: Vec<(SDValue, SDValue)>,
+    /// The phase that is running, which `enter` sets. It serves as LLVM's `CombineLevel` too.
+    pub phase: Phase,
     pub choices: &'a mut [PendingChoice],
     pub most_nodes: u32,
     changed_actions: &'a [(Op, u32, Action)],
@@ -50,9 +50,7 @@ impl<'a> Context<'a> {
             switches: settings.switches,
             rules: &settings.rules,
             recorder,
-            rule: "",
-            revisit: Vec::new(),
-            also_replace: Vec::new(),
+            phase: Phase::Build,
             choices,
             most_nodes: MOST_NODES,
             changed_actions: &settings.actions,
@@ -67,15 +65,38 @@ impl<'a> Context<'a> {
 
     /// Ends a step, which takes with it the edits made since the last one.
     pub fn finish(&mut self, kind: Kind) {
-        if self.dag.has_journalled() {
-            if self.recorder.verifies
-                && let Err((node, fault)) = self.dag.verify()
-            {
-                panic!("after a step of {} ({}), {node} {fault}:\n{}", self.recorder.phase, self.rule, self.dag);
+        let is_edited = self.dag.has_journalled();
+        if is_edited {
+            for edit in self.dag.take_journal() {
+                self.recorder.change(|| Delta::Graph(edit));
             }
-            self.dag.take_journal().for_each(|edit| _ = self.recorder.change(|| Delta::Graph(edit)));
+        }
+        if is_edited && self.recorder.verifies {
+            self.verify();
         }
         self.recorder.finish(kind);
+    }
+
+    /// A fault here is a bug in dagstep, and not in its input.
+    fn verify(&self) {
+        if let Err((node, fault)) = self.dag.verify() {
+            panic!("after a step of {}, {node} {fault}:\n{}", self.phase, self.dag);
+        }
+    }
+
+    pub fn enter(&mut self, phase: Phase) {
+        self.phase = phase;
+        self.recorder.phase = phase;
+    }
+
+    /// Whether type legalization is over. LLVM's `LegalTypes`.
+    pub fn legal_types(&self) -> bool {
+        self.phase > Phase::LegalizeTypes
+    }
+
+    /// Whether the legalization of operations is over. LLVM's `LegalOperations`.
+    pub fn legal_operations(&self) -> bool {
+        self.phase > Phase::Legalize
     }
 
     /// Makes `id` the subject of the step, and the source of the nodes that it makes.
@@ -84,18 +105,9 @@ impl<'a> Context<'a> {
         self.recorder.subject(id).span(self.dag.origin.span);
     }
 
-    /// Records that the rule being tried leaves `id` alone, for the reasons explained so far.
-    /// It gives `None`, so that the rule can return it.
-    pub fn refuse<T>(&mut self, id: NodeId) -> Option<T> {
-        self.focus(id);
-        self.recorder.rule(self.rule).finish(Kind::Refuse);
-        None
-    }
-
     /// Records that the compile stops at `id`.
     pub fn fail(&mut self, id: NodeId, message: String) -> Error {
-        let mut sentence = message.clone() + if message.contains('\n') || message.ends_with('.') { "" } else { "." };
-        sentence.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);
+        let sentence = as_sentence(&message);
         self.recorder.explain(because!("{sentence}", sentence));
         self.fail_as_explained(id, message)
     }
@@ -107,32 +119,39 @@ impl<'a> Context<'a> {
         Error::at(self.dag.origin.span, message)
     }
 
-    /// Gives the users of each result of `old` to the value at the same position, and deletes what that leaves dead.
-    pub fn replace(&mut self, old: NodeId, new: &[SDValue]) -> Swept {
-        let is_told = self.recorder.is_on;
-        for (old, new) in
-            self.dag.results(old).into_iter().zip(new).filter(|(old, _)| is_told && self.dag.is_used(*old))
-        {
-            self.recorder.explain(because!("{old} is replaced by {new}.", old, new = self.dag.fact(*new)));
+    /// Gives the users of the old values to the new ones, and deletes what that leaves dead.
+    pub fn replace(&mut self, id: NodeId, replacement: &Replacement) -> Cleanup {
+        if self.recorder.is_on {
+            self.explain_replacement(id, &replacement.values);
         }
-        self.dag.replace_node(old, new);
-        for (old, new) in std::mem::take(&mut self.also_replace) {
-            self.dag.replace(old, new);
+        self.dag.replace_all_uses_with(id, &replacement.values);
+        for &(old, new) in &replacement.other_values {
+            self.dag.replace_all_uses_of_value_with(old, new);
         }
-        self.sweep()
+        self.remove_dead_nodes()
     }
 
-    pub fn sweep(&mut self) -> Swept {
-        let swept = self.dag.sweep();
-        for (node, twin) in &swept.merged {
+    fn explain_replacement(&mut self, id: NodeId, values: &[SDValue]) {
+        for (result, &new) in values.iter().enumerate() {
+            let old = id.result(result);
+            if self.dag.is_used(old) {
+                self.recorder.explain(because!("{old} is replaced by {new}.", old, new = self.dag.fact(new)));
+            }
+        }
+    }
+
+    pub fn remove_dead_nodes(&mut self) -> Cleanup {
+        let cleanup = self.dag.remove_dead_nodes();
+        for (node, twin) in &cleanup.merged {
             self.recorder.explain(because!("{node} is now the same as {twin}, so the two merge.", node, twin));
         }
-        swept
+        cleanup
     }
 
     #[inline]
     pub fn check_limits(&self) -> Result<()> {
-        let (nodes, span) = (self.dag.next_id(), self.dag.origin.span);
+        let nodes = self.dag.next_id();
+        let span = self.dag.origin.span;
         if nodes.0 > self.most_nodes {
             let message = format!("this block needs more than {} nodes, which is the limit", self.most_nodes);
             return Err(Error::at(span, message).with_hint("split it into shorter blocks"));
@@ -149,13 +168,25 @@ impl<'a> Context<'a> {
 
     /// Whether a new node may have this type: once the types are legal, they must stay so.
     pub fn allows_type(&self, ty: Type) -> bool {
-        self.recorder.phase < Phase::CombineLt || ty.width() == 0 || ty == Type::WORD
+        !self.legal_types() || ty.width() == 0 || ty == Type::WORD
     }
 
     /// Whether a new node may do this: once the operations are legal, they must stay so.
     pub fn allows(&self, op: Op, ty: Type) -> bool {
-        self.allows_type(ty) && (self.recorder.phase < Phase::Combine2 || self.action(op, 32) == Action::Legal)
+        self.allows_type(ty) && (!self.legal_operations() || self.action(op, 32) == Action::Legal)
     }
+}
+
+/// An error's message with a capital letter, and with a full stop unless it has several lines.
+fn as_sentence(message: &str) -> String {
+    let mut sentence = message.to_owned();
+    if let Some(first_letter) = sentence.get_mut(..1) {
+        first_letter.make_ascii_uppercase();
+    }
+    if !message.contains('\n') && !message.ends_with('.') {
+        sentence.push('.');
+    }
+    sentence
 }
 
 /// `explain!(cx, "{load} has {uses} users", load, uses = count)` adds a sentence to the step that is being made.

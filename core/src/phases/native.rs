@@ -1,21 +1,56 @@
 //! Rules that are written in Rust, because they loop, rewire chains or make calls.
 //!
-//! They have names and explanations, can be turned off, and appear in the Trace just as text rules do.
+//! They have names and explanations, can be turned off, and appear in the Trace just as text rules do. Each is a
+//! `const` of type `NativeRule` that stands right above its function, and a list at the top of the file gives
+//! the order in which they are tried. `combine/loads.rs` has some short ones.
+//!
+//! A rule may add nodes to the graph, but it changes no node that is there. It returns what should be replaced,
+//! and the phase does that, or drops it. In LLVM, a `visit` function may also call `CombineTo` and
+//! `AddToWorklist` itself.
 
 use crate::dag::{NodeId, Op, SDValue, Values};
 use crate::phases::context::Context;
-
-/// What takes the place of each result of the node, or `None` if the rule does not apply.
-pub type Rewrite = Option<Values>;
+use crate::trace::Kind;
 
 pub struct NativeRule {
     pub name: &'static str,
+    /// Why the rule is right, or worth having. The learner reads this.
     pub explanation: &'static str,
     /// The operations that it looks at. An empty list stands for all of them.
     pub roots: &'static [Op],
-    /// For a combine, the shape that it looks for. It completes "it needs…".
+    /// For a combine, the shape that it looks for, which completes "it needs…". Empty for a legalization.
     pub needs: &'static str,
     pub rewrite: fn(&mut Context, NodeId) -> Rewrite,
+}
+
+/// A rule's answer. It is `None` if the node does not have the rule's shape, so a rule can test that with `?`.
+pub type Rewrite = Option<RuleOutcome>;
+
+pub enum RuleOutcome {
+    Replace(Replacement),
+    /// The shape is there, but the node must stay, for the reasons that the rule has explained.
+    Refuse,
+}
+
+/// Everything that a rule wants done to the graph.
+pub struct Replacement {
+    /// What takes the place of each result of the node.
+    pub values: Values,
+    /// Values of other nodes that are replaced too, each with what takes its place.
+    pub other_values: Vec<(SDValue, SDValue)>,
+    /// Nodes that the combiner should look at again, besides the new values and their users.
+    pub revisit: Vec<NodeId>,
+}
+
+impl Replacement {
+    pub fn new(values: Values) -> Replacement {
+        Replacement { values, other_values: Vec::new(), revisit: Vec::new() }
+    }
+
+    /// For a node with one result.
+    pub fn of(value: SDValue) -> Replacement {
+        Replacement::new(Values::from_slice(&[value]))
+    }
 }
 
 impl NativeRule {
@@ -23,25 +58,40 @@ impl NativeRule {
         self.roots.is_empty() || self.roots.contains(&op)
     }
 
-    /// Leaves the step open, with this rule's name on it, if the rule applies.
-    pub fn try_on(&self, cx: &mut Context, id: NodeId) -> Rewrite {
+    /// If the rule applies, the step is left open with the rule's name on it. A refusal is a step of its own.
+    pub fn try_on(&self, cx: &mut Context, id: NodeId) -> Option<Replacement> {
         if cx.rules.is_disabled(self.name) {
             return None;
         }
-        cx.rule = self.name;
-        let replacement = (self.rewrite)(cx, id)?;
+        let outcome = (self.rewrite)(cx, id)?;
         cx.recorder.rule(self.name);
-        Some(replacement)
+        match outcome {
+            RuleOutcome::Replace(replacement) => Some(replacement),
+            RuleOutcome::Refuse => {
+                cx.focus(id);
+                cx.recorder.finish(Kind::Refuse);
+                None
+            }
+        }
     }
 }
 
-/// The replacement for a node with one result.
+/// Replace the node's one result by this value.
 pub fn by(value: SDValue) -> Rewrite {
-    by_all([value])
+    replace(Replacement::of(value))
 }
 
+/// Replace each result of the node by the value at the same position.
 pub fn by_all(values: impl IntoIterator<Item = SDValue>) -> Rewrite {
-    Some(values.into_iter().collect())
+    replace(Replacement::new(values.into_iter().collect()))
+}
+
+pub fn replace(replacement: Replacement) -> Rewrite {
+    Some(RuleOutcome::Replace(replacement))
+}
+
+pub fn refuse() -> Rewrite {
+    Some(RuleOutcome::Refuse)
 }
 
 /// Defines a table from rows of `"name" [Op, Op] needs "a shape" => function;`.

@@ -28,7 +28,7 @@ pub(super) fn graph_edits(step: &Step) -> impl Iterator<Item = &Edit> {
 
 /// Each node that the step replaced, with the one that took its place.
 pub(super) fn successions(step: &Step) -> impl Iterator<Item = (NodeId, NodeId)> {
-    graph_edits(step).filter_map(|edit| if let Edit::Succeed { old, new } = edit { Some((*old, *new)) } else { None })
+    graph_edits(step).filter_map(|edit| if let Edit::Supersede { old, new } = edit { Some((*old, *new)) } else { None })
 }
 
 /// The same, as hints for the layout.

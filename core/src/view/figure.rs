@@ -123,7 +123,8 @@ impl Graph {
             text: format!("{:indent$}{}", "", dags.after.line(id)),
             meaning: dags.after[id].op.meaning(),
         });
-        let is_rewrite = step.phase != Phase::Build && graph_edits(step).any(|edit| !matches!(edit, Edit::Relist(_)));
+        let is_rewrite =
+            step.phase != Phase::Build && graph_edits(step).any(|edit| !matches!(edit, Edit::SetNodeOrder(_)));
         let (before, after) = framing.placements(step, dags);
         let found = is_rewrite.then(|| {
             let picture = || framing.picture(dags.before);

@@ -60,9 +60,9 @@ impl Filter {
 
 fn changes(step: &Step, node: NodeId) -> bool {
     graph_edits(step).any(|edit| match edit {
-        Edit::Create(id, _) | Edit::Morph(id, _) | Edit::Delete(id) | Edit::Succeed { old: id, .. } => *id == node,
+        Edit::Create(id, _) | Edit::Morph(id, _) | Edit::Delete(id) | Edit::Supersede { old: id, .. } => *id == node,
         Edit::SetOperand(operand, _) => operand.user == node,
-        Edit::SetRoot(_) | Edit::Relist(_) => false,
+        Edit::SetRoot(_) | Edit::SetNodeOrder(_) => false,
     })
 }
 

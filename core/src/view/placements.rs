@@ -93,7 +93,7 @@ impl Run {
     fn extend(&mut self, step: &Step, tidies: bool) {
         self.state.apply(step);
         let last = &self.placements[self.placements.len() - 1];
-        let changes_graph = graph_edits(step).any(|edit| !matches!(edit, Edit::Relist(_)));
+        let changes_graph = graph_edits(step).any(|edit| !matches!(edit, Edit::SetNodeOrder(_)));
         let next = if tidies && (changes_graph || !self.is_tidy) {
             self.is_tidy = true;
             Rc::new(last.tidied(&Picture::of(&self.state.dag)))

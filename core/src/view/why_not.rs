@@ -46,12 +46,13 @@ pub enum Verdict {
 pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<Candidate> {
     let Ok(settings) = Settings::of(&Request { disabled: Vec::new(), ..request.clone() }) else { return Vec::new() };
     let (mut function, mut recorder) = (MachineFunction::default(), Recorder::new(true, false));
-    recorder.phase = match phase {
+    let phase_of_rules = match phase {
         Phase::Prepare | Phase::Build => Phase::Combine1,
         phase => phase,
     };
     let mut cx = Context::new(&settings, &mut function, &mut recorder, &mut []);
-    cx.dag = dag.reopened();
+    cx.enter(phase_of_rules);
+    cx.dag = dag.editable_copy();
     let mut candidates = text_rules(&cx, if phase >= Phase::Isel { Purpose::Select } else { Purpose::Combine }, id);
     if phase < Phase::Isel && !dag[id].operands.is_empty() {
         let family = [settings.target.family().combines];
@@ -92,7 +93,7 @@ fn text_rules(cx: &Context, purpose: Purpose, id: NodeId) -> Vec<Candidate> {
 /// A rule only adds nodes, so sweeping them away restores the graph for the next one.
 fn native_rule(cx: &mut Context, rule: &NativeRule, id: NodeId) -> Candidate {
     let fired = rule.try_on(cx, id).is_some();
-    cx.dag.sweep();
+    cx.dag.remove_dead_nodes();
     let refusal = cx.recorder.steps.pop();
     let (verdict, reason) = match refusal {
         Some(step) => (Verdict::Refused, step.text()),

@@ -44,8 +44,8 @@ fn volatile_accesses_and_glued_nodes_are_never_shared() {
 #[test]
 fn users_that_become_equal_merge_all_the_way_down() {
     let mut dag = two_squares();
-    dag.replace(B, A);
-    assert_eq!(dag.sweep().merged, [(NodeId(4), NodeId(3)), (NodeId(6), NodeId(5))]);
+    dag.replace_all_uses_of_value_with(B, A);
+    assert_eq!(dag.remove_dead_nodes().merged, [(NodeId(4), NodeId(3)), (NodeId(6), NodeId(5))]);
     expect![[r#"
         SelectionDAG has 9 nodes:
           t0: ch = EntryToken
@@ -81,8 +81,8 @@ fn random_edits_keep_the_graph_whole_and_shared_and_replay_to_the_same_graph() {
                 continue;
             }
             let new = dag.binary([Op::Add, Op::Mul][random.usize(..2)], left, right);
-            dag.replace(old, new);
-            dag.sweep();
+            dag.replace_all_uses_of_value_with(old, new);
+            dag.remove_dead_nodes();
             dag.take_journal().for_each(|edit| replayed.apply(&edit));
 
             assert_eq!(dag.verify(), Ok(()));

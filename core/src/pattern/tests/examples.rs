@@ -148,7 +148,7 @@ fn apply(settings: &Settings, rule: &TextRule, before: &str) -> Option<String> {
     let phases: &[Phase] =
         if rule.purpose == Purpose::Select { &[Phase::Isel] } else { &[Phase::Combine1, Phase::Combine2] };
     let plans: Vec<Plan> = phases.iter().find_map(|phase| {
-        cx.recorder.phase = *phase;
+        cx.enter(*phase);
         rule.cases.iter().find_map(|case| Some(case.try_on(&cx, root.node).ok()?.1))
     })?;
     let result = plans[0].make(&mut cx.dag);

@@ -37,7 +37,7 @@ pub fn build(cx: &mut Context, source: &str) -> Result<()> {
     for _ in 0..slots.max().unwrap_or(0) {
         cx.function.frame.add(SLOT_BYTES, STACK_ALIGN, Purpose::Local);
     }
-    cx.dag.skip_sweep();
+    cx.dag.keep_dead_nodes();
     fetch_arguments(cx, convention);
     explain!(
         cx,
@@ -73,11 +73,11 @@ fn fetch_arguments(cx: &mut Context, convention: &dyn Convention) {
         if let (Location::Stack(offset), true) = (placed.arguments[0].word(number), cx.dag.contains(id)) {
             let address = cx.dag.frame_index(fixed_slot(cx.function, offset as i32));
             let (value, chain) = cx.dag.load(Type::WORD, cx.dag[id].operands[0], address, MemOperand::new(32, 4));
-            cx.dag.replace(id.value(), value);
-            cx.dag.replace(id.result(1), chain);
+            cx.dag.replace_all_uses_of_value_with(id.value(), value);
+            cx.dag.replace_all_uses_of_value_with(id.result(1), chain);
         }
     }
-    cx.dag.skip_sweep();
+    cx.dag.keep_dead_nodes();
 }
 
 /// The verifier has passed the graph. This is what a whole function must be besides.

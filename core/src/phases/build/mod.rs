@@ -115,7 +115,7 @@ impl<'m> Builder<'m> {
             builder.arguments();
         }
         builder.instructions()?;
-        cx.dag.skip_sweep();
+        cx.dag.keep_dead_nodes();
         Ok(())
     }
 }

@@ -3,17 +3,18 @@
 
 use crate::dag::{Detail, NodeFlags, NodeId, Op, SDNode};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, native_rules};
+use crate::phases::native::{NativeRule, Rewrite, by, refuse};
 
-native_rules! { RULES:
-    /// Adding a constant to an `or` that is really an addition turns it back into one, so the two constants merge.
-    "or-back-to-add" [Add]
-        needs "a constant added to an `or` with a constant that sets only zero bits" => or_back_to_add;
-    /// When no bit can be set in both operands, nothing ever carries, so the sum is an `or`.
-    /// More is known about the bits of an `or`.
-    "add-to-or" [Add]
-        needs "each bit to be known zero in one operand or the other" => add_to_or;
-}
+pub static RULES: &[NativeRule] = &[OR_BACK_TO_ADD, ADD_TO_OR];
+
+const OR_BACK_TO_ADD: NativeRule = NativeRule {
+    name: "or-back-to-add",
+    explanation: "Adding a constant to an `or` that is really an addition turns it back into one, so the two \
+                  constants merge.",
+    roots: &[Op::Add],
+    needs: "a constant added to an `or` with a constant that sets only zero bits",
+    rewrite: or_back_to_add,
+};
 
 fn or_back_to_add(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
@@ -33,6 +34,15 @@ fn or_back_to_add(cx: &mut Context, id: NodeId) -> Rewrite {
     );
     by(dag.with_int(Op::Add, base, sum))
 }
+
+const ADD_TO_OR: NativeRule = NativeRule {
+    name: "add-to-or",
+    explanation: "When no bit can be set in both operands, nothing ever carries, so the sum is an `or`. More is \
+                  known about the bits of an `or`.",
+    roots: &[Op::Add],
+    needs: "each bit to be known zero in one operand or the other",
+    rewrite: add_to_or,
+};
 
 fn add_to_or(cx: &mut Context, id: NodeId) -> Rewrite {
     let [left, right] = cx.dag.operands(id);
@@ -61,12 +71,12 @@ fn add_to_or(cx: &mut Context, id: NodeId) -> Rewrite {
     );
     if !is_disjoint {
         explain!(cx, "A bit may be set in both, so {id} may carry and stays an add.", id);
-        return cx.refuse(id);
+        return refuse();
     }
     explain!(cx, "No bit can be set in both.");
     if !cx.switches.add_to_or {
         explain!(cx, "But the switch `add-to-or` is off.");
-        return cx.refuse(id);
+        return refuse();
     }
     let or = SDNode { flags: NodeFlags::DISJOINT, ..SDNode::new(Op::Or, &cx.dag[id].types, &[left, right]) };
     by(cx.dag.intern(or).value())

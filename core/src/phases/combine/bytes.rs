@@ -7,19 +7,11 @@ use smallvec::SmallVec;
 
 use crate::dag::{Access, Dag, Extension, MemOperand, NodeId, Op, SDValue};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, native_rules};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, by, replace};
 use crate::request::Phase;
 use crate::target::Action;
 
-native_rules! { RULES:
-    /// Neighbouring bytes that are loaded apart and joined in order are one load. In the other order, they are
-    /// one load and a byte swap.
-    "merge-loads" [Or]
-        needs "`combine1`, and to join 2, 4 or 8 neighbouring bytes from loads that nothing else uses" => merge_loads;
-    /// Shifts and masks that only reverse the bytes of a word, or of its halves, are a byte swap.
-    "form-byte-swap" [Or, SignExtendInreg]
-        needs "its bytes to be those of one word, reversed as a whole or within each half" => byte_swap;
-}
+pub static RULES: &[NativeRule] = &[MERGE_LOADS, FORM_BYTE_SWAP];
 
 /// Enough for eight bytes that are extended, shifted and joined one after another.
 const DEEPEST: u32 = 10;
@@ -101,9 +93,18 @@ fn loaded_byte(cx: &Context, byte: Byte) -> Option<(Access, u32)> {
     Some((load, if cx.target.is_big_endian() { from_the_top } else { index }))
 }
 
+const MERGE_LOADS: NativeRule = NativeRule {
+    name: "merge-loads",
+    explanation: "Neighbouring bytes that are loaded apart and joined in order are one load. In the other order, \
+                  they are one load and a byte swap.",
+    roots: &[Op::Or],
+    needs: "`combine1`, and to join 2, 4 or 8 neighbouring bytes from loads that nothing else uses",
+    rewrite: merge_loads,
+};
+
 fn merge_loads(cx: &mut Context, id: NodeId) -> Rewrite {
     // Later on, this would only put back together what legalization has split.
-    let bytes = look_behind(&cx.dag, id.value(), 0, false).filter(|_| cx.recorder.phase == Phase::Combine1)?;
+    let bytes = look_behind(&cx.dag, id.value(), 0, false).filter(|_| cx.phase == Phase::Combine1)?;
     let count = bytes.iter().rposition(|byte| *byte != Byte::Zero).map(|last| last + 1)?;
     let loads: Vec<(Access, u32)> = bytes[..count].iter().map(|byte| loaded_byte(cx, *byte)).collect::<Option<_>>()?;
     let place = |(load, within): &(Access, u32)| {
@@ -126,17 +127,27 @@ fn merge_loads(cx: &mut Context, id: NodeId) -> Rewrite {
     explain!(cx, "{id} joins the {count} neighbouring bytes that {old} load.", id, count, old = old.clone());
     let (ty, address) = (cx.dag[id].types[0], cx.dag.offset(first.address, *within));
     let (whole, chain) = cx.dag.load(ty, first.chain, address, memory);
+    let mut replacement = Replacement::of(whole);
     for load in old {
-        cx.revisit.extend(cx.dag.users(load));
-        cx.also_replace.push((load.result(1), chain));
+        replacement.revisit.extend(cx.dag.users(load));
+        replacement.other_values.push((load.result(1), chain));
     }
     if is_rising != cx.target.is_big_endian() {
-        return by(whole);
+        return replace(replacement);
     }
     explain!(cx, "A load gives them in the opposite order, so they are swapped.");
     let swapped = cx.dag.unary(Op::Bswap, whole);
-    by(cx.dag.shift(Op::Srl, swapped, ty.width() - 8 * count as u32))
+    replacement.values[0] = cx.dag.shift(Op::Srl, swapped, ty.width() - 8 * count as u32);
+    replace(replacement)
 }
+
+const FORM_BYTE_SWAP: NativeRule = NativeRule {
+    name: "form-byte-swap",
+    explanation: "Shifts and masks that only reverse the bytes of a word, or of its halves, are a byte swap.",
+    roots: &[Op::Or, Op::SignExtendInreg],
+    needs: "its bytes to be those of one word, reversed as a whole or within each half",
+    rewrite: byte_swap,
+};
 
 fn byte_swap(cx: &mut Context, id: NodeId) -> Rewrite {
     let (dag, extends) = (&cx.dag, cx.dag[id].op == Op::SignExtendInreg);

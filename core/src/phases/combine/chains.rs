@@ -7,17 +7,9 @@ use smallvec::SmallVec;
 
 use crate::dag::{Access, Dag, NodeId, NodeIds, Op, SDValue};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, native_rules};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, by, refuse, replace};
 
-native_rules! { RULES:
-    /// An access need not wait for one that touches other bytes, nor a load for a load. Moving it up its
-    /// chain frees the scheduler, and brings it next to the access that it does depend on.
-    "rechain" [Load, Store]
-        needs "an access just above it on the chain that cannot touch the same bytes" => rechain;
-    /// A TokenFactor takes over the operands of those that only it uses, and drops what it would wait for anyway.
-    "simplify-token-factor" [TokenFactor]
-        needs "an operand that is a TokenFactor of its own, a repeat, or implied by another" => simplify_token_factor;
-}
+pub static RULES: &[NativeRule] = &[RECHAIN, SIMPLIFY_TOKEN_FACTOR];
 
 /// How many nodes a climb may pass, as in LLVM.
 const CLIMB_BUDGET: usize = 18;
@@ -27,6 +19,15 @@ const MOST_JOINED: usize = 32;
 const PRUNE_BUDGET: usize = 96;
 
 type Chains = SmallVec<[SDValue; 8]>;
+
+const RECHAIN: NativeRule = NativeRule {
+    name: "rechain",
+    explanation: "An access need not wait for one that touches other bytes, nor a load for a load. Moving it up its \
+                  chain frees the scheduler, and brings it next to the access that it does depend on.",
+    roots: &[Op::Load, Op::Store],
+    needs: "an access just above it on the chain that cannot touch the same bytes",
+    rewrite: rechain,
+};
 
 fn rechain(cx: &mut Context, id: NodeId) -> Rewrite {
     let above = cx.dag.op(cx.dag[id].operands[0]);
@@ -41,7 +42,7 @@ fn rechain(cx: &mut Context, id: NodeId) -> Rewrite {
     );
     if !cx.switches.rechain {
         explain!(cx, "But the switch `rechain` is off.");
-        return cx.refuse(id);
+        return refuse();
     }
     let dag = &mut cx.dag;
     let mut operands = dag[id].operands.clone();
@@ -51,8 +52,9 @@ fn rechain(cx: &mut Context, id: NodeId) -> Rewrite {
     let mut results = dag.results(moved);
     let chain = results.last_mut()?;
     *chain = dag.token_factor(&[access.chain, *chain]);
-    cx.revisit.extend(climb.stops.iter().map(|stop| stop.node));
-    Some(results)
+    let mut replacement = Replacement::new(results);
+    replacement.revisit.extend(climb.stops.iter().map(|stop| stop.node));
+    replace(replacement)
 }
 
 #[derive(Default)]
@@ -96,6 +98,15 @@ fn can_swap(dag: &Dag, first: &Access, second: &Access) -> bool {
     !(first.memory.volatile && second.memory.volatile)
         && (is_plain_load(first) && is_plain_load(second) || !dag.may_alias(first, second))
 }
+
+const SIMPLIFY_TOKEN_FACTOR: NativeRule = NativeRule {
+    name: "simplify-token-factor",
+    explanation: "A TokenFactor takes over the operands of those that only it uses, and drops what it would wait for \
+                  anyway.",
+    roots: &[Op::TokenFactor],
+    needs: "an operand that is a TokenFactor of its own, a repeat, or implied by another",
+    rewrite: simplify_token_factor,
+};
 
 fn simplify_token_factor(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &cx.dag;

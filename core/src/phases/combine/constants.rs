@@ -2,17 +2,18 @@
 
 use crate::dag::{NodeId, Op, Type};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by_all, native_rules};
+use crate::phases::native::{NativeRule, Rewrite, by_all};
 use crate::support::int::Int;
 
-native_rules! { RULES:
-    /// When every operand is a constant, the compiler can do the arithmetic itself.
-    "fold-constants" []
-        needs "a constant in every operand, and a defined result" => fold;
-    /// Where the order of operands is free, a constant goes on the right. Other rules then need only one form.
-    "constant-to-the-right" []
-        needs "operands that can change places, with a constant only on the left" => to_the_right;
-}
+pub static RULES: &[NativeRule] = &[FOLD_CONSTANTS, CONSTANT_TO_THE_RIGHT];
+
+const FOLD_CONSTANTS: NativeRule = NativeRule {
+    name: "fold-constants",
+    explanation: "When every operand is a constant, the compiler can do the arithmetic itself.",
+    roots: &[],
+    needs: "a constant in every operand, and a defined result",
+    rewrite: fold,
+};
 
 fn fold(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
@@ -31,6 +32,15 @@ fn fold(cx: &mut Context, id: NodeId) -> Rewrite {
     by_all(results.into_iter().map(|int| dag.int(int)))
 }
 
+const CONSTANT_TO_THE_RIGHT: NativeRule = NativeRule {
+    name: "constant-to-the-right",
+    explanation: "Where the order of operands is free, a constant goes on the right. Other rules then need only one \
+                  form.",
+    roots: &[],
+    needs: "operands that can change places, with a constant only on the left",
+    rewrite: to_the_right,
+};
+
 fn to_the_right(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let node = &dag[id];
@@ -46,5 +56,5 @@ fn to_the_right(cx: &mut Context, id: NodeId) -> Rewrite {
         swapped.operands[2] = dag.condition_code(dag.condition(swapped.operands[2]).swapped());
     }
     let swapped = dag.intern(swapped);
-    Some(dag.results(swapped))
+    by_all(dag.results(swapped))
 }

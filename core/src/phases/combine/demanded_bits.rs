@@ -6,20 +6,30 @@
 
 use crate::dag::{Extension, KnownBits, MemOperand, NodeId, Op, SDValue, SEARCH_DEPTH, WIDEST_KNOWN};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, native_rules};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, by, replace};
 use crate::support::int::{Int, low_mask};
 
-native_rules! { RULES:
-    /// When every bit of a value is known, it is a constant.
-    "known-constant" [And, Or, Xor, Shl, Srl, Sra, Mul, Mulhu, Truncate, ZeroExtend, SignExtendInreg]
-        needs "every bit of the result to be known" => known_constant;
-    /// A comparison is decided when the known bits leave its operand no way to pass, or none to fail.
-    "known-comparison" [Setcc]
-        needs "a constant on the right, and known bits on the left that decide the test" => known_comparison;
-    /// An operation that changes only bits which nothing reads, or which already have that value, can be skipped.
-    "demanded-bits" [And, Or, Xor, Shl, Srl, Sra, Truncate, SignExtendInreg, Store]
-        needs "an operation above it that changes no bit that is read" => demanded_bits;
-}
+pub static RULES: &[NativeRule] = &[KNOWN_CONSTANT, KNOWN_COMPARISON, DEMANDED_BITS];
+
+const KNOWN_CONSTANT: NativeRule = NativeRule {
+    name: "known-constant",
+    explanation: "When every bit of a value is known, it is a constant.",
+    roots: &[
+        Op::And,
+        Op::Or,
+        Op::Xor,
+        Op::Shl,
+        Op::Srl,
+        Op::Sra,
+        Op::Mul,
+        Op::Mulhu,
+        Op::Truncate,
+        Op::ZeroExtend,
+        Op::SignExtendInreg,
+    ],
+    needs: "every bit of the result to be known",
+    rewrite: known_constant,
+};
 
 fn known_constant(cx: &mut Context, id: NodeId) -> Rewrite {
     let known = cx.dag.known_bits(id.value());
@@ -29,6 +39,14 @@ fn known_constant(cx: &mut Context, id: NodeId) -> Rewrite {
     explain!(cx, "The bits of {id} are {known}.", id, known);
     by(cx.dag.int(Int::from_u128(known.width, known.ones)))
 }
+
+const KNOWN_COMPARISON: NativeRule = NativeRule {
+    name: "known-comparison",
+    explanation: "A comparison is decided when the known bits leave its operand no way to pass, or none to fail.",
+    roots: &[Op::Setcc],
+    needs: "a constant on the right, and known bits on the left that decide the test",
+    rewrite: known_comparison,
+};
 
 fn known_comparison(cx: &mut Context, id: NodeId) -> Rewrite {
     let [left, right, test] = cx.dag.operands(id);
@@ -54,20 +72,38 @@ fn known_comparison(cx: &mut Context, id: NodeId) -> Rewrite {
     by(cx.dag.constant(cx.dag[id].types[0], holds.into()))
 }
 
+const DEMANDED_BITS: NativeRule = NativeRule {
+    name: "demanded-bits",
+    explanation: "An operation that changes only bits which nothing reads, or which already have that value, can be \
+                  skipped.",
+    roots: &[Op::And, Op::Or, Op::Xor, Op::Shl, Op::Srl, Op::Sra, Op::Truncate, Op::SignExtendInreg, Op::Store],
+    needs: "an operation above it that changes no bit that is read",
+    rewrite: demanded_bits,
+};
+
 fn demanded_bits(cx: &mut Context, id: NodeId) -> Rewrite {
+    let mut other_values = Vec::new();
     if cx.dag[id].op != Op::Store {
-        return by(simplify(cx, id.value(), u128::MAX, 0)?);
+        let simpler = simplify(cx, id.value(), u128::MAX, 0, &mut other_values)?;
+        return replace(Replacement { other_values, ..Replacement::of(simpler) });
     }
     let store = cx.dag.as_access(id)?;
     let stored = store.stored.filter(|stored| cx.dag.width(*stored) > store.memory.width)?;
-    let simpler = simplify(cx, stored, low_mask(store.memory.width), 1)?;
+    let simpler = simplify(cx, stored, low_mask(store.memory.width), 1, &mut other_values)?;
     explain!(cx, "{id} writes only the lowest {width} bits of its value.", id, width = store.memory.width);
-    by(cx.dag.store(store.chain, simpler, store.address, store.memory))
+    let store = cx.dag.store(store.chain, simpler, store.address, store.memory);
+    replace(Replacement { other_values, ..Replacement::of(store) })
 }
 
 /// A value that agrees with this one in the demanded bits. If the value has other users, a new node
 /// would duplicate its work, so only existing ones are given.
-fn simplify(cx: &mut Context, value: SDValue, demanded: u128, depth: u32) -> Option<SDValue> {
+fn simplify(
+    cx: &mut Context,
+    value: SDValue,
+    demanded: u128,
+    depth: u32,
+    chains: &mut Vec<(SDValue, SDValue)>,
+) -> Option<SDValue> {
     let width = cx.dag.width(value);
     if let Some(small) = small_constant(cx, value, demanded) {
         return Some(small);
@@ -77,7 +113,8 @@ fn simplify(cx: &mut Context, value: SDValue, demanded: u128, depth: u32) -> Opt
     }
     let demanded = demanded & low_mask(width);
     let shared = depth > 0 && !cx.dag.has_one_use(value);
-    let simpler = skip(cx, value, demanded, depth).or_else(|| (!shared).then(|| weaken(cx, value, demanded))?);
+    let simpler =
+        skip(cx, value, demanded, depth).or_else(|| (!shared).then(|| weaken(cx, value, demanded, chains))?);
     if let Some(simpler) = simpler {
         let bits = KnownBits::exactly(width, demanded);
         explain!(
@@ -97,7 +134,7 @@ fn simplify(cx: &mut Context, value: SDValue, demanded: u128, depth: u32) -> Opt
     }
     (0..cx.dag[value].operands.len()).find_map(|index| {
         let operand = Some(cx.dag[value].operands[index]).filter(|operand| !cx.dag[*operand].is_leaf())?;
-        let simpler = simplify(cx, operand, demanded_of(cx, value.node, index, demanded, depth)?, depth + 1)?;
+        let simpler = simplify(cx, operand, demanded_of(cx, value.node, index, demanded, depth)?, depth + 1, chains)?;
         let mut operands = cx.dag[value].operands.clone();
         operands[index] = simpler;
         Some(cx.dag.rebuild(value.node, &operands).value())
@@ -161,7 +198,7 @@ fn skip(cx: &mut Context, value: SDValue, demanded: u128, depth: u32) -> Option<
 }
 
 /// A cheaper operation that gives the same demanded bits.
-fn weaken(cx: &mut Context, value: SDValue, demanded: u128) -> Option<SDValue> {
+fn weaken(cx: &mut Context, value: SDValue, demanded: u128, chains: &mut Vec<(SDValue, SDValue)>) -> Option<SDValue> {
     let dag = &mut cx.dag;
     let (op, ty, width) = (dag.op(value), dag.type_of(value), dag.width(value));
     let within = |bits: u32| demanded & !low_mask(bits) == 0;
@@ -178,7 +215,7 @@ fn weaken(cx: &mut Context, value: SDValue, demanded: u128) -> Option<SDValue> {
                 .filter(|load| load.memory.extension == Extension::Sign && within(load.memory.width))?;
             let (unsigned, chain) =
                 dag.load(ty, load.chain, load.address, MemOperand { extension: Extension::Zero, ..load.memory });
-            cx.also_replace.push((value.node.result(1), chain));
+            chains.push((value.node.result(1), chain));
             Some(unsigned)
         }
         _ => None,

@@ -4,30 +4,27 @@ use num_bigint::BigInt;
 
 use crate::dag::{Dag, NodeFlags, NodeId, Op, SDValue, Type};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, native_rules};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, by, replace};
 use crate::request::Phase;
 use crate::support::int::Int;
 use crate::target::Action;
 
-native_rules! { EXACT:
-    /// A division that leaves no remainder, as in the difference of two pointers, only undoes a multiplication. A shift
-    /// undoes the divisor's factors of two, and every odd number has another that multiplies it to 1, once that wraps.
-    "divide-exactly" [Udiv, Sdiv]
-        needs "the `exact` flag and a constant divisor, in `combine1`" => divide_exactly;
-}
+pub static EXACT: &[NativeRule] = &[DIVIDE_EXACTLY];
 
-native_rules! { RULES:
-    /// Dividing by a constant is multiplying by its reciprocal. The reciprocal is scaled up to a whole
-    /// number, and the high half of the product scales it down again.
-    "divide-by-multiplying" [Udiv, Sdiv, Urem, Srem]
-        needs "a 32-bit constant divisor that is no power of two, on a target with a long multiply" => divide_by_multiplying;
-    /// One library call gives both the quotient and the remainder.
-    "share-division" [Udiv, Sdiv, Urem, Srem]
-        needs "the other of the quotient and the remainder of the same two values" => share_division;
-}
+pub static RULES: &[NativeRule] = &[DIVIDE_BY_MULTIPLYING, SHARE_DIVISION];
+
+const DIVIDE_EXACTLY: NativeRule = NativeRule {
+    name: "divide-exactly",
+    explanation: "A division that leaves no remainder, as in the difference of two pointers, only undoes a \
+                  multiplication. A shift undoes the divisor's factors of two, and every odd number has another that \
+                  multiplies it to 1, once that wraps.",
+    roots: &[Op::Udiv, Op::Sdiv],
+    needs: "the `exact` flag and a constant divisor, in `combine1`",
+    rewrite: divide_exactly,
+};
 
 fn divide_exactly(cx: &mut Context, id: NodeId) -> Rewrite {
-    let is_exact = cx.dag[id].flags.contains(NodeFlags::EXACT) && cx.recorder.phase == Phase::Combine1;
+    let is_exact = cx.dag[id].flags.contains(NodeFlags::EXACT) && cx.phase == Phase::Combine1;
     let [dividend, divisor] = cx.dag.operands(id);
     let constant = cx.dag.as_constant(divisor).filter(|constant| is_exact && !constant.is_zero())?;
     let twos = constant.trailing_zeros();
@@ -41,9 +38,18 @@ fn divide_exactly(cx: &mut Context, id: NodeId) -> Rewrite {
     by(cx.dag.with_int(Op::Mul, shifted, inverse))
 }
 
+const DIVIDE_BY_MULTIPLYING: NativeRule = NativeRule {
+    name: "divide-by-multiplying",
+    explanation: "Dividing by a constant is multiplying by its reciprocal. The reciprocal is scaled up to a whole \
+                  number, and the high half of the product scales it down again.",
+    roots: &[Op::Udiv, Op::Sdiv, Op::Urem, Op::Srem],
+    needs: "a 32-bit constant divisor that is no power of two, on a target with a long multiply",
+    rewrite: divide_by_multiplying,
+};
+
 fn divide_by_multiplying(cx: &mut Context, id: NodeId) -> Rewrite {
     let (op, [dividend, divisor]) = (cx.dag[id].op, cx.dag.operands(id));
-    let has_long_multiply = cx.action(Op::UmulLohi, 32) == Action::Legal && cx.recorder.phase < Phase::Legalize;
+    let has_long_multiply = cx.action(Op::UmulLohi, 32) == Action::Legal && cx.phase < Phase::Legalize;
     let constant = cx.dag.as_constant(divisor).filter(|constant| constant.width() == 32 && has_long_multiply)?.clone();
     let is_signed = matches!(op, Op::Sdiv | Op::Srem);
     let magnitude = if is_signed && constant.is_negative() { constant.neg() } else { constant.clone() };
@@ -106,6 +112,14 @@ fn signed_quotient(dag: &mut Dag, dividend: SDValue, reciprocal: &BigInt, shift:
     dag.binary(Op::Add, rounded_down, is_negative)
 }
 
+const SHARE_DIVISION: NativeRule = NativeRule {
+    name: "share-division",
+    explanation: "One library call gives both the quotient and the remainder.",
+    roots: &[Op::Udiv, Op::Sdiv, Op::Urem, Op::Srem],
+    needs: "the other of the quotient and the remainder of the same two values",
+    rewrite: share_division,
+};
+
 fn share_division(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &cx.dag;
     let (both, partner, result) = match dag[id].op {
@@ -123,6 +137,7 @@ fn share_division(cx: &mut Context, id: NodeId) -> Rewrite {
         return None;
     }
     explain!(cx, "{other} divides the same two values as {id}.", other, id);
-    cx.revisit.push(other);
-    by(cx.dag.node(both, &[ty, ty], &operands).result(result))
+    let mut replacement = Replacement::of(cx.dag.node(both, &[ty, ty], &operands).result(result));
+    replacement.revisit.push(other);
+    replace(replacement)
 }

@@ -4,24 +4,26 @@
 //! run, and only on a visit to the access. An add that is folded away before that visit is a chance lost,
 //! which is why the order of the worklist shows in the assembly.
 
-use crate::dag::{Access, Detail, Indexing, MemOperand, NodeId, Op, Place, SDValue, Type};
+use crate::dag::{Access, BaseOffset, Detail, Indexing, MemOperand, NodeId, Op, SDValue, Type};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, native_rules};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, refuse, replace};
 use crate::request::Phase;
 
-native_rules! { RULES:
-    /// When an access's address is a sum that is needed afterwards too, the access can compute it and keep it.
-    "pre-increment" [Load, Store]
-        needs "`combine2`, and an address that is a sum which something else uses too" => pre_increment;
-    /// When an address is also moved on by a constant, the access can do that on its way.
-    "post-increment" [Load, Store]
-        needs "`combine2`, and an add of a constant that fits to its address" => post_increment;
-}
+pub static RULES: &[NativeRule] = &[PRE_INCREMENT, POST_INCREMENT];
 
 /// How many nodes the search for a cycle looks at before it assumes the worst.
 const CYCLE_BUDGET: usize = 256;
 /// An address with more users than this is a base for offsets, not a moving pointer.
 const MOST_USERS: usize = 32;
+
+const PRE_INCREMENT: NativeRule = NativeRule {
+    name: "pre-increment",
+    explanation: "When an access's address is a sum that is needed afterwards too, the access can compute it and \
+                  keep it.",
+    roots: &[Op::Load, Op::Store],
+    needs: "`combine2`, and an address that is a sum which something else uses too",
+    rewrite: pre_increment,
+};
 
 fn pre_increment(cx: &mut Context, id: NodeId) -> Rewrite {
     let access = candidate(cx, id)?;
@@ -33,21 +35,29 @@ fn pre_increment(cx: &mut Context, id: NodeId) -> Rewrite {
     explain!(cx, "The address of {id} is the sum {sum}, which {keeper} needs too.", id, sum, keeper);
     if cx.dag.op(place.base) == Op::FrameIndex {
         explain!(cx, "But its base is a stack slot, which has no register to update.");
-        return cx.refuse(id);
+        return refuse();
     }
     let needs_sum = |node: NodeId| node == sum.node || cx.dag.depends_on(node, sum.node, CYCLE_BUDGET) != Some(false);
     if let Some(operand) = [access.chain].into_iter().chain(access.stored).find(|operand| needs_sum(operand.node)) {
         explain!(cx, "But its operand {operand} may need that sum first, which would make a cycle.", operand);
-        return cx.refuse(id);
+        return refuse();
     }
     merge(cx, access, sum, place, Indexing::Pre)
 }
+
+const POST_INCREMENT: NativeRule = NativeRule {
+    name: "post-increment",
+    explanation: "When an address is also moved on by a constant, the access can do that on its way.",
+    roots: &[Op::Load, Op::Store],
+    needs: "`combine2`, and an add of a constant that fits to its address",
+    rewrite: post_increment,
+};
 
 fn post_increment(cx: &mut Context, id: NodeId) -> Rewrite {
     let access = candidate(cx, id)?;
     let (pointer, users) = (access.address, cx.dag.users(access.address.node));
     let step_of = |cx: &Context, user: &NodeId| constant_step(cx, user.value()).filter(|place| place.base == pointer);
-    let fits = |place: &Place| cx.target.allows_offset(&access.memory, Indexing::Post, place.offset);
+    let fits = |place: &BaseOffset| cx.target.allows_offset(&access.memory, Indexing::Post, place.offset);
     let (add, place) = users.iter().find_map(|user| Some((*user, step_of(cx, user).filter(fits)?)))?;
     explain!(cx, "{add} adds {offset} to the address that {id} uses.", add, offset = place.offset, id);
 
@@ -74,17 +84,19 @@ fn post_increment(cx: &mut Context, id: NodeId) -> Rewrite {
     } else {
         return merge(cx, access, add.value(), place, Indexing::Post);
     }
-    cx.refuse(id)
+    refuse()
 }
 
 fn candidate(cx: &Context, id: NodeId) -> Option<Access> {
-    let access = (cx.recorder.phase == Phase::Combine2).then(|| cx.dag.as_access(id))??;
+    let access = (cx.phase == Phase::Combine2).then(|| cx.dag.as_access(id))??;
     (cx.dag.use_count(access.address) > 1 && cx.dag.uses(access.address.node).len() <= MOST_USERS).then_some(access)
 }
 
 /// An `add` or a `sub` of a constant other than zero.
-fn constant_step(cx: &Context, value: SDValue) -> Option<Place> {
-    matches!(cx.dag.op(value), Op::Add | Op::Sub).then(|| cx.dag.as_offset(value))?.filter(|place| place.offset != 0)
+fn constant_step(cx: &Context, value: SDValue) -> Option<BaseOffset> {
+    matches!(cx.dag.op(value), Op::Add | Op::Sub)
+        .then(|| cx.dag.as_base_with_offset(value))?
+        .filter(|place| place.offset != 0)
 }
 
 /// Whether `user` is an access that can add the constant in `sum` by itself.
@@ -96,10 +108,10 @@ fn can_fold(cx: &Context, sum: SDValue, user: NodeId) -> bool {
 }
 
 /// One node for the access and the sum. It takes over the sum's users here, and gives the access's results.
-fn merge(cx: &mut Context, access: Access, sum: SDValue, place: Place, indexing: Indexing) -> Rewrite {
+fn merge(cx: &mut Context, access: Access, sum: SDValue, place: BaseOffset, indexing: Indexing) -> Rewrite {
     if !cx.switches.indexed {
         explain!(cx, "But the switch `indexed` is off.");
-        return cx.refuse(access.id);
+        return refuse();
     }
     let dag = &mut cx.dag;
     let offset = dag.word(place.offset);
@@ -111,8 +123,9 @@ fn merge(cx: &mut Context, access: Access, sum: SDValue, place: Place, indexing:
     node.types.insert(updated, Type::WORD);
     let merged = dag.intern(node);
     explain!(cx, "{next} is the updated address, and takes the place of {sum}.", next = merged.result(updated), sum);
-    cx.also_replace.push((sum, merged.result(updated)));
     let mut results = dag.results(merged);
     results.remove(updated);
-    Some(results)
+    let mut replacement = Replacement::new(results);
+    replacement.other_values.push((sum, merged.result(updated)));
+    replace(replacement)
 }

@@ -1,34 +1,37 @@
 //! Loads that are not needed, and loads that can do the work of their user.
 
-use crate::dag::{Access, Extension, MemOperand, NodeId, Op, SDValue, Type};
+use crate::dag::{Access, Extension, MemOperand, NodeId, Op, Type};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, by_all, native_rules};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, by_all, refuse, replace};
 use crate::request::Phase;
 
-native_rules! { RULES:
-    /// A load whose value nothing uses can go, unless it is volatile.
-    "unused-load" [Load]
-        needs "a value that nothing uses" => unused_load;
-    /// A load that directly follows a store of the same bytes would only read back the stored value.
-    "forward-store-to-load" [Load]
-        needs "its chain to come straight from a store that covers the same bytes" => forward;
-    /// A narrow load can fill the upper bits of its register itself.
-    "extending-load" [ZeroExtend, SignExtend, AnyExtend]
-        needs "its operand to be a load that is not extended the other way" => extending_load;
-    /// When only some bytes of a loaded value are used, loading just those saves the shift or the mask.
-    "narrow-load" [Truncate, And, SignExtendInreg, Srl, Sra]
-        needs "to take whole bytes of a load that nothing else uses" => narrow_load;
-}
+pub static RULES: &[NativeRule] = &[UNUSED_LOAD, FORWARD_STORE_TO_LOAD, EXTENDING_LOAD, NARROW_LOAD];
+
+const UNUSED_LOAD: NativeRule = NativeRule {
+    name: "unused-load",
+    explanation: "A load whose value nothing uses can go, unless it is volatile.",
+    roots: &[Op::Load],
+    needs: "a value that nothing uses",
+    rewrite: unused_load,
+};
 
 fn unused_load(cx: &mut Context, id: NodeId) -> Rewrite {
     let load = (!cx.dag.is_used(id.value())).then(|| cx.dag.as_access(id))??;
     explain!(cx, "Nothing uses the value that {id} loads.", id);
     if load.memory.volatile {
         explain!(cx, "But it is volatile, so it must still happen.");
-        return cx.refuse(id);
+        return refuse();
     }
     by_all([id.value(), load.chain])
 }
+
+const FORWARD_STORE_TO_LOAD: NativeRule = NativeRule {
+    name: "forward-store-to-load",
+    explanation: "A load that directly follows a store of the same bytes would only read back the stored value.",
+    roots: &[Op::Load],
+    needs: "its chain to come straight from a store that covers the same bytes",
+    rewrite: forward,
+};
 
 fn forward(cx: &mut Context, id: NodeId) -> Rewrite {
     let load = cx.dag.as_access(id)?;
@@ -41,7 +44,7 @@ fn forward(cx: &mut Context, id: NodeId) -> Rewrite {
     explain!(cx, "{id} reads bytes that {store}, just before it on the chain, has written.", id, store = store.id);
     if load.memory.volatile || store.memory.volatile {
         explain!(cx, "But one of them is volatile, so the memory must really be read.");
-        return cx.refuse(id);
+        return refuse();
     }
     let bytes_below = bytes_below(cx, &store.memory, offset, load.memory.bytes());
     let dag = &mut cx.dag;
@@ -54,6 +57,14 @@ fn forward(cx: &mut Context, id: NodeId) -> Rewrite {
 fn bytes_below(cx: &Context, whole: &MemOperand, offset: u32, bytes: u32) -> u32 {
     if cx.target.is_big_endian() { whole.bytes() - bytes - offset } else { offset }
 }
+
+const EXTENDING_LOAD: NativeRule = NativeRule {
+    name: "extending-load",
+    explanation: "A narrow load can fill the upper bits of its register itself.",
+    roots: &[Op::ZeroExtend, Op::SignExtend, Op::AnyExtend],
+    needs: "its operand to be a load that is not extended the other way",
+    rewrite: extending_load,
+};
 
 fn extending_load(cx: &mut Context, id: NodeId) -> Rewrite {
     let ([narrow], ty) = (cx.dag.operands(id), cx.dag[id].types[0]);
@@ -68,10 +79,19 @@ fn extending_load(cx: &mut Context, id: NodeId) -> Rewrite {
     let (wide, chain) = cx.dag.load(ty, load.chain, load.address, MemOperand { extension, ..load.memory });
     // Other users of the narrow value take it from the new load, so that memory is still read once.
     let cut = cx.dag.truncate(wide, cx.dag.width(narrow));
-    cx.revisit.extend(cx.dag.users(load.id).into_iter().chain([cut.node]));
-    cx.also_replace.extend([(narrow, cut), (load.id.result(1), chain)]);
-    by(wide)
+    let mut replacement = Replacement::of(wide);
+    replacement.revisit.extend(cx.dag.users(load.id).into_iter().chain([cut.node]));
+    replacement.other_values.extend([(narrow, cut), (load.id.result(1), chain)]);
+    replace(replacement)
 }
+
+const NARROW_LOAD: NativeRule = NativeRule {
+    name: "narrow-load",
+    explanation: "When only some bytes of a loaded value are used, loading just those saves the shift or the mask.",
+    roots: &[Op::Truncate, Op::And, Op::SignExtendInreg, Op::Srl, Op::Sra],
+    needs: "to take whole bytes of a load that nothing else uses",
+    rewrite: narrow_load,
+};
 
 fn narrow_load(cx: &mut Context, id: NodeId) -> Rewrite {
     let (load, field) = field_of_load(cx, id)?;
@@ -85,7 +105,7 @@ fn narrow_load(cx: &mut Context, id: NodeId) -> Rewrite {
     }
     let offset = if is_whole { 0 } else { bytes_below(cx, memory, field.lowest / 8, field.width / 8) };
     let piece = memory.piece(offset, field.width, field.extension);
-    if cx.recorder.phase == Phase::Combine2 && piece.align < piece.bytes() && !cx.target.allows_unaligned_access() {
+    if cx.phase == Phase::Combine2 && piece.align < piece.bytes() && !cx.target.allows_unaligned_access() {
         return None;
     }
     explain!(
@@ -96,7 +116,7 @@ fn narrow_load(cx: &mut Context, id: NodeId) -> Rewrite {
         load = load.id,
         offset
     );
-    by(reload(cx, &load, ty, offset, piece))
+    replace(reload(cx, &load, ty, offset, piece))
 }
 
 /// Some bits of a value, moved to the bottom and extended.
@@ -133,10 +153,11 @@ fn field_of_load(cx: &Context, id: NodeId) -> Option<(Access, Field)> {
     Some((dag.as_load(source).filter(|_| dag.has_one_use(source))?, field))
 }
 
-fn reload(cx: &mut Context, load: &Access, ty: Type, offset: u32, memory: MemOperand) -> SDValue {
+fn reload(cx: &mut Context, load: &Access, ty: Type, offset: u32, memory: MemOperand) -> Replacement {
     let address = cx.dag.offset(load.address, offset);
     let (value, chain) = cx.dag.load(ty, load.chain, address, memory);
-    cx.revisit.extend(cx.dag.users(load.id));
-    cx.also_replace.push((load.id.result(1), chain));
-    value
+    let mut replacement = Replacement::of(value);
+    replacement.revisit.extend(cx.dag.users(load.id));
+    replacement.other_values.push((load.id.result(1), chain));
+    replacement
 }

@@ -28,10 +28,10 @@ pub use native_index::NativeIndex;
 use takeover::Takeover;
 use worklist::Worklist;
 
-use crate::dag::{Dag, NodeId, SDValue, Swept, Values};
+use crate::dag::{Cleanup, Dag, NodeId, SDValue, Values};
 use crate::pattern::{Case, Plan, Purpose, TextRule};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::NativeRule;
+use crate::phases::native::{NativeRule, Replacement};
 use crate::request::switches::WorklistOrder;
 use crate::support::error::{Error, Result};
 use crate::trace::{Kind, Pushed, because};
@@ -78,8 +78,8 @@ pub fn run(cx: &mut Context, natives: &mut NativeIndex) -> Result<()> {
         cx.focus(id);
         if cx.dag.is_dead(id) {
             explain!(cx, "{id} comes off the worklist. Nothing uses it, so it is deleted.", id);
-            cx.dag.suspect(id);
-            let swept = cx.sweep();
+            cx.dag.mark_maybe_dead(id);
+            let swept = cx.remove_dead_nodes();
             requeue(cx, &mut worklist, swept);
             cx.finish(Kind::Delete);
             continue;
@@ -92,7 +92,8 @@ pub fn run(cx: &mut Context, natives: &mut NativeIndex) -> Result<()> {
         let (endless, origin) = (loops.check(&cx.dag, id, rule), cx.dag[id].origin);
         commit(cx, &mut worklist, id, &replacement);
         if let Some(why) = endless {
-            let near = Some(replacement[0].node).filter(|node| cx.dag.contains(*node)).unwrap_or(cx.dag.root().node);
+            let near =
+                Some(replacement.values[0].node).filter(|node| cx.dag.contains(*node)).unwrap_or(cx.dag.root().node);
             let error =
                 Error { span: Some(origin.span), ..cx.fail(near, format!("the combiner does not finish: {why}")) };
             return Err(error.with_hint("turn one of them off, or give it a `when` that its own result fails"));
@@ -116,7 +117,7 @@ fn visit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, is_chosen: bool)
 }
 
 /// A rule's name, and what it would put in the node's place.
-type Fired<'a> = Option<(&'a str, Values)>;
+type Fired<'a> = Option<(&'a str, Replacement)>;
 
 /// The learner's rules first, and the target's native ones last.
 fn try_rules<'a>(cx: &mut Context<'a>, natives: &mut NativeIndex, takeover: &mut Takeover, id: NodeId) -> Fired<'a> {
@@ -143,7 +144,7 @@ fn try_text<'a>(cx: &mut Context, takeover: &mut Takeover, id: NodeId, rule: &'a
         return None;
     }
     let Ok((found, plans)) = &case.try_on(cx, id) else { return None };
-    let replacement = make(cx, id, plans);
+    let replacement = Replacement::new(make(cx, id, plans));
     case.explain(cx, found);
     cx.recorder.rule(&rule.name);
     takeover.allows(cx, id, &rule.name).then_some((&rule.name, replacement))
@@ -160,16 +161,17 @@ fn make(cx: &mut Context, id: NodeId, plans: &[Plan]) -> Values {
 }
 
 /// LLVM's `CombineTo`.
-fn commit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, replacement: &Values) {
+fn commit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, replacement: &Replacement) {
     cx.focus(id);
     let old_uses = cx.dag.uses_in_order(id);
     let swept = cx.replace(id, replacement);
     requeue(cx, worklist, swept);
-    for node in std::mem::take(&mut cx.revisit) {
+    for &node in &replacement.revisit {
         worklist.push(cx, node, Pushed::ByRule);
     }
-    for (index, value) in replacement.iter().enumerate() {
-        if !cx.dag.contains(value.node) || replacement[..index].iter().any(|earlier| earlier.node == value.node) {
+    for (index, value) in replacement.values.iter().enumerate() {
+        if !cx.dag.contains(value.node) || replacement.values[..index].iter().any(|earlier| earlier.node == value.node)
+        {
             continue;
         }
         // What is pushed last is visited first.
@@ -189,7 +191,7 @@ fn commit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, replacement: &V
 }
 
 /// A node that lost a user may now have only one, which is what many rules wait for.
-fn requeue(cx: &mut Context, worklist: &mut Worklist, swept: Swept) {
+fn requeue(cx: &mut Context, worklist: &mut Worklist, swept: Cleanup) {
     for node in swept.deleted {
         worklist.remove(cx, node);
     }

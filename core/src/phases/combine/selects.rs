@@ -2,14 +2,35 @@
 
 use crate::dag::{NodeId, Op, SDValue};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, native_rules};
+use crate::phases::native::{NativeRule, Rewrite, by};
 use crate::support::int::Int;
 
-native_rules! { RULES:
-    /// An operation on a choice of two constants is a choice of two other constants.
-    "fold-into-select" [Add, Sub, Mul, Udiv, Sdiv, Urem, Srem, And, Or, Xor, Shl, Srl, Sra, ZeroExtend, SignExtend, Truncate]
-        needs "one operand that alone uses a `select` of two constants, and a constant in any other" => fold_into_select;
-}
+pub static RULES: &[NativeRule] = &[FOLD_INTO_SELECT];
+
+const FOLD_INTO_SELECT: NativeRule = NativeRule {
+    name: "fold-into-select",
+    explanation: "An operation on a choice of two constants is a choice of two other constants.",
+    roots: &[
+        Op::Add,
+        Op::Sub,
+        Op::Mul,
+        Op::Udiv,
+        Op::Sdiv,
+        Op::Urem,
+        Op::Srem,
+        Op::And,
+        Op::Or,
+        Op::Xor,
+        Op::Shl,
+        Op::Srl,
+        Op::Sra,
+        Op::ZeroExtend,
+        Op::SignExtend,
+        Op::Truncate,
+    ],
+    needs: "one operand that alone uses a `select` of two constants, and a constant in any other",
+    rewrite: fold_into_select,
+};
 
 fn fold_into_select(cx: &mut Context, id: NodeId) -> Rewrite {
     let (dag, node) = (&cx.dag, &cx.dag[id]);

@@ -4,26 +4,12 @@
 
 use crate::dag::{Access, Dag, Extension, NodeId, NodeIds, Op, SDValue, Values};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, native_rules};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, by, refuse, replace};
 use crate::request::Phase;
 use crate::request::switches::StoreCheck;
 use crate::trace::Fact;
 
-native_rules! { RULES:
-    /// Storing a value back where it was loaded from changes nothing, so long as nothing in between can
-    /// have written there.
-    "store-of-load" [Store]
-        needs "its value to have been loaded from the same address" => store_of_load;
-    /// A store is dead when, on every path down its chain, another store overwrites it before anything could read it.
-    "overwritten-store" [Store]
-        needs "a later store over the same bytes, with no possible read in between" => overwritten;
-    /// A store can drop the upper bits of its value itself.
-    "truncating-store" [Store]
-        needs "its value to be a cast that keeps the stored bits" => truncating_store;
-    /// Two bytes or halves that are stored side by side, in no order, are one store of twice the size.
-    "merge-stores" [Store]
-        needs "`combine1`, and a neighbour on the same chain with a constant or the next bits of its value" => merge_stores;
-}
+pub static RULES: &[NativeRule] = &[STORE_OF_LOAD, OVERWRITTEN_STORE, TRUNCATING_STORE, MERGE_STORES];
 
 /// How many chain edges the search from a store to its load follows, as in LLVM.
 const SEARCH_DEPTH: usize = 2;
@@ -31,6 +17,15 @@ const SEARCH_DEPTH: usize = 2;
 const OVERWRITE_BUDGET: usize = 16;
 /// How many users of a chain the search for a neighbouring store looks at.
 const NEIGHBOUR_BUDGET: usize = 24;
+
+const STORE_OF_LOAD: NativeRule = NativeRule {
+    name: "store-of-load",
+    explanation: "Storing a value back where it was loaded from changes nothing, so long as nothing in between can \
+                  have written there.",
+    roots: &[Op::Store],
+    needs: "its value to have been loaded from the same address",
+    rewrite: store_of_load,
+};
 
 fn store_of_load(cx: &mut Context, id: NodeId) -> Rewrite {
     let store = cx.dag.as_access(id)?;
@@ -41,13 +36,13 @@ fn store_of_load(cx: &mut Context, id: NodeId) -> Rewrite {
     explain!(cx, "{id} writes back what {load} read from the same address.", id, load = load.id);
     if store.memory.volatile {
         explain!(cx, "But it is volatile, so it must still happen.");
-        return cx.refuse(id);
+        return refuse();
     }
     if reaches(cx, &mut vec![id.value(), store.chain], load.id.result(1)) {
         return by(store.chain);
     }
     explain!(cx, "So the store stays.");
-    cx.refuse(id)
+    refuse()
 }
 
 /// Casts that keep the lowest `width` bits make no difference to what is stored.
@@ -139,6 +134,15 @@ fn is_enough_to_be_an_operand(cx: &mut Context, walked: Fact, load: SDValue) -> 
     }
 }
 
+const OVERWRITTEN_STORE: NativeRule = NativeRule {
+    name: "overwritten-store",
+    explanation: "A store is dead when, on every path down its chain, another store overwrites it before anything \
+                  could read it.",
+    roots: &[Op::Store],
+    needs: "a later store over the same bytes, with no possible read in between",
+    rewrite: overwritten,
+};
+
 fn overwritten(cx: &mut Context, id: NodeId) -> Rewrite {
     let store = cx.dag.as_access(id)?;
     let covering = overwriting_stores(&cx.dag, &store)?;
@@ -150,10 +154,9 @@ fn overwritten(cx: &mut Context, id: NodeId) -> Rewrite {
     );
     if store.memory.volatile {
         explain!(cx, "But {id} is volatile, so it must still happen.", id);
-        return cx.refuse(id);
+        return refuse();
     }
-    cx.revisit.extend(covering);
-    by(store.chain)
+    replace(Replacement { revisit: covering, ..Replacement::of(store.chain) })
 }
 
 /// The stores that end the paths down the chain from `store`, if every path ends in one that covers it.
@@ -184,6 +187,14 @@ fn overwriting_stores(dag: &Dag, store: &Access) -> Option<Vec<NodeId>> {
     Some(covering).filter(|covering| !covering.is_empty())
 }
 
+const TRUNCATING_STORE: NativeRule = NativeRule {
+    name: "truncating-store",
+    explanation: "A store can drop the upper bits of its value itself.",
+    roots: &[Op::Store],
+    needs: "its value to be a cast that keeps the stored bits",
+    rewrite: truncating_store,
+};
+
 fn truncating_store(cx: &mut Context, id: NodeId) -> Rewrite {
     let store = cx.dag.as_access(id)?;
     let cast = store.stored?;
@@ -200,6 +211,14 @@ fn truncating_store(cx: &mut Context, id: NodeId) -> Rewrite {
     by(cx.dag.store(store.chain, inner, store.address, store.memory))
 }
 
+const MERGE_STORES: NativeRule = NativeRule {
+    name: "merge-stores",
+    explanation: "Two bytes or halves that are stored side by side, in no order, are one store of twice the size.",
+    roots: &[Op::Store],
+    needs: "`combine1`, and a neighbour on the same chain with a constant or the next bits of its value",
+    rewrite: merge_stores,
+};
+
 fn merge_stores(cx: &mut Context, id: NodeId) -> Rewrite {
     let narrow_store = |id: NodeId| {
         cx.dag
@@ -207,7 +226,7 @@ fn merge_stores(cx: &mut Context, id: NodeId) -> Rewrite {
             .filter(|it| it.stored.is_some() && matches!(it.memory.width, 8 | 16) && !it.memory.volatile)
     };
     // Later on, this would only put back together what legalization has split.
-    let store = narrow_store(id).filter(|_| cx.recorder.phase == Phase::Combine1)?;
+    let store = narrow_store(id).filter(|_| cx.phase == Phase::Combine1)?;
     let (width, bytes) = (store.memory.width, store.memory.bytes());
     let in_order = |other: Access| {
         let pair = match cx.dag.distance(store.address, other.address)? {
@@ -217,7 +236,7 @@ fn merge_stores(cx: &mut Context, id: NodeId) -> Rewrite {
             _ => return None,
         };
         // Pairs that start at even places can pair up again.
-        let starts_evenly = (cx.dag.place_of(pair[0].address).offset as u32).is_multiple_of(2 * bytes);
+        let starts_evenly = (cx.dag.base_and_offset(pair[0].address).offset as u32).is_multiple_of(2 * bytes);
         let is_allowed = pair[0].memory.align > bytes || starts_evenly && cx.target.allows_unaligned_access();
         let [low, high] = [0, 1].map(|at| pair[at ^ usize::from(cx.target.is_big_endian())].stored);
         let [low, high] = [low?, high?].map(|value| piece_of(&cx.dag, value, width));
@@ -241,9 +260,10 @@ fn merge_stores(cx: &mut Context, id: NodeId) -> Rewrite {
     };
     let merged = dag.store(store.chain, value, first.address, first.memory.piece(0, 2 * width, Extension::Any));
     let other = if first.id == id { second.id } else { first.id };
-    cx.revisit.extend(cx.dag.users(other).into_iter().chain([other]));
-    cx.also_replace.push((other.value(), merged));
-    by(merged)
+    let mut replacement = Replacement::of(merged);
+    replacement.revisit.extend(cx.dag.users(other).into_iter().chain([other]));
+    replacement.other_values.push((other.value(), merged));
+    replace(replacement)
 }
 
 /// The value whose bits a store of `width` writes, and the lowest of those bits.

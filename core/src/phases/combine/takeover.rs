@@ -50,8 +50,7 @@ impl Takeover {
             return true;
         }
         self.vetoed.push((id, rule.to_owned()));
-        (cx.revisit, cx.also_replace) = Default::default();
-        cx.dag.sweep();
+        cx.dag.remove_dead_nodes();
         cx.focus(id);
         cx.recorder.forget_explanation();
         explain!(cx, "The rule would rewrite {id}, but you vetoed that.", id);
@@ -66,7 +65,7 @@ fn take<T>(cx: &mut Context, resolve: impl Fn(&Context, &Decision) -> Option<T>)
         .choices
         .iter()
         .enumerate()
-        .filter(|(_, open)| open.is_here && open.taken_at.is_none() && open.choice.phase == cx.recorder.phase);
+        .filter(|(_, open)| open.is_here && open.taken_at.is_none() && open.choice.phase == cx.phase);
     let (index, outcome) =
         open.into_iter().find_map(|(index, open)| Some((index, resolve(cx, &open.choice.decision)?)))?;
     cx.choices[index].taken_at = Some(cx.recorder.steps.len());

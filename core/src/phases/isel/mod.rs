@@ -54,7 +54,7 @@ fn select(cx: &mut Context, id: NodeId) -> Result<()> {
             case.explain(cx, found);
         }
         apply(&mut cx.dag, id, plans);
-        cx.sweep();
+        cx.remove_dead_nodes();
         cx.recorder.rule(&rule.name);
         cx.finish(Kind::Select);
         return Ok(());
@@ -85,7 +85,10 @@ pub fn apply(dag: &mut Dag, id: NodeId, plans: &[Plan]) {
         return become_instruction(dag, id, plan);
     }
     let values: Vec<SDValue> = plans.iter().map(|plan| plan.make(dag)).collect();
-    values.into_iter().enumerate().for_each(|(result, value)| dag.replace(id.result(result), value));
+    values
+        .into_iter()
+        .enumerate()
+        .for_each(|(result, value)| dag.replace_all_uses_of_value_with(id.result(result), value));
 }
 
 /// The chain, the glue and a call's registers are passed on, although the pattern does not name them.
@@ -115,7 +118,7 @@ fn become_instruction(dag: &mut Dag, id: NodeId, plan: &Plan) {
     let moves: Vec<(SDValue, usize)> = moves().collect();
     let new = dag.intern(node);
     dag.record_successor(id, new);
-    moves.into_iter().for_each(|(old, position)| dag.replace(old, new.result(position)));
+    moves.into_iter().for_each(|(old, position)| dag.replace_all_uses_of_value_with(old, new.result(position)));
 }
 
 /// Lists the nearest misses first. A pattern of another shape altogether gets one line, however many cases it has.

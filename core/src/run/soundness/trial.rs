@@ -114,12 +114,13 @@ impl Court {
     fn rewrite(&self, case: &Case, purpose: Purpose, choices: &mut Choices) -> Option<Rewrite> {
         let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
         let asks_about_phase = case.conditions.iter().any(|(_, text)| text.contains("are_legal"));
-        recorder.phase = match purpose {
+        let phase = match purpose {
             Purpose::Select => Phase::Isel,
             Purpose::Combine if asks_about_phase => choices.one_of(&[Phase::Combine1, Phase::Combine2]),
             Purpose::Combine => Phase::Combine1,
         };
         let mut cx = Context::new(&self.settings, &mut function, &mut recorder, &mut []);
+        cx.enter(phase);
         let mut grower = Grower {
             cx: &mut cx,
             choices,
@@ -202,7 +203,7 @@ fn apply(dag: &mut Dag, root: NodeId, plans: &[Plan], purpose: Purpose) {
     }
     for (old, new) in dag.results(root).into_iter().zip(values) {
         if dag.is_used(old) {
-            dag.replace(old, new);
+            dag.replace_all_uses_of_value_with(old, new);
         }
     }
 }

@@ -3,32 +3,42 @@
 use super::booleans;
 use super::nodes::{ADDC, ADDE, BRCOND, CMOV, CMPZ, SMLAL, SUBC, UMLAL, carry_read_by};
 use super::operands::FlagTest;
-use crate::dag::{Dag, NodeId, Op, SDValue, Type};
+use crate::dag::{Dag, NodeId, Op, SDValue, Type, Values};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, by_all, native_rules};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, by, by_all, replace};
 
-native_rules! { COMBINES:
-    /// `ADDE 0, 0` turns the carry flag into a 0 or a 1, and `SUBC …, 1` turns that back into the carry flag.
-    /// Whoever wants the flag can have the original.
-    "cancel-carry-round-trip" [Target(&SUBC)]
-        needs "to subtract 1 from an `ADDE 0, 0`, only for the carry" => cancel_carry_round_trip;
-    /// A test of the flags was turned into a number, only to be compared with zero. The first flags serve as well.
-    "reuse-flags" [Target(&CMOV), Target(&BRCOND)]
-        needs "its flags to come from comparing an earlier test, as a number, with zero" => reuse_flags;
-    /// Whether two values are equal, as a 0 or a 1, can be computed from their difference. On Thumb1, an unsigned
-    /// order can be read from the carry. Neither needs a branch.
-    "boolean-by-arithmetic" [Target(&CMOV)]
-        needs "to choose 0 or 1 by an equality, or on Thumb1 an unsigned order, that nothing else reads" => booleans::by_arithmetic;
-    /// When one of two choices would leave the other operand as it is, the operation itself can be conditional.
-    "conditional-operation" [Add, Sub, And, Or, Xor]
-        needs "an operand that a comparison chooses, and that on one side changes nothing" => booleans::conditional_operation;
-    /// A long multiplication can add its product to a pair of words.
-    "accumulate-long-product" [Target(&ADDE)]
-        needs "to end a 64-bit sum with a long product that nothing else uses" => accumulate_long_product;
-}
+pub static COMBINES: &[NativeRule] =
+    &[CANCEL_CARRY_ROUND_TRIP, REUSE_FLAGS, BOOLEAN_BY_ARITHMETIC, CONDITIONAL_OPERATION, ACCUMULATE_LONG_PRODUCT];
+
+const BOOLEAN_BY_ARITHMETIC: NativeRule = NativeRule {
+    name: "boolean-by-arithmetic",
+    explanation: "Whether two values are equal, as a 0 or a 1, can be computed from their difference. On Thumb1, an \
+                  unsigned order can be read from the carry. Neither needs a branch.",
+    roots: &[Op::Target(&CMOV)],
+    needs: "to choose 0 or 1 by an equality, or on Thumb1 an unsigned order, that nothing else reads",
+    rewrite: booleans::by_arithmetic,
+};
+
+const CONDITIONAL_OPERATION: NativeRule = NativeRule {
+    name: "conditional-operation",
+    explanation: "When one of two choices would leave the other operand as it is, the operation itself can be \
+                  conditional.",
+    roots: &[Op::Add, Op::Sub, Op::And, Op::Or, Op::Xor],
+    needs: "an operand that a comparison chooses, and that on one side changes nothing",
+    rewrite: booleans::conditional_operation,
+};
 
 /// How many nodes the search for a cycle looks at before it assumes the worst.
 const CYCLE_BUDGET: usize = 256;
+
+const CANCEL_CARRY_ROUND_TRIP: NativeRule = NativeRule {
+    name: "cancel-carry-round-trip",
+    explanation: "`ADDE 0, 0` turns the carry flag into a 0 or a 1, and `SUBC …, 1` turns that back into the carry \
+                  flag. Whoever wants the flag can have the original.",
+    roots: &[Op::Target(&SUBC)],
+    needs: "to subtract 1 from an `ADDE 0, 0`, only for the carry",
+    rewrite: cancel_carry_round_trip,
+};
 
 fn cancel_carry_round_trip(cx: &mut Context, id: NodeId) -> Rewrite {
     let [boolean, one] = cx.dag.operands(id);
@@ -41,6 +51,15 @@ fn cancel_carry_round_trip(cx: &mut Context, id: NodeId) -> Rewrite {
     explain!(cx, "{boolean} is the carry of {flags} as a number, and {id} makes it a flag again.", boolean, flags, id);
     by_all([boolean, flags])
 }
+
+const REUSE_FLAGS: NativeRule = NativeRule {
+    name: "reuse-flags",
+    explanation: "A test of the flags was turned into a number, only to be compared with zero. The first flags serve \
+                  as well.",
+    roots: &[Op::Target(&CMOV), Op::Target(&BRCOND)],
+    needs: "its flags to come from comparing an earlier test, as a number, with zero",
+    rewrite: reuse_flags,
+};
 
 fn reuse_flags(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
@@ -76,6 +95,14 @@ fn test_behind(dag: &Dag, value: SDValue) -> Option<(u32, SDValue)> {
     Some((test ^ u32::from(inverted.is_some()), flags))
 }
 
+const ACCUMULATE_LONG_PRODUCT: NativeRule = NativeRule {
+    name: "accumulate-long-product",
+    explanation: "A long multiplication can add its product to a pair of words.",
+    roots: &[Op::Target(&ADDE)],
+    needs: "to end a 64-bit sum with a long product that nothing else uses",
+    rewrite: accumulate_long_product,
+};
+
 fn accumulate_long_product(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let [left, right, carry] = dag.operands(id);
@@ -100,6 +127,7 @@ fn accumulate_long_product(cx: &mut Context, id: NodeId) -> Rewrite {
         id,
         product
     );
-    cx.also_replace.push((low_sum.value(), low));
-    by_all([high, id.result(1)])
+    let mut replacement = Replacement::new(Values::from_slice(&[high, id.result(1)]));
+    replacement.other_values.push((low_sum.value(), low));
+    replace(replacement)
 }

@@ -3,7 +3,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::operands::SHIFTS;
-use crate::dag::{Detail, Op, Place, SDValue};
+use crate::dag::{BaseOffset, Detail, Op, SDValue};
 use crate::pattern::{Class, Datum, Matcher};
 use crate::phases::context::Context;
 use crate::support::int::Int;
@@ -55,12 +55,12 @@ fn or_is_switched_off(cx: &Context, value: SDValue) -> Option<&'static str> {
 
 /// A stack slot's address, alone or plus a constant.
 fn frame_address(cx: &Context, value: SDValue) -> Parts {
-    let place = cx.dag.as_offset(value).unwrap_or(Place { base: value, offset: 0 });
+    let place = cx.dag.as_base_with_offset(value).unwrap_or(BaseOffset { base: value, offset: 0 });
     Some(smallvec![slot(cx, place.base)?, offset_datum(place.offset)])
 }
 
 fn base_plus_offset(cx: &Context, value: SDValue) -> Parts {
-    cx.dag.as_offset(value).map(|place| smallvec![Datum::Value(place.base), offset_datum(place.offset)])
+    cx.dag.as_base_with_offset(value).map(|place| smallvec![Datum::Value(place.base), offset_datum(place.offset)])
 }
 
 /// An `add`, or an `or` whose operands have no bit in common.

@@ -82,7 +82,7 @@ impl Lineage {
                 Edit::Morph(id, node) => _ = nodes.entry((block, *id)).and_modify(|known| known.0 = node),
                 Edit::Delete(id) if made.remove(id) => {}
                 Edit::Delete(id) => _ = deleted.insert(*id),
-                Edit::Succeed { old, new } => _ = successors.insert(*old, *new),
+                Edit::Supersede { old, new } => _ = successors.insert(*old, *new),
                 _ => {}
             }
         }

@@ -310,7 +310,7 @@ fn an_unused_load_is_not_its_own_successor() {
         TargetName::Arm,
     ));
     let step = trace.steps.iter().find(|step| step.rule.as_deref() == Some("unused-load")).unwrap();
-    assert!(!step.deltas.iter().any(|delta| matches!(delta, crate::trace::Delta::Graph(crate::dag::Edit::Succeed { old, .. }) if Some(*old) == step.subject)));
+    assert!(!step.deltas.iter().any(|delta| matches!(delta, crate::trace::Delta::Graph(crate::dag::Edit::Supersede { old, .. }) if Some(*old) == step.subject)));
 }
 
 #[test]
