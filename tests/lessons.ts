@@ -92,7 +92,7 @@ async function change(page: Page, from: Request, to: Request) {
     if (await tab.isVisible()) await tab.click();
     await paste(page, to[key], name);
   }
-  if (from.target !== to.target) await choose(page, "Target", to.target);
+  if (from.target !== to.target) await choose(page, "Target", to.target ?? "source");
   const [before, after] = [from, to].map(({ switches, actions }) => ({ ...switches, ...actions }));
   for (const name of Object.keys({ ...before, ...after }).filter((name) => before[name] !== after[name])) {
     // A setting that is absent is at its default, which is the first.

@@ -40,7 +40,7 @@ pub struct RuleCard {
 
 /// The Request's own rules, and then the built-in ones of its target.
 pub fn rules(request: &Request) -> Result<Vec<RuleCard>> {
-    let target = targets::by_name(request.target);
+    let target = targets::by_name(targets::choose(request));
     let set = RuleSet::new(target, &request.rules, &[])?;
     let text = |purpose: Purpose| set.all().filter(move |rule| rule.purpose == purpose).map(text_card);
     let native = native_rules(target).map(|(kind, rule)| rust_card(kind, rule.name, rule.explanation));
@@ -114,8 +114,9 @@ pub fn check_names(request: &Request) -> Result<()> {
     if request.disabled.is_empty() {
         return Ok(());
     }
-    let for_target =
-        |target: &TargetName| rules(&Request { target: *target, rules: request.rules.clone(), ..Request::default() });
+    let for_target = |target: &TargetName| {
+        rules(&Request { target: Some(*target), rules: request.rules.clone(), ..Request::default() })
+    };
     let known: Vec<RuleCard> =
         TargetName::VARIANTS.iter().filter_map(|target| for_target(target).ok()).flatten().collect();
     for name in &request.disabled {

@@ -13,7 +13,7 @@ use crate::request::choice::PendingChoice;
 use crate::support::error::{Error, Result, Span};
 use crate::support::threads;
 use crate::trace::{FunctionRecord, Source, Trace};
-use crate::{Options, catalog, dag};
+use crate::{Options, catalog, dag, targets};
 
 /// What the function is called when the source is a DAG and the Request names none.
 const DAG_FUNCTION: &str = "block";
@@ -27,7 +27,7 @@ const MOST_NODES_AHEAD: u32 = 50_000;
 type Progress<'a> = &'a mut dyn FnMut(usize, usize);
 
 pub fn run(request: &Request, options: Options, progress: Progress) -> Trace {
-    let mut trace = Trace::default();
+    let mut trace = Trace { target: targets::choose(request), ..Trace::default() };
     let outcome = Settings::of(request).and_then(|settings| {
         catalog::check_names(request)?;
         let mut compiler = Compiler::new(request, &settings, options);
@@ -57,11 +57,11 @@ fn compile_module(
     let is_dag = dag::is_dump(&request.source);
     let module = Arc::new(if is_dag { stand_in_module(request)? } else { ir::parse(&request.source)? });
     let source =
-        || Source { module: module.clone(), is_dag, target: request.target, switches: compiler.settings.switches };
+        || Source { module: module.clone(), is_dag, target: trace.target, switches: compiler.settings.switches };
     trace.source = compiler.recorder.is_on.then(source);
     compiler.recorder.bytes = MODULE_BYTES_PER_SOURCE_BYTE * request.source.len();
-    trace.notes = module.notes.overridden_by(request.target);
-    let directives = Directives::new(&module, request.target);
+    trace.notes = module.notes.overridden_by(trace.target);
+    let directives = Directives::new(&module, trace.target);
     trace.assembly = directives.opening();
     let unit = Unit { request, module: &module, is_dag, functions: chosen_functions(&module, request)?, directives };
     let mut ahead = unit.records_ahead(compiler.settings, options).into_iter();

@@ -117,7 +117,7 @@ mod tests {
         assert_eq!(Work::from_link(LINK.trim()).as_ref(), Ok(&work));
         let Request { switches, disabled, actions, choices, target, .. } = &work.request;
         assert_eq!([switches.len(), disabled.len(), actions.len(), choices.len()], [1; 4]);
-        assert_eq!(*target, TargetName::Arm);
+        assert_eq!(*target, Some(TargetName::Arm));
 
         let mut player = Player::new(work.request);
         assert_eq!((player.trace().errors(), player.trace().notes()), (&[][..], &[][..]));

@@ -1,7 +1,11 @@
 import type { TargetName } from "./engine/types";
 import type { Session } from "./stage/session";
 
-export const TARGETS: Record<TargetName, string> = { thumb1: "Thumb1", arm: "ARM", armeb: "ARM, big-endian" };
+export const TARGETS: Record<TargetName, string> = {
+  thumb1: "Thumb1 (Cortex-M0)",
+  arm: "ARM (Cortex-A8)",
+  armeb: "ARM, big-endian (Cortex-A8)",
+};
 
 export const TRIPLES: Record<TargetName, string> = {
   thumb1: "thumbv6m-none-eabi",
@@ -9,13 +13,28 @@ export const TRIPLES: Record<TargetName, string> = {
   armeb: "armebv7a-none-eabi",
 };
 
+/** The menu's value for a request that names no target. */
+const FROM_SOURCE = "source";
+
+export function titleOf(target: TargetName | null): string {
+  return target ? TARGETS[target] : "From the source";
+}
+
+/** The target that the learner chose, or else the one that the source did. */
+export function targetOf(session: Session): TargetName {
+  return session.request.value.target ?? session.compiled.value?.outline.target ?? "thumb1";
+}
+
 export function TargetChoice({ session }: { session: Session }) {
+  const choose = (value: string) => session.change({ target: value === FROM_SOURCE ? null : (value as TargetName) });
   return (
     <select
       aria-label="Target"
-      value={session.request.value.target}
-      onChange={(event) => session.change({ target: event.currentTarget.value as TargetName })}
+      title={`Compiled for ${TARGETS[targetOf(session)]}`}
+      value={session.request.value.target ?? FROM_SOURCE}
+      onChange={(event) => choose(event.currentTarget.value)}
     >
+      <option value={FROM_SOURCE}>{titleOf(null)}</option>
       {Object.entries(TARGETS).map(([target, title]) => (
         <option key={target} value={target}>
           {title}

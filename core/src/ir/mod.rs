@@ -18,6 +18,7 @@ pub mod limits;
 mod module;
 mod parse;
 mod target_notes;
+mod triple;
 mod types;
 pub mod verify;
 
@@ -27,7 +28,8 @@ pub use dominators::Dominators;
 pub use instruction::*;
 pub use intrinsic::*;
 pub use module::*;
-pub use parse::parse;
+pub use parse::{parse, target_line};
+pub use triple::Triple;
 pub use types::*;
 
 /// Declares a typed index into an array.

@@ -167,7 +167,7 @@ impl Lesson {
                 *text = self.file(name)?.replace("\r\n", "\n");
             }
         }
-        request.target = setup.target.unwrap_or(request.target);
+        request.target = setup.target.or(request.target);
         request.disabled = setup.disabled.map_or(request.disabled, <[String]>::to_vec);
         request.actions.extend(setup.actions.clone());
         for (name, value) in setup.switches {

@@ -18,7 +18,7 @@ pub struct Settings {
 
 impl Settings {
     pub fn of(request: &Request) -> Result<Settings> {
-        let target = targets::by_name(request.target);
+        let target = targets::by_name(targets::choose(request));
         let action = |(key, value): (&String, &String)| target::changed_action(target, key, value).map_err(Error::new);
         Ok(Settings {
             target,

@@ -20,7 +20,8 @@ pub use target_name::TargetName;
 pub struct Request {
     /// LLVM IR, or one block as a DAG in LLVM's dump syntax.
     pub source: String,
-    pub target: TargetName,
+    /// Without one, the module's triple chooses.
+    pub target: Option<TargetName>,
     /// The switches that are not at their defaults, as `worklist-order` to `users-first`.
     pub switches: BTreeMap<String, String>,
     /// The names of the rules and patterns that are turned off.
@@ -36,7 +37,8 @@ pub struct Request {
 }
 
 impl Request {
-    pub fn new(source: impl Into<String>, target: TargetName) -> Request {
-        Request { source: source.into(), target, ..Request::default() }
+    /// `target` is a `TargetName`, or `None` for the one that the source was made for.
+    pub fn new(source: impl Into<String>, target: impl Into<Option<TargetName>>) -> Request {
+        Request { source: source.into(), target: target.into(), ..Request::default() }
     }
 }

@@ -1,6 +1,9 @@
 //! The processors. Each has a folder, and nothing outside that folder knows its registers or instructions.
 
 pub mod arm;
+mod choice;
+
+pub use choice::choose;
 
 use crate::request::TargetName;
 use crate::target::Target;

@@ -26,6 +26,8 @@ use crate::support::error::{Error, Span};
 
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
+    /// The Request's, or the one that its source chose.
+    pub(crate) target: TargetName,
     /// A function's steps are together: `prepare`, then `build` to `sched` for each block in turn, then the rest.
     pub(crate) steps: Vec<Step>,
     pub(crate) functions: Vec<FunctionRecord>,
@@ -73,6 +75,11 @@ pub struct FunctionRecord {
 }
 
 impl Trace {
+    /// The Request's target, or the one that its source chose.
+    pub fn target(&self) -> TargetName {
+        self.target
+    }
+
     pub fn step_count(&self) -> usize {
         self.steps.len()
     }

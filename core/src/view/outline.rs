@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::filter::{RuleUse, rules_used};
 use super::timeline::Chapter;
-use crate::request::Phase;
+use crate::request::{Phase, TargetName};
 use crate::support::error::{Error, Position, Span, Text};
 use crate::trace::Trace;
 
@@ -13,6 +13,8 @@ use crate::trace::Trace;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Outline {
+    /// The Request's, or the one that its source chose.
+    pub target: TargetName,
     pub step_count: usize,
     pub functions: Vec<FunctionOutline>,
     /// The first step of each phase, for each block of each function.
@@ -89,6 +91,7 @@ impl Outline {
         });
         let start = |chapter: &Chapter| PhaseStart { phase: trace.steps[chapter.start].phase, step: chapter.start };
         Outline {
+            target: trace.target,
             step_count: trace.steps.len(),
             functions: functions.collect(),
             phase_starts: chapters.iter().map(start).collect(),

@@ -6,7 +6,7 @@ import { plural } from "../plural";
 import { Quoted } from "../quoted";
 import { Scroller } from "../stage/scroller";
 import { newRequest, type Session } from "../stage/session";
-import { TARGETS } from "../targets";
+import { TARGETS, titleOf } from "../targets";
 import { changesOf } from "./changes";
 import { MomentText } from "./history";
 import { useIsShown, useQuestion } from "./questions";
@@ -88,7 +88,7 @@ function Sides({ session, requests, comparison }: { session: Session; requests: 
         <tr>
           {requests.map((request) => (
             <td>
-              <Quoted text={[TARGETS[request.target], ...changesOf(request).map(({ text }) => text)].join("; ")} />
+              <Quoted text={[titleOf(request.target), ...changesOf(request).map(({ text }) => text)].join("; ")} />
             </td>
           ))}
         </tr>

@@ -22,7 +22,7 @@ rule my-times-eight
 export function useWorkshop(session: Session, isWanted = true) {
   const request = isWanted ? session.compiled.value?.request : undefined;
   return useAnswer(
-    JSON.stringify([request?.target, request?.rules]),
+    JSON.stringify([request && session.compiled.value?.outline.target, request?.rules]),
     async () => request && { ...(await librarian.call("workshop", request)), text: request.rules },
   ).value;
 }

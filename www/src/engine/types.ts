@@ -631,7 +631,11 @@ memory: Array<MemoryWord>,
  */
 warning: string | null, };
 
-export type Outline = { stepCount: number, functions: Array<FunctionOutline>,
+export type Outline = {
+/**
+ * The Request's, or the one that its source chose.
+ */
+target: TargetName, stepCount: number, functions: Array<FunctionOutline>,
 /**
  * The first step of each phase, for each block of each function.
  */
@@ -747,7 +751,11 @@ export type Request = {
 /**
  * LLVM IR, or one block as a DAG in LLVM's dump syntax.
  */
-source: string, target: TargetName,
+source: string,
+/**
+ * Without one, the module's triple chooses.
+ */
+target: TargetName | null,
 /**
  * The switches that are not at their defaults, as `worklist-order` to `users-first`.
  */

@@ -6,7 +6,7 @@ import type { Control } from "../engine/types";
 import { Switches } from "../panels/switches";
 import { Quoted } from "../quoted";
 import type { Session } from "../stage/session";
-import { TargetChoice } from "../targets";
+import { TargetChoice, targetOf } from "../targets";
 
 export function Controls({ session, controls }: { session: Session; controls: Control[] }) {
   if (controls.length === 0) return null;
@@ -20,7 +20,7 @@ export function Controls({ session, controls }: { session: Session; controls: Co
 }
 
 function Setting({ session, control }: { session: Session; control: Control }) {
-  const { target, disabled } = session.request.value;
+  const { disabled } = session.request.value;
   if (control.type === "switch") return <Switches session={session} only={[control.name]} />;
   if (control.type === "rule") {
     const isOn = !disabled.includes(control.name);
@@ -38,7 +38,7 @@ function Setting({ session, control }: { session: Session; control: Control }) {
   }
   if (control.type === "action") {
     // The action that needs no change depends on the target, which may be a control too.
-    const cell = control.cells[target];
+    const cell = control.cells[targetOf(session)];
     return (
       <div class="switch">
         <b class="name">

@@ -7,7 +7,7 @@ import { Copyable } from "../share/copy";
 import type { Keeper } from "../share/keeping";
 import { Menu } from "../share/menu";
 import { FIRST_COMBINE, newRequest, type Session } from "../stage/session";
-import { TargetChoice, TRIPLES } from "../targets";
+import { TargetChoice, TRIPLES, targetOf } from "../targets";
 import { openFile } from "./files";
 
 interface Props {
@@ -64,7 +64,7 @@ function Gallery({ session, keeper }: Props) {
 }
 
 function OwnCode({ session, keeper }: Props) {
-  const triple = TRIPLES[session.request.value.target];
+  const triple = TRIPLES[targetOf(session)];
   return (
     <Menu label="Open">
       <p>

@@ -38,7 +38,7 @@ export const FIRST_COMBINE: Anchor = {
 };
 
 export function newRequest(source: string): Request {
-  return { source, target: "thumb1", switches: {}, disabled: [], rules: "", function: null, actions: {}, choices: [] };
+  return { source, target: null, switches: {}, disabled: [], rules: "", function: null, actions: {}, choices: [] };
 }
 
 export class Session {

@@ -69,7 +69,7 @@ pub fn switches() -> Outcome {
 }
 
 pub fn actions(settings: &Settings) -> Outcome {
-    let cells = dagstep::actions(settings.target);
+    let cells = dagstep::actions(settings.target.unwrap_or_default());
     let row = |cells: &[ActionCell]| {
         let at = |width| {
             cells

@@ -40,9 +40,9 @@ pub struct Input {
 
 #[derive(Args)]
 pub struct Settings {
-    /// thumb1, arm or armeb, or their triples
-    #[arg(long, value_name = "T", default_value = "thumb1", value_parser = target)]
-    pub target: TargetName,
+    /// thumb1, arm or armeb, or their triples [default: the nearest to the module's triple, or else thumb1]
+    #[arg(long, value_name = "T", value_parser = target)]
+    pub target: Option<TargetName>,
     /// A file of your own rules, which are tried before the built-in ones
     #[arg(long, value_name = "FILE")]
     rules: Option<PathBuf>,

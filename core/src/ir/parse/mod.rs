@@ -88,6 +88,30 @@ pub fn parse(source: &str) -> Result<Module> {
     Ok(Module { types: parser.types, symbols, notes: parser.notes })
 }
 
+/// What a `target triple` or a `target datalayout` line says, found without reading the rest of the module.
+pub fn target_line(source: &str, keyword: &str) -> Option<String> {
+    let value_in = |line: &str| {
+        let text = |token: &Token| &line[token.span.start as usize..token.span.end as usize];
+        let tokens = lexer::tokens(line);
+        let [.., value] = tokens.array_windows().find(|[first, second, _, value]| {
+            text(first) == "target" && text(second) == keyword && value.kind == Kind::String
+        })?;
+        Some(String::from_utf8_lossy(&names::unquote(text(value))).into_owned())
+    };
+    let mut searched_to = 0;
+    for (at, _) in source.match_indices(keyword) {
+        if at < searched_to {
+            continue;
+        }
+        let start = source[..at].rfind(['\n', '\r']).map_or(0, |line_end| line_end + 1);
+        searched_to = source[at..].find(['\n', '\r']).map_or(source.len(), |length| at + length);
+        if let Some(value) = value_in(&source[start..searched_to]).filter(|value| !value.is_empty()) {
+            return Some(value);
+        }
+    }
+    None
+}
+
 impl Parser<'_> {
     fn name_type(&mut self) -> Result<()> {
         let (span, name) = (self.span(), self.name());

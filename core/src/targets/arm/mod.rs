@@ -3,6 +3,7 @@
 pub mod a32;
 mod aapcs;
 pub mod actions;
+pub mod architecture;
 mod booleans;
 mod combines;
 mod lower;

@@ -46,7 +46,7 @@ impl Player {
         self.trace.steps.get(index)?;
         let dag = self.replay.after(&self.trace.steps, index).dag;
         dag.get(NodeId(user))?.operands.get(operand as usize)?;
-        Some(edge::explain(&dag, self.request.target, Use { user: NodeId(user), operand }))
+        Some(edge::explain(&dag, self.trace.target, Use { user: NodeId(user), operand }))
     }
 
     /// What the topic came from and what became of it. `shown` is the step whose nodes or instructions are to be lit.

@@ -62,18 +62,19 @@ pub struct Firings {
 }
 
 impl Workshop {
-    /// Only the Request's target and rules matter.
+    /// Only the Request's rules and the target that it compiles for matter.
     pub fn of(request: &Request) -> Workshop {
+        let name = targets::choose(request);
         let (rules, problem) = match crate::rules(request) {
             Ok(rules) => (rules, None),
             Err(error) => {
                 let place = error.span.map(|span| SourceRange::of(span, &request.rules));
-                let built_in = crate::rules(&Request::new("", request.target)).unwrap_or_default();
+                let built_in = crate::rules(&Request::new("", name)).unwrap_or_default();
                 (built_in, Some(Problem { message: error.message, hint: error.hint, place }))
             }
         };
-        let actions = crate::actions(request.target).into_iter().filter(|cell| !cell.choices.is_empty()).collect();
-        let target = targets::by_name(request.target);
+        let actions = crate::actions(name).into_iter().filter(|cell| !cell.choices.is_empty()).collect();
+        let target = targets::by_name(name);
         let set = RuleSet::new(target, &request.rules, &[]).unwrap_or_default();
         let own = set.all().filter(|rule| rule.place.is_some()).map(|rule| rule.name.to_string()).collect();
         Workshop { rules, own, problem, actions, words: words(target) }
