@@ -47,7 +47,7 @@ impl Compile {
         to_value(&self.player.firings())
     }
 
-    #[wasm_bindgen(unchecked_return_type = "engine.Moment[]")]
+    #[wasm_bindgen(unchecked_return_type = "engine.CitedStep[]")]
     pub fn cycle(&self) -> Result<JsValue> {
         to_value(&self.player.cycle())
     }

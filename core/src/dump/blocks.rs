@@ -5,13 +5,13 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::landmarks::{PHASES, Role};
-use super::{Dag, Dump, Loop, Stop};
+use super::{Dump, Loop, PrintedDag, Stop};
 
 /// How many DAGs to either side of a stop are offered for comparison.
 const NEARBY_DAGS: usize = 60;
 
 /// The stops of one block, from its first phase to its last.
-pub(super) struct Block {
+pub(super) struct BlockStops {
     pub function: Option<String>,
     pub name: Option<String>,
     pub stops: Range<usize>,
@@ -57,31 +57,36 @@ pub struct DumpPlace {
     pub nearby: Vec<Waypoint>,
 }
 
-pub(super) fn group(stops: &[Stop]) -> Vec<Block> {
-    let mut blocks: Vec<Block> = Vec::new();
-    let mut previous: Option<(usize, &Dag)> = None;
+pub(super) fn group(stops: &[Stop]) -> Vec<BlockStops> {
+    let mut blocks: Vec<BlockStops> = Vec::new();
+    let mut previous: Option<(usize, &PrintedDag)> = None;
     for (index, dag) in stops.iter().enumerate().filter_map(|(index, stop)| Some((index, stop.as_dag()?))) {
         if previous.is_none_or(|(_, previous)| !dag.continues(previous)) {
             // The nodes that a log creates just before a block's first DAG are that block's.
             let is_created = |stop: &&Stop| stop.as_step().is_some_and(|step| step.role == Role::Created);
-            let start = previous.map_or(0, |_| index - stops[..index].iter().rev().take_while(is_created).count());
+            let start =
+                if previous.is_some() { index - stops[..index].iter().rev().take_while(is_created).count() } else { 0 };
             if let Some(last) = blocks.last_mut() {
                 last.stops.end = start;
             }
-            blocks.push(Block { function: dag.function.clone(), name: dag.block.clone(), stops: start..stops.len() });
+            blocks.push(BlockStops {
+                function: dag.function.clone(),
+                name: dag.block.clone(),
+                stops: start..stops.len(),
+            });
         }
         previous = Some((index, dag));
     }
     if blocks.is_empty() {
-        blocks.push(Block { function: None, name: None, stops: 0..stops.len() });
+        blocks.push(BlockStops { function: None, name: None, stops: 0..stops.len() });
     }
     blocks
 }
 
-impl Dag {
+impl PrintedDag {
     /// Whether it shows the same block as the DAG before it, later on.
-    fn continues(&self, previous: &Dag) -> bool {
-        let order = |dag: &Dag| PHASES.iter().position(|(phase, _)| Some(*phase) == dag.phase.as_deref());
+    fn continues(&self, previous: &PrintedDag) -> bool {
+        let order = |dag: &PrintedDag| PHASES.iter().position(|(phase, _)| Some(*phase) == dag.phase.as_deref());
         if self.cannot_select {
             return !previous.cannot_select && (self.function.is_none() || self.function == previous.function);
         }
@@ -102,7 +107,7 @@ impl Dump {
     pub fn contents(&self) -> Contents {
         let stops_where =
             |test: &dyn Fn(&Stop) -> bool| (0..self.stops.len()).filter(|&index| test(&self.stops[index])).collect();
-        let function = |blocks: &[Block]| Waypoint {
+        let function = |blocks: &[BlockStops]| Waypoint {
             name: blocks[0].function.clone().unwrap_or_else(|| "(no name)".to_owned()),
             stop: blocks[0].stops.start,
         };
@@ -120,21 +125,21 @@ impl Dump {
         }
     }
 
-    fn functions(&self) -> impl Iterator<Item = &[Block]> {
+    fn functions(&self) -> impl Iterator<Item = &[BlockStops]> {
         self.blocks.chunk_by(|a, b| a.function == b.function)
     }
 
-    pub(super) fn block_of(&self, stop: usize) -> &Block {
+    pub(super) fn block_of(&self, stop: usize) -> &BlockStops {
         &self.blocks[self.blocks.partition_point(|block| block.stops.end <= stop)]
     }
 
     pub(super) fn place(&self, stop: usize) -> DumpPlace {
         let function = self.functions().find(|blocks| blocks[blocks.len() - 1].stops.end > stop).unwrap_or_default();
-        let block = |block: &Block| Waypoint {
+        let block = |block: &BlockStops| Waypoint {
             name: block.name.clone().unwrap_or_else(|| "(no name)".to_owned()),
             stop: block.stops.start,
         };
-        let dags: Vec<(usize, &Dag)> = self.dags().collect();
+        let dags: Vec<(usize, &PrintedDag)> = self.dags().collect();
         let here = dags.partition_point(|(index, _)| *index < stop);
         let nearby = || (1..).zip(&dags).take(here + NEARBY_DAGS).skip(here.saturating_sub(NEARBY_DAGS));
         let own = nearby().filter(|(_, (index, _))| self.block_of(stop).stops.contains(index));

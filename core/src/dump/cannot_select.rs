@@ -3,7 +3,7 @@
 //! These are places to look, not a diagnosis: the dump does not show the target's patterns.
 
 use super::definition::Definition;
-use super::graph::Graph;
+use super::graph::DumpGraph;
 use super::opcodes;
 
 pub fn of_intrinsic() -> Vec<String> {
@@ -15,9 +15,10 @@ pub fn of_intrinsic() -> Vec<String> {
 }
 
 /// For the graph's first node, the likeliest first.
-pub fn causes(graph: &Graph) -> Vec<String> {
+pub fn causes(graph: &DumpGraph) -> Vec<String> {
     let node = &graph.nodes[0];
-    let (opcode, detail) = (node.opcode(), node.definition.as_ref().map(Definition::detail).unwrap_or_default());
+    let opcode = node.opcode();
+    let detail = node.definition.as_ref().map(Definition::detail).unwrap_or_default();
     if opcode.starts_with("llvm.") {
         return of_intrinsic();
     }
@@ -33,42 +34,31 @@ pub fn causes(graph: &Graph) -> Vec<String> {
     let resizes = ["ext from", "trunc to"].iter().any(|words| detail.contains(words));
 
     let mut causes = Vec::new();
-    let mut add = |applies: bool, cause: &str| causes.extend(applies.then(|| cause.to_owned()));
-    add(
-        is_address,
-        "An address must become its `Target…` form, in custom lowering or in the target's `Select`. This one did not.",
-    );
-    add(
-        resizes,
-        "The target cannot widen or narrow this access, but has not said so with `setLoadExtAction` or `setTruncStoreAction`.",
-    );
-    add(
-        opcode.starts_with("Atomic"),
-        "The CPU has no atomic instruction of this kind or size, and the IR was not expanded to a loop or a library call.",
-    );
-    add(
-        is_generic && !is_address,
-        &format!(
+    if is_address {
+        causes.push("An address must become its `Target…` form, in custom lowering or in the target's `Select`. This one did not.".to_owned());
+    }
+    if resizes {
+        causes.push("The target cannot widen or narrow this access, but has not said so with `setLoadExtAction` or `setTruncStoreAction`.".to_owned());
+    }
+    if opcode.starts_with("Atomic") {
+        causes.push("The CPU has no atomic instruction of this kind or size, and the IR was not expanded to a loop or a library call.".to_owned());
+    }
+    if is_generic && !is_address {
+        causes.push(format!(
             "`{opcode}`{on_type} was left as legal, which is the default for most operations, but no pattern covers it. Add one, or mark it `Expand` or `Custom` with `setOperationAction`."
-        ),
-    );
-    add(
-        !is_generic,
-        &format!(
+        ));
+    }
+    if !is_generic {
+        causes.push(format!(
             "The target's own lowering or combine made `{opcode}`{on_type}, but its patterns expect other types or operands."
-        ),
-    );
-    add(
-        has_constant,
-        "A pattern may not accept the constant: it is out of range, or is a `Constant` where a `TargetConstant` is wanted, or the reverse.",
-    );
-    add(
-        true,
-        "A pattern exists, but needs a CPU feature that is off. Check `-mattr`, `-mcpu` and the function's `target-features`.",
-    );
-    add(
-        is_generic,
-        "A combine made the node after legalization, without asking whether it is legal. Look for the first DAG of the log that has it.",
-    );
+        ));
+    }
+    if has_constant {
+        causes.push("A pattern may not accept the constant: it is out of range, or is a `Constant` where a `TargetConstant` is wanted, or the reverse.".to_owned());
+    }
+    causes.push("A pattern exists, but needs a CPU feature that is off. Check `-mattr`, `-mcpu` and the function's `target-features`.".to_owned());
+    if is_generic {
+        causes.push("A combine made the node after legalization, without asking whether it is legal. Look for the first DAG of the log that has it.".to_owned());
+    }
     causes
 }

@@ -11,8 +11,8 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::definition::Kind;
-use super::graph::{Graph, Input, Node};
+use super::definition::TokenKind;
+use super::graph::{DumpGraph, Input, Node};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -54,17 +54,18 @@ enum Likeness {
     Opcode,
 }
 
-struct Side<'a> {
-    graph: &'a Graph<'a>,
+struct PairedGraph<'a> {
+    graph: &'a DumpGraph<'a>,
     /// For each `Likeness`, a number for each node.
     numbers: [Vec<usize>; 3],
     partners: Vec<Option<usize>>,
 }
 
-pub(super) fn compare<'a>(first: &'a Graph<'a>, second: &'a Graph<'a>) -> DagComparison {
-    let (mut texts, mut trees) = (Numbering(FxHashMap::default()), Numbering(FxHashMap::default()));
+pub(super) fn compare<'a>(first: &'a DumpGraph<'a>, second: &'a DumpGraph<'a>) -> DagComparison {
+    let mut texts = Numbering(FxHashMap::default());
+    let mut trees = Numbering(FxHashMap::default());
     let mut pairing = Pairing {
-        sides: [first, second].map(|graph| Side::new(graph, &mut texts, &mut trees)),
+        sides: [first, second].map(|graph| PairedGraph::new(graph, &mut texts, &mut trees)),
         waiting: Default::default(),
     };
     pairing.pair_all();
@@ -77,7 +78,8 @@ pub(super) fn compare<'a>(first: &'a Graph<'a>, second: &'a Graph<'a>) -> DagCom
         reason,
     };
     for index in first.compared() {
-        let (node, partner) = (&first.graph.nodes[index], first.partners[index]);
+        let node = &first.graph.nodes[index];
+        let partner = first.partners[index];
         match partner.map_or(Some("only in the first".to_owned()), |partner| pairing.reason(index, partner)) {
             Some(reason) => comparison.differences.push(difference(
                 Some(node),
@@ -106,23 +108,27 @@ fn without_addresses(text: &str) -> String {
 fn traits(node: &Node) -> [String; 3] {
     let Some(definition) = &node.definition else { return Default::default() };
     let joined = |kind| definition.words(kind).collect::<Vec<_>>().join(",");
-    [joined(Kind::Type), joined(Kind::Flag), without_addresses(&definition.detail())]
+    [joined(TokenKind::Type), joined(TokenKind::Flag), without_addresses(&definition.detail())]
 }
 
 /// What an operand is, to the comparison.
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-enum Use {
+enum ComparedOperand {
     Leaf(String),
     Result(Option<usize>, usize),
 }
 
-impl<'a> Side<'a> {
-    fn new(graph: &'a Graph<'a>, texts: &mut Numbering<String>, trees: &mut Numbering<(usize, Vec<Use>)>) -> Side<'a> {
-        let mut side = Side { graph, numbers: Default::default(), partners: vec![None; graph.nodes.len()] };
+impl<'a> PairedGraph<'a> {
+    fn new(
+        graph: &'a DumpGraph<'a>,
+        texts: &mut Numbering<String>,
+        trees: &mut Numbering<(usize, Vec<ComparedOperand>)>,
+    ) -> PairedGraph<'a> {
+        let mut side = PairedGraph { graph, numbers: Default::default(), partners: vec![None; graph.nodes.len()] };
         let line = |(index, node): (usize, &Node)| {
             let operands = side.uses(index, |_| None).into_iter().map(|operand| match operand {
-                Use::Leaf(text) => text,
-                Use::Result(..) => String::new(),
+                ComparedOperand::Leaf(text) => text,
+                ComparedOperand::Result(..) => String::new(),
             });
             [node.opcode().to_owned()].into_iter().chain(traits(node)).chain(operands).collect::<Vec<_>>().join("\n")
         };
@@ -139,12 +145,14 @@ impl<'a> Side<'a> {
     /// A damaged graph may have a cycle, which is cut somewhere.
     fn operands_first(&self) -> Vec<usize> {
         let count = self.graph.nodes.len();
-        let (mut order, mut is_entered) = (Vec::new(), vec![false; count]);
+        let mut order = Vec::new();
+        let mut is_entered = vec![false; count];
         let mut open: Vec<(usize, bool)> = (0..count).map(|index| (index, false)).collect();
         while let Some((index, is_done)) = open.pop() {
             if is_done {
                 order.push(index);
-            } else if !std::mem::replace(&mut is_entered[index], true) {
+            } else if !is_entered[index] {
+                is_entered[index] = true;
                 open.push((index, true));
                 open.extend(self.operands(index).into_iter().map(|(node, _)| (node, false)));
             }
@@ -163,12 +171,14 @@ impl<'a> Side<'a> {
         self.graph.nodes[index].opcode() != "TokenFactor"
     }
 
-    fn uses(&self, index: usize, name: impl Fn(usize) -> Option<usize>) -> Vec<Use> {
+    fn uses(&self, index: usize, name: impl Fn(usize) -> Option<usize>) -> Vec<ComparedOperand> {
         let describe = |input: &Input<'a>| match (self.graph.leaf(input), input) {
-            (None, &Input::Edge { node, result }) => Use::Result(name(node), result),
-            (leaf, _) => Use::Leaf(leaf.map(|leaf| without_addresses(&leaf.to_string())).unwrap_or_default()),
+            (None, &Input::Edge { node, result }) => ComparedOperand::Result(name(node), result),
+            (leaf, _) => {
+                ComparedOperand::Leaf(leaf.map(|leaf| without_addresses(&leaf.to_string())).unwrap_or_default())
+            }
         };
-        let mut uses: Vec<Use> = self.graph.nodes[index].inputs.iter().map(describe).collect();
+        let mut uses: Vec<ComparedOperand> = self.graph.nodes[index].inputs.iter().map(describe).collect();
         if !self.is_ordered(index) {
             uses.sort();
         }
@@ -195,7 +205,7 @@ impl<'a> Side<'a> {
 }
 
 struct Pairing<'a> {
-    sides: [Side<'a>; 2],
+    sides: [PairedGraph<'a>; 2],
     /// The pairs whose neighbours have not been tried yet: by their lines, and by their opcodes.
     waiting: [VecDeque<[usize; 2]>; 2],
 }
@@ -262,20 +272,23 @@ impl Pairing<'_> {
         if self.sides[0].partners[first].is_none() && self.sides[1].partners[second].is_none() {
             self.sides[0].partners[first] = Some(second);
             self.sides[1].partners[second] = Some(first);
-            self.waiting.iter_mut().for_each(|waiting| waiting.push_back([first, second]));
+            for waiting in &mut self.waiting {
+                waiting.push_back([first, second]);
+            }
         }
     }
 
     /// How two partners differ, if they do.
     fn reason(&self, first: usize, second: usize) -> Option<String> {
         let [left, right] = &self.sides;
-        let (ours, theirs) = (traits(&left.graph.nodes[first]), traits(&right.graph.nodes[second]));
+        let ours = traits(&left.graph.nodes[first]);
+        let theirs = traits(&right.graph.nodes[second]);
         let names = ["results", "flags", "details"].into_iter().enumerate();
         let mut differing: Vec<&str> =
             names.filter(|&(index, _)| ours[index] != theirs[index]).map(|(_, name)| name).collect();
         if left.uses(first, |node| left.partners[node]) != right.uses(second, Some) {
             differing.push("operands");
         }
-        (!differing.is_empty()).then(|| format!("other {}", differing.join(", ")))
+        if differing.is_empty() { None } else { Some(format!("other {}", differing.join(", "))) }
     }
 }

@@ -48,7 +48,7 @@ pub fn escaped_lines(line: &str) -> Option<Vec<String>> {
     // The `\n` in a path such as `src\new.c` has no landmark after it.
     let is_escaped = line.split("\\n").skip(1).any(|piece| !landmarks(piece).is_empty());
     let unescape = |piece: &str| substitute(piece.trim_end_matches('\\').into(), ESCAPES).into_owned();
-    is_escaped.then(|| line.split("\\n").map(unescape).collect())
+    if is_escaped { Some(line.split("\\n").map(unescape).collect()) } else { None }
 }
 
 /// A wrapped line without the quoting, comment sign or time stamp that it shares with `margin`, which is what
@@ -72,5 +72,6 @@ pub fn without_margin<'a>(line: &'a str, margin: &str) -> &'a str {
 /// The width at which a terminal broke lines in mid-word, if it may have: that of the longest lines, if there are several.
 pub fn terminal_width(text: &str) -> Option<usize> {
     let widest = text.lines().map(str::len).max()?;
-    text.lines().filter(|line| line.len() == widest).nth(1).map(|_| widest)
+    let full_lines = text.lines().filter(|line| line.len() == widest).count();
+    if full_lines > 1 { Some(widest) } else { None }
 }

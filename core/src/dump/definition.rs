@@ -10,7 +10,7 @@ use std::ops::Range;
 use super::lexer::{self, Lexer};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Id,
     Type,
     Opcode,
@@ -30,7 +30,7 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub range: Range<usize>,
 }
 
@@ -62,7 +62,7 @@ impl<'a> Definition<'a> {
         Lexer::new(text).definition()
     }
 
-    pub fn words(&self, kind: Kind) -> impl Iterator<Item = &'a str> {
+    pub fn words(&self, kind: TokenKind) -> impl Iterator<Item = &'a str> {
         let text = self.text;
         self.tokens.iter().filter(move |token| token.kind == kind).map(move |token| &text[token.range.clone()])
     }
@@ -72,20 +72,20 @@ impl<'a> Definition<'a> {
     }
 
     pub fn types(&self) -> Vec<&'a str> {
-        self.words(Kind::Type).collect()
+        self.words(TokenKind::Type).collect()
     }
 
     /// Empty if the line was cut before it.
     pub fn opcode(&self) -> &'a str {
-        self.words(Kind::Opcode).next().unwrap_or_default()
+        self.words(TokenKind::Opcode).next().unwrap_or_default()
     }
 
     pub fn detail(&self) -> String {
-        self.words(Kind::Detail).collect::<Vec<_>>().join(" ")
+        self.words(TokenKind::Detail).collect::<Vec<_>>().join(" ")
     }
 
     pub fn operand_tokens(&self) -> impl Iterator<Item = &Token> {
-        self.tokens.iter().filter(|token| matches!(token.kind, Kind::Reference | Kind::Leaf))
+        self.tokens.iter().filter(|token| matches!(token.kind, TokenKind::Reference | TokenKind::Leaf))
     }
 
     pub fn operands(&self) -> impl Iterator<Item = Operand<'a>> {
@@ -95,12 +95,12 @@ impl<'a> Definition<'a> {
     /// `EntryToken` has no operands either, but LLVM never writes it in place.
     pub fn as_leaf(&self) -> Option<Leaf<'a>> {
         let is_leaf = self.operand_tokens().next().is_none() && self.opcode() != "EntryToken" && !self.is_cut_short();
-        let ty = self.words(Kind::Type).next().unwrap_or_default();
-        is_leaf.then(|| Leaf { opcode: self.opcode(), ty, detail: self.detail() })
+        let ty = self.words(TokenKind::Type).next().unwrap_or_default();
+        if is_leaf { Some(Leaf { opcode: self.opcode(), ty, detail: self.detail() }) } else { None }
     }
 
     pub fn is_cut_short(&self) -> bool {
-        self.is_unclosed || self.text.ends_with([',', '=']) || self.words(Kind::Unread).any(|word| word == "...")
+        self.is_unclosed || self.text.ends_with([',', '=']) || self.words(TokenKind::Unread).any(|word| word == "...")
     }
 
     /// What is wrong with the line, if anything.
@@ -108,7 +108,7 @@ impl<'a> Definition<'a> {
         if self.is_cut_short() {
             return Some(format!("{} is cut short", self.id()));
         }
-        self.words(Kind::Unread).next().map(|word| format!("{} was read without `{word}`", self.id()))
+        self.words(TokenKind::Unread).next().map(|word| format!("{} was read without `{word}`", self.id()))
     }
 }
 
@@ -118,8 +118,8 @@ pub fn id_of(text: &str) -> &str {
 }
 
 impl<'a> Operand<'a> {
-    pub fn parse(kind: Kind, text: &'a str) -> Operand<'a> {
-        if kind == Kind::Reference {
+    pub fn parse(kind: TokenKind, text: &'a str) -> Operand<'a> {
+        if kind == TokenKind::Reference {
             let (id, result) = text.split_once(':').unwrap_or((text, "0"));
             return Operand::Result { id, result: result.parse().unwrap_or(0) };
         }

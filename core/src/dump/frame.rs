@@ -7,14 +7,14 @@ use serde::Serialize;
 use super::compare::{DagComparison, compare};
 use super::definition::id_of;
 use super::glossary::Meaning;
-use super::graph::{Graph, Node};
+use super::graph::{DumpGraph, Node};
 use super::landmarks::{PHASES, Role};
 use super::replay::{Replayed, after_last_phase, first_unexplained, replay};
 use super::text::{TextLine, Writer};
-use super::{Dag, Dump, DumpPlace, Step, Stop, cannot_select, opcodes};
+use super::{Dump, DumpPlace, LogStep, PrintedDag, Stop, cannot_select, opcodes};
 use crate::view::change::Marks;
 use crate::view::figure::{self, DagLine, MOST_DRAWN_NODES};
-use crate::view::layout::{Placement, Replacement};
+use crate::view::layout::{Arrangement, Replacement};
 use crate::view::picture::Picture;
 
 const MOST_LISTED_NODES: usize = 10_000;
@@ -46,7 +46,7 @@ pub struct Frame {
 #[non_exhaustive]
 pub struct Drawn {
     pub title: String,
-    pub graph: figure::Graph,
+    pub graph: figure::GraphView,
 }
 
 impl Dump {
@@ -56,21 +56,24 @@ impl Dump {
         let stop = stop.min(last);
         let previous = self.placed.take().filter(|(at, _)| self.block_of(stop).stops.contains(at));
         let (graph, mut marks) = self.marked_graph(stop);
-        let (mut other, mut comparison) = (None, None);
+        let mut other = None;
+        let mut comparison = None;
         if let Some(against) = against.map(|against| against.min(last)) {
             let (second, _) = self.marked_graph(against);
             let (found, [first_marks, second_marks]) = marked_comparison(&graph, &second);
-            let graph = draw(&second, second_marks, Placement::fresh).0;
-            (marks, comparison, other) = (first_marks, Some(found), Some(Drawn { title: self.title(against), graph }));
+            let graph = draw(&second, second_marks, Arrangement::fresh).0;
+            marks = first_marks;
+            comparison = Some(found);
+            other = Some(Drawn { title: self.title(against), graph });
         }
 
         let step = self.stops[stop].as_step();
-        let (figure, placement) = draw(&graph, marks, |picture| match (&previous, step) {
-            (Some((at, placement)), Some(step)) if at.abs_diff(stop) == 1 => {
-                placement.updated(picture, &hints(&graph, step))
+        let (figure, arrangement) = draw(&graph, marks, |picture| match (&previous, step) {
+            (Some((at, arrangement)), Some(step)) if at.abs_diff(stop) == 1 => {
+                arrangement.updated(picture, &hints(&graph, step))
             }
-            (Some((_, placement)), _) => placement.tidied(picture),
-            (None, _) => Placement::fresh(picture),
+            (Some((_, arrangement)), _) => arrangement.tidied(picture),
+            (None, _) => Arrangement::fresh(picture),
         });
         let mut writer = Writer::default();
         let defined = graph.nodes.iter().filter_map(|node| Some((node.line?, node.definition.as_ref()?, &node.inputs)));
@@ -97,7 +100,7 @@ impl Dump {
             other,
             comparison,
         };
-        self.placed = placement.map(|placement| (stop, placement));
+        self.placed = arrangement.map(|arrangement| (stop, arrangement));
         frame
     }
 
@@ -114,12 +117,12 @@ impl Dump {
         let dag_at = |index: usize| Some((index, self.stops[index].as_dag()?));
         let (first, start) = (block.start..stop).rev().find_map(dag_at)?;
         let (last, end) = (stop..block.end).find_map(dag_at).filter(|(_, dag)| dag.phase.is_some())?;
-        let steps: Vec<&Step> = self.stops[first..last].iter().filter_map(Stop::as_step).collect();
+        let steps: Vec<&LogStep> = self.stops[first..last].iter().filter_map(Stop::as_step).collect();
         let id = first_unexplained(start, &steps, end)?;
         Some(format!(" This graph may differ from LLVM's: the log does not tell how the next DAG's `{id}` came about."))
     }
 
-    fn causes(&self, stop: usize, graph: &Graph) -> Vec<String> {
+    fn causes(&self, stop: usize, graph: &DumpGraph) -> Vec<String> {
         match &self.stops[stop] {
             Stop::Dag(dag) if dag.cannot_select => cannot_select::causes(graph),
             Stop::Step(step) => step.causes(),
@@ -127,12 +130,12 @@ impl Dump {
         }
     }
 
-    pub(super) fn marked_graph(&self, stop: usize) -> (Graph<'_>, Marks) {
+    pub(super) fn marked_graph(&self, stop: usize) -> (DumpGraph<'_>, Marks) {
         let step = match &self.stops[stop] {
             Stop::Step(step) => step,
             Stop::Dag(dag) => {
-                let graph = Graph::of(dag);
-                let subject = dag.cannot_select.then(|| graph.nodes[0].key);
+                let graph = DumpGraph::of(dag);
+                let subject = if dag.cannot_select { Some(graph.nodes[0].key) } else { None };
                 return (graph, Marks { subject, matched: subject.into_iter().collect(), ..Marks::default() });
             }
         };
@@ -140,7 +143,7 @@ impl Dump {
         let first = earlier.iter().rposition(|stop| stop.as_dag().is_some());
         // A log without DAGs does not say where a block ends, and the next block has the same ids.
         let start = first.unwrap_or_else(|| after_last_phase(&earlier[..earlier.len() - 1]));
-        let steps: Vec<&Step> = earlier[start..].iter().filter_map(Stop::as_step).collect();
+        let steps: Vec<&LogStep> = earlier[start..].iter().filter_map(Stop::as_step).collect();
         let Replayed { graph, gone } = replay(first.and_then(|index| earlier[index].as_dag()), &steps);
         let key = |id: &str| graph.find(id).map(|node| node.key);
         let keys_of = |roles: &[Role]| -> BTreeSet<u32> {
@@ -158,17 +161,17 @@ impl Dump {
         // A replacement may be an old node, as when `x + 0` becomes `x`.
         let before = first.and_then(|index| earlier[index].as_dag()).into_iter().flat_map(|dag| &dag.nodes);
         let before = before.chain(steps[..steps.len() - 1].iter().flat_map(|step| step.nodes()));
-        let mut heirs = if first.is_some() { keys_of(&[Role::Into, Role::With]) } else { BTreeSet::new() };
+        let mut successors = if first.is_some() { keys_of(&[Role::Into, Role::With]) } else { BTreeSet::new() };
         for key in before.filter_map(|line| key(id_of(&line.text))) {
-            heirs.remove(&key);
+            successors.remove(&key);
         }
-        marks.new.extend(heirs);
+        marks.new.extend(successors);
         (graph, marks)
     }
 }
 
 /// A comparison, and the marks of the nodes that differ in each graph.
-fn marked_comparison(first: &Graph, second: &Graph) -> (DagComparison, [Marks; 2]) {
+fn marked_comparison(first: &DumpGraph, second: &DumpGraph) -> (DagComparison, [Marks; 2]) {
     let comparison = compare(first, second);
     let mut marks = [Marks::default(), Marks::default()];
     for difference in &comparison.differences {
@@ -180,41 +183,45 @@ fn marked_comparison(first: &Graph, second: &Graph) -> (DagComparison, [Marks; 2
     (comparison, marks)
 }
 
-fn hints(graph: &Graph, step: &Step) -> Vec<Replacement> {
+fn hints(graph: &DumpGraph, step: &LogStep) -> Vec<Replacement> {
     let key = |text: &str| graph.find(id_of(text)).map(|node| node.key);
     step.rewrites().filter_map(|it| Some(Replacement { old: key(&it.old.text)?, new: key(&it.new.text)? })).collect()
 }
 
 /// Operands count too, since one line can have any number of them.
-pub(super) fn is_drawable(graph: &Graph) -> bool {
+pub(super) fn is_drawable(graph: &DumpGraph) -> bool {
     graph.nodes.len() <= MOST_DRAWN_NODES
         && graph.nodes.iter().map(|node| node.inputs.len()).sum::<usize>() <= 4 * MOST_DRAWN_NODES
 }
 
-fn draw(graph: &Graph, marks: Marks, place: impl FnOnce(&Picture) -> Placement) -> (figure::Graph, Option<Placement>) {
-    let picture = is_drawable(graph).then(|| graph.picture());
-    let placement = picture.as_ref().map(place);
+fn draw(
+    graph: &DumpGraph,
+    marks: Marks,
+    place: impl FnOnce(&Picture) -> Arrangement,
+) -> (figure::GraphView, Option<Arrangement>) {
+    let picture = if is_drawable(graph) { Some(graph.picture()) } else { None };
+    let arrangement = picture.as_ref().map(place);
     let line = |node: &Node| DagLine {
         key: node.key,
         text: node.definition.as_ref().map_or(node.id, |definition| definition.text).to_owned(),
         meaning: opcodes::meaning(node.opcode(), graph.is_selected),
     };
-    let figure = figure::Graph {
+    let figure = figure::GraphView {
         hidden: if picture.is_some() { 0 } else { graph.nodes.len() },
-        layout: placement
+        layout: arrangement
             .as_ref()
             .zip(picture)
-            .map(|(placement, picture)| placement.draw(&picture).into())
+            .map(|(arrangement, picture)| arrangement.draw(&picture).into())
             .unwrap_or_default(),
         before: None,
         marks,
         node_count: graph.nodes.len(),
         lines: graph.nodes.iter().take(MOST_LISTED_NODES).map(line).collect(),
     };
-    (figure, placement)
+    (figure, arrangement)
 }
 
-fn dag_summary(dag: &Dag, graph: &Graph) -> String {
+fn dag_summary(dag: &PrintedDag, graph: &DumpGraph) -> String {
     let phase = PHASES.iter().find(|(phase, _)| Some(*phase) == dag.phase.as_deref());
     let first = &graph.nodes[0];
     let mut summary = match phase {

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::definition::Leaf;
-use super::graph::Graph;
+use super::graph::DumpGraph;
 use super::landmarks::Role;
 use super::opcodes::{self, is_memory_operand, lookup};
-use Lesson::*;
+use LessonLink::*;
 
 pub(super) const FLAGS: &[(&str, &str)] = &[
     ("nuw", "A promise that it does not wrap around as an unsigned number."),
@@ -30,7 +30,7 @@ pub(super) const FLAGS: &[(&str, &str)] = &[
 /// The lessons that teach the words. Each is named after its folder.
 #[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "kebab-case")]
-pub(super) enum Lesson {
+pub(super) enum LessonLink {
     FromIrToDag,
     ChainsAndGlue,
     Worklist,
@@ -54,7 +54,7 @@ pub struct Meaning {
     pub lesson: &'static str,
 }
 
-fn meaning(text: impl Into<String>, lesson: Lesson) -> Meaning {
+fn meaning(text: impl Into<String>, lesson: LessonLink) -> Meaning {
     Meaning { text: text.into(), lesson: lesson.into() }
 }
 
@@ -124,7 +124,7 @@ pub(super) fn flag(flag: &str) -> Meaning {
     meaning(lookup(FLAGS, flag).unwrap_or_default(), if flag == "disjoint" { KnownBits } else { ReadingRealLlvm })
 }
 
-pub(super) fn reference(graph: &Graph, id: &str, result: usize) -> Meaning {
+pub(super) fn reference(graph: &DumpGraph, id: &str, result: usize) -> Meaning {
     let Some(node) = graph.find(id).filter(|node| node.definition.is_some()) else {
         return meaning(format!("Result {result} of `{id}`, which the text does not define here."), ReadingRealLlvm);
     };

@@ -3,9 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Definition, Leaf, Operand};
-use super::{Dag, Line, opcodes};
+use super::{Line, PrintedDag, opcodes};
 
-pub struct Graph<'a> {
+pub struct DumpGraph<'a> {
     /// In the order of their lines, and then the placeholders.
     pub nodes: Vec<Node<'a>>,
     indices: FxHashMap<&'a str, usize>,
@@ -35,22 +35,24 @@ pub enum Input<'a> {
 /// The type of a result that is used, but that no line declares.
 pub const UNKNOWN_TYPE: &str = "?";
 
-impl<'a> Graph<'a> {
-    pub fn of(dag: &'a Dag) -> Graph<'a> {
+impl<'a> DumpGraph<'a> {
+    pub fn of(dag: &'a PrintedDag) -> DumpGraph<'a> {
         let nodes = dag.nodes.iter().map(|line| (line, Definition::parse(&line.text).operands().collect()));
-        Graph::new(nodes.collect(), dag.phase.as_deref() == Some("Selected"))
+        DumpGraph::new(nodes.collect(), dag.phase.as_deref() == Some("Selected"))
     }
 
     /// Each line comes with its operands, which a later step may have changed.
-    pub fn new(lines: Vec<(&'a Line, Vec<Operand<'a>>)>, is_selected: bool) -> Graph<'a> {
-        let mut graph = Graph { nodes: Vec::new(), indices: FxHashMap::default(), is_selected };
+    pub fn new(lines: Vec<(&'a Line, Vec<Operand<'a>>)>, is_selected: bool) -> DumpGraph<'a> {
+        let mut graph = DumpGraph { nodes: Vec::new(), indices: FxHashMap::default(), is_selected };
         let mut leaves = FxHashMap::default();
         for (line, _) in &lines {
             let definition = Definition::parse(&line.text);
             let index = graph.add(definition.id());
             leaves.extend(definition.as_leaf().map(|leaf| (leaf, index)));
             let node = &mut graph.nodes[index];
-            (node.types, node.line, node.definition) = (definition.types(), Some(line.number), Some(definition));
+            node.types = definition.types();
+            node.line = Some(line.number);
+            node.definition = Some(definition);
         }
         for (user, (_, operands)) in lines.into_iter().enumerate() {
             for (position, operand) in operands.into_iter().enumerate() {
@@ -103,7 +105,9 @@ impl<'a> Graph<'a> {
 
     fn add(&mut self, id: &'a str) -> usize {
         *self.indices.entry(id).or_insert_with(|| {
-            let (types, inputs, uses) = (Vec::new(), Vec::new(), Vec::new());
+            let types = Vec::new();
+            let inputs = Vec::new();
+            let uses = Vec::new();
             self.nodes.push(Node { id, key: 0, definition: None, line: None, types, inputs, uses });
             self.nodes.len() - 1
         })
@@ -119,7 +123,8 @@ impl<'a> Graph<'a> {
                 None => node.id[1..].parse(),
             };
             let key = number.unwrap_or(0) as u32 % HALF;
-            node.key = if taken.insert(key) { key } else { HALF + index as u32 };
+            let is_free = taken.insert(key);
+            node.key = if is_free { key } else { HALF + index as u32 };
         }
     }
 }
@@ -130,6 +135,6 @@ impl<'a> Node<'a> {
     }
 
     pub fn as_leaf(&self) -> Option<Leaf<'a>> {
-        self.definition.as_ref().filter(|_| self.inputs.is_empty())?.as_leaf()
+        if self.inputs.is_empty() { self.definition.as_ref()?.as_leaf() } else { None }
     }
 }

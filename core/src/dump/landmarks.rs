@@ -143,7 +143,8 @@ pub enum Landmark {
 pub fn landmarks(line: &str) -> Vec<(usize, Landmark)> {
     let mut found: Vec<(usize, Landmark)> = Vec::new();
     for (colon, _) in line.match_indices(':') {
-        let (before, after) = (&line[..colon], &line[colon + 1..]);
+        let before = &line[..colon];
+        let after = &line[colon + 1..];
         if !after.is_empty() && !after.starts_with(' ') {
             continue;
         }

@@ -4,7 +4,7 @@
 //! offset, and `t7` with no comma before it is someone's remark. That is why
 //! this is written by hand, unlike the lexer for IR.
 
-use super::definition::{Definition, Kind, Token};
+use super::definition::{Definition, Token, TokenKind};
 use super::glossary::FLAGS;
 
 const ANNOTATIONS: &[&str] = &["[ORD=", "[ID=", "[NoOfDbgValues", "[pcsections", "[mmra"];
@@ -25,8 +25,8 @@ fn is_number(text: &str) -> bool {
 pub fn id_length(text: &str) -> Option<usize> {
     let word = &text[..span(text, is_word)];
     let is_address = |digits: &str| !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
-    (word.strip_prefix('t').is_some_and(is_number) || word.strip_prefix("0x").is_some_and(is_address))
-        .then_some(word.len())
+    let is_id = word.strip_prefix('t').is_some_and(is_number) || word.strip_prefix("0x").is_some_and(is_address);
+    if is_id { Some(word.len()) } else { None }
 }
 
 /// Of a name such as `add`, `lifetime.end` or `ARMISD::CALL`.
@@ -54,7 +54,7 @@ pub fn head_length(text: &str) -> Option<usize> {
         rest = &more[types_length(more)..];
     }
     let rest = rest.trim_start().strip_prefix('=')?;
-    (!rest.starts_with(['=', '>'])).then_some(text.len() - rest.len())
+    if rest.starts_with(['=', '>']) { None } else { Some(text.len() - rest.len()) }
 }
 
 /// Of the `<…>`, `[…]`, `(…)` or `'…'` that `text` starts with, if it is closed.
@@ -76,7 +76,8 @@ fn group_length(text: &str) -> Option<usize> {
             return candidates.clone().find(is_last).or_else(|| candidates.next()).map(|at| at + 1);
         }
     };
-    let (mut depth, mut is_quoted) = (0, false);
+    let mut depth = 0;
+    let mut is_quoted = false;
     for (at, &byte) in bytes.iter().enumerate() {
         match byte {
             b'"' => is_quoted = !is_quoted,
@@ -100,8 +101,8 @@ fn reference_length(text: &str) -> Option<usize> {
     }
     // `t1.c:3:4` is a place in a file.
     let rest = &text[length..];
-    (!rest.starts_with([':', '/']) && !rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_word)))
-        .then_some(length)
+    let is_path = rest.starts_with([':', '/']) || rest.strip_prefix('.').is_some_and(|rest| rest.starts_with(is_word));
+    if is_path { None } else { Some(length) }
 }
 
 fn is_location(word: &str) -> bool {
@@ -143,9 +144,10 @@ impl<'a> Lexer<'a> {
         &self.text[self.at..]
     }
 
-    fn push(&mut self, kind: Kind, length: usize) {
-        if matches!(kind, Kind::Reference | Kind::Leaf) {
-            (self.has_operands, self.has_comma) = (true, false);
+    fn push(&mut self, kind: TokenKind, length: usize) {
+        if matches!(kind, TokenKind::Reference | TokenKind::Leaf) {
+            self.has_operands = true;
+            self.has_comma = false;
         }
         self.tokens.push(Token { kind, range: self.at..self.at + length });
         self.at += length;
@@ -154,11 +156,11 @@ impl<'a> Lexer<'a> {
     /// Adds to the leaf or the detail that came last, or else starts the node's detail.
     fn extend(&mut self, length: usize) {
         match self.tokens.last_mut() {
-            Some(last) if matches!(last.kind, Kind::Leaf | Kind::Detail) => {
+            Some(last) if matches!(last.kind, TokenKind::Leaf | TokenKind::Detail) => {
                 self.at += length;
                 last.range.end = self.at;
             }
-            _ => self.push(Kind::Detail, length),
+            _ => self.push(TokenKind::Detail, length),
         }
     }
 
@@ -172,11 +174,11 @@ impl<'a> Lexer<'a> {
     }
 
     fn head(&mut self) {
-        self.push(Kind::Id, id_length(self.text).unwrap_or(0));
+        self.push(TokenKind::Id, id_length(self.text).unwrap_or(0));
         let end = head_length(self.text).unwrap_or(self.at);
         while let Some(gap) = self.text.get(self.at..end).and_then(|types| types.find(is_word)) {
             self.at += gap;
-            self.push(Kind::Type, span(self.rest(), is_word));
+            self.push(TokenKind::Type, span(self.rest(), is_word));
         }
         self.at = self.text.len() - self.text[end..].trim_start().len();
     }
@@ -188,15 +190,15 @@ impl<'a> Lexer<'a> {
         // A forum took the brackets of `LDW<Mem:…>` for HTML.
         let lost_brackets = rest[..length].ends_with("Mem") && rest[length..].starts_with(':');
         if length > 0 && !rest.starts_with('.') {
-            self.push(Kind::Opcode, if lost_brackets { length - "Mem".len() } else { length });
+            self.push(TokenKind::Opcode, if lost_brackets { length - "Mem".len() } else { length });
         }
         if lost_brackets || self.rest().starts_with([':', '\'', '(']) {
-            self.push_attached(Kind::Detail, 0);
+            self.push_attached(TokenKind::Detail, 0);
         }
     }
 
     /// A token that runs from `length` on to the next gap, or to the end of its `<…>` or its quotes.
-    fn push_attached(&mut self, kind: Kind, mut length: usize) {
+    fn push_attached(&mut self, kind: TokenKind, mut length: usize) {
         while let Some(next) = self.rest()[length..].chars().next().filter(|next| !" ,#".contains(*next)) {
             length += if "<'[(".contains(next) { self.group(length) } else { next.len_utf8() };
             if "<'".contains(next) {
@@ -216,22 +218,22 @@ impl<'a> Lexer<'a> {
 
         if let Some(length) = reference_length(rest) {
             self.push(
-                if expects_operand { Kind::Reference } else { Kind::Unread },
+                if expects_operand { TokenKind::Reference } else { TokenKind::Unread },
                 if expects_operand { length } else { rest.len() },
             );
         } else if let Some(length) = self.annotation_length(word) {
-            self.push(Kind::Annotation, length);
+            self.push(TokenKind::Annotation, length);
         } else if is_location(word) {
-            self.push(Kind::Location, word.len());
+            self.push(TokenKind::Location, word.len());
         } else if rest.starts_with("@[") {
             let length = 1 + self.group(1);
-            self.push(Kind::Location, length);
+            self.push(TokenKind::Location, length);
         } else if expects_operand && is_leaf {
-            self.push_attached(Kind::Leaf, name.len() + 1 + types_length(&rest[name.len() + 1..]));
+            self.push_attached(TokenKind::Leaf, name.len() + 1 + types_length(&rest[name.len() + 1..]));
         } else if expects_operand && word == "<null>" {
-            self.push(Kind::Leaf, word.len());
+            self.push(TokenKind::Leaf, word.len());
         } else if !self.has_operands && FLAGS.iter().any(|(flag, _)| *flag == name) {
-            self.push(Kind::Flag, name.len());
+            self.push(TokenKind::Flag, name.len());
         } else if let Some(length) = self.detail_length(word) {
             self.extend(length);
         } else {
@@ -239,7 +241,7 @@ impl<'a> Lexer<'a> {
             let is_remark = self.has_operands && word != "...";
             let is_flag = !name.is_empty() && rest[name.len()..].starts_with('<');
             self.push(
-                Kind::Unread,
+                TokenKind::Unread,
                 if is_remark {
                     rest.len()
                 } else if is_flag {
@@ -265,20 +267,24 @@ impl<'a> Lexer<'a> {
         }
         // A fork's own `key=value`, or `key= value`.
         let key = name_length(word);
-        let value = rest[key..].strip_prefix('=').filter(|_| key > 0 && !word.starts_with("alignment="))?.trim_start();
-        Some(rest.len() - value.len() + span(value, is_word)).filter(|_| !value.starts_with('='))
+        if key == 0 || word.starts_with("alignment=") {
+            return None;
+        }
+        let value = rest[key..].strip_prefix('=')?.trim_start();
+        if value.starts_with('=') { None } else { Some(rest.len() - value.len() + span(value, is_word)) }
     }
 
     /// Of a word that adds to a leaf or to the node: a group, a register's name or an offset.
     fn detail_length(&mut self, word: &str) -> Option<usize> {
         let last = self.tokens.last()?;
-        let (last_kind, last) = (last.kind, &self.text[last.range.clone()]);
+        let last_kind = last.kind;
+        let last = &self.text[last.range.clone()];
         let is_arrow = word.starts_with("<-") && !word[2..].starts_with(|next: char| next.is_ascii_digit());
         let is_group = match word.as_bytes()[0] {
             // As in `ConstantPool<<4 x i32> splat (i32 1)>`.
             b'<' if word.starts_with("<<") && self.text[..self.at].ends_with("ConstantPool") => true,
             b'<' => !is_arrow && !word.starts_with("<=") && !word.starts_with("<<"),
-            b'[' => word.starts_with("[TF=") || last_kind == Kind::Opcode && last == "addrspacecast",
+            b'[' => word.starts_with("[TF=") || (last_kind == TokenKind::Opcode && last == "addrspacecast"),
             _ => false,
         };
         if is_group {
@@ -291,7 +297,8 @@ impl<'a> Lexer<'a> {
             _ => false,
         };
         let is_wrapped_mark = self.rest() == "#";
-        (word.starts_with("alignment=") || is_wrapped_mark || !self.has_comma && (is_register || is_offset))
-            .then_some(word.len())
+        let is_detail =
+            word.starts_with("alignment=") || is_wrapped_mark || (!self.has_comma && (is_register || is_offset));
+        if is_detail { Some(word.len()) } else { None }
     }
 }

@@ -7,9 +7,9 @@
 use serde::Serialize;
 
 use super::Stop;
-use super::definition::{Definition, Kind, Operand, id_of};
+use super::definition::{Definition, Operand, TokenKind, id_of};
 use super::landmarks::Role;
-use super::replay::{Rewrite, after_last_phase};
+use super::replay::{LoggedRewrite, after_last_phase};
 
 /// The most rewrites in one round.
 const LONGEST_ROUND: usize = 40;
@@ -33,13 +33,14 @@ pub struct Loop {
 
 struct Seen<'a> {
     stop: usize,
-    rewrite: Rewrite<'a>,
+    rewrite: LoggedRewrite<'a>,
     /// Of the old node and the new.
     shapes: [String; 2],
 }
 
 pub(super) fn find(stops: &[Stop]) -> Vec<Loop> {
-    let (mut loops, mut start) = (Vec::new(), 0);
+    let mut loops = Vec::new();
+    let mut start = 0;
     for run in stops.chunk_by(|a, b| a.as_step().is_some() && b.as_step().is_some()) {
         let next = stops.get(start + run.len()).and_then(Stop::as_dag);
         let has_ended = next.is_some_and(|dag| dag.phase.as_deref().is_some_and(|phase| phase != "Initial"));
@@ -65,7 +66,7 @@ fn rewrites(run: &[Stop], start: usize) -> Vec<Seen<'_>> {
 fn shape(text: &str) -> String {
     let definition = Definition::parse(text);
     let mut shape = format!("{} {}", definition.types().join(","), definition.opcode());
-    shape.extend(definition.words(Kind::Flag));
+    shape.extend(definition.words(TokenKind::Flag));
     for operand in definition.operands() {
         shape += &if let Operand::Leaf(leaf) = operand { format!(" {leaf}") } else { " _".to_owned() };
     }
@@ -80,7 +81,7 @@ fn repetition(seen: &[Seen]) -> Option<(usize, usize)> {
         let rounds = (seen.len() - first) / length;
         // One rule may well fire a few times in a row on its own result, and then stop.
         let needed = if length == 1 { 3 * SURE_ROUNDS } else { SURE_ROUNDS };
-        (rounds >= needed && feeds_itself(&seen[first..], length)).then_some((first, length))
+        if rounds >= needed && feeds_itself(&seen[first..], length) { Some((first, length)) } else { None }
     })
 }
 
@@ -99,7 +100,8 @@ fn feeds_itself(seen: &[Seen], length: usize) -> bool {
 /// An excerpt often shows just one round: its last rewrites take a node through other opcodes back to its shape.
 fn round_trip(seen: &[Seen]) -> Option<(usize, usize)> {
     let last = seen.last()?;
-    let (mut current, mut has_left) = (last, false);
+    let mut current = last;
+    let mut has_left = false;
     for (index, earlier) in seen.iter().enumerate().rev().skip(1).take(LONGEST_ROUND) {
         if id_of(&earlier.rewrite.new.text) == id_of(&current.rewrite.old.text) {
             has_left |= opcode(&current.rewrite.old.text) != opcode(&last.rewrite.new.text);
@@ -128,6 +130,7 @@ fn describe(seen: &[Seen], length: usize) -> Loop {
             "This looks like a combine loop: {round}, and the node has its first shape again. The rewrites seem to undo each other."
         )
     };
-    let (first_stop, last_stop) = (seen[0].stop, seen[seen.len() - 1].stop);
+    let first_stop = seen[0].stop;
+    let last_stop = seen[seen.len() - 1].stop;
     Loop { first_stop, last_stop, line: seen[0].rewrite.old.number, rounds, rewrites, message }
 }

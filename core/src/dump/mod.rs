@@ -56,17 +56,17 @@ pub use report::{DagReport, NodeReport, Report, TraceReport};
 pub use text::{TextLine, TextWord};
 
 use crate::support::error::Result;
-use crate::view::layout::Placement;
+use crate::view::layout::Arrangement;
 use landmarks::{Label, Role};
 
 /// A text that has been read. Its DAGs and steps are the stops of a timeline, which count from 0.
 pub struct Dump {
     stops: Vec<Stop>,
-    blocks: Vec<blocks::Block>,
+    blocks: Vec<blocks::BlockStops>,
     loops: Vec<Loop>,
     unread: Vec<Unread>,
     /// The stop that was drawn last, so that the next one can keep its boxes where they are.
-    placed: Option<(usize, Placement)>,
+    placed: Option<(usize, Arrangement)>,
 }
 
 /// Text that was left out, wholly or in part.
@@ -84,12 +84,12 @@ pub struct Unread {
 }
 
 enum Stop {
-    Dag(Box<Dag>),
-    Step(Step),
+    Dag(Box<PrintedDag>),
+    Step(LogStep),
 }
 
 #[derive(Default)]
-struct Dag {
+struct PrintedDag {
     line: u32,
     title: String,
     /// The heading's first words, such as `Optimized lowered`.
@@ -103,7 +103,7 @@ struct Dag {
 }
 
 /// A line such as `Combining:`, and the lines that tell what came of it.
-struct Step {
+struct LogStep {
     role: Role,
     lines: Vec<Line>,
 }
@@ -126,34 +126,34 @@ impl Dump {
     }
 
     /// Each DAG, with its stop.
-    fn dags(&self) -> impl Iterator<Item = (usize, &Dag)> {
+    fn dags(&self) -> impl Iterator<Item = (usize, &PrintedDag)> {
         self.stops.iter().enumerate().filter_map(|(index, stop)| Some((index, stop.as_dag()?)))
     }
 }
 
 impl Stop {
-    fn as_dag(&self) -> Option<&Dag> {
+    fn as_dag(&self) -> Option<&PrintedDag> {
         if let Stop::Dag(dag) = self { Some(dag) } else { None }
     }
 
-    fn as_step(&self) -> Option<&Step> {
+    fn as_step(&self) -> Option<&LogStep> {
         if let Stop::Step(step) = self { Some(step) } else { None }
     }
 }
 
-impl Dag {
-    fn new(line: u32, title: &str) -> Dag {
-        Dag { line, title: title.to_owned(), ..Dag::default() }
+impl PrintedDag {
+    fn new(line: u32, title: &str) -> PrintedDag {
+        PrintedDag { line, title: title.to_owned(), ..PrintedDag::default() }
     }
 
     /// As in `Initial selection DAG: %bb.0 'main:entry'`.
-    fn under_heading(line: u32, heading: &str) -> Dag {
+    fn under_heading(line: u32, heading: &str) -> PrintedDag {
         let (phase, place) = heading.split_once("selection DAG:").unwrap_or((heading, ""));
         let (number, names) = place.split_once('\'').unwrap_or((place, ""));
         let names = names.rsplit_once('\'').map_or(names, |(names, _)| names);
         let (function, block) = names.rsplit_once(':').unwrap_or((names, ""));
         let if_any = |text: &str| Some(text.trim().to_owned()).filter(|text| !text.is_empty());
         let block = if_any(&format!("{} {block}", number.trim()));
-        Dag { phase: if_any(phase), function: if_any(function), block, ..Dag::new(line, heading) }
+        PrintedDag { phase: if_any(phase), function: if_any(function), block, ..PrintedDag::new(line, heading) }
     }
 }

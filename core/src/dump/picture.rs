@@ -1,14 +1,14 @@
 //! Describes a dump's graph as a picture, in the same short words as our own DAGs.
 
-use super::definition::{Kind, Leaf};
-use super::graph::{Graph, Input, Node};
+use super::definition::{Leaf, TokenKind};
+use super::graph::{DumpGraph, Input, Node};
 use super::opcodes;
 use crate::view::picture::{self, Category, EdgeKind, Operand, Picture, ResultPort, Source};
 
 /// A leaf that is written in place has no id to be known by.
 const NO_KEY: u32 = u32::MAX;
 
-impl Graph<'_> {
+impl DumpGraph<'_> {
     pub fn picture(&self) -> Picture {
         Picture { nodes: self.nodes.iter().map(|node| self.describe(node)).collect() }
     }
@@ -47,7 +47,8 @@ impl Graph<'_> {
 
     fn category(&self, node: &Node) -> Category {
         let Some(definition) = &node.definition else { return Category::Missing };
-        let (opcode, detail) = (definition.opcode(), definition.detail());
+        let opcode = definition.opcode();
+        let detail = definition.detail();
         match opcode {
             "EntryToken" | "TokenFactor" | "CopyFromReg" | "CopyToReg" | "callseq_start" | "callseq_end" => {
                 Category::Plumbing
@@ -78,8 +79,8 @@ fn detail(node: &Node) -> String {
             inside.unwrap_or(operand).replace("dereferenceable ", "")
         }
     };
-    let cut = definition.is_cut_short().then_some("(cut short)");
-    let words = definition.words(Kind::Flag).chain([detail.as_str()]).chain(cut);
+    let cut = if definition.is_cut_short() { "(cut short)" } else { "" };
+    let words = definition.words(TokenKind::Flag).chain([detail.as_str(), cut]);
     words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
 }
 

@@ -28,7 +28,8 @@ impl Reader {
             ));
         }
         let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
-        let (joiner, is_quoted_printable) = (Joiner::new(terminal_width(&text)), text.contains(" =3D "));
+        let joiner = Joiner::new(terminal_width(&text));
+        let is_quoted_printable = text.contains(" =3D ");
         Ok(Reader { text, offset: 0, line: 0, is_quoted_printable, joiner, sorter: Sorter::default() })
     }
 
@@ -49,7 +50,9 @@ impl Reader {
                 let whole = std::mem::take(&mut soft_lines) + line;
                 self.joiner.push(self.line, &whole.replace("=20", " ").replace("=09", " ").replace("=3D", "="));
             }
-            self.joiner.finished.drain(..).for_each(|statement| self.sorter.take(statement));
+            for statement in self.joiner.finished.drain(..) {
+                self.sorter.take(statement);
+            }
         }
         if self.offset == self.text.len() { 1.0 } else { self.offset as f64 / self.text.len() as f64 }
     }
@@ -58,7 +61,9 @@ impl Reader {
     pub fn finish(mut self) -> Result<Dump> {
         self.advance(usize::MAX);
         self.joiner.finish();
-        self.joiner.finished.drain(..).for_each(|statement| self.sorter.take(statement));
+        for statement in self.joiner.finished.drain(..) {
+            self.sorter.take(statement);
+        }
         let (stops, unread) = self.sorter.finish();
         if stops.is_empty() {
             return Err(nothing_found(&self.text));

@@ -8,30 +8,31 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Definition, Operand, id_of};
-use super::graph::{Graph, Input, Node};
+use super::graph::{DumpGraph, Input, Node};
 use super::landmarks::Role;
-use super::{Dag, Line, Step, Stop};
+use super::{Line, LogStep, PrintedDag, Stop};
 
 /// One node taking the place of another.
 #[derive(Clone, Copy)]
-pub struct Rewrite<'a> {
+pub struct LoggedRewrite<'a> {
     pub old: &'a Line,
     pub new: &'a Line,
 }
 
-impl Step {
+impl LogStep {
     pub fn nodes(&self) -> impl Iterator<Item = &Line> {
         self.lines.iter().filter(|line| line.label.role != Role::Remark)
     }
 
-    pub fn rewrites(&self) -> impl Iterator<Item = Rewrite<'_>> {
-        let (subject, mut replaced) = (&self.lines[0], None);
+    pub fn rewrites(&self) -> impl Iterator<Item = LoggedRewrite<'_>> {
+        let subject = &self.lines[0];
+        let mut replaced = None;
         self.lines.iter().enumerate().filter_map(move |(index, new)| match new.label.role {
             // In an excerpt, the line that says what was being combined may be missing.
             Role::Into | Role::Morphed if index > 0 && subject.label.role != Role::Replacing => {
-                Some(Rewrite { old: subject, new })
+                Some(LoggedRewrite { old: subject, new })
             }
-            Role::With => replaced.take().map(|old| Rewrite { old, new }),
+            Role::With => replaced.take().map(|old| LoggedRewrite { old, new }),
             Role::Replacing => {
                 replaced = Some(new);
                 None
@@ -41,11 +42,13 @@ impl Step {
     }
 }
 
-impl Rewrite<'_> {
+impl LoggedRewrite<'_> {
     /// Which result of the new node stands for this one of the old, if the log tells.
     fn result(&self, result: usize) -> Option<usize> {
-        let (old, new) = (Definition::parse(&self.old.text), Definition::parse(&self.new.text));
-        let (old_types, new_types) = (old.types(), new.types());
+        let old = Definition::parse(&self.old.text);
+        let new = Definition::parse(&self.new.text);
+        let old_types = old.types();
+        let new_types = new.types();
         if old_types == new_types && (self.new.label.role != Role::With || old.opcode() == new.opcode()) {
             return Some(result);
         }
@@ -56,7 +59,7 @@ impl Rewrite<'_> {
 /// How many of these stops lie before the end of a phase. The combiner visits the entry last, and the type
 /// legalizer the handle that holds the root.
 pub fn after_last_phase(stops: &[Stop]) -> usize {
-    let is_last = |step: &Step| match step.role {
+    let is_last = |step: &LogStep| match step.role {
         Role::Combining => step.lines[0].text.contains("= EntryToken"),
         Role::Legalizing => step.lines[0].text.contains("= handlenode"),
         _ => false,
@@ -65,9 +68,10 @@ pub fn after_last_phase(stops: &[Stop]) -> usize {
 }
 
 /// The first node of `end` that is not what the steps from `start` make of it.
-pub fn first_unexplained<'a>(start: &'a Dag, steps: &[&'a Step], end: &'a Dag) -> Option<&'a str> {
-    let (replayed, printed) = (replay(Some(start), steps).graph, Graph::of(end));
-    let operands = |graph: &Graph<'a>, node: &Node<'a>| -> Vec<Operand<'a>> {
+pub fn first_unexplained<'a>(start: &'a PrintedDag, steps: &[&'a LogStep], end: &'a PrintedDag) -> Option<&'a str> {
+    let replayed = replay(Some(start), steps).graph;
+    let printed = DumpGraph::of(end);
+    let operands = |graph: &DumpGraph<'a>, node: &Node<'a>| -> Vec<Operand<'a>> {
         let operand = |input: &Input<'a>| match (graph.leaf(input), input) {
             (None, &Input::Edge { node, result }) => Some(Operand::Result { id: graph.nodes[node].id, result }),
             (leaf, _) => leaf.map(Operand::Leaf),
@@ -82,8 +86,8 @@ pub fn first_unexplained<'a>(start: &'a Dag, steps: &[&'a Step], end: &'a Dag) -
 }
 
 /// The nodes that keep the others alive.
-fn roots_of(dag: &Dag) -> Vec<&str> {
-    let graph = Graph::of(dag);
+fn roots_of(dag: &PrintedDag) -> Vec<&str> {
+    let graph = DumpGraph::of(dag);
     let is_sink = |node: &&Node| node.uses.is_empty() && node.as_leaf().is_none();
     // A whole dump ends with the root, and the combiner deletes the other unused nodes without a word.
     let last = graph.nodes.last().filter(|node| dag.stated_count.is_some() && node.types.contains(&"ch"));
@@ -95,67 +99,68 @@ fn roots_of(dag: &Dag) -> Vec<&str> {
 
 /// The graph after the last of some steps.
 pub struct Replayed<'a> {
-    pub graph: Graph<'a>,
+    pub graph: DumpGraph<'a>,
     /// The nodes that the step left without a user. They are drawn one last time.
     pub gone: Vec<&'a str>,
 }
 
 /// A result of a node.
-type Value<'a> = (&'a str, usize);
+type NodeResultId<'a> = (&'a str, usize);
 
 /// Time counts the steps' lines. The DAG's own are all at 0.
 #[derive(Default)]
-struct History<'a> {
+struct NodeLog<'a> {
     /// The line on which each id was first printed, which keeps the nodes in one order from step to step.
-    debuts: FxHashMap<&'a str, u32>,
+    first_lines: FxHashMap<&'a str, u32>,
     latest: FxHashMap<&'a str, (usize, &'a Line)>,
     /// A list for each id, since LLVM reuses addresses.
-    rewrites: FxHashMap<&'a str, Vec<(usize, Rewrite<'a>)>>,
+    rewrites: FxHashMap<&'a str, Vec<(usize, LoggedRewrite<'a>)>>,
     /// Where a value that was rewritten at some time ended up.
-    ends: FxHashMap<(Value<'a>, usize), Value<'a>>,
+    ends: FxHashMap<(NodeResultId<'a>, usize), NodeResultId<'a>>,
 }
 
-pub fn replay<'a>(start: Option<&'a Dag>, steps: &[&'a Step]) -> Replayed<'a> {
-    let mut history = History::default();
-    let first_lines = start.into_iter().flat_map(|dag| &dag.nodes);
-    history.latest.extend(first_lines.map(|line| (id_of(&line.text), (0, line))));
-    history.debuts.extend(history.latest.iter().map(|(id, (_, line))| (*id, line.number)));
+pub fn replay<'a>(start: Option<&'a PrintedDag>, steps: &[&'a LogStep]) -> Replayed<'a> {
+    let mut log = NodeLog::default();
+    let dag_lines = start.into_iter().flat_map(|dag| &dag.nodes);
+    log.latest.extend(dag_lines.map(|line| (id_of(&line.text), (0, line))));
+    log.first_lines.extend(log.latest.iter().map(|(id, (_, line))| (*id, line.number)));
     let mut time = 0;
     for step in steps {
         let mut rewrites = step.rewrites().peekable();
         for line in step.nodes() {
             time += 1;
-            history.debuts.entry(id_of(&line.text)).or_insert(line.number);
-            history.latest.insert(id_of(&line.text), (time, line));
+            log.first_lines.entry(id_of(&line.text)).or_insert(line.number);
+            log.latest.insert(id_of(&line.text), (time, line));
             let rewrite = rewrites.next_if(|rewrite| std::ptr::eq(rewrite.new, line));
             if let Some(rewrite) = rewrite.filter(|rewrite| id_of(&rewrite.old.text) != id_of(&line.text)) {
-                history.rewrites.entry(id_of(&rewrite.old.text)).or_default().push((time, rewrite));
+                log.rewrites.entry(id_of(&rewrite.old.text)).or_default().push((time, rewrite));
             }
         }
     }
 
     let step = steps.last().expect("there is a step to show");
     let replaced: Vec<&str> = step.rewrites().map(|rewrite| id_of(&rewrite.old.text)).collect();
-    let is_replaced = |id: &&str| replaced.contains(id) && history.rewrites.contains_key(id);
+    let is_replaced = |id: &&str| replaced.contains(id) && log.rewrites.contains_key(id);
     let (replaced, mut roots): (Vec<&str>, Vec<&str>) =
         step.nodes().map(|line| id_of(&line.text)).partition(is_replaced);
-    roots.extend(start.into_iter().flat_map(roots_of).map(|id| history.follow((id, 0), 0).0));
+    roots.extend(start.into_iter().flat_map(roots_of).map(|id| log.follow((id, 0), 0).0));
 
-    let (mut seen, mut lines) = (FxHashSet::default(), Vec::new());
-    history.collect(roots, &mut seen, &mut lines);
+    let mut seen = FxHashSet::default();
+    let mut lines = Vec::new();
+    log.collect(roots, &mut seen, &mut lines);
     let living = lines.len();
-    history.collect(replaced.clone(), &mut seen, &mut lines);
+    log.collect(replaced.clone(), &mut seen, &mut lines);
     // Without a DAG, an operand of the old node may well have users that the log has not shown.
     let dead = lines[living..].iter().map(|(line, _)| id_of(&line.text));
     let gone = dead.filter(|id| start.is_some() || replaced.contains(id)).collect();
-    lines.sort_by_key(|(line, _)| history.debuts[id_of(&line.text)]);
+    lines.sort_by_key(|(line, _)| log.first_lines[id_of(&line.text)]);
     let is_selected = steps.iter().any(|step| step.role == Role::Selecting);
-    Replayed { graph: Graph::new(lines, is_selected), gone }
+    Replayed { graph: DumpGraph::new(lines, is_selected), gone }
 }
 
-impl<'a> History<'a> {
+impl<'a> NodeLog<'a> {
     /// What has become of a value that a line used at `time`.
-    fn follow(&mut self, mut value: Value<'a>, mut time: usize) -> Value<'a> {
+    fn follow(&mut self, mut value: NodeResultId<'a>, mut time: usize) -> NodeResultId<'a> {
         let mut passed = Vec::new();
         while let Some(rewrites) = self.rewrites.get(value.0)
             && let Some(&(then, rewrite)) = rewrites.get(rewrites.partition_point(|(then, _)| *then <= time))
@@ -166,7 +171,8 @@ impl<'a> History<'a> {
                 break;
             }
             passed.push((value, then));
-            (value, time) = ((id_of(&rewrite.new.text), result), then);
+            value = (id_of(&rewrite.new.text), result);
+            time = then;
         }
         self.ends.extend(passed.into_iter().map(|key| (key, value)));
         value
@@ -180,7 +186,11 @@ impl<'a> History<'a> {
         lines: &mut Vec<(&'a Line, Vec<Operand<'a>>)>,
     ) {
         while let Some(id) = open.pop() {
-            let Some(&(time, line)) = self.latest.get(id).filter(|_| seen.insert(id)) else { continue };
+            let Some(&(time, line)) = self.latest.get(id) else { continue };
+            let is_new = seen.insert(id);
+            if !is_new {
+                continue;
+            }
             let mut operands: Vec<Operand> = Definition::parse(&line.text).operands().collect();
             for operand in &mut operands {
                 let Operand::Result { id: used, result } = *operand else { continue };

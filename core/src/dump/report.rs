@@ -5,11 +5,11 @@ use std::fmt::{self, Display};
 use serde::Serialize;
 
 use super::compare::{DagComparison, compare};
-use super::definition::{Definition, Kind};
+use super::definition::{Definition, TokenKind};
 use super::frame::is_drawable;
-use super::graph::Graph;
+use super::graph::DumpGraph;
 use super::landmarks::Role;
-use super::{Dag, Dump, Line, Loop, Step, Unread, cannot_select};
+use super::{Dump, Line, LogStep, Loop, PrintedDag, Unread, cannot_select};
 use crate::support::error::{Error, Result};
 use crate::view::figure::MOST_DRAWN_NODES;
 use crate::view::{layout, svg};
@@ -67,7 +67,7 @@ pub struct TraceReport {
 
 impl Dump {
     pub fn report(&self) -> Report {
-        let step = |step: &Step| TraceReport {
+        let step = |step: &LogStep| TraceReport {
             line: step.lines[0].number,
             summary: step.summary(),
             replaced: step
@@ -86,18 +86,18 @@ impl Dump {
 
     /// One DAG, counting from 1.
     pub fn dag_report(&self, number: usize) -> Result<DagReport> {
-        self.dag(number).map(Dag::report)
+        self.dag(number).map(PrintedDag::report)
     }
 
     /// Compares two DAGs, which count from 1.
     pub fn compare(&self, first: usize, second: usize) -> Result<DagComparison> {
-        Ok(compare(&Graph::of(self.dag(first)?), &Graph::of(self.dag(second)?)))
+        Ok(compare(&DumpGraph::of(self.dag(first)?), &DumpGraph::of(self.dag(second)?)))
     }
 
     /// Draws a DAG, counting from 1.
     pub fn svg(&self, number: usize) -> Result<String> {
         let dag = self.dag(number)?;
-        let graph = Graph::of(dag);
+        let graph = DumpGraph::of(dag);
         if !is_drawable(&graph) {
             let limit = format!("{MOST_DRAWN_NODES} nodes and {} operands", 4 * MOST_DRAWN_NODES);
             return Err(Error::new(format!("DAG {number} is too large to draw: the limit is {limit}")));
@@ -110,21 +110,21 @@ impl Dump {
         Ok(svg::svg(&layout::layout(&picture)))
     }
 
-    fn dag(&self, number: usize) -> Result<&Dag> {
+    fn dag(&self, number: usize) -> Result<&PrintedDag> {
         let found = number.checked_sub(1).and_then(|index| self.dags().nth(index)).map(|(_, dag)| dag);
         found.ok_or_else(|| Error::new(format!("there is no DAG {number}: the text has {}", self.dags().count())))
     }
 }
 
-impl Dag {
+impl PrintedDag {
     fn report(&self) -> DagReport {
-        let graph = Graph::of(self);
+        let graph = DumpGraph::of(self);
         let node = |line: u32, definition: &Definition| NodeReport {
             id: definition.id().to_owned(),
             line,
-            types: definition.words(Kind::Type).map(str::to_owned).collect(),
+            types: definition.words(TokenKind::Type).map(str::to_owned).collect(),
             opcode: definition.opcode().to_owned(),
-            flags: definition.words(Kind::Flag).map(str::to_owned).collect(),
+            flags: definition.words(TokenKind::Flag).map(str::to_owned).collect(),
             detail: definition.detail(),
             operands: definition
                 .operand_tokens()
@@ -145,7 +145,7 @@ impl Dag {
     }
 }
 
-impl Step {
+impl LogStep {
     pub(super) fn causes(&self) -> Vec<String> {
         if self.role == Role::CannotSelect { cannot_select::of_intrinsic() } else { Vec::new() }
     }
@@ -184,20 +184,31 @@ impl Display for Report {
             }
             write!(f, "DAG {number}, line {}: {dag}", dag.line)?;
         }
-        steps.try_for_each(|step| write!(f, "{step}"))?;
-        self.loops.iter().try_for_each(|found| writeln!(f, "line {}: {}", found.line, found.message))?;
-        self.unread.iter().try_for_each(|unread| writeln!(f, "{unread}"))
+        for step in steps {
+            write!(f, "{step}")?;
+        }
+        for found in &self.loops {
+            writeln!(f, "line {}: {}", found.line, found.message)?;
+        }
+        for unread in &self.unread {
+            writeln!(f, "{unread}")?;
+        }
+        Ok(())
     }
 }
 
 impl Display for DagReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "{}", self.title)?;
-        self.nodes.iter().try_for_each(|node| writeln!(f, "  {}", node.text))?;
+        for node in &self.nodes {
+            writeln!(f, "  {}", node.text)?;
+        }
         if !self.missing.is_empty() {
             writeln!(f, "  used but never defined: {}", self.missing.join(", "))?;
         }
-        self.causes.iter().try_for_each(|cause| writeln!(f, "  a usual cause: {cause}"))?;
+        for cause in &self.causes {
+            writeln!(f, "  a usual cause: {cause}")?;
+        }
         writeln!(f)
     }
 }
@@ -205,7 +216,10 @@ impl Display for DagReport {
 impl Display for TraceReport {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "line {}: {}", self.line, self.summary)?;
-        self.causes.iter().try_for_each(|cause| writeln!(f, "  a usual cause: {cause}"))
+        for cause in &self.causes {
+            writeln!(f, "  a usual cause: {cause}")?;
+        }
+        Ok(())
     }
 }
 

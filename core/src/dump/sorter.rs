@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::definition::{Definition, id_of};
 use super::landmarks::{Label, Landmark, MACHINE_CODE, Role, remark};
 use super::statements::Statement;
-use super::{Dag, Line, Step, Stop, Unread};
+use super::{Line, LogStep, PrintedDag, Stop, Unread};
 
 /// With a plain `-debug`, other passes print thousands of lines in a row. After this many, the rest are one entry.
 const MOST_UNREAD_IN_A_ROW: usize = 20;
@@ -18,7 +18,7 @@ pub struct Sorter {
     unread: Vec<Unread>,
     unread_in_a_row: usize,
     /// The DAG that is being read, and where each of its ids is defined.
-    dag: Option<Dag>,
+    dag: Option<PrintedDag>,
     defined: FxHashMap<String, usize>,
     has_entry: bool,
     /// A label that waits for its node.
@@ -48,7 +48,7 @@ impl Sorter {
         match statement.landmark {
             _ if self.is_in_machine_code => self.loose(statement),
             Some(Landmark::Definition) => self.definition(statement),
-            Some(Landmark::Heading) => self.start_dag(Dag::under_heading(statement.line, &statement.text)),
+            Some(Landmark::Heading) => self.start_dag(PrintedDag::under_heading(statement.line, &statement.text)),
             Some(Landmark::Count) => self.count(statement),
             Some(Landmark::Function) => self.function(&statement),
             Some(Landmark::Label(label)) => self.label(label, statement),
@@ -71,7 +71,7 @@ impl Sorter {
         }
     }
 
-    fn start_dag(&mut self, dag: Dag) {
+    fn start_dag(&mut self, dag: PrintedDag) {
         self.end_dag();
         self.dag = Some(dag);
         self.is_in_step = false;
@@ -95,7 +95,7 @@ impl Sorter {
         let count = statement.text.split(' ').nth(2).and_then(|number| number.parse().ok());
         match &mut self.dag {
             Some(dag) if dag.nodes.is_empty() && dag.stated_count.is_none() => dag.stated_count = count,
-            _ => self.start_dag(Dag { stated_count: count, ..Dag::new(statement.line, "SelectionDAG") }),
+            _ => self.start_dag(PrintedDag { stated_count: count, ..PrintedDag::new(statement.line, "SelectionDAG") }),
         }
         if !statement.text.ends_with("nodes:") {
             self.skip(&statement, "text follows the count");
@@ -126,7 +126,7 @@ impl Sorter {
             // LLVM names an intrinsic that it cannot select, and prints no node.
             Some((label, statement)) if label.role == Role::CannotSelect && statement.text.contains("intrinsic") => {
                 let line = Line { number: statement.line, label: Label::REMARK, text: statement.text };
-                self.stops.push(Stop::Step(Step { role: label.role, lines: vec![line] }));
+                self.stops.push(Stop::Step(LogStep { role: label.role, lines: vec![line] }));
                 self.is_in_step = false;
             }
             Some((_, statement)) => self.skip(&statement, "no node with an id follows"),
@@ -153,7 +153,7 @@ impl Sorter {
             }
             Some(Role::CannotSelect) => {
                 let title = format!("Cannot select: {}", id_of(&line.text));
-                self.start_dag(Dag { cannot_select: true, ..Dag::new(line.number, &title) });
+                self.start_dag(PrintedDag { cannot_select: true, ..PrintedDag::new(line.number, &title) });
                 self.node(line, is_entry);
             }
             Some(_) => self.trace_line(line),
@@ -166,8 +166,9 @@ impl Sorter {
         let id = id_of(&line.text);
         // An old error prints the whole tree under its node, with the entry at the end of every chain.
         let is_old_tree = self.dag.as_ref().is_some_and(|dag| dag.cannot_select) && id.starts_with("0x");
-        if self.dag.is_none() || is_entry && self.has_entry && !(is_old_tree && self.defined.contains_key(id)) {
-            self.start_dag(Dag::new(line.number, "SelectionDAG"));
+        let is_second_entry = is_entry && self.has_entry && !(is_old_tree && self.defined.contains_key(id));
+        if self.dag.is_none() || is_second_entry {
+            self.start_dag(PrintedDag::new(line.number, "SelectionDAG"));
         }
         self.has_entry |= is_entry;
         let nodes = &mut self.dag.as_mut().expect("one was just started").nodes;
@@ -186,7 +187,7 @@ impl Sorter {
         }
     }
 
-    fn open_step(&mut self) -> Option<&mut Step> {
+    fn open_step(&mut self) -> Option<&mut LogStep> {
         match self.stops.last_mut() {
             Some(Stop::Step(step)) if self.is_in_step => Some(step),
             _ => None,
@@ -196,7 +197,7 @@ impl Sorter {
     fn trace_line(&mut self, line: Line) {
         self.unread_in_a_row = 0;
         let role = line.label.role;
-        let joins = |step: &Step| match role {
+        let joins = |step: &LogStep| match role {
             Role::Combining | Role::Legalizing | Role::Selecting => false,
             // Where the log does not say what is being visited, each replacement is a step.
             Role::Replacing => matches!(step.role, Role::Combining | Role::Legalizing | Role::Selecting),
@@ -204,7 +205,7 @@ impl Sorter {
         };
         match self.open_step() {
             Some(step) if joins(step) => step.lines.push(line),
-            _ => self.stops.push(Stop::Step(Step { role, lines: vec![line] })),
+            _ => self.stops.push(Stop::Step(LogStep { role, lines: vec![line] })),
         }
         self.is_in_step = role != Role::Into;
     }

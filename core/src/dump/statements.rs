@@ -5,7 +5,7 @@
 //! sense together, which is how a wrapped line is told from someone's prose.
 
 use super::damage::{escaped_lines, plain, without_margin};
-use super::definition::{Definition, Kind};
+use super::definition::{Definition, TokenKind};
 use super::landmarks::{Label, Landmark, landmarks, remark};
 use super::lexer::{head_length, id_length, types_length};
 
@@ -60,7 +60,11 @@ impl Joiner {
         self.is_full = Some(line.len()) == self.terminal_width && !line.ends_with(' ');
         let text = plain(line);
         match escaped_lines(&text) {
-            Some(lines) => lines.iter().for_each(|line| self.mend_head(number, line)),
+            Some(lines) => {
+                for line in &lines {
+                    self.mend_head(number, line);
+                }
+            }
             None => self.mend_head(number, &text),
         }
     }
@@ -97,7 +101,8 @@ impl Joiner {
         let lead = &line[..first];
         let rest = without_margin(lead, &self.margin);
         // In a paragraph that was filled, a line can start with the end of the statement before.
-        let is_continuation = rest.contains(char::is_alphanumeric) && self.continue_with(rest, Seams::default());
+        let is_continuation =
+            if rest.contains(char::is_alphanumeric) { self.continue_with(rest, Seams::default()) } else { false };
         self.margin = lead[..lead.len() - if is_continuation { rest.len() } else { 0 }].trim().to_owned();
         if kind == Landmark::Heading {
             self.is_bare = self.margin.is_empty();
@@ -119,9 +124,13 @@ impl Joiner {
         let rest = without_margin(line, &self.margin);
         let may_start_mid_word = self.follows_full_line && !line.starts_with(' ');
         let seams = Seams { follows_blank: self.follows_blank, may_start_mid_word, may_end_mid_word: self.is_full };
-        if rest.is_empty() || line.chars().all(|character| " >`".contains(character)) && !may_start_mid_word {
+        let is_only_quoting = line.chars().all(|character| " >`".contains(character)) && !may_start_mid_word;
+        if rest.is_empty() || is_only_quoting {
             self.follows_blank = true;
-        } else if remark(rest).is_none() && self.continue_with(rest, seams) {
+            return;
+        }
+        let is_continuation = if remark(rest).is_none() { self.continue_with(rest, seams) } else { false };
+        if is_continuation {
             self.follows_blank = false;
         } else {
             self.close();
@@ -149,17 +158,21 @@ impl Joiner {
                 let quotes = open.text.matches('\'').count();
                 let starts_name = ["%bb.", "BB#", "'"].iter().any(|start| more.starts_with(start));
                 let ends_name = quotes == 1 && more.ends_with('\'');
-                (quotes == 0 && starts_name || ends_name).then_some(if ends_name && seams.may_start_mid_word {
-                    ""
+                if ends_name && seams.may_start_mid_word {
+                    Some("")
+                } else if ends_name || (quotes == 0 && starts_name) {
+                    Some(" ")
                 } else {
-                    " "
-                })
+                    None
+                }
             }
-            Some(Landmark::Function) => open.text.ends_with(':').then_some(" "),
-            Some(Landmark::MultipleUse) => (more == "use>" || more == "<multiple use>").then_some(" "),
+            Some(Landmark::Function) if open.text.ends_with(':') => Some(" "),
+            Some(Landmark::MultipleUse) if more == "use>" || more == "<multiple use>" => Some(" "),
             _ => None,
         };
-        gap.inspect(|gap| open.text.extend([gap, more.as_str()])).is_some()
+        let Some(gap) = gap else { return false };
+        open.text.extend([gap, more.as_str()]);
+        true
     }
 }
 
@@ -187,7 +200,7 @@ fn gap_before(text: &str, more: &str, seams: Seams) -> Option<&'static str> {
         // assembly has blank lines of its own.
         let runs_away = joined.is_unclosed && seams.follows_blank && !text.contains('\'');
         let is_broken_off = |word: &str| seams.may_end_mid_word && !word.contains(' ') && joined.text.ends_with(word);
-        !runs_away && joined.words(Kind::Unread).all(is_broken_off)
+        !runs_away && joined.words(TokenKind::Unread).all(is_broken_off)
     };
     let is_digit = |character: char| character.is_ascii_digit();
     let splits_number =
@@ -208,7 +221,7 @@ fn unfinished_head(line: &str) -> Option<usize> {
     let (before, types) = line.rsplit_once(':')?;
     let start = before.trim_end_matches(|character: char| character.is_ascii_alphanumeric()).len();
     let are_types = types.is_empty() || types.strip_prefix(' ').is_some_and(|types| types_length(types) == types.len());
-    (are_types && id_length(&before[start..]).is_some()).then_some(start)
+    if are_types && id_length(&before[start..]).is_some() { Some(start) } else { None }
 }
 
 fn is_of_label(character: char) -> bool {

@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::Line;
-use super::definition::{Definition, Kind, Operand};
+use super::definition::{Definition, Operand, TokenKind};
 use super::glossary::{self, Meaning};
-use super::graph::{Graph, Input};
+use super::graph::{DumpGraph, Input};
 use super::landmarks::Role;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -48,7 +48,7 @@ impl Writer {
     }
 
     /// A line of a step, with its label.
-    pub fn trace_line(&mut self, graph: &Graph, line: &Line) -> TextLine {
+    pub fn trace_line(&mut self, graph: &DumpGraph, line: &Line) -> TextLine {
         if line.label.role == Role::Remark {
             return TextLine { number: line.number, key: None, words: vec![punctuation(&line.text)] };
         }
@@ -61,28 +61,35 @@ impl Writer {
     }
 
     /// `inputs`, if there are any, are the operands as they are now, which the line may be too old to show.
-    pub fn definition(&mut self, graph: &Graph, number: u32, definition: &Definition, inputs: &[Input]) -> TextLine {
+    pub fn definition(
+        &mut self,
+        graph: &DumpGraph,
+        number: u32,
+        definition: &Definition,
+        inputs: &[Input],
+    ) -> TextLine {
         let mut inputs = inputs.iter();
         let key_of = |id: &str| graph.find(id).map(|node| node.key);
-        let (mut words, mut end) = (Vec::new(), 0);
+        let mut words = Vec::new();
+        let mut end = 0;
         for token in &definition.tokens {
             words.push(punctuation(&definition.text[end..token.range.start]));
             let text = &definition.text[token.range.clone()];
             end = token.range.end;
             let (meaning, node) = match token.kind {
-                Kind::Id => (glossary::id(text), key_of(text)),
-                Kind::Type => (glossary::ty(text), None),
-                Kind::Opcode => (glossary::opcode(text, graph.is_selected), None),
-                Kind::Flag => (glossary::flag(text), None),
-                Kind::Annotation => (glossary::annotation(text), None),
-                Kind::Location => (glossary::location(), None),
-                Kind::Unread => (glossary::unread(), None),
-                Kind::Reference | Kind::Leaf => {
+                TokenKind::Id => (glossary::id(text), key_of(text)),
+                TokenKind::Type => (glossary::ty(text), None),
+                TokenKind::Opcode => (glossary::opcode(text, graph.is_selected), None),
+                TokenKind::Flag => (glossary::flag(text), None),
+                TokenKind::Annotation => (glossary::annotation(text), None),
+                TokenKind::Location => (glossary::location(), None),
+                TokenKind::Unread => (glossary::unread(), None),
+                TokenKind::Reference | TokenKind::Leaf => {
                     let operand = Operand::parse(token.kind, text);
                     words.push(self.operand(graph, definition.opcode(), text, operand, inputs.next()));
                     continue;
                 }
-                Kind::Detail => {
+                TokenKind::Detail => {
                     self.detail(text, definition.opcode(), &mut words);
                     continue;
                 }
@@ -94,7 +101,14 @@ impl Writer {
         TextLine { number, key: key_of(definition.id()), words }
     }
 
-    fn operand(&mut self, graph: &Graph, user: &str, text: &str, written: Operand, input: Option<&Input>) -> TextWord {
+    fn operand(
+        &mut self,
+        graph: &DumpGraph,
+        user: &str,
+        text: &str,
+        written: Operand,
+        input: Option<&Input>,
+    ) -> TextWord {
         let source = match input {
             Some(&Input::Edge { node, result }) => Some((&graph.nodes[node], result)),
             _ => None,

@@ -53,13 +53,17 @@ impl Marks {
         let mut marks = Marks { subject: step.subject.map(|id| id.0), ..Marks::default() };
         for edit in graph_edits(step) {
             match edit {
-                Edit::Create(id, _) if after.contains(*id) => marks.new.insert(id.0),
-                Edit::Morph(id, node) if before.get(*id).is_some_and(|old| !old.is_same_as(node)) => {
-                    marks.new.insert(id.0)
+                Edit::Create(id, _) if after.contains(*id) => {
+                    marks.new.insert(id.0);
                 }
-                Edit::Delete(id) => marks.gone.insert(id.0),
-                _ => false,
-            };
+                Edit::Morph(id, node) if before.get(*id).is_some_and(|old| !old.is_same_as(node)) => {
+                    marks.new.insert(id.0);
+                }
+                Edit::Delete(id) => {
+                    marks.gone.insert(id.0);
+                }
+                _ => {}
+            }
         }
         let facts = step.evidence.iter().flat_map(|evidence| &evidence.facts);
         let named = facts.flat_map(|fact| match fact {

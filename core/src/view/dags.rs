@@ -21,7 +21,9 @@ pub enum DagFormat {
 /// One document for each block of each function: its DAG after the phase, or after the last phase before
 /// it that ran. There are none for `prepare`, which comes before any DAG.
 pub fn dags_after(trace: &Trace, phase: Phase, format: DagFormat) -> Vec<String> {
-    let (mut replay, mut documents, mut start) = (Replay::default(), Vec::new(), 0);
+    let mut replay = Replay::default();
+    let mut documents = Vec::new();
+    let mut start = 0;
     for steps in trace.steps.chunk_by(|a, b| (a.function, a.dag_block()) == (b.function, b.dag_block())) {
         let taken = steps.partition_point(|step| step.phase <= phase);
         if taken > 0 && steps[0].dag_block().is_some() {

@@ -28,7 +28,8 @@ impl Display for Dot<'_> {
                 EdgeKind::Chain => " [color=blue, style=dashed]",
                 EdgeKind::Glue => " [color=red, style=bold]",
             };
-            let (source, user) = (self.0.nodes[source].key, self.0.nodes[user].key);
+            let source = self.0.nodes[source].key;
+            let user = self.0.nodes[user].key;
             writeln!(out, "  n{source}:r{result}:s -> n{user}:o{operand}:n{style};")?;
         }
         writeln!(out, "}}")
@@ -51,7 +52,7 @@ fn record(node: &Node) -> String {
 fn ports<'a>(prefix: char, texts: impl Iterator<Item = &'a String>) -> Option<String> {
     let cells: Vec<String> =
         texts.enumerate().map(|(index, text)| format!("<{prefix}{index}>{}", escape(text))).collect();
-    (!cells.is_empty()).then(|| format!("{{{}}}", cells.join("|")))
+    if cells.is_empty() { None } else { Some(format!("{{{}}}", cells.join("|"))) }
 }
 
 fn escape(text: &str) -> String {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::change::{Marks, graph_edits, replacements};
-use super::layout::{Layout, Placement};
+use super::layout::{Arrangement, Layout};
 use super::listing::{Listing, excerpt};
 use super::picture::Picture;
 use crate::dag::{Dag, Edit};
@@ -21,7 +21,7 @@ pub(crate) const MOST_DRAWN_NODES: usize = 2500;
 #[serde(tag = "type", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Figure {
-    Graph(Box<Graph>),
+    Graph(Box<GraphView>),
     Listing(Listing),
 }
 
@@ -29,7 +29,7 @@ pub enum Figure {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Graph {
+pub struct GraphView {
     /// The graph after the step, with the nodes that it deleted.
     pub layout: Rc<Layout>,
     /// The graph that the step found, if the step is a rewrite.
@@ -62,8 +62,8 @@ pub(super) struct Dags<'a> {
 
 /// What is drawn of one step's graphs.
 pub(super) enum Framing {
-    /// With the placements from before and after the step.
-    Whole(Rc<Placement>, Rc<Placement>),
+    /// With the arrangements from before and after the step.
+    Whole(Rc<Arrangement>, Rc<Arrangement>),
     /// The boxes with these keys.
     Part(BTreeSet<u32>),
 }
@@ -90,31 +90,31 @@ impl Framing {
         }
     }
 
-    /// The placements from before and after the step. A neighbourhood has no history, so it is placed afresh.
-    pub(super) fn placements(&self, step: &Step, dags: &Dags) -> (Rc<Placement>, Rc<Placement>) {
+    /// The arrangements from before and after the step. A neighbourhood has no history, so it is placed afresh.
+    pub(super) fn arrangements(&self, step: &Step, dags: &Dags) -> (Rc<Arrangement>, Rc<Arrangement>) {
         if let Framing::Whole(before, after) = self {
             return (before.clone(), after.clone());
         }
-        let before = Placement::fresh(&self.picture(dags.before));
+        let before = Arrangement::fresh(&self.picture(dags.before));
         let after = before.updated(&self.picture(dags.after), &replacements(step));
         (Rc::new(before), Rc::new(after))
     }
 }
 
-/// The last placement that was drawn. Most steps change no box, and a rewrite starts from the picture before it.
+/// The last arrangement that was drawn. Most steps change no box, and a rewrite starts from the picture before it.
 #[derive(Debug, Default)]
-pub(super) struct LastDrawing(Option<(Rc<Placement>, Rc<Layout>)>);
+pub(super) struct LastDrawing(Option<(Rc<Arrangement>, Rc<Layout>)>);
 
 impl LastDrawing {
-    /// A placement must stand for one graph, as it does from the end of `build` on.
-    fn draw(&mut self, placement: &Rc<Placement>, picture: impl FnOnce() -> Picture) -> Rc<Layout> {
-        self.0.take_if(|(last, _)| !Rc::ptr_eq(last, placement));
-        self.0.get_or_insert_with(|| (placement.clone(), Rc::new(placement.draw(&picture())))).1.clone()
+    /// An arrangement must stand for one graph, as it does from the end of `build` on.
+    fn draw(&mut self, arrangement: &Rc<Arrangement>, picture: impl FnOnce() -> Picture) -> Rc<Layout> {
+        self.0.take_if(|(last, _)| !Rc::ptr_eq(last, arrangement));
+        self.0.get_or_insert_with(|| (arrangement.clone(), Rc::new(arrangement.draw(&picture())))).1.clone()
     }
 }
 
-impl Graph {
-    pub(super) fn of(step: &Step, dags: &Dags, framing: &Framing, last: &mut LastDrawing) -> Graph {
+impl GraphView {
+    pub(super) fn of(step: &Step, dags: &Dags, framing: &Framing, last: &mut LastDrawing) -> GraphView {
         let marks = Marks::of(step, dags.before, dags.after);
         let order = dags.after.dump_order();
         let focus = order.iter().position(|(id, _)| marks.new.contains(&id.0) || marks.subject == Some(id.0));
@@ -125,15 +125,18 @@ impl Graph {
         });
         let is_rewrite =
             step.phase != Phase::Build && graph_edits(step).any(|edit| !matches!(edit, Edit::SetNodeOrder(_)));
-        let (before, after) = framing.placements(step, dags);
-        let found = is_rewrite.then(|| {
-            let picture = || framing.picture(dags.before);
-            // At a keyframe one placement serves for both sides of the step.
-            if Rc::ptr_eq(&before, &after) { Rc::new(before.draw(&picture())) } else { last.draw(&before, picture) }
-        });
+        let (before, after) = framing.arrangements(step, dags);
+        let found = if !is_rewrite {
+            None
+        } else if Rc::ptr_eq(&before, &after) {
+            // At a keyframe one arrangement serves for both sides of the step.
+            Some(Rc::new(before.draw(&framing.picture(dags.before))))
+        } else {
+            Some(last.draw(&before, || framing.picture(dags.before)))
+        };
         let picture = || framing.picture(dags.with_ghosts);
         let layout = if dags.with_ghosts.node_count() > dags.after.node_count() {
-            // No later step's placement knows of the deleted nodes.
+            // No later step's arrangement knows of the deleted nodes.
             let picture = picture();
             Rc::new(after.with_departed(&before, &picture).draw(&picture))
         } else if step.phase == Phase::Build {
@@ -141,7 +144,7 @@ impl Graph {
         } else {
             last.draw(&after, picture)
         };
-        Graph {
+        GraphView {
             hidden: Picture::boxes_of(dags.with_ghosts).count() - layout.boxes.len(),
             layout,
             before: found,

@@ -82,7 +82,7 @@ impl NodeAt {
 
     /// The node's key and those of the nodes that took its place, one after another, up to the step `index`.
     /// Empty if that is in another block.
-    pub(super) fn with_heirs(self, steps: &[Step], index: usize) -> Vec<u32> {
+    pub(super) fn with_successors(self, steps: &[Step], index: usize) -> Vec<u32> {
         if !self.steps_of_block(steps).contains(&index) {
             return Vec::new();
         }
@@ -102,7 +102,11 @@ pub(super) fn rules_used(steps: &[Step]) -> Vec<RuleUse> {
     for step in steps {
         if let Some(rule) = &step.rule {
             let (fired, refused) = counts.entry(rule).or_default();
-            *(if step.kind == Kind::Refuse { refused } else { fired }) += 1;
+            if step.kind == Kind::Refuse {
+                *refused += 1;
+            } else {
+                *fired += 1;
+            }
         }
     }
     counts.into_iter().map(|(name, (fired, refused))| RuleUse { name: name.to_owned(), fired, refused }).collect()

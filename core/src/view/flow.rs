@@ -36,7 +36,8 @@ impl FlowMap {
         let mut arrows: Vec<FlowArrow> = function.jumps.iter().map(arrow).collect();
         // Short arrows go inside long ones, so that nested loops look nested.
         arrows.sort_by_key(|arrow| arrow.from.abs_diff(arrow.to));
-        let (mut left, mut right) = ([0; MOST_BLOCKS], [0; MOST_BLOCKS]);
+        let mut left = [0; MOST_BLOCKS];
+        let mut right = [0; MOST_BLOCKS];
         for arrow in arrows.iter_mut().filter(|arrow| arrow.to != arrow.from + 1) {
             let (taken, side) = if arrow.to > arrow.from {
                 (&mut right[arrow.from..=arrow.to], 1)

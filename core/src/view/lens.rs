@@ -58,10 +58,14 @@ impl Picture {
         let starts = (0..self.nodes.len()).filter(|index| is_centre(&self.nodes[*index]));
         let mut queue: VecDeque<(usize, u32)> = starts.map(|index| (index, 0)).collect();
         let mut keys = BTreeSet::new();
-        while let Some((index, distance)) = queue.pop_front().filter(|_| keys.len() < MOST_NEIGHBOURS) {
+        while let Some((index, distance)) = queue.pop_front() {
+            if keys.len() == MOST_NEIGHBOURS {
+                break;
+            }
             let is_hub = self.nodes[index].operands.is_empty() || neighbours[index].len() > MOST_EDGES_TO_PASS;
             let passes = distance == 0 || !is_hub;
-            if keys.insert(self.nodes[index].key) && distance < reach && passes {
+            let is_new = keys.insert(self.nodes[index].key);
+            if is_new && distance < reach && passes {
                 queue.extend(neighbours[index].iter().map(|next| (*next, distance + 1)));
             }
         }

@@ -58,14 +58,15 @@ impl Listing {
         let overlap = |a: Span, b: Span| a.start < b.end && b.start < a.end;
         let line = |(number, (text, span)): (usize, (&str, Span))| ListingLine {
             text: text.trim_end().to_owned(),
-            mark: subject.filter(|subject| overlap(span, *subject)).map(|_| LineMark::Subject),
+            mark: if subject.is_some_and(|subject| overlap(span, subject)) { Some(LineMark::Subject) } else { None },
             topic: Some(Topic::Line(number)),
         };
         Listing::around_marks((1..).zip(spanned).filter(|(_, (_, span))| overlap(*span, function)).map(line).collect())
     }
 
     pub(super) fn of_code(step: usize, before: &MachineFunction, after: &MachineFunction) -> Listing {
-        let (old_lines, new_lines) = (before.listing(), after.listing());
+        let old_lines = before.listing();
+        let new_lines = after.listing();
         let [before, after] =
             [&old_lines, &new_lines].map(|lines| lines.iter().map(|line| &*line.text).collect::<Vec<_>>());
         // Comparing can take quadratic time, so it is kept to a little more than will be shown.

@@ -12,14 +12,14 @@ fn play(source: &str) -> Player {
     Player::new(Request::new(source, TargetName::Thumb1))
 }
 
-fn graph(player: &mut Player, step: usize) -> Graph {
+fn graph(player: &mut Player, step: usize) -> GraphView {
     match player.view(step).unwrap().figure {
         Figure::Graph(graph) => *graph,
         Figure::Listing(_) => panic!("step {step} has no graph"),
     }
 }
 
-fn titles(graph: &Graph) -> Vec<&str> {
+fn titles(graph: &GraphView) -> Vec<&str> {
     graph.layout.boxes.iter().map(|drawn| &*drawn.title).collect()
 }
 

@@ -4,6 +4,7 @@
 //!
 //! Start reading at `player.rs`.
 
+mod arrangements;
 pub mod ask;
 pub(crate) mod change;
 mod dags;
@@ -21,9 +22,8 @@ mod looking_tests;
 mod outline;
 pub(crate) mod picture;
 mod picture_of_dag;
-mod place;
-mod placements;
 mod player;
+mod position;
 mod queues;
 mod search;
 pub(crate) mod svg;
@@ -36,18 +36,18 @@ mod why_not;
 pub use change::Marks;
 pub use dags::{DagFormat, dags_after};
 pub use explanation::Piece;
-pub use figure::{DagLine, Figure, Graph};
+pub use figure::{DagLine, Figure, GraphView};
 pub use filter::{Filter, NodeAt, RuleUse};
 pub use flow::{FlowArrow, FlowMap};
-pub use layout::{Cell, Junction, Layout, LayoutBox, LayoutEdge};
+pub use layout::{Cell, EdgeJunction, Layout, LayoutBox, LayoutEdge};
 pub use lens::{Focus, Lens};
 pub use listing::{LineMark, Listing, ListingLine};
 pub use outline::{FunctionOutline, Outline, PhaseStart, Problem, SourceRange};
 pub(crate) use picture::ResultPort;
 pub use picture::{Category, EdgeKind};
-pub use place::{BlockStop, PhaseStop, Place};
 pub use player::{Player, RuleNote, View};
-pub use queues::{NodeName, PlacedUnit, Push, Schedule, Worklist, WorklistEntry};
+pub use position::{BlockStop, PhaseStop, TimelinePosition};
+pub use queues::{NodeName, PlacedUnit, Push, ScheduleView, WorklistEntry, WorklistView};
 pub use search::Found;
 pub use timeline::{Anchor, Move, Stride};
-pub use why_not::{Candidate, Verdict};
+pub use why_not::{CandidateRule, RuleVerdict};

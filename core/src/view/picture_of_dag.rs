@@ -88,13 +88,18 @@ fn access_detail(dag: &Dag, node: &SDNode, memory: &MemOperand) -> String {
         Indexing::Pre => Some("pre-inc"),
         Indexing::Post => Some("post-inc"),
     };
-    let parts = [
-        memory.volatile.then(|| "volatile".to_owned()),
-        resizing.map(|resizing| format!("{resizing} i{}", memory.width)),
-        (memory.align < memory.bytes()).then(|| format!("align {}", memory.align)),
-        indexing.map(str::to_owned),
-    ];
-    parts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    let mut parts = Vec::new();
+    if memory.volatile {
+        parts.push("volatile".to_owned());
+    }
+    if let Some(resizing) = resizing {
+        parts.push(format!("{resizing} i{}", memory.width));
+    }
+    if memory.align < memory.bytes() {
+        parts.push(format!("align {}", memory.align));
+    }
+    parts.extend(indexing.map(str::to_owned));
+    parts.join(", ")
 }
 
 fn category(node: &SDNode) -> Category {
@@ -120,7 +125,8 @@ mod tests {
     #[test]
     fn leaves_sit_inside_their_users_unless_they_have_none() {
         let mut dag = Dag::empty(false);
-        let (entry, address) = (dag.entry(), dag.word(64));
+        let entry = dag.entry();
+        let address = dag.word(64);
         let byte = MemOperand { volatile: true, extension: Extension::Sign, ..MemOperand::new(8, 1) };
         let (value, chain) = dag.load(Type::WORD, entry, address, byte);
         let root = dag.store(chain, value, address, MemOperand::new(16, 1));

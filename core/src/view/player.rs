@@ -2,26 +2,26 @@
 
 use serde::Serialize;
 
+use super::arrangements::Arrangements;
 use super::ask::Lineage;
 use super::change::with_ghosts;
 use super::dags::{DagFormat, heading};
 use super::dot::dot;
 use super::explanation::{Piece, pieces};
-use super::figure::{Dags, Figure, Framing, Graph, LastDrawing, MOST_DRAWN_NODES};
+use super::figure::{Dags, Figure, Framing, GraphView, LastDrawing, MOST_DRAWN_NODES};
 use super::filter::Filter;
 use super::flow::FlowMap;
 use super::lens::{Focus, Lens};
 use super::listing::Listing;
 use super::outline::{Outline, SourceRange};
 use super::picture::Picture;
-use super::place::Place;
-use super::placements::Placements;
-use super::queues::{Schedule, Worklist};
+use super::position::TimelinePosition;
+use super::queues::{ScheduleView, WorklistView};
 use super::search::{Found, search};
 use super::svg::svg;
 use super::takeover;
 use super::timeline::{Anchor, Chapter, Move, Stride, chapters};
-use super::why_not::{Candidate, why_not};
+use super::why_not::{CandidateRule, why_not};
 use crate::dag::NodeId;
 use crate::request::Phase;
 use crate::request::Request;
@@ -34,15 +34,15 @@ use crate::{Options, driver};
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct View {
-    pub place: Place,
+    pub place: TimelinePosition,
     pub kind: Kind,
     pub explanation: Vec<Piece>,
     pub rule: Option<RuleNote>,
     pub figure: Figure,
     /// Present while combining.
-    pub worklist: Option<Worklist>,
+    pub worklist: Option<WorklistView>,
     /// Present while scheduling.
-    pub schedule: Option<Schedule>,
+    pub schedule: Option<ScheduleView>,
     /// The source that the step is about.
     pub source: Option<SourceRange>,
 }
@@ -62,7 +62,7 @@ pub struct Player {
     pub(super) trace: Trace,
     chapters: Vec<Chapter>,
     pub(super) replay: Replay,
-    placements: Placements,
+    arrangements: Arrangements,
     last_drawing: LastDrawing,
     /// Of the function that was last asked about.
     pub(super) lineage: Option<Lineage>,
@@ -78,13 +78,13 @@ impl Player {
     pub fn reporting(request: Request, progress: &mut dyn FnMut(usize, usize)) -> Player {
         let trace = driver::run(&request, Options::default().recording(), progress);
         let chapters = chapters(&trace.steps);
-        let placements = Placements::new(&trace.steps, &chapters);
+        let arrangements = Arrangements::new(&trace.steps, &chapters);
         Player {
             request,
             trace,
             chapters,
             replay: Replay::default(),
-            placements,
+            arrangements,
             last_drawing: LastDrawing::default(),
             lineage: None,
             focus: None,
@@ -114,14 +114,17 @@ impl Player {
 
     /// Holds for every View and export from now on.
     pub fn look_through(&mut self, lens: Lens) {
-        self.placements.tidy_at(lens.tidied);
+        self.arrangements.tidy_at(lens.tidied);
         self.focus = lens.focus;
     }
 
     /// Searches the graph as it is after the step.
     pub fn search(&mut self, index: usize, query: &str) -> Found {
         let steps = &self.trace.steps;
-        steps.get(index).map(|_| search(&self.replay.after(steps, index).dag, query)).unwrap_or_default()
+        if index >= steps.len() {
+            return Found::default();
+        }
+        search(&self.replay.after(steps, index).dag, query)
     }
 
     pub fn flow_map(&self, function: usize) -> Option<FlowMap> {
@@ -132,14 +135,15 @@ impl Player {
     pub fn export(&mut self, index: usize, format: DagFormat) -> Option<String> {
         let steps = &self.trace.steps;
         let step = steps.get(index).filter(|step| step.phase.has_dag())?;
-        let (before, after) = (self.replay.before(steps, index).dag, self.replay.after(steps, index).dag);
+        let before = self.replay.before(steps, index).dag;
+        let after = self.replay.after(steps, index).dag;
         Some(match format {
             DagFormat::Text => format!("{}\n{after}", heading(&self.trace, step)),
             DagFormat::Dot => dot(&Picture::of(&after)),
             DagFormat::Svg => {
                 let dags = Dags { before: &before, after: &after, with_ghosts: &with_ghosts(&before, step) };
-                let framing = frame(steps, index, &dags, self.focus, &mut self.placements, &mut self.replay);
-                svg(&framing.placements(step, &dags).1.draw(&framing.picture(&after)))
+                let framing = frame(steps, index, &dags, self.focus, &mut self.arrangements, &mut self.replay);
+                svg(&framing.arrangements(step, &dags).1.draw(&framing.picture(&after)))
             }
         })
     }
@@ -150,7 +154,7 @@ impl Player {
     }
 
     /// The rules that could apply to a node, as the graph is after the step. Empty if the node is not there.
-    pub fn why_not(&mut self, index: usize, node: u32) -> Vec<Candidate> {
+    pub fn why_not(&mut self, index: usize, node: u32) -> Vec<CandidateRule> {
         let Some(step) = self.trace.steps.get(index) else { return Vec::new() };
         let dag = self.replay.after(&self.trace.steps, index).dag;
         if dag.contains(NodeId(node)) { why_not(&self.request, &dag, step.phase, NodeId(node)) } else { Vec::new() }
@@ -170,7 +174,8 @@ impl Player {
 
     /// `None` if there is no such step.
     pub fn view(&mut self, index: usize) -> Option<View> {
-        let (steps, source) = (&self.trace.steps, &self.request.source);
+        let steps = &self.trace.steps;
+        let source = &self.request.source;
         let step = steps.get(index)?;
         let before = self.replay.before(steps, index);
         let mut after = before.clone();
@@ -181,8 +186,8 @@ impl Player {
 
         let figure = if step.phase.has_dag() {
             let dags = Dags { before: &before.dag, after: &after.dag, with_ghosts: &shown };
-            let framing = frame(steps, index, &dags, self.focus, &mut self.placements, &mut self.replay);
-            Figure::Graph(Box::new(Graph::of(step, &dags, &framing, &mut self.last_drawing)))
+            let framing = frame(steps, index, &dags, self.focus, &mut self.arrangements, &mut self.replay);
+            Figure::Graph(Box::new(GraphView::of(step, &dags, &framing, &mut self.last_drawing)))
         } else if step.phase == Phase::Prepare {
             Figure::Listing(Listing::of_source(source, self.trace.functions[step.function as usize].span, span))
         } else {
@@ -193,14 +198,17 @@ impl Player {
             let explanation = self.trace.explanations.get(name).map(|explanation| explanation.to_string());
             RuleNote { name: name.to_owned(), explanation }
         };
+        let worklist = if step.phase.is_combining() { Some(WorklistView::of(step, &after, &shown)) } else { None };
+        let schedule =
+            if step.phase == Phase::Sched { Some(ScheduleView::of(&steps[..=index], &before, &after)) } else { None };
         Some(View {
-            place: Place::of(&self.trace, &self.chapters, index),
+            place: TimelinePosition::of(&self.trace, &self.chapters, index),
             kind: step.kind,
             explanation: pieces(step, &shown),
             rule: step.rule.as_deref().map(rule_note),
             figure,
-            worklist: step.phase.is_combining().then(|| Worklist::of(step, &after, &shown)),
-            schedule: (step.phase == Phase::Sched).then(|| Schedule::of(&steps[..=index], &before, &after)),
+            worklist,
+            schedule,
             source: span.map(|span| SourceRange::of(span, source)),
         })
     }
@@ -212,14 +220,14 @@ fn frame(
     index: usize,
     dags: &Dags,
     focus: Option<Focus>,
-    placements: &mut Placements,
+    arrangements: &mut Arrangements,
     replay: &mut Replay,
 ) -> Framing {
     if focus.is_none() && dags.with_ghosts.node_count() <= MOST_DRAWN_NODES {
-        let (before, after) = placements.around(steps, replay, index);
+        let (before, after) = arrangements.around(steps, replay, index);
         return Framing::Whole(before, after);
     }
     let Focus { node, reach } = focus.unwrap_or_default();
-    let chosen = node.map(|node| node.with_heirs(steps, index)).unwrap_or_default();
+    let chosen = node.map(|node| node.with_successors(steps, index)).unwrap_or_default();
     Framing::around(chosen, reach, &steps[index], dags)
 }

@@ -28,7 +28,7 @@ pub struct NodeName {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Worklist {
+pub struct WorklistView {
     /// The node that has been taken off and is being looked at.
     pub current: Option<NodeName>,
     /// The first is visited next. A long list is cut short.
@@ -61,7 +61,7 @@ pub enum Push {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Schedule {
+pub struct ScheduleView {
     pub ready: Vec<NodeName>,
     pub delayed: Vec<NodeName>,
     pub waiting: usize,
@@ -94,9 +94,9 @@ impl NodeName {
     }
 }
 
-impl Worklist {
+impl WorklistView {
     /// `shown` has the nodes that the step deleted too.
-    pub(super) fn of(step: &Step, state: &State, shown: &Dag) -> Worklist {
+    pub(super) fn of(step: &Step, state: &State, shown: &Dag) -> WorklistView {
         let mut pushes: BTreeMap<NodeId, (Push, Pushed)> = BTreeMap::new();
         for delta in &step.deltas {
             match *delta {
@@ -115,7 +115,7 @@ impl Worklist {
             WorklistEntry { node: NodeName::of(shown, *id), why, push }
         };
         let queue = state.queue();
-        Worklist {
+        WorklistView {
             current: step.subject.map(|id| NodeName::of(shown, id)),
             entries: queue.iter().take(MOST_ENTRIES).map(entry).collect(),
             length: queue.len(),
@@ -123,9 +123,9 @@ impl Worklist {
     }
 }
 
-impl Schedule {
+impl ScheduleView {
     /// The states are those around the last of `steps`.
-    pub(super) fn of(steps: &[Step], before: &State, State { dag, schedule, .. }: &State) -> Schedule {
+    pub(super) fn of(steps: &[Step], before: &State, State { dag, schedule, .. }: &State) -> ScheduleView {
         let scheduling = steps.iter().rev().take_while(|step| step.phase == Phase::Sched);
         let clones = scheduling.filter(|step| step.kind == Kind::Clone).filter_map(|step| step.subject);
         let taken_back = before.schedule.placed.iter().skip(schedule.placed.len()).take(MOST_ENTRIES);
@@ -137,7 +137,7 @@ impl Schedule {
             PlacedUnit { node: name(placed.unit), glued: glued.map(name).collect(), flags_live_above }
         });
         let orders = schedule.orders.iter().rev().take(MOST_ENTRIES);
-        Schedule {
+        ScheduleView {
             ready: units(UnitState::Ready).take(MOST_ENTRIES).map(name).collect(),
             delayed: units(UnitState::Delayed).take(MOST_ENTRIES).map(name).collect(),
             waiting: units(UnitState::Waiting).count(),

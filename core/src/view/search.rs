@@ -21,6 +21,9 @@ pub struct Found {
 pub(super) fn search(dag: &Dag, query: &str) -> Found {
     let query = query.to_lowercase();
     let words: Vec<&str> = query.split_whitespace().collect();
+    if words.is_empty() {
+        return Found::default();
+    }
     let ranked = |node: &Node| {
         let leaves = node.operands.iter().filter_map(|operand| match &operand.source {
             Source::Leaf { text, .. } => Some(text),
@@ -32,7 +35,7 @@ pub(super) fn search(dag: &Dag, query: &str) -> Found {
             words.iter().all(|word| node.label.starts_with(word) || texts.iter().any(|text| text.contains(word)));
         let partial_words =
             words.iter().filter(|word| node.label != **word && !texts.iter().any(|text| text == *word)).count();
-        (fits && !words.is_empty()).then_some((partial_words, node.key))
+        if fits { Some((partial_words, node.key)) } else { None }
     };
     let mut found: Vec<(usize, u32)> = Picture::of(dag).nodes.iter().filter_map(ranked).collect();
     found.sort_unstable();

@@ -51,7 +51,9 @@ fn write_net(out: &mut Formatter, net: &[LayoutEdge]) -> fmt::Result {
 
 fn write_box(out: &mut Formatter, node: &LayoutBox) -> fmt::Result {
     let LayoutBox { x, y, width, height, title_y, detail_y, .. } = node;
-    let (label, title, centre) = (Escaped(&node.label), Escaped(&node.title), width / 2);
+    let label = Escaped(&node.label);
+    let title = Escaped(&node.title);
+    let centre = width / 2;
     let category: &str = node.category.into();
     writeln!(out, r#"<g data-node="{label}" class="{category}" transform="translate({x} {y})">"#)?;
     writeln!(out, r#"<rect class="body" width="{width}" height="{height}"/>"#)?;
@@ -78,15 +80,18 @@ struct Escaped<'a>(&'a str);
 
 impl Display for Escaped<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        self.0.chars().try_for_each(|character| match character {
-            '&' => out.write_str("&amp;"),
-            '<' => out.write_str("&lt;"),
-            '>' => out.write_str("&gt;"),
-            '"' => out.write_str("&quot;"),
-            // XML has no way to write most of these, even escaped.
-            '\0'..' ' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER.fmt(out),
-            _ => character.fmt(out),
-        })
+        for character in self.0.chars() {
+            match character {
+                '&' => out.write_str("&amp;")?,
+                '<' => out.write_str("&lt;")?,
+                '>' => out.write_str("&gt;")?,
+                '"' => out.write_str("&quot;")?,
+                // XML has no way to write most of these, even escaped.
+                '\0'..' ' | '\u{fffe}' | '\u{ffff}' => char::REPLACEMENT_CHARACTER.fmt(out)?,
+                _ => character.fmt(out)?,
+            }
+        }
+        Ok(())
     }
 }
 

@@ -19,7 +19,7 @@ fn views(source: &str) -> Vec<View> {
     (0..).map_while(|step| player.view(step)).collect()
 }
 
-fn graph(view: &View) -> Option<&Graph> {
+fn graph(view: &View) -> Option<&GraphView> {
     if let Figure::Graph(graph) = &view.figure { Some(graph) } else { None }
 }
 
@@ -74,7 +74,7 @@ fn replaying_from_checkpoints_equals_replaying_from_the_start() {
 #[test]
 fn a_rewrite_shows_the_old_node_beside_the_new() {
     let view = views(TIMES_EIGHT).into_iter().find(|view| view.kind == Kind::Rewrite).unwrap();
-    let Graph { layout, before: Some(before), marks, lines, .. } = graph(&view).unwrap() else { panic!() };
+    let GraphView { layout, before: Some(before), marks, lines, .. } = graph(&view).unwrap() else { panic!() };
     let key = |title: &str| layout.boxes.iter().find(|drawn| drawn.title == title).unwrap().key;
     assert!(marks.subject == Some(key("mul")) && marks.gone.contains(&key("mul")) && marks.new.contains(&key("shl")));
     assert!(before.boxes.iter().all(|drawn| drawn.title != "shl"));
@@ -102,7 +102,7 @@ fn the_top_of_the_worklist_is_what_the_combiner_takes_next() {
 
 #[test]
 fn the_finished_schedule_has_every_unit_and_no_live_flags_above_it() {
-    let schedules: Vec<Schedule> = views(FLAGS).into_iter().filter_map(|view| view.schedule).collect();
+    let schedules: Vec<ScheduleView> = views(FLAGS).into_iter().filter_map(|view| view.schedule).collect();
     assert!(schedules.iter().any(|schedule| !schedule.delayed.is_empty() && schedule.live_flags.is_some()));
     let last = schedules.last().unwrap();
     assert_eq!((last.ready.len(), last.delayed.len(), last.waiting, &last.live_flags), (0, 0, 0, &None));

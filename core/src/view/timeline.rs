@@ -37,8 +37,9 @@ impl fmt::Display for Anchor {
         let kind = self.kind.map_or("step".to_owned(), |kind| kind.to_string());
         let part =
             |before: &str, name: &Option<String>| name.as_ref().map_or(String::new(), |name| format!("{before}{name}"));
-        let (rule, block, function) =
-            (part(" by ", &self.rule), part(" of %", &self.block), part(" of @", &self.function));
+        let rule = part(" by ", &self.rule);
+        let block = part(" of %", &self.block);
+        let function = part(" of @", &self.function);
         write!(f, "{kind}{rule} number {} in {}{block}{function}", self.occurrence, self.phase)
     }
 }

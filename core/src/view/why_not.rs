@@ -18,21 +18,21 @@ use crate::trace::Recorder;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Candidate {
+pub struct CandidateRule {
     pub rule: String,
     pub explanation: String,
     /// The `match` of the case that came closest. Absent for a rule that is written in Rust.
     pub pattern: Option<String>,
-    pub verdict: Verdict,
+    pub verdict: RuleVerdict,
     pub reason: String,
 }
 
 /// In the order in which they are listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "RuleVerdict"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub enum Verdict {
+pub enum RuleVerdict {
     /// It fires when the node's turn comes, unless one before it does.
     Applies,
     /// It would apply.
@@ -43,9 +43,10 @@ pub enum Verdict {
 }
 
 /// Selection patterns from `isel` on, and before that the combines of the combiner run that is next or under way.
-pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<Candidate> {
+pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<CandidateRule> {
     let Ok(settings) = Settings::of(&Request { disabled: Vec::new(), ..request.clone() }) else { return Vec::new() };
-    let (mut function, mut recorder) = (MachineFunction::default(), Recorder::new(true, false));
+    let mut function = MachineFunction::default();
+    let mut recorder = Recorder::new(true, false);
     let phase_of_rules = match phase {
         Phase::Prepare | Phase::Build => Phase::Combine1,
         phase => phase,
@@ -60,27 +61,28 @@ pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<Ca
         candidates.extend(rules.filter(|rule| rule.looks_at(dag[id].op)).map(|rule| native_rule(&mut cx, rule, id)));
     }
     for candidate in
-        candidates.iter_mut().filter(|it| it.verdict == Verdict::Applies && request.disabled.contains(&it.rule))
+        candidates.iter_mut().filter(|it| it.verdict == RuleVerdict::Applies && request.disabled.contains(&it.rule))
     {
-        candidate.verdict = Verdict::TurnedOff;
+        candidate.verdict = RuleVerdict::TurnedOff;
     }
     candidates.sort_by_key(|candidate| candidate.verdict);
     candidates
 }
 
-fn text_rules(cx: &Context, purpose: Purpose, id: NodeId) -> Vec<Candidate> {
-    let mut candidates: Vec<Candidate> = Vec::new();
+fn text_rules(cx: &Context, purpose: Purpose, id: NodeId) -> Vec<CandidateRule> {
+    let mut candidates: Vec<CandidateRule> = Vec::new();
     for (rule, case) in cx.rules.cases(purpose, cx.dag[id].op) {
         let (verdict, reason) = match case.try_on(cx, id) {
-            Ok(_) => (Verdict::Applies, format!("it becomes `{}`", case.result_text)),
+            Ok(_) => (RuleVerdict::Applies, format!("it becomes `{}`", case.result_text)),
             Err(mismatch) => (
-                if mismatch.is_of_shape() { Verdict::OtherShape } else { Verdict::Refused },
+                if mismatch.is_of_shape() { RuleVerdict::OtherShape } else { RuleVerdict::Refused },
                 case.describe(&cx.dag, &mismatch),
             ),
         };
-        let (name, explanation, pattern) =
-            (rule.name.to_string(), rule.explanation.to_string(), Some(case.pattern_text.to_string()));
-        let candidate = Candidate { rule: name, explanation, pattern, verdict, reason };
+        let name = rule.name.to_string();
+        let explanation = rule.explanation.to_string();
+        let pattern = Some(case.pattern_text.to_string());
+        let candidate = CandidateRule { rule: name, explanation, pattern, verdict, reason };
         match candidates.last_mut().filter(|last| last.rule == candidate.rule) {
             Some(last) if candidate.verdict < last.verdict => *last = candidate,
             Some(_) => {}
@@ -91,17 +93,17 @@ fn text_rules(cx: &Context, purpose: Purpose, id: NodeId) -> Vec<Candidate> {
 }
 
 /// A rule only adds nodes, so sweeping them away restores the graph for the next one.
-fn native_rule(cx: &mut Context, rule: &NativeRule, id: NodeId) -> Candidate {
+fn native_rule(cx: &mut Context, rule: &NativeRule, id: NodeId) -> CandidateRule {
     let fired = rule.try_on(cx, id).is_some();
     cx.dag.remove_dead_nodes();
     let refusal = cx.recorder.steps.pop();
     let (verdict, reason) = match refusal {
-        Some(step) => (Verdict::Refused, step.text()),
+        Some(step) => (RuleVerdict::Refused, step.text()),
         None if fired => {
             cx.recorder.finish(crate::trace::Kind::Rewrite);
-            (Verdict::Applies, cx.recorder.steps.pop().map(|step| step.text()).unwrap_or_default())
+            (RuleVerdict::Applies, cx.recorder.steps.pop().map(|step| step.text()).unwrap_or_default())
         }
-        None => (Verdict::OtherShape, format!("it needs {}", rule.needs)),
+        None => (RuleVerdict::OtherShape, format!("it needs {}", rule.needs)),
     };
-    Candidate { rule: rule.name.into(), explanation: rule.explanation.into(), pattern: None, verdict, reason }
+    CandidateRule { rule: rule.name.into(), explanation: rule.explanation.into(), pattern: None, verdict, reason }
 }

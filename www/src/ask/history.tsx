@@ -1,6 +1,6 @@
 // The steps that lead from a line of source, by way of its nodes, to its instructions.
 
-import type { History, Moment } from "../engine/types";
+import type { CitedStep, History } from "../engine/types";
 import { Quoted } from "../quoted";
 import type { Session } from "../stage/session";
 import { inspect } from "./questions";
@@ -51,7 +51,7 @@ export function Moments({ session, history }: Props) {
   );
 }
 
-export function MomentList({ session, label, moments }: { session: Session; label: string; moments: Moment[] }) {
+export function MomentList({ session, label, moments }: { session: Session; label: string; moments: CitedStep[] }) {
   return (
     <ol class="moments" aria-label={label}>
       {moments.map((moment) => (
@@ -64,7 +64,7 @@ export function MomentList({ session, label, moments }: { session: Session; labe
 }
 
 /** Without a session, the step is another compile's, and cannot be gone to. */
-export function MomentText({ session, moment }: { session?: Session; moment: Moment }) {
+export function MomentText({ session, moment }: { session?: Session; moment: CitedStep }) {
   const { step, phase, kind, rule, text } = moment;
   return (
     <>

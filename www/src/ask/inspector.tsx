@@ -2,7 +2,7 @@
 // With nothing selected, it follows the node that each step is about.
 
 import { useEffect, useLayoutEffect, useMemo, useState } from "preact/hooks";
-import type { History, Phase, Place, Topic } from "../engine/types";
+import type { History, Phase, TimelinePosition, Topic } from "../engine/types";
 import { Sentences } from "../stage/caption";
 import { Scroller } from "../stage/scroller";
 import type { Selection, Session } from "../stage/session";
@@ -74,7 +74,7 @@ export function InspectorPanel({ session }: { session: Session }) {
   );
 }
 
-function topicOf(selection: Selection, home: Place | undefined): Topic | undefined {
+function topicOf(selection: Selection, home: TimelinePosition | undefined): Topic | undefined {
   if ("user" in selection) return undefined;
   if ("code" in selection) return { code: selection.code };
   return "node" in selection ? home && { node: { step: home.step, key: selection.node } } : selection;

@@ -1,6 +1,6 @@
 // What the inspector says of a node: its edges, its bits, its legalize action, and the rules that could apply.
 
-import type { Candidate, Connection, Inspection, RuleVerdict } from "../engine/types";
+import type { CandidateRule, Connection, Inspection, RuleVerdict } from "../engine/types";
 import { Quoted } from "../quoted";
 import { buttonPointsAt } from "../stage/node-chip";
 import type { Session } from "../stage/session";
@@ -113,7 +113,7 @@ const VERDICTS: Record<RuleVerdict, string> = {
   otherShape: "another shape",
 };
 
-export function WhyNot({ session, candidates }: { session: Session; candidates: Candidate[] }) {
+export function WhyNot({ session, candidates }: { session: Session; candidates: CandidateRule[] }) {
   if (candidates.length === 0) return null;
   const near = candidates.filter(({ verdict }) => verdict !== "otherShape");
   const far = candidates.filter(({ verdict }) => verdict === "otherShape");
@@ -131,7 +131,7 @@ export function WhyNot({ session, candidates }: { session: Session; candidates: 
   );
 }
 
-function Candidates({ session, label, candidates }: { session: Session; label: string; candidates: Candidate[] }) {
+function Candidates({ session, label, candidates }: { session: Session; label: string; candidates: CandidateRule[] }) {
   return (
     <ul class="entries" aria-label={label}>
       {candidates.map(({ rule, explanation, pattern, verdict, reason }) => (

@@ -30,7 +30,7 @@ export type Answer = { "node": number } | { "edge": { user: number, operand: num
 
 export type BlockStop = { name: string, step: number, isCurrent: boolean, };
 
-export type Candidate = { rule: string, explanation: string,
+export type CandidateRule = { rule: string, explanation: string,
 /**
  * The `match` of the case that came closest. Absent for a rule that is written in Rust.
  */
@@ -60,12 +60,18 @@ leaf: number | null, };
 
 export type Choice = { function: string, block: string, phase: Phase, decision: Decision, };
 
+export type CitedStep = { step: number, phase: Phase, kind: Kind, rule: string | null,
+/**
+ * Code is quoted between backticks.
+ */
+text: string, };
+
 /**
  * An instruction, by where it stands once a step is done.
  */
 export type CodePlace = { step: number, block: number, index: number, };
 
-export type Comparison = { sides: [Side, Side],
+export type Comparison = { sides: [ComparisonSide, ComparisonSide],
 /**
  * Absent if every step is the same.
  */
@@ -74,6 +80,12 @@ parting: Parting | null,
  * The functions whose code differs, side by side.
  */
 rows: Array<DiffRow>, isCutShort: boolean, };
+
+export type ComparisonSide = { instructions: number,
+/**
+ * The first error.
+ */
+problem: string | null, };
 
 /**
  * An edge, seen from one of its ends.
@@ -189,7 +201,7 @@ what: string, expected: string, actual: string, };
 
 export type Discarded = { reason: string, count: number, };
 
-export type Drawn = { title: string, graph: Graph, };
+export type Drawn = { title: string, graph: GraphView, };
 
 /**
  * The neighbourhood of a stop.
@@ -207,6 +219,11 @@ phases: Array<Waypoint>,
  * The DAGs around it, of any block.
  */
 nearby: Array<Waypoint>, };
+
+/**
+ * A dot where the edges of one result part, which tells a fork from a crossing.
+ */
+export type EdgeJunction = { source: number, result: number, kind: EdgeKind, x: number, y: number, };
 
 /**
  * What an edge carries, which decides its line style.
@@ -243,11 +260,11 @@ values: Array<EdgeValue>,
  */
 failure: string | null, };
 
-export type Eviction = { value: number, lane: number, row: number, moment: Moment, };
+export type Eviction = { value: number, lane: number, row: number, moment: CitedStep, };
 
 export type Exercise = { question: Array<Prose>, hints: Array<Array<Prose>>, task: Task, solution: Answer, };
 
-export type Figure = { "type": "graph" } & Graph | { "type": "listing" } & Listing;
+export type Figure = { "type": "graph" } & GraphView | { "type": "listing" } & Listing;
 
 export type Filter = { "rule": string } | { "node": NodeAt } | { "change": NodeAt };
 
@@ -309,7 +326,7 @@ export type FunctionOutline = { name: string,
  */
 firstStep: number | null, problem: Problem | null, };
 
-export type Graph = {
+export type GraphView = {
 /**
  * The graph after the step, with the nodes that it deleted.
  */
@@ -347,7 +364,7 @@ instructions: Array<number>,
 /**
  * The same in the code on show, if the step shows code.
  */
-code: Array<CodePlace>, moments: Array<Moment>,
+code: Array<CodePlace>, moments: Array<CitedStep>,
 /**
  * How many later moments are left out.
  */
@@ -357,7 +374,7 @@ unlisted: number,
  */
 answer: HistoryAnswer | null, };
 
-export type HistoryAnswer = { question: string, moment: Moment, };
+export type HistoryAnswer = { question: string, moment: CitedStep, };
 
 export type Input = { function: string,
 /**
@@ -382,16 +399,11 @@ legality: Legality | null,
 /**
  * The rules that could apply to it, with what stops each.
  */
-candidates: Array<Candidate>,
+candidates: Array<CandidateRule>,
 /**
  * Whether the learner may have the combiner take it next.
  */
 canBeVisited: boolean, };
-
-/**
- * A dot where the edges of one result part, which tells a fork from a crossing.
- */
-export type Junction = { source: number, result: number, kind: EdgeKind, x: number, y: number, };
 
 export type Kind = "start" | "build" | "visit" | "rewrite" | "refuse" | "delete" | "select" | "place" | "delay" | "backtrack" | "clone" | "copy" | "emit" | "fail";
 
@@ -406,7 +418,7 @@ x: number, y: number, width: number, height: number,
 /**
  * In the order of the picture's nodes.
  */
-boxes: Array<LayoutBox>, edges: Array<LayoutEdge>, junctions: Array<Junction>, };
+boxes: Array<LayoutBox>, edges: Array<LayoutEdge>, junctions: Array<EdgeJunction>, };
 
 /**
  * A node: operand cells along the top, result cells along the bottom, and its name between them.
@@ -570,12 +582,6 @@ value: number | null,
  */
 isNew: boolean, };
 
-export type Moment = { step: number, phase: Phase, kind: Kind, rule: string | null,
-/**
- * Code is quoted between backticks.
- */
-text: string, };
-
 export type Move = { "to": number } | { "forward": Stride } | { "back": Stride } | { "next": Filter } | { "previous": Filter };
 
 /**
@@ -659,7 +665,7 @@ export type Parting = { step: number,
 /**
  * What each side does there, unless it has already ended.
  */
-moments: [Moment | null, Moment | null], };
+moments: [CitedStep | null, CitedStep | null], };
 
 /**
  * The phases in order. Each comment is shown to the learner.
@@ -683,20 +689,6 @@ text: string,
  * The key of the node that the text names.
  */
 node: number | null, };
-
-export type Place = { step: number, anchor: Anchor,
-/**
- * An index into the outline's functions.
- */
-function: number, phase: Phase,
-/**
- * Every phase, with its start for this block.
- */
-phases: Array<PhaseStop>,
-/**
- * Every block of the function, with the start of this phase for it.
- */
-blocks: Array<BlockStop>, };
 
 export type PlacedUnit = { node: NodeName,
 /**
@@ -814,7 +806,7 @@ export type RuleVerdict = "applies" | "turnedOff" | "refused" | "otherShape";
 /**
  * Long lists are cut short.
  */
-export type Schedule = { ready: Array<NodeName>, delayed: Array<NodeName>, waiting: number,
+export type ScheduleView = { ready: Array<NodeName>, delayed: Array<NodeName>, waiting: number,
 /**
  * In the order that they will run, so the one placed last comes first.
  */
@@ -852,12 +844,6 @@ selected: number | null,
  * What the program is run on, if it is.
  */
 input: Input | null, exercise: Exercise | null, };
-
-export type Side = { instructions: number,
-/**
- * The first error.
- */
-problem: string | null, };
 
 /**
  * A part of the source. `from` and `to` count UTF-16 units from 0, and `line` and `column` count from 1.
@@ -914,6 +900,20 @@ meaning: number | null,
  */
 node: number | null, };
 
+export type TimelinePosition = { step: number, anchor: Anchor,
+/**
+ * An index into the outline's functions.
+ */
+function: number, phase: Phase,
+/**
+ * Every phase, with its start for this block.
+ */
+phases: Array<PhaseStop>,
+/**
+ * Every block of the function, with the start of this phase for it.
+ */
+blocks: Array<BlockStop>, };
+
 export type Topic = { "line": number } | { "node": { step: number, key: number, } } | { "instruction": number } | { "code": CodePlace };
 
 /**
@@ -938,15 +938,15 @@ proof: number | null, };
 /**
  * Everything that is shown for one step.
  */
-export type View = { place: Place, kind: Kind, explanation: Array<Piece>, rule: RuleNote | null, figure: Figure,
+export type View = { place: TimelinePosition, kind: Kind, explanation: Array<Piece>, rule: RuleNote | null, figure: Figure,
 /**
  * Present while combining.
  */
-worklist: Worklist | null,
+worklist: WorklistView | null,
 /**
  * Present while scheduling.
  */
-schedule: Schedule | null,
+schedule: ScheduleView | null,
 /**
  * The source that the step is about.
  */
@@ -977,7 +977,13 @@ export type Work = { request: Request, anchor: Anchor,
  */
 kept?: Request, };
 
-export type Worklist = {
+export type WorklistEntry = { node: NodeName, why: string,
+/**
+ * What this step did to the entry.
+ */
+push: Push | null, };
+
+export type WorklistView = {
 /**
  * The node that has been taken off and is being looked at.
  */
@@ -986,12 +992,6 @@ current: NodeName | null,
  * The first is visited next. A long list is cut short.
  */
 entries: Array<WorklistEntry>, length: number, };
-
-export type WorklistEntry = { node: NodeName, why: string,
-/**
- * What this step did to the entry.
- */
-push: Push | null, };
 
 export type Workshop = {
 /**

@@ -1,7 +1,7 @@
 // The tools above the figure, for finding one's way in a function and in a graph.
 
 import { inspect } from "../ask/questions";
-import type { Graph } from "../engine/types";
+import type { GraphView } from "../engine/types";
 import { DEFAULT_REACH, type Session } from "../stage/session";
 import { FlowMap } from "./flow-map";
 import { Search } from "./search";
@@ -10,7 +10,7 @@ const FARTHEST_REACH = 8;
 
 interface Props {
   session: Session;
-  graph: Graph;
+  graph: GraphView;
   step: number;
 }
 

@@ -1,7 +1,7 @@
 // The function's blocks, and the ways between them. Jumps ahead are on the right, and loops on the left.
 
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { FlowArrow, Place } from "../engine/types";
+import type { FlowArrow, TimelinePosition } from "../engine/types";
 import { useAnswer } from "../engine/use-answer";
 import { isRoomy } from "../media";
 import type { Session } from "../stage/session";
@@ -18,7 +18,7 @@ function pathOf({ from, to, lane }: FlowArrow, laneWidth: number): string {
   return `M${edge} ${start}h${4 * side + lane * laneWidth}V${end}H${edge}m${4 * side} -3l${-4 * side} 3l${4 * side} 3`;
 }
 
-export function FlowMap({ session, place }: { session: Session; place: Place }) {
+export function FlowMap({ session, place }: { session: Session; place: TimelinePosition }) {
   const map = useAnswer(`${session.compiled.value?.number} ${place.function}`, () =>
     session.ask("flowMap", place.function),
   ).value;

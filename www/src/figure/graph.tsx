@@ -3,7 +3,7 @@
 import { useSignalEffect } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { GraphMarks, Ring } from "../ask/graph-marks";
-import type { Graph, Layout } from "../engine/types";
+import type { GraphView, Layout } from "../engine/types";
 import { Icon } from "../icon";
 import { prefersStillness } from "../media";
 import { ValueLabels } from "../run/values";
@@ -18,7 +18,7 @@ const NOTHING: Window = { x: 0, y: 0, width: 0, height: 0, hasText: false };
 
 interface Props {
   session: Session;
-  graph: Graph;
+  graph: GraphView;
   layout: Layout;
   /** An illustration has no controls, and lets the page scroll past it. */
   isIllustration?: boolean;
@@ -28,8 +28,8 @@ interface Props {
 }
 
 /** A rewrite plays in three beats: the match lights up, the new nodes appear, the dead ones fade. */
-function useBeat(graph: Graph, plays: boolean): Beat {
-  const [reached, reach] = useState<{ graph: Graph; beat: Beat }>();
+function useBeat(graph: GraphView, plays: boolean): Beat {
+  const [reached, reach] = useState<{ graph: GraphView; beat: Beat }>();
   useEffect(() => {
     if (!plays) return;
     const beats: Beat[] = ["new", "rest"];
@@ -151,7 +151,7 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
 }
 
 /** Says what the lines mean, or else what the node under the pointer does. */
-function Legend({ session, graph }: { session: Session; graph: Graph }) {
+function Legend({ session, graph }: { session: Session; graph: GraphView }) {
   const line = graph.lines.find(({ key }) => key === session.pointed.value);
   if (line) return <p class="legend meaning">{line.meaning}</p>;
   return (

@@ -1,11 +1,11 @@
-import type { NodeName, Schedule } from "../engine/types";
+import type { NodeName, ScheduleView } from "../engine/types";
 import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
 import { useFirstFew } from "./first-few";
 import { Named } from "./worklist";
 
 /** The scheduler works upwards, so the units still to place are above and the schedule grows from the bottom. */
-export function SchedulePanel({ session, schedule }: { session: Session; schedule: Schedule }) {
+export function SchedulePanel({ session, schedule }: { session: Session; schedule: ScheduleView }) {
   const named = (node: NodeName) => (
     <span>
       <Named session={session} node={node} /> {schedule.clones.includes(node.key) && <small>a clone</small>}

@@ -222,7 +222,7 @@ fn no_cut_or_splice_makes_it_panic() {
 #[test]
 fn every_lesson_that_a_word_links_to_exists() {
     use strum::VariantArray;
-    for slug in crate::dump::glossary::Lesson::VARIANTS.iter().map(<&str>::from) {
+    for slug in crate::dump::glossary::LessonLink::VARIANTS.iter().map(<&str>::from) {
         let file = format!("{}/../lessons/{slug}/lesson.md", env!("CARGO_MANIFEST_DIR"));
         assert!(std::path::Path::new(&file).exists(), "there is no lesson `{slug}`");
     }

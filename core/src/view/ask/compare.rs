@@ -3,7 +3,7 @@
 use serde::Serialize;
 use similar::DiffTag;
 
-use super::Moment;
+use super::CitedStep;
 use crate::machine::plain_lines;
 use crate::trace::{Kind, Step, Trace};
 use crate::view::difference::differences;
@@ -16,7 +16,7 @@ const MOST_ROWS: usize = 1000;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Comparison {
-    pub sides: [Side; 2],
+    pub sides: [ComparisonSide; 2],
     /// Absent if every step is the same.
     pub parting: Option<Parting>,
     /// The functions whose code differs, side by side.
@@ -27,7 +27,7 @@ pub struct Comparison {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Side {
+pub struct ComparisonSide {
     pub instructions: usize,
     /// The first error.
     pub problem: Option<String>,
@@ -39,7 +39,7 @@ pub struct Side {
 pub struct Parting {
     pub step: usize,
     /// What each side does there, unless it has already ended.
-    pub moments: [Option<Moment>; 2],
+    pub moments: [Option<CitedStep>; 2],
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -62,9 +62,11 @@ impl Comparison {
                 trace.steps.get(shared + 1).is_some_and(|next| matches!(next.kind, Kind::Rewrite | Kind::Refuse));
             usize::from(is_same_visit && acts)
         };
-        let moments =
-            traces.map(|trace| (shared < trace.steps.len()).then(|| Moment::of(trace, shared + lead_in(trace))));
-        let (mut rows, mut is_cut_short) = (Vec::new(), false);
+        let moments = traces.map(|trace| {
+            if shared < trace.steps.len() { Some(CitedStep::of(trace, shared + lead_in(trace))) } else { None }
+        });
+        let mut rows = Vec::new();
+        let mut is_cut_short = false;
         for function in 0..ours.functions.len().max(theirs.functions.len()) {
             let code = traces.map(|trace| trace.functions.get(function).map_or(Vec::new(), |it| code(&it.assembly)));
             if code[0] != code[1] {
@@ -74,18 +76,18 @@ impl Comparison {
             }
         }
         Comparison {
-            sides: traces.map(Side::of),
-            parting: moments.iter().any(Option::is_some).then_some(Parting { step: shared, moments }),
+            sides: traces.map(ComparisonSide::of),
+            parting: if moments.iter().any(Option::is_some) { Some(Parting { step: shared, moments }) } else { None },
             rows,
             is_cut_short,
         }
     }
 }
 
-impl Side {
-    fn of(trace: &Trace) -> Side {
+impl ComparisonSide {
+    fn of(trace: &Trace) -> ComparisonSide {
         let lines = trace.functions.iter().flat_map(|function| function.assembly.lines());
-        Side {
+        ComparisonSide {
             instructions: lines.filter(|line| line.starts_with('\t') && !line.starts_with("\t.")).count(),
             problem: trace.errors.first().map(|error| error.message.clone()),
         }

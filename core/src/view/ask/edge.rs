@@ -15,7 +15,8 @@ use crate::view::explanation::pieces_of;
 const MOST_NAMED: usize = 12;
 
 pub(super) fn explain(dag: &Dag, target: TargetName, edge: Use) -> Vec<Piece> {
-    let (source, user) = (dag[edge].node, edge.user);
+    let source = dag[edge].node;
+    let user = edge.user;
     let sentences = match dag.type_of(dag[edge]) {
         Type::Chain => chain(dag, targets::by_name(target).family().convention, source, user),
         Type::Glue => glue(dag, source, user),
@@ -26,7 +27,10 @@ pub(super) fn explain(dag: &Dag, target: TargetName, edge: Use) -> Vec<Piece> {
 
 fn glue(dag: &Dag, source: NodeId, user: NodeId) -> Vec<Evidence> {
     let copied = |id: NodeId, op: Op| {
-        let register = dag.as_register(*dag[id].operands.get(1).filter(|_| dag[id].op == op)?);
+        if dag[id].op != op {
+            return None;
+        }
+        let register = dag.as_register(dag[id].operands[1]);
         register.filter(|register| matches!(register, Reg::Physical(_)))
     };
     let rule = because!("Nothing may come between {source} and {user}: the scheduler moves them as one.", source, user);
@@ -76,9 +80,11 @@ fn chain(dag: &Dag, convention: &dyn Convention, source: NodeId, user: NodeId) -
 
 /// The nearest nodes with effects of their own, going from `start` in one direction.
 fn past_token_factors(dag: &Dag, start: NodeId, next: impl Fn(NodeId) -> Vec<NodeId>) -> Vec<NodeId> {
-    let (mut seen, mut open) = (BTreeSet::new(), vec![start]);
+    let mut seen = BTreeSet::new();
+    let mut open = vec![start];
     while let Some(id) = open.pop() {
-        if seen.insert(id) && dag[id].op == Op::TokenFactor {
+        let is_new = seen.insert(id);
+        if is_new && dag[id].op == Op::TokenFactor {
             open.extend(next(id));
         }
     }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lineage::{Event, Fate, Lineage, Member, first_line};
 use super::trail::{Trail, follow};
-use super::{CodePlace, Moment};
+use super::{CitedStep, CodePlace};
 use crate::dag::NodeId;
 use crate::machine::MachineFunction;
 use crate::request::Phase;
@@ -44,19 +44,19 @@ pub struct History {
     pub instructions: Vec<usize>,
     /// The same in the code on show, if the step shows code.
     pub code: Vec<CodePlace>,
-    pub moments: Vec<Moment>,
+    pub moments: Vec<CitedStep>,
     /// How many later moments are left out.
     pub unlisted: usize,
     /// Present if it ended as no instruction of its own, or as two copies of one.
-    pub answer: Option<Answer>,
+    pub answer: Option<HistoryAnswer>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS), ts(rename = "HistoryAnswer"))]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Answer {
+pub struct HistoryAnswer {
     pub question: &'static str,
-    pub moment: Moment,
+    pub moment: CitedStep,
 }
 
 impl Topic {
@@ -155,7 +155,7 @@ impl History {
     }
 
     /// A push, a move or a branch that was added once the graphs were gone.
-    fn of_added(lineage: &Lineage, moments: Vec<Moment>, [shown, last]: [Option<CodePlace>; 2]) -> History {
+    fn of_added(lineage: &Lineage, moments: Vec<CitedStep>, [shown, last]: [Option<CodePlace>; 2]) -> History {
         let lines = lineage.assembly.iter().filter(|(_, (place, _))| Some(*place) == last);
         History {
             source: Vec::new(),
@@ -201,34 +201,34 @@ fn ancestors(lineage: &Lineage, seeds: &BTreeSet<Member>) -> BTreeSet<usize> {
 }
 
 /// One for each step, with a sentence for each of its events.
-fn moments(trace: &Trace, events: &[&Event]) -> Vec<Moment> {
+fn moments(trace: &Trace, events: &[&Event]) -> Vec<CitedStep> {
     let worth_telling: Vec<&Event> = events.iter().copied().filter(|event| !event.text.is_empty()).collect();
     let moment = |events: &[&Event]| {
         let sentences: Vec<&str> = events.iter().map(|event| &*event.text).collect();
-        Moment { text: sentences.join(" "), ..Moment::of(trace, events[0].step) }
+        CitedStep { text: sentences.join(" "), ..CitedStep::of(trace, events[0].step) }
     };
     worth_telling.chunk_by(|a, b| a.step == b.step).map(moment).collect()
 }
 
 /// A line that made no node, such as a phi or a repeated sum, may still have steps that say why.
-fn steps_about(trace: &Trace, line: Span) -> Vec<Moment> {
+fn steps_about(trace: &Trace, line: Span) -> Vec<CitedStep> {
     let steps = trace.steps.iter().enumerate().filter(|(_, step)| step.phase <= Phase::Build);
     let about = steps.filter(|(_, step)| step.span.is_some_and(|span| overlap(span, line)));
-    about.map(|(index, _)| Moment::of(trace, index)).collect()
+    about.map(|(index, _)| CitedStep::of(trace, index)).collect()
 }
 
 /// `vanished` has the topic's own nodes, if none of them is in the assembly.
-fn answer(trace: &Trace, events: &[&Event], vanished: Option<&BTreeSet<Member>>) -> Option<Answer> {
+fn answer(trace: &Trace, events: &[&Event], vanished: Option<&BTreeSet<Member>>) -> Option<HistoryAnswer> {
     if let Some(clone) = events.iter().find(|event| event.fate == Fate::Cloned) {
-        return Some(Answer { question: "Why is it here twice?", moment: Moment::of(trace, clone.step) });
+        return Some(HistoryAnswer { question: "Why is it here twice?", moment: CitedStep::of(trace, clone.step) });
     }
     let own = vanished?;
     let end =
         events.iter().rfind(|it| own.contains(&it.member) && matches!(it.fate, Fate::Absorbed | Fate::Removed))?;
-    let moment = Moment::of(trace, end.step);
+    let moment = CitedStep::of(trace, end.step);
     let idea = moment.rule.as_deref().and_then(|rule| trace.explanations.get(rule));
     let text = format!("{} {}", end.text, idea.map_or(&*moment.text, |idea| idea));
-    Some(Answer { question: "Where did it go?", moment: Moment { text, ..moment } })
+    Some(HistoryAnswer { question: "Where did it go?", moment: CitedStep { text, ..moment } })
 }
 
 fn line_span(source: &str, line: usize) -> Option<Span> {

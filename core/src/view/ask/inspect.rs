@@ -11,7 +11,7 @@ use crate::request::Phase;
 use crate::request::Request;
 use crate::target::Action;
 use crate::trace::Recorder;
-use crate::view::{Candidate, EdgeKind, NodeName};
+use crate::view::{CandidateRule, EdgeKind, NodeName};
 
 /// The entry token may have thousands of users, and a TokenFactor as many operands.
 pub const MOST_CONNECTIONS: usize = 50;
@@ -30,7 +30,7 @@ pub struct Inspection {
     /// Absent for a leaf, and from selection on.
     pub legality: Option<Legality>,
     /// The rules that could apply to it, with what stops each.
-    pub candidates: Vec<Candidate>,
+    pub candidates: Vec<CandidateRule>,
     /// Whether the learner may have the combiner take it next.
     pub can_be_visited: bool,
 }
@@ -91,7 +91,7 @@ impl Inspection {
             operands,
             results,
             unlisted: node.operands.len() + dag.uses(id).len() - listed,
-            legality: (phase < Phase::Isel && !node.operands.is_empty()).then(|| legality(request, dag, id)).flatten(),
+            legality: if phase < Phase::Isel && !node.operands.is_empty() { legality(request, dag, id) } else { None },
             candidates: Vec::new(),
             can_be_visited: false,
         })
@@ -123,7 +123,7 @@ fn node_result(dag: &Dag, value: SDValue) -> NodeResult {
         dag.width(value) > 0 && !dag.is_flags(value) && !matches!(dag.op(value), Op::Machine(_) | Op::Register);
     NodeResult {
         name: if dag.is_flags(value) { "flags".into() } else { dag.type_of(value).to_string() },
-        known_bits: is_number.then(|| dag.known_bits(value).to_string()),
+        known_bits: if is_number { Some(dag.known_bits(value).to_string()) } else { None },
         sign_bits: if is_number { dag.sign_bits(value) } else { 0 },
         users: users.collect(),
         is_root: dag.root() == value,
@@ -132,7 +132,8 @@ fn node_result(dag: &Dag, value: SDValue) -> NodeResult {
 
 fn legality(request: &Request, dag: &Dag, id: NodeId) -> Option<Legality> {
     let settings = Settings::of(request).ok()?;
-    let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
+    let mut function = MachineFunction::default();
+    let mut recorder = Recorder::default();
     let mut cx = Context::new(&settings, &mut function, &mut recorder, &mut []);
     cx.dag = dag.clone();
     let (width, action) = legalize::next_action(&cx, id);

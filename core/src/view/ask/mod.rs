@@ -2,24 +2,24 @@
 //!
 //! Each answer is worked out from the Trace when it is asked for, so a compile pays for none of them.
 
+mod cited_step;
 mod compare;
 mod edge;
 mod history;
 mod inspect;
 mod lineage;
-mod moment;
 mod registers;
 #[cfg(test)]
 mod tests;
 mod trail;
 mod workshop;
 
-pub use compare::{Comparison, DiffRow, Parting, Side};
-pub use history::{Answer, History, Topic};
+pub use cited_step::CitedStep;
+pub use compare::{Comparison, ComparisonSide, DiffRow, Parting};
+pub use history::{History, HistoryAnswer, Topic};
 pub(crate) use inspect::MOST_CONNECTIONS;
 pub use inspect::{Connection, Inspection, Legality, NodeResult};
 pub(super) use lineage::Lineage;
-pub use moment::Moment;
 pub use registers::{Eviction, LiveRanges, RangeRow, Stay};
 pub use trail::CodePlace;
 pub use workshop::{Firings, Word, WordKind, Workshop};
@@ -30,7 +30,8 @@ use crate::dag::{NodeId, Use};
 impl Player {
     /// A node as the step leaves it, or as the step found it if it deletes it. `None` if it is in neither graph.
     pub fn inspect(&mut self, index: usize, node: u32) -> Option<Inspection> {
-        let (step, id) = (self.trace.steps.get(index)?, NodeId(node));
+        let step = self.trace.steps.get(index)?;
+        let id = NodeId(node);
         let after = self.replay.after(&self.trace.steps, index).dag;
         if !after.contains(id) {
             let before = self.replay.before(&self.trace.steps, index).dag;
@@ -76,8 +77,8 @@ impl Player {
     }
 
     /// One turn of the rewrites that the combiner was caught repeating. Empty if it was not.
-    pub fn cycle(&self) -> Vec<Moment> {
-        moment::cycle(&self.trace)
+    pub fn cycle(&self) -> Vec<CitedStep> {
+        cited_step::cycle(&self.trace)
     }
 
     /// The step at which the combiner next takes a node off its worklist.

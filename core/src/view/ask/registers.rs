@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::Moment;
+use super::CitedStep;
 use crate::machine::{MachineFunction, PhysReg, VReg, pseudo};
 use crate::request::Phase;
 use crate::trace::{Delta, RegisterEdit, Trace, WalkedBlock};
@@ -60,7 +60,7 @@ pub struct Eviction {
     pub value: u32,
     pub lane: usize,
     pub row: usize,
-    pub moment: Moment,
+    pub moment: CitedStep,
 }
 
 /// An edit, with the index of its step.
@@ -94,7 +94,7 @@ impl LiveRanges {
         let stays = stays(block, &holdings, &registers, 2 * shown.start..2 * shown.end);
         let eviction = |(step, index, register, value): (usize, usize, PhysReg, VReg)| {
             let lane = registers.partition_point(|other| *other < register);
-            Eviction { value: value.0, lane, row: index - first, moment: Moment::of(trace, step) }
+            Eviction { value: value.0, lane, row: index - first, moment: CitedStep::of(trace, step) }
         };
         let code = MachineFunction { number: function, ..MachineFunction::default() };
         let row = |at: usize| RangeRow { text: code.quote(&block.insts[at]).replace('`', ""), step: steps[at] };

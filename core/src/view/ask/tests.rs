@@ -1,6 +1,6 @@
 use super::*;
 use crate::trace::Kind;
-use crate::view::{Figure, LineMark, Verdict};
+use crate::view::{Figure, LineMark, RuleVerdict};
 use crate::{Phase, Request, TargetName};
 
 const TABLE: &str = "define i32 @next(ptr %table, i32 %i) {
@@ -226,13 +226,16 @@ fn why_not_names_the_first_condition_that_fails() {
     let mut about = |node, rule: &str| {
         player.why_not(start, node).into_iter().find(|it| it.rule == rule).map(|it| (it.verdict, it.reason)).unwrap()
     };
-    assert_eq!(about(udiv, "udiv-by-power-of-two"), (Verdict::Refused, "`is_power_of_two(c)` does not hold".into()));
-    assert_eq!(about(udiv, "multiply-by-one").0, Verdict::OtherShape);
+    assert_eq!(
+        about(udiv, "udiv-by-power-of-two"),
+        (RuleVerdict::Refused, "`is_power_of_two(c)` does not hold".into())
+    );
+    assert_eq!(about(udiv, "multiply-by-one").0, RuleVerdict::OtherShape);
     assert_eq!(
         about(udiv, "share-division").1,
         "it needs the other of the quotient and the remainder of the same two values"
     );
-    assert_eq!(about(mul, "multiply-by-power-of-two").0, Verdict::TurnedOff);
+    assert_eq!(about(mul, "multiply-by-power-of-two").0, RuleVerdict::TurnedOff);
 }
 
 #[test]

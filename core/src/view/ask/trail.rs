@@ -6,7 +6,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Moment;
+use super::CitedStep;
 use super::lineage::Member;
 use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr};
 use crate::trace::{Delta, Step, Trace};
@@ -24,7 +24,7 @@ pub struct CodePlace {
 pub(super) enum Trail {
     OfNode(Member),
     Added {
-        moments: Vec<Moment>,
+        moments: Vec<CitedStep>,
         /// Where it stands after each of the steps that were asked about, if it exists then.
         places: [Option<CodePlace>; 2],
     },
@@ -54,7 +54,8 @@ pub(super) fn follow(trace: &Trace, place: CodePlace, asked: [usize; 2]) -> Opti
     let start = trace.steps.partition_point(|step| step.function < function);
     let mut follower =
         Follower { code: MachineFunction { number: function, ..MachineFunction::default() }, ..Follower::default() };
-    let (mut sought, mut layouts) = (None, [Vec::new(), Vec::new()]);
+    let mut sought = None;
+    let mut layouts = [Vec::new(), Vec::new()];
     for (index, step) in (start..).zip(&trace.steps[start..]).take_while(|(_, step)| step.function == function) {
         follower.apply(index, step);
         if index == place.step {
@@ -76,8 +77,8 @@ pub(super) fn follow(trace: &Trace, place: CodePlace, asked: [usize; 2]) -> Opti
         Some(CodePlace { step: asked[side], block, index })
     });
     let moment = |(_, step, text): &(usize, usize, String)| {
-        let moment = Moment::of(trace, *step);
-        Moment { text: format!("{text} {}", moment.text), ..moment }
+        let moment = CitedStep::of(trace, *step);
+        CitedStep { text: format!("{text} {}", moment.text), ..moment }
     };
     let moments = follower.events.iter().filter(|(identity, ..)| *identity == first).map(moment).collect();
     Some(Trail::Added { moments, places })
@@ -127,7 +128,8 @@ impl Follower {
 
     fn pieces(&self, block: BlockId, range: std::ops::Range<usize>) -> Vec<Piece> {
         let piece = |at: usize| {
-            let (identity, inst) = (self.identities[block.index()][at]?, &self.code.insts(block)[at]);
+            let identity = self.identities[block.index()][at]?;
+            let inst = &self.code.insts(block)[at];
             Some(Piece { identity, name: inst.instruction.name, text: self.code.quote(inst) })
         };
         range.filter_map(piece).collect()

@@ -13,7 +13,7 @@ use super::shape::UNIT;
 
 /// A horizontal stretch of a wire. Its x are pixels.
 #[derive(Clone, Debug)]
-pub struct Run {
+pub struct WireRun {
     pub top: i32,
     /// Sorted, and never empty.
     pub bottoms: SmallVec<[i32; 4]>,
@@ -21,7 +21,7 @@ pub struct Run {
     pub lane: i32,
 }
 
-impl Run {
+impl WireRun {
     pub fn left(&self) -> i32 {
         self.top.min(self.bottoms[0])
     }
@@ -31,7 +31,7 @@ impl Run {
     }
 
     /// How often the two cross if this one has the higher lane.
-    fn crossings_above(&self, lower: &Run) -> i32 {
+    fn crossings_above(&self, lower: &WireRun) -> i32 {
         let before = |x: i32| self.bottoms.partition_point(|&bottom| bottom < x) as i32;
         before(lower.right() + 1) - before(lower.left()) + i32::from((self.left()..=self.right()).contains(&lower.top))
     }
@@ -42,8 +42,8 @@ pub struct Wire {
     pub channel: usize,
     pub net: usize,
     /// The run that leads to `run`, if the wire needs two lanes.
-    pub step: Option<Run>,
-    pub run: Run,
+    pub step: Option<WireRun>,
+    pub run: WireRun,
 }
 
 /// Gives every run its lane, and returns the number of lanes.
@@ -57,7 +57,7 @@ pub fn assign_lanes(wires: &mut [Wire]) -> i32 {
     let mut depths = vec![0; scale.len()];
     for (wire, part) in sequence {
         let run = match (part, &mut wires[wire]) {
-            (Part::Step, Wire { step: Some(step), .. }) => step,
+            (WirePart::Step, Wire { step: Some(step), .. }) => step,
             (_, wire) => &mut wire.run,
         };
         let covered = scale.partition_point(|&x| x < run.left())..scale.partition_point(|&x| x <= run.right() + UNIT);
@@ -80,7 +80,8 @@ fn preferred_order(wires: &[Wire]) -> Vec<usize> {
     // Forks break that rule, so each wire may still climb past a few others.
     for start in 0..order.len() {
         let climber = &wires[order[start]].run;
-        let (mut change, mut best) = (0, (0, start));
+        let mut change = 0;
+        let mut best = (0, start);
         for place in (start.saturating_sub(LOOK_BACK)..start).rev() {
             let other = &wires[order[place]].run;
             change += climber.crossings_above(other) - other.crossings_above(climber);
@@ -93,13 +94,13 @@ fn preferred_order(wires: &[Wire]) -> Vec<usize> {
     order
 }
 
-enum Part {
+enum WirePart {
     Step,
     Run,
 }
 
 /// The nearest order to `preferred` in which no two wires share a vertical, with steps added where there is none.
-fn feasible_order(wires: &mut [Wire], preferred: &[usize]) -> Vec<(usize, Part)> {
+fn feasible_order(wires: &mut [Wire], preferred: &[usize]) -> Vec<(usize, WirePart)> {
     // From here on a wire goes by its rank in the preferred order.
     let run = |rank: usize| &wires[preferred[rank]].run;
     let ranks = 0..preferred.len();
@@ -120,11 +121,11 @@ fn feasible_order(wires: &mut [Wire], preferred: &[usize]) -> Vec<(usize, Part)>
     let mut sequence = Vec::new();
     loop {
         let rank = if let Some(rank) = ready.pop_first() {
-            sequence.push((preferred[rank], Part::Run));
+            sequence.push((preferred[rank], WirePart::Run));
             rank
         } else if let Some(&rank) = waiting.iter().find(|&&rank| must_precede[rank].is_some()) {
             add_step(&mut wires[preferred[rank]], &mut step_columns);
-            sequence.push((preferred[rank], Part::Step));
+            sequence.push((preferred[rank], WirePart::Step));
             rank
         } else {
             return sequence;
@@ -142,9 +143,10 @@ fn feasible_order(wires: &mut [Wire], preferred: &[usize]) -> Vec<(usize, Part)>
 /// Splits a wire in two near its middle, between grid lines, where only other steps can be in the way.
 fn add_step(wire: &mut Wire, taken: &mut BTreeSet<i32>) {
     let mut x = (wire.run.left() + wire.run.right()).div_euclid(2 * UNIT) * UNIT + UNIT / 2;
-    while !taken.insert(x) {
+    while taken.contains(&x) {
         x += UNIT;
     }
-    wire.step = Some(Run { top: wire.run.top, bottoms: smallvec![x], lane: 0 });
+    taken.insert(x);
+    wire.step = Some(WireRun { top: wire.run.top, bottoms: smallvec![x], lane: 0 });
     wire.run.top = x;
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::sketch::{Hop, Item, Sketch, places_in};
+use super::skeleton::{Hop, Item, Skeleton, places_in};
 use super::solver::{Home, Solver};
 use crate::view::picture::EdgeKind;
 
@@ -16,8 +16,8 @@ pub const LOOSE: i64 = 4;
 const CENTRING: i64 = 1 << 8;
 
 /// Moves each item from where it stands, against the resistance of its weight.
-pub fn assign(sketch: &mut Sketch, order: &[usize], weights: &[i64]) {
-    let items = &sketch.items;
+pub fn assign(skeleton: &mut Skeleton, order: &[usize], weights: &[i64]) {
+    let items = &skeleton.items;
     let homes: Vec<Home> = items
         .iter()
         .zip(weights)
@@ -32,8 +32,9 @@ pub fn assign(sketch: &mut Sketch, order: &[usize], weights: &[i64]) {
             solver.wish_exactly(left, right, distance, 1);
         }
     }
-    for hop in sketch.hops.iter().filter(|hop| weights[hop.upper].min(weights[hop.lower]) < FIRM) {
-        let (upper, lower) = (&items[hop.upper], &items[hop.lower]);
+    for hop in skeleton.hops.iter().filter(|hop| weights[hop.upper].min(weights[hop.lower]) < FIRM) {
+        let upper = &items[hop.upper];
+        let lower = &items[hop.lower];
         let straight = (hop.exits.0 - hop.entry, hop.exits.1 - hop.entry);
         if upper.is_trunk() {
             solver.wish_exactly(hop.upper, hop.lower, straight.0, straightness(hop, upper));
@@ -49,7 +50,7 @@ pub fn assign(sketch: &mut Sketch, order: &[usize], weights: &[i64]) {
             CENTRING / hop.siblings as i64,
         );
     }
-    for (item, x) in sketch.items.iter_mut().zip(solver.solve()) {
+    for (item, x) in skeleton.items.iter_mut().zip(solver.solve()) {
         item.x = x;
     }
 }

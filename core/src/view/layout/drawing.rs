@@ -20,7 +20,7 @@ pub struct Layout {
     /// In the order of the picture's nodes.
     pub boxes: Vec<LayoutBox>,
     pub edges: Vec<LayoutEdge>,
-    pub junctions: Vec<Junction>,
+    pub junctions: Vec<EdgeJunction>,
 }
 
 /// A node: operand cells along the top, result cells along the bottom, and its name between them.
@@ -82,7 +82,7 @@ pub struct LayoutEdge {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
-pub struct Junction {
+pub struct EdgeJunction {
     pub source: u32,
     pub result: usize,
     pub kind: EdgeKind,

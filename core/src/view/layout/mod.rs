@@ -5,40 +5,40 @@
 //!
 //! The stages are those of any layered drawing: `rows`, `order`, `columns`,
 //! then `route`. LLVM leaves this to Graphviz, which starts from nothing each
-//! time, so one rewrite can reshuffle the whole picture. Here `history` starts
+//! time, so one rewrite can reshuffle the whole picture. Here `previous` starts
 //! each stage from the previous step's answer.
 //!
-//! Start reading at `Placement::fresh`.
+//! Start reading at `Arrangement::fresh`.
 
 mod channel;
 mod columns;
 mod drawing;
-mod graph;
-mod history;
+mod measured;
 mod order;
+mod previous;
 mod route;
 mod rows;
 mod shape;
-mod sketch;
+mod skeleton;
 mod solver;
 #[cfg(test)]
 mod tests;
 
-pub use drawing::{Cell, Junction, Layout, LayoutBox, LayoutEdge};
+pub use drawing::{Cell, EdgeJunction, Layout, LayoutBox, LayoutEdge};
 
 use super::picture::Picture;
-use graph::Graph;
-use history::{History, Past};
+use measured::MeasuredGraph;
+use previous::{Past, PreviousPicture};
 use route::{LOW_CHANNEL, Routes};
 use shape::BOX_HEIGHT;
-use sketch::{Item, Sketch};
+use skeleton::{Item, Skeleton};
 
 /// How many grid units a new item goes out of its way for a gap, rather than push its neighbours.
 const NEAR: i32 = 30;
 
 /// Lays a picture out afresh.
 pub fn layout(picture: &Picture) -> Layout {
-    Placement::fresh(picture).draw(picture)
+    Arrangement::fresh(picture).draw(picture)
 }
 
 /// A hint that the box with key `new` takes over from the box with key `old`.
@@ -50,44 +50,49 @@ pub struct Replacement {
 
 /// Where the boxes stand: all that one step's picture hands on to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Placement {
+pub struct Arrangement {
     items: Vec<Item>,
     /// The y of each row.
     tops: Vec<i32>,
 }
 
-impl Placement {
+impl Arrangement {
     /// Places a picture with no regard to any earlier one.
     pub fn fresh(picture: &Picture) -> Self {
-        let graph = Graph::of(picture);
-        let (mut sketch, _) = sketch_in_rows(&graph, &vec![Past::Newcomer; picture.nodes.len()]);
-        let order = order::along_tree(&sketch);
-        arrange_afresh(&graph, &mut sketch, order)
+        let graph = MeasuredGraph::of(picture);
+        let (mut skeleton, _) = skeleton_in_rows(&graph, &vec![Past::Newcomer; picture.nodes.len()]);
+        let order = order::along_tree(&skeleton);
+        arrange_afresh(&graph, &mut skeleton, order)
     }
 
-    /// Places a picture afresh, but keeps this placement's left-to-right order, save where a change uncrosses edges.
+    /// Places a picture afresh, but keeps this arrangement's left-to-right order, save where a change uncrosses edges.
     pub fn tidied(&self, picture: &Picture) -> Self {
-        let history = History::new(&self.items, &[]);
-        let graph = Graph::of(picture);
-        let pasts = history.of_boxes(&graph);
+        let previous = PreviousPicture::new(&self.items, &[]);
+        let graph = MeasuredGraph::of(picture);
+        let pasts = previous.of_boxes(&graph);
         if !pasts.iter().any(Past::survives) {
             return Self::fresh(picture);
         }
-        let (mut sketch, top_row) = sketch_in_rows(&graph, &vec![Past::Newcomer; pasts.len()]);
-        history.restore(&mut sketch, top_row, 0);
-        let order = sketch.order_by_centre();
-        let mut tidy = arrange_afresh(&graph, &mut sketch, order);
+        let (mut skeleton, top_row) = skeleton_in_rows(&graph, &vec![Past::Newcomer; pasts.len()]);
+        previous.restore(&mut skeleton, top_row, 0);
+        let order = skeleton.order_by_centre();
+        let mut tidy = arrange_afresh(&graph, &mut skeleton, order);
         // Keep the picture as a whole under the learner's eye.
         let (right, down) = self.movements(&pasts, &tidy).unzip();
-        let (right, down) = (median(right), median(down));
-        tidy.items.iter_mut().for_each(|item| item.x -= right);
-        tidy.tops.iter_mut().for_each(|top| *top -= down);
+        let right = median(right);
+        let down = median(down);
+        for item in &mut tidy.items {
+            item.x -= right;
+        }
+        for top in &mut tidy.tops {
+            *top -= down;
+        }
         tidy
     }
 
     /// Places the next step's picture, moving the boxes that survive as little as possible.
     pub fn updated(&self, picture: &Picture, replacements: &[Replacement]) -> Self {
-        self.following(&History::new(&self.items, replacements), picture)
+        self.following(&PreviousPicture::new(&self.items, replacements), picture)
     }
 
     /// Places a picture that still has the boxes that were deleted since `earlier`, each near where it stood.
@@ -95,45 +100,47 @@ impl Placement {
         if self.items.is_empty() {
             return earlier.updated(picture, &[]);
         }
-        // Each placement counts its rows from its own top.
+        // Each arrangement counts its rows from its own top.
         let rows = -(earlier.tops.len() as i32)..=self.tops.len() as i32;
         let shift = rows.min_by_key(|row| self.top(*row).abs_diff(*earlier.tops.first().unwrap_or(&0))).unwrap_or(0);
         let moved = |item: &Item| Item { first_row: item.first_row + shift, last_row: item.last_row + shift, ..*item };
-        self.following(&History::new(&self.items, &[]).recalling(earlier.items.iter().map(moved)), picture)
+        self.following(&PreviousPicture::new(&self.items, &[]).recalling(earlier.items.iter().map(moved)), picture)
     }
 
-    fn following(&self, history: &History, picture: &Picture) -> Self {
-        let graph = Graph::of(picture);
-        let pasts = history.of_boxes(&graph);
+    fn following(&self, previous: &PreviousPicture, picture: &Picture) -> Self {
+        let graph = MeasuredGraph::of(picture);
+        let pasts = previous.of_boxes(&graph);
         if pasts.iter().all(|past| matches!(past, Past::Newcomer)) {
             return Self::fresh(picture);
         }
-        let (sketch, top_row) = sketch_in_rows(&graph, &pasts);
-        let tops: Vec<i32> = (0..sketch.row_count() as i32).map(|row| self.top(top_row + row)).collect();
+        let (skeleton, top_row) = skeleton_in_rows(&graph, &pasts);
+        let tops: Vec<i32> = (0..skeleton.row_count() as i32).map(|row| self.top(top_row + row)).collect();
         let attempt = |reach| {
-            let mut sketch = sketch.clone();
-            let weights = history.restore(&mut sketch, top_row, reach);
-            let order = sketch.order_by_centre();
-            columns::assign(&mut sketch, &order, &weights);
-            Self { items: sketch.items, tops: tops.clone() }
+            let mut skeleton = skeleton.clone();
+            let weights = previous.restore(&mut skeleton, top_row, reach);
+            let order = skeleton.order_by_centre();
+            columns::assign(&mut skeleton, &order, &weights);
+            Self { items: skeleton.items, tops: tops.clone() }
         };
         let compact = attempt(NEAR);
-        if self.upheaval(&pasts, &compact) == 0 {
+        if self.disturbance(&pasts, &compact) == 0 {
             return compact;
         }
         let spread = attempt(i32::MAX);
-        if self.upheaval(&pasts, &spread) < self.upheaval(&pasts, &compact) { spread } else { compact }
+        if self.disturbance(&pasts, &spread) < self.disturbance(&pasts, &compact) { spread } else { compact }
     }
 
-    /// Routes the edges. If the picture is not the one that was placed, the placement is updated for it first.
+    /// Routes the edges. If the picture is not the one that was placed, the arrangement is updated for it first.
     pub fn draw(&self, picture: &Picture) -> Layout {
-        let graph = Graph::of(picture);
+        let graph = MeasuredGraph::of(picture);
         let rows: Vec<i32> = self.items.iter().filter(|item| !item.is_trunk()).map(|item| item.first_row).collect();
         if rows.len() == picture.nodes.len() {
-            let mut sketch = Sketch::new(&graph, &rows);
-            sketch.items.iter_mut().zip(&self.items).for_each(|(item, placed)| item.x = placed.x);
-            if sketch.items == self.items {
-                return Routes::new(&graph, &sketch).draw(&self.tops);
+            let mut skeleton = Skeleton::new(&graph, &rows);
+            for (item, placed) in skeleton.items.iter_mut().zip(&self.items) {
+                item.x = placed.x;
+            }
+            if skeleton.items == self.items {
+                return Routes::new(&graph, &skeleton).draw(&self.tops);
             }
         }
         self.updated(picture, &[]).draw(picture)
@@ -149,12 +156,12 @@ impl Placement {
     fn movements(&self, pasts: &[Past], next: &Self) -> impl Iterator<Item = (i32, i32)> {
         pasts.iter().zip(&next.items).filter_map(|(past, new)| match past {
             Past::Survivor(old) => Some((new.x - old.x, next.top(new.first_row) - self.top(old.first_row))),
-            Past::Heir(_) | Past::Newcomer => None,
+            Past::Successor(_) | Past::Newcomer => None,
         })
     }
 
     /// How badly a step would disturb the learner: 2 if half the survivors move, and 1 more if any goes far.
-    fn upheaval(&self, pasts: &[Past], next: &Self) -> u32 {
+    fn disturbance(&self, pasts: &[Past], next: &Self) -> u32 {
         let square = |length: i32| i64::from(length).pow(2);
         let distances: Vec<i64> =
             self.movements(pasts, next).map(|(x, y)| square(x * shape::UNIT) + square(y)).collect();
@@ -165,19 +172,23 @@ impl Placement {
     }
 }
 
-/// A sketch whose rows count from 0, and the number that its top row has in the previous picture.
-fn sketch_in_rows(graph: &Graph, pasts: &[Past]) -> (Sketch, i32) {
+/// A skeleton whose rows count from 0, and the number that its top row has in the previous picture.
+fn skeleton_in_rows(graph: &MeasuredGraph, pasts: &[Past]) -> (Skeleton, i32) {
     let mut rows = rows::assign(graph, pasts);
     let top_row = rows.iter().copied().min().unwrap_or(0);
-    rows.iter_mut().for_each(|row| *row -= top_row);
-    (Sketch::new(graph, &rows), top_row)
+    for row in &mut rows {
+        *row -= top_row;
+    }
+    (Skeleton::new(graph, &rows), top_row)
 }
 
-fn arrange_afresh(graph: &Graph, sketch: &mut Sketch, mut order: Vec<usize>) -> Placement {
-    order::sift(sketch, &mut order);
-    sketch.items.iter_mut().for_each(|item| item.x = 0);
-    columns::assign(sketch, &order, &vec![0; order.len()]);
-    Placement { tops: Routes::new(graph, sketch).roomy_tops(), items: sketch.items.clone() }
+fn arrange_afresh(graph: &MeasuredGraph, skeleton: &mut Skeleton, mut order: Vec<usize>) -> Arrangement {
+    order::sift(skeleton, &mut order);
+    for item in &mut skeleton.items {
+        item.x = 0;
+    }
+    columns::assign(skeleton, &order, &vec![0; order.len()]);
+    Arrangement { tops: Routes::new(graph, skeleton).roomy_tops(), items: skeleton.items.clone() }
 }
 
 fn median(mut values: Vec<i32>) -> i32 {

@@ -8,18 +8,18 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::sketch::{Hop, Sketch, places_in};
+use super::skeleton::{Hop, Skeleton, places_in};
 
 const ROUNDS: usize = 4;
 /// Steps of work allowed for each item in a round, which bounds how far it slides in a huge graph.
 const EFFORT: usize = 600;
 
 /// Hangs each item from one of its users, and lists that tree with each user amid its operands.
-pub fn along_tree(sketch: &Sketch) -> Vec<usize> {
-    let items = &sketch.items;
+pub fn along_tree(skeleton: &Skeleton) -> Vec<usize> {
+    let items = &skeleton.items;
     let mut parents: Vec<Option<&Hop>> = vec![None; items.len()];
     let preference = |hop: &Hop| (hop.row, !items[hop.lower].is_trunk(), Reverse(hop.siblings));
-    for hop in &sketch.hops {
+    for hop in &skeleton.hops {
         if parents[hop.upper].is_none_or(|parent| preference(hop) > preference(parent)) {
             parents[hop.upper] = Some(hop);
         }
@@ -51,11 +51,15 @@ pub fn along_tree(sketch: &Sketch) -> Vec<usize> {
 }
 
 /// Moves each item to where it crosses least, until few find a better place.
-pub fn sift(sketch: &Sketch, order: &mut [usize]) {
+pub fn sift(skeleton: &Skeleton, order: &mut [usize]) {
     let count = order.len();
-    let mut sifter = Sifter::new(sketch, order);
+    let mut sifter = Sifter::new(skeleton, order);
     for _ in 0..ROUNDS {
-        let moved = (0..count).rev().filter(|&item| sifter.sift(item)).count();
+        let mut moved = 0;
+        for item in (0..count).rev() {
+            let has_moved = sifter.sift(item);
+            moved += usize::from(has_moved);
+        }
         if moved <= count / 64 {
             break;
         }
@@ -80,23 +84,23 @@ const WHOLE: i64 = 4;
 const HOPELESS: i64 = 6 * WHOLE * WHOLE;
 
 struct Sifter<'a> {
-    sketch: &'a Sketch,
+    skeleton: &'a Skeleton,
     ends: Vec<SmallVec<[End; 4]>>,
     order: &'a mut [usize],
     places: Vec<usize>,
 }
 
 impl<'a> Sifter<'a> {
-    fn new(sketch: &'a Sketch, order: &'a mut [usize]) -> Self {
+    fn new(skeleton: &'a Skeleton, order: &'a mut [usize]) -> Self {
         let mut ends = vec![SmallVec::new(); order.len()];
-        for hop in &sketch.hops {
+        for hop in &skeleton.hops {
             // Siblings share a lane, so to cross several of them is often to cross one line.
             let weight = (WHOLE - i64::from(hop.siblings.ilog2())).max(1);
             let end = |row, far_row, far_item, far_port| End { row, far_row, far_item, far_port, net: hop.net, weight };
             ends[hop.upper].push(end(hop.row - 1, hop.row, hop.lower, hop.entry));
             ends[hop.lower].push(end(hop.row, hop.row - 1, hop.upper, hop.exit()));
         }
-        Self { sketch, ends, places: places_in(order), order }
+        Self { skeleton, ends, places: places_in(order), order }
     }
 
     /// Whether the item found a better place.
@@ -119,9 +123,10 @@ impl<'a> Sifter<'a> {
 
     /// The greatest fall in crossings along a way through the list, and the place that gives it.
     fn best_place(&self, item: usize, way: impl Iterator<Item = usize>, direction: i64) -> (i64, usize) {
-        let items = &self.sketch.items;
+        let items = &self.skeleton.items;
         let mut best = (0, self.places[item]);
-        let (mut change, mut work) = (0, 0);
+        let mut change = 0;
+        let mut work = 0;
         for place in way {
             let other = self.order[place];
             let meets = items[item].shares_a_row_with(&items[other]);
@@ -156,7 +161,7 @@ impl<'a> Sifter<'a> {
     /// The change in crossings between the hops of `item` and the upright part of `trunk`, if that is one, when
     /// `item` passes it rightwards. Both stand at the place of `meeting`.
     fn against_trunk(&self, item: usize, trunk: usize, meeting: usize) -> i64 {
-        let upright = &self.sketch.items[trunk];
+        let upright = &self.skeleton.items[trunk];
         if !upright.is_trunk() {
             return 0;
         }

@@ -5,11 +5,11 @@
 
 use smallvec::smallvec;
 
-use super::channel::{self, Run, Wire};
-use super::drawing::{Junction, Layout, LayoutEdge};
-use super::graph::Graph;
+use super::channel::{self, Wire, WireRun};
+use super::drawing::{EdgeJunction, Layout, LayoutEdge};
+use super::measured::MeasuredGraph;
 use super::shape::{BOX_HEIGHT, UNIT};
-use super::sketch::{Hop, Sketch};
+use super::skeleton::{Hop, Skeleton};
 use crate::view::picture::Link;
 
 const MARGIN: i32 = 16;
@@ -21,8 +21,8 @@ const TIGHTEST_LANE_SPACING: i32 = 4;
 
 /// The wires of all channels. Channel `n` is above row `n`, and one more is below the last row.
 pub struct Routes<'a> {
-    graph: &'a Graph<'a>,
-    sketch: &'a Sketch,
+    graph: &'a MeasuredGraph<'a>,
+    skeleton: &'a Skeleton,
     nets: Vec<&'a [Link]>,
     /// For each net, the x at which it leaves its box.
     exits: Vec<i32>,
@@ -36,23 +36,23 @@ pub struct Routes<'a> {
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(graph: &'a Graph, sketch: &'a Sketch) -> Self {
+    pub fn new(graph: &'a MeasuredGraph, skeleton: &'a Skeleton) -> Self {
         let nets: Vec<&[Link]> = graph.nets().collect();
         let centre = |links: &&[Link]| {
             let Link { source, result, .. } = links[0];
-            (sketch.items[source].x + graph.shapes[source].results[result].centre()) * UNIT
+            (skeleton.items[source].x + graph.shapes[source].results[result].centre()) * UNIT
         };
         let mut routes = Self {
             graph,
-            sketch,
+            skeleton,
             exits: nets.iter().map(centre).collect(),
             trunks: vec![None; nets.len()],
             risers: vec![None; nets.len()],
             nets,
             wires: Vec::new(),
-            lane_counts: vec![0; sketch.row_count() + 1],
+            lane_counts: vec![0; skeleton.row_count() + 1],
         };
-        for hops in sketch.hops.chunk_by(|a, b| (a.net, a.row) == (b.net, b.row)) {
+        for hops in skeleton.hops.chunk_by(|a, b| (a.net, a.row) == (b.net, b.row)) {
             routes.add_wire(hops);
         }
         routes.add_risers();
@@ -72,13 +72,13 @@ impl<'a> Routes<'a> {
             y += BOX_HEIGHT + LOW_CHANNEL.max((lanes + 1) * spacing);
             y
         };
-        self.lane_counts[..self.sketch.row_count()].iter().map(top).collect()
+        self.lane_counts[..self.skeleton.row_count()].iter().map(top).collect()
     }
 
     /// Draws everything, given the y of each row.
     pub fn draw(&self, tops: &[i32]) -> Layout {
         let channels = self.channel_extents(tops);
-        let nodes = self.graph.picture.nodes.iter().zip(&self.graph.shapes).zip(&self.sketch.items);
+        let nodes = self.graph.picture.nodes.iter().zip(&self.graph.shapes).zip(&self.skeleton.items);
         let boxes =
             nodes.map(|((node, shape), item)| shape.draw(node, item.x * UNIT, channels[item.first_row as usize].1));
         let mut layout = Layout { boxes: boxes.collect(), ..Layout::default() };
@@ -87,8 +87,9 @@ impl<'a> Routes<'a> {
         }
         for wire in &self.wires {
             let Link { source, result, kind, .. } = self.nets[wire.net][0];
-            let (source, y) = (self.sketch.items[source].key, self.lane_y(wire.channel, &wire.run, &channels));
-            layout.junctions.extend(forks(&wire.run).map(|x| Junction { source, result, kind, x, y }));
+            let source = self.skeleton.items[source].key;
+            let y = self.lane_y(wire.channel, &wire.run, &channels);
+            layout.junctions.extend(forks(&wire.run).map(|x| EdgeJunction { source, result, kind, x, y }));
         }
         set_bounds(&mut layout);
         layout
@@ -97,16 +98,19 @@ impl<'a> Routes<'a> {
     /// Adds the wire for the hops of one net across one channel.
     fn add_wire(&mut self, hops: &[Hop]) {
         let Hop { upper, exits, row, net, .. } = hops[0];
-        let items = &self.sketch.items;
+        let items = &self.skeleton.items;
         let upper = &items[upper];
         let entry = |hop: &Hop| (items[hop.lower].x + hop.entry) * UNIT;
-        let mut run = Run { top: upper.x * UNIT, bottoms: hops.iter().map(entry).collect(), lane: 0 };
+        let mut run = WireRun { top: upper.x * UNIT, bottoms: hops.iter().map(entry).collect(), lane: 0 };
         if upper.is_trunk() {
             self.trunks[net] = Some(run.top);
-            run.bottoms.extend(upper.covers(row).then_some(run.top));
+            if upper.covers(row) {
+                run.bottoms.push(run.top);
+            }
         } else {
             // An edge leaves its cell off centre if that saves it two bends.
-            let (cell, centre) = ((upper.x + exits.0) * UNIT..=(upper.x + exits.1) * UNIT, self.exits[net]);
+            let cell = (upper.x + exits.0) * UNIT..=(upper.x + exits.1) * UNIT;
+            let centre = self.exits[net];
             let straight = run.bottoms.iter().filter(|x| cell.contains(x)).min_by_key(|x| (**x - centre).abs());
             run.top = straight.copied().unwrap_or(centre);
             self.exits[net] = run.top;
@@ -117,7 +121,7 @@ impl<'a> Routes<'a> {
 
     /// Adds a wire out to the riser below the source of each upward edge, and one back in above its user.
     fn add_risers(&mut self) {
-        let mut riser = self.sketch.items.iter().map(|item| item.x + item.width).max().unwrap_or(0) * UNIT;
+        let mut riser = self.skeleton.items.iter().map(|item| item.x + item.width).max().unwrap_or(0) * UNIT;
         for net in 0..self.nets.len() {
             for link in self.nets[net] {
                 if self.row(link.user) > self.row(link.source) {
@@ -126,21 +130,21 @@ impl<'a> Routes<'a> {
                 if self.risers[net].is_none() {
                     riser += 2 * UNIT;
                     self.risers[net] = Some(riser);
-                    let run = Run { top: self.exits[net], bottoms: smallvec![riser], lane: 0 };
+                    let run = WireRun { top: self.exits[net], bottoms: smallvec![riser], lane: 0 };
                     self.wires.push(Wire { channel: self.row(link.source) + 1, net, step: None, run });
                 }
-                let run = Run { top: riser, bottoms: smallvec![self.entry(link)], lane: 0 };
+                let run = WireRun { top: riser, bottoms: smallvec![self.entry(link)], lane: 0 };
                 self.wires.push(Wire { channel: self.row(link.user), net, step: None, run });
             }
         }
     }
 
     fn row(&self, node: usize) -> usize {
-        self.sketch.items[node].first_row as usize
+        self.skeleton.items[node].first_row as usize
     }
 
     fn entry(&self, link: &Link) -> i32 {
-        (self.sketch.items[link.user].x + self.graph.shapes[link.user].operands[link.operand].centre()) * UNIT
+        (self.skeleton.items[link.user].x + self.graph.shapes[link.user].operands[link.operand].centre()) * UNIT
     }
 
     /// The top and bottom y of each channel. One that has outgrown its room moves the rows on its emptier side.
@@ -159,7 +163,7 @@ impl<'a> Routes<'a> {
         extents.iter().map(|(top, bottom)| (top - drift, bottom - drift)).collect()
     }
 
-    fn lane_y(&self, channel: usize, run: &Run, channels: &[(i32, i32)]) -> i32 {
+    fn lane_y(&self, channel: usize, run: &WireRun, channels: &[(i32, i32)]) -> i32 {
         let (top, bottom) = channels[channel];
         let lanes = self.lane_counts[channel].max(1);
         let spacing = ((bottom - top) / (lanes + 1)).min(LANE_SPACING);
@@ -167,8 +171,16 @@ impl<'a> Routes<'a> {
     }
 
     fn edge(&self, net: usize, link: &Link, channels: &[(i32, i32)]) -> LayoutEdge {
-        let (first, last, entry) = (self.row(link.source) + 1, self.row(link.user), self.entry(link));
-        let by_way_of = if last < first { self.risers[net] } else { self.trunks[net].filter(|_| last > first) };
+        let first = self.row(link.source) + 1;
+        let last = self.row(link.user);
+        let entry = self.entry(link);
+        let by_way_of = if last < first {
+            self.risers[net]
+        } else if last > first {
+            self.trunks[net]
+        } else {
+            None
+        };
         let mut points = vec![[self.exits[net], channels[first].0]];
         for (channel, x) in by_way_of.map(|x| (first, x)).into_iter().chain([(last, entry)]) {
             let start = self.wires.partition_point(|wire| (wire.channel, wire.net) < (channel, net));
@@ -182,16 +194,18 @@ impl<'a> Routes<'a> {
             }
         }
         points.push([entry, channels[last].1]);
-        let (source, user) = (self.sketch.items[link.source].key, self.sketch.items[link.user].key);
+        let source = self.skeleton.items[link.source].key;
+        let user = self.skeleton.items[link.user].key;
         LayoutEdge { source, result: link.result, user, operand: link.operand, kind: link.kind, points }
     }
 }
 
 /// The x at which three or four lines meet on a run.
-fn forks(run: &Run) -> impl Iterator<Item = i32> {
+fn forks(run: &WireRun) -> impl Iterator<Item = i32> {
     let inside = |x: i32| run.left() < x && x < run.right();
     let top_forks = inside(run.top) || (run.bottoms.len() > 1 && run.bottoms.contains(&run.top));
-    run.bottoms.iter().copied().filter(move |&x| inside(x) && x != run.top).chain(top_forks.then_some(run.top))
+    let at_top = if top_forks { Some(run.top) } else { None };
+    run.bottoms.iter().copied().filter(move |&x| inside(x) && x != run.top).chain(at_top)
 }
 
 fn set_bounds(layout: &mut Layout) {
@@ -199,8 +213,14 @@ fn set_bounds(layout: &mut Layout) {
     let points = corners.chain(layout.edges.iter().flat_map(|edge| edge.points.iter().copied()));
     let extent = |axis: usize| {
         let along = points.clone().map(|point| point[axis]);
-        let (least, most) = (along.clone().min().unwrap_or(0), along.max().unwrap_or(0));
+        let least = along.clone().min().unwrap_or(0);
+        let most = along.max().unwrap_or(0);
         (least - MARGIN, most - least + 2 * MARGIN)
     };
-    ((layout.x, layout.width), (layout.y, layout.height)) = (extent(0), extent(1));
+    let (x, width) = extent(0);
+    let (y, height) = extent(1);
+    layout.x = x;
+    layout.y = y;
+    layout.width = width;
+    layout.height = height;
 }

@@ -2,8 +2,8 @@
 
 use petgraph::unionfind::UnionFind;
 
-use super::graph::Graph;
-use super::history::Past;
+use super::measured::MeasuredGraph;
+use super::previous::Past;
 use super::solver::{Home, Solver};
 use crate::view::picture::{EdgeKind, Link};
 
@@ -13,7 +13,7 @@ const EDGE: i64 = 1 << 12;
 const SURVIVOR: i64 = 1 << 24;
 
 /// The rows of the boxes. They may be negative.
-pub fn assign(graph: &Graph, pasts: &[Past]) -> Vec<i32> {
+pub fn assign(graph: &MeasuredGraph, pasts: &[Past]) -> Vec<i32> {
     let ranks = graph.topological_ranks();
     let mut links: Vec<(Link, i64)> = Vec::with_capacity(graph.links.len());
     for net in graph.nets() {
@@ -43,14 +43,17 @@ fn raise_new_parts(links: &[(Link, i64)], pasts: &[Past], rows: &mut [i32]) {
     let parts: Vec<usize> = parts.into_labeling();
     let mut tops = vec![Some(i32::MAX); rows.len()];
     for ((&part, past), &row) in parts.iter().zip(pasts).zip(rows.iter()) {
-        tops[part] = tops[part].filter(|_| matches!(past, Past::Newcomer)).map(|top| top.min(row));
+        tops[part] = match past {
+            Past::Newcomer => tops[part].map(|top| top.min(row)),
+            Past::Survivor(_) | Past::Successor(_) => None,
+        };
     }
     for (row, part) in rows.iter_mut().zip(parts) {
         *row -= tops[part].unwrap_or(0);
     }
 }
 
-fn pull(graph: &Graph, link: &Link) -> i64 {
+fn pull(graph: &MeasuredGraph, link: &Link) -> i64 {
     match link.kind {
         EdgeKind::Glue => 8 * EDGE,
         // The entry token must not draw its users away from theirs.
@@ -63,7 +66,7 @@ fn pull(graph: &Graph, link: &Link) -> i64 {
 fn homes(links: &[(Link, i64)], pasts: &[Past]) -> Vec<Home> {
     let home = |past: &Past| match past {
         Past::Survivor(old) => Home { position: old.first_row, weight: SURVIVOR, level: old.first_row },
-        Past::Heir(old) => Home { position: old.first_row, weight: 2 * EDGE, level: old.first_row },
+        Past::Successor(old) => Home { position: old.first_row, weight: 2 * EDGE, level: old.first_row },
         Past::Newcomer => Home { position: 0, weight: 0, level: 0 },
     };
     let mut homes: Vec<Home> = pasts.iter().map(home).collect();

@@ -18,12 +18,12 @@ const LONGEST_LINE: usize = 48;
 
 /// A cell's extent, from the left side of its box.
 #[derive(Clone, Copy, Debug)]
-pub struct Span {
+pub struct CellExtent {
     pub left: i32,
     pub width: i32,
 }
 
-impl Span {
+impl CellExtent {
     pub fn centre(self) -> i32 {
         self.left + self.width / 2
     }
@@ -35,15 +35,15 @@ impl Span {
     }
 }
 
-pub struct Shape {
+pub struct BoxShape {
     pub width: i32,
-    pub operands: SmallVec<[Span; 4]>,
-    pub results: SmallVec<[Span; 4]>,
+    pub operands: SmallVec<[CellExtent; 4]>,
+    pub results: SmallVec<[CellExtent; 4]>,
 }
 
-impl Shape {
+impl BoxShape {
     pub fn of(node: &Node) -> Self {
-        let cell = |text: &str| Span { left: 0, width: even(columns(text, LONGEST_CELL) + 1).max(4) };
+        let cell = |text: &str| CellExtent { left: 0, width: even(columns(text, LONGEST_CELL) + 1).max(4) };
         let mut operands: SmallVec<_> = node.operands.iter().map(|operand| cell(operand_text(operand))).collect();
         let mut results: SmallVec<_> = node.results.iter().map(|result| cell(&result.text)).collect();
         // The heading's font is a little over six fifths as wide as a port's.
@@ -57,7 +57,7 @@ impl Shape {
 
     /// The box with its top left corner at this pixel.
     pub fn draw(&self, node: &Node, x: i32, y: i32) -> LayoutBox {
-        let cell = |span: &Span, y, text: &str, name, leaf| Cell {
+        let cell = |span: &CellExtent, y, text: &str, name, leaf| Cell {
             x: span.left * UNIT,
             y,
             width: span.width * UNIT,
@@ -117,18 +117,18 @@ fn even(width: i32) -> i32 {
     width + width % 2
 }
 
-fn total(cells: &[Span]) -> i32 {
+fn total(cells: &[CellExtent]) -> i32 {
     cells.iter().map(|cell| cell.width).sum()
 }
 
 /// Lines the cells up and shares the spare width among them.
-fn stretch(cells: &mut [Span], width: i32) {
+fn stretch(cells: &mut [CellExtent], width: i32) {
     let mut spare_pairs = (width - total(cells)) / 2;
     let mut left = 0;
     for (remaining, cell) in (1..=cells.len() as i32).rev().zip(cells) {
         let share = spare_pairs / remaining;
         spare_pairs -= share;
-        *cell = Span { left, width: cell.width + 2 * share };
+        *cell = CellExtent { left, width: cell.width + 2 * share };
         left += cell.width;
     }
 }

@@ -88,7 +88,8 @@ impl Solver {
 
     pub fn solve(mut self) -> Vec<i32> {
         // Working down the picture keeps the part of the tree that a pivot moves small.
-        let (homes, count) = (2 * self.levels.len(), self.arcs.len());
+        let homes = 2 * self.levels.len();
+        let count = self.arcs.len();
         let (rods, _) = self.arcs[homes..].as_chunks_mut::<2>();
         rods.sort_by_cached_key(|[arc, _]| self.levels[arc.from].max(self.levels[arc.to]));
         for start in (homes..count).step_by(BATCH) {
@@ -123,9 +124,8 @@ impl Solver {
         let mut unchecked = batches.len();
         for batch in batches.cycle() {
             // Seeking the worst arc of all would cost more than it saves.
-            while self.work < budget
-                && let Some(arc) = self.shortest(batch.clone())
-            {
+            while self.work < budget {
+                let Some(arc) = self.shortest(batch.clone()) else { break };
                 self.pivot(arc);
                 unchecked = arcs.len().div_ceil(BATCH);
             }
@@ -139,11 +139,13 @@ impl Solver {
     /// The arc that falls shortest, of those that can take more force.
     fn shortest(&mut self, batch: Range<usize>) -> Option<usize> {
         self.work += BATCH / 8;
-        let (mut worst, mut worst_shortfall) = (None, 0);
+        let mut worst = None;
+        let mut worst_shortfall = 0;
         for (index, arc) in batch.clone().zip(&self.arcs[batch]) {
             let shortfall = if arc.strength > 0 { self.shortfall(arc) } else { 0 };
             if shortfall > worst_shortfall {
-                (worst, worst_shortfall) = (Some(index), shortfall);
+                worst = Some(index);
+                worst_shortfall = shortfall;
             }
         }
         worst
@@ -153,8 +155,10 @@ impl Solver {
         let Arc { from, to, strength, .. } = self.arcs[entering];
         // Climb from both ends until they meet, noting each side's weakest rod.
         // Breaking ties as `<` and `<=` do here is what rules out endless pivoting.
-        let (mut behind, mut ahead) = (from, to);
-        let (mut weakest_behind, mut weakest_ahead) = ((i64::MAX, from), (i64::MAX, to));
+        let mut behind = from;
+        let mut ahead = to;
+        let mut weakest_behind = (i64::MAX, from);
+        let mut weakest_ahead = (i64::MAX, to);
         while behind != ahead {
             self.work += 1;
             if self.depths[behind] > self.depths[ahead] {

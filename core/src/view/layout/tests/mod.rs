@@ -2,7 +2,7 @@ mod checks;
 mod random;
 mod stories;
 
-use super::{Layout, Placement, Replacement, layout};
+use super::{Arrangement, Layout, Replacement, layout};
 use crate::view::picture::{Node, Picture};
 use checks::{assert_edges_point_down, assert_valid, crossings, movements};
 use random::{RandomDag, edge, leaf, node};
@@ -25,10 +25,10 @@ fn random_dags_are_drawn_without_overlaps() {
 fn cyclic_and_disconnected_graphs_are_drawn_without_overlaps() {
     for seed in 0..60 {
         let mut dag = RandomDag::new(seed, seed as usize);
-        let before = Placement::fresh(&dag.picture);
+        let before = Arrangement::fresh(&dag.picture);
         dag.tangle();
-        for placement in [Placement::fresh(&dag.picture), before.tidied(&dag.picture), before] {
-            assert_valid(&dag.picture, &placement.draw(&dag.picture));
+        for arrangement in [Arrangement::fresh(&dag.picture), before.tidied(&dag.picture), before] {
+            assert_valid(&dag.picture, &arrangement.draw(&dag.picture));
         }
     }
 }
@@ -36,8 +36,8 @@ fn cyclic_and_disconnected_graphs_are_drawn_without_overlaps() {
 #[test]
 fn an_empty_picture_can_come_before_or_after_any_other() {
     let (empty, full) = (Picture::default(), RandomDag::new(0, 10).picture);
-    assert_eq!(Placement::fresh(&empty).updated(&full, &[]), Placement::fresh(&full));
-    assert_eq!(Placement::fresh(&full).draw(&empty), checked(Vec::new()));
+    assert_eq!(Arrangement::fresh(&empty).updated(&full, &[]), Arrangement::fresh(&full));
+    assert_eq!(Arrangement::fresh(&full).draw(&empty), checked(Vec::new()));
 }
 
 #[test]
@@ -45,12 +45,12 @@ fn rewrites_leave_most_boxes_still_and_move_few_far() {
     let (mut steps, mut far) = (0, 0);
     for seed in 0..10 {
         let mut dag = RandomDag::new(seed, 15 + 10 * seed as usize);
-        let mut placement = Placement::fresh(&dag.picture);
-        let mut before = placement.draw(&dag.picture);
+        let mut arrangement = Arrangement::fresh(&dag.picture);
+        let mut before = arrangement.draw(&dag.picture);
         for step in 0..30 {
             let replacements = dag.rewrite();
-            placement = placement.updated(&dag.picture, &replacements);
-            let after = placement.draw(&dag.picture);
+            arrangement = arrangement.updated(&dag.picture, &replacements);
+            let after = arrangement.draw(&dag.picture);
             assert_valid(&dag.picture, &after);
             assert_edges_point_down(&after);
             let movements = movements(&before, &after);
@@ -59,7 +59,7 @@ fn rewrites_leave_most_boxes_still_and_move_few_far() {
             steps += 1;
             before = after;
         }
-        assert_valid(&dag.picture, &placement.tidied(&dag.picture).draw(&dag.picture));
+        assert_valid(&dag.picture, &arrangement.tidied(&dag.picture).draw(&dag.picture));
     }
     assert!(far * 20 <= steps, "a box went far in {far} of {steps} steps");
 }
@@ -68,8 +68,8 @@ fn rewrites_leave_most_boxes_still_and_move_few_far() {
 fn a_step_that_changes_nothing_moves_nothing() {
     for seed in 0..20 {
         let picture = RandomDag::new(seed, 60).picture;
-        let placement = Placement::fresh(&picture);
-        assert_eq!(placement.updated(&picture, &[]), placement);
+        let arrangement = Arrangement::fresh(&picture);
+        assert_eq!(arrangement.updated(&picture, &[]), arrangement);
     }
 }
 
@@ -77,11 +77,11 @@ fn a_step_that_changes_nothing_moves_nothing() {
 fn a_graph_can_be_built_up_in_its_final_place() {
     for seed in 0..10 {
         let whole = RandomDag::new(seed, 30).picture;
-        let placement = Placement::fresh(&whole);
-        let last = placement.draw(&whole);
+        let arrangement = Arrangement::fresh(&whole);
+        let last = arrangement.draw(&whole);
         for count in 1..whole.nodes.len() {
             let part = Picture { nodes: whole.nodes[..count].to_vec() };
-            let layout = placement.draw(&part);
+            let layout = arrangement.draw(&part);
             assert_valid(&part, &layout);
             assert_eq!(movements(&last, &layout).last(), Some(&0.0), "seed {seed}, {count} boxes");
         }
@@ -91,10 +91,10 @@ fn a_graph_can_be_built_up_in_its_final_place() {
 #[test]
 fn a_replacement_stands_where_the_old_box_stood() {
     let mut picture = Picture { nodes: (0..3).map(|key| node(key, "add", vec![leaf("1")], &["i32"])).collect() };
-    let placement = Placement::fresh(&picture);
-    let before = placement.draw(&picture);
+    let arrangement = Arrangement::fresh(&picture);
+    let before = arrangement.draw(&picture);
     picture.nodes[1] = node(7, "sub", vec![leaf("1")], &["i32"]);
-    let after = placement.updated(&picture, &[Replacement { old: 1, new: 7 }]).draw(&picture);
+    let after = arrangement.updated(&picture, &[Replacement { old: 1, new: 7 }]).draw(&picture);
     assert_eq!((after.boxes[1].x, after.boxes[1].y), (before.boxes[1].x, before.boxes[1].y));
 }
 
@@ -102,7 +102,7 @@ fn a_replacement_stands_where_the_old_box_stood() {
 fn a_deleted_box_is_last_seen_where_it_stood() {
     for seed in 0..20 {
         let whole = RandomDag::new(seed, 30).picture;
-        let (earlier, mut rest) = (Placement::fresh(&whole), whole.clone());
+        let (earlier, mut rest) = (Arrangement::fresh(&whole), whole.clone());
         rest.nodes.pop();
         let shown = earlier.updated(&rest, &[]).with_departed(&earlier, &whole).draw(&whole);
         assert!(movements(&earlier.draw(&whole), &shown).last() < Some(&1.0), "seed {seed}");
@@ -112,10 +112,10 @@ fn a_deleted_box_is_last_seen_where_it_stood() {
 #[test]
 fn tidying_keeps_the_order_from_left_to_right() {
     let mut picture = Picture { nodes: (0..5).map(|key| node(key, "add", vec![leaf("1")], &["i32"])).collect() };
-    let placement = Placement::fresh(&picture);
+    let arrangement = Arrangement::fresh(&picture);
     picture.nodes.reverse();
     assert!(layout(&picture).boxes.is_sorted_by_key(|it| it.x));
-    assert!(placement.tidied(&picture).draw(&picture).boxes.is_sorted_by_key(|it| -it.x));
+    assert!(arrangement.tidied(&picture).draw(&picture).boxes.is_sorted_by_key(|it| -it.x));
 }
 
 #[test]

@@ -12,7 +12,7 @@ use crate::request::{Request, TargetName};
 use crate::trace::replay::Replay;
 use crate::view::change::with_ghosts;
 use crate::view::picture::Picture;
-use crate::view::{Figure, Graph, Layout, Player};
+use crate::view::{Figure, GraphView, Layout, Player};
 
 /// Between two pictures that the learner sees one after the other.
 #[derive(Debug, Default)]
@@ -44,7 +44,7 @@ fn measure(request: Request, playing: &mut Tally, settling: &mut Tally) {
     for (index, step) in steps.iter().enumerate() {
         let rewrite = last_rewrite.take();
         let Figure::Graph(graph) = player.view(index).unwrap().figure else { continue };
-        let Graph { layout, before, marks, .. } = *graph;
+        let GraphView { layout, before, marks, .. } = *graph;
         let mut layout = Layout::clone(&layout);
         // Here the picture is tidied on purpose.
         let starts_phase = steps[..index].last().is_none_or(|last| last.phase != step.phase);

@@ -3,9 +3,9 @@
 //! An *item* takes up room in rows. It is a box, or a *trunk*: the one straight
 //! vertical line that carries a result past the rows between it and its last
 //! user. A *hop* joins an item to one in the next row, across the *channel*
-//! between them. So the size of a sketch does not grow with the length of edges.
+//! between them. So the size of a skeleton does not grow with the length of edges.
 
-use super::graph::Graph;
+use super::measured::MeasuredGraph;
 use crate::view::picture::{EdgeKind, Link};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,7 +55,7 @@ pub struct Hop {
     pub entry: i32,
     /// The row of its lower end, and so the number of its channel.
     pub row: i32,
-    /// Which of `Graph::nets` it belongs to.
+    /// Which of `MeasuredGraph::nets` it belongs to.
     pub net: usize,
     pub kind: EdgeKind,
     /// How many hops of its net cross this channel, itself included.
@@ -69,15 +69,15 @@ impl Hop {
 }
 
 #[derive(Clone)]
-pub struct Sketch {
+pub struct Skeleton {
     /// The boxes in the picture's order, then the trunks.
     pub items: Vec<Item>,
     /// Sorted by net, then row.
     pub hops: Vec<Hop>,
 }
 
-impl Sketch {
-    pub fn new(graph: &Graph, rows: &[i32]) -> Self {
+impl Skeleton {
+    pub fn new(graph: &MeasuredGraph, rows: &[i32]) -> Self {
         let boxes = graph.picture.nodes.iter().zip(&graph.shapes).zip(rows).map(|((node, shape), &row)| Item {
             key: node.key,
             result: None,
@@ -86,19 +86,21 @@ impl Sketch {
             x: 0,
             width: shape.width,
         });
-        let mut sketch = Self { items: boxes.collect(), hops: Vec::with_capacity(graph.links.len()) };
+        let mut skeleton = Self { items: boxes.collect(), hops: Vec::with_capacity(graph.links.len()) };
         for (net, links) in graph.nets().enumerate() {
-            sketch.add_net(graph, rows, net, links);
+            skeleton.add_net(graph, rows, net, links);
         }
-        sketch.hops.sort_by_key(|hop| (hop.net, hop.row));
-        for siblings in sketch.hops.chunk_by_mut(|a, b| (a.net, a.row) == (b.net, b.row)) {
+        skeleton.hops.sort_by_key(|hop| (hop.net, hop.row));
+        for siblings in skeleton.hops.chunk_by_mut(|a, b| (a.net, a.row) == (b.net, b.row)) {
             let count = siblings.len();
-            siblings.iter_mut().for_each(|hop| hop.siblings = count);
+            for hop in siblings {
+                hop.siblings = count;
+            }
         }
-        sketch
+        skeleton
     }
 
-    fn add_net(&mut self, graph: &Graph, rows: &[i32], net: usize, links: &[Link]) {
+    fn add_net(&mut self, graph: &MeasuredGraph, rows: &[i32], net: usize, links: &[Link]) {
         let Link { source, result, kind, .. } = links[0];
         let next_row = rows[source] + 1;
         let last_row = links.iter().map(|link| rows[link.user] - 1).max().unwrap_or(0);

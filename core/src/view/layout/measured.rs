@@ -3,21 +3,21 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
-use super::shape::Shape;
+use super::shape::BoxShape;
 use crate::view::picture::{Link, Picture};
 
-pub struct Graph<'a> {
+pub struct MeasuredGraph<'a> {
     pub picture: &'a Picture,
-    pub shapes: Vec<Shape>,
+    pub shapes: Vec<BoxShape>,
     /// Sorted by source and result, so that the uses of one result are together.
     pub links: Vec<Link>,
 }
 
-impl<'a> Graph<'a> {
+impl<'a> MeasuredGraph<'a> {
     pub fn of(picture: &'a Picture) -> Self {
         let mut links: Vec<Link> = picture.links().collect();
         links.sort_by_key(|link| (link.source, link.result));
-        Self { picture, shapes: picture.nodes.iter().map(Shape::of).collect(), links }
+        Self { picture, shapes: picture.nodes.iter().map(BoxShape::of).collect(), links }
     }
 
     /// The uses of each result that has any.

@@ -10,7 +10,7 @@ use crate::trace::Trace;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Place {
+pub struct TimelinePosition {
     pub step: usize,
     pub anchor: Anchor,
     /// An index into the outline's functions.
@@ -42,9 +42,10 @@ pub struct BlockStop {
     pub is_current: bool,
 }
 
-impl Place {
-    pub(super) fn of(trace: &Trace, chapters: &[Chapter], index: usize) -> Place {
-        let (steps, step) = (&trace.steps, &trace.steps[index]);
+impl TimelinePosition {
+    pub(super) fn of(trace: &Trace, chapters: &[Chapter], index: usize) -> TimelinePosition {
+        let steps = &trace.steps;
+        let step = &trace.steps[index];
         let starts: Vec<usize> =
             chapters.iter().map(|chapter| chapter.start).filter(|at| steps[*at].function == step.function).collect();
         // A step that is about the whole function borrows the nearest block.
@@ -62,7 +63,7 @@ impl Place {
             Some(BlockStop { name, step: *reached, is_current: first.dag_block() == step.dag_block() })
         };
         let by_block = starts.chunk_by(|a, b| steps[*a].dag_block() == steps[*b].dag_block());
-        Place {
+        TimelinePosition {
             step: index,
             anchor: Anchor::of(trace, index),
             function: step.function,

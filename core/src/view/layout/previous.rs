@@ -8,8 +8,8 @@ use rustc_hash::FxHashMap;
 
 use super::Replacement;
 use super::columns::{FIRM, FIXED, LOOSE};
-use super::graph::Graph;
-use super::sketch::{Item, Sketch};
+use super::measured::MeasuredGraph;
+use super::skeleton::{Item, Skeleton};
 use crate::view::picture::EdgeKind;
 
 /// No more items than this look for a gap in one step, as each one looks at all the others.
@@ -22,7 +22,7 @@ const SURVIVOR_REACH: i32 = 24;
 pub enum Past {
     Survivor(Item),
     /// It replaces this one.
-    Heir(Item),
+    Successor(Item),
     Newcomer,
 }
 
@@ -32,14 +32,14 @@ impl Past {
     }
 }
 
-pub struct History<'a> {
+pub struct PreviousPicture<'a> {
     items: FxHashMap<(u32, Option<u32>), &'a Item>,
     replaced: FxHashMap<u32, u32>,
     /// Items that have left the picture, but come back for a last look.
     departed: FxHashMap<(u32, Option<u32>), Item>,
 }
 
-impl<'a> History<'a> {
+impl<'a> PreviousPicture<'a> {
     pub fn new(items: &'a [Item], replacements: &[Replacement]) -> Self {
         Self {
             items: items.iter().map(|item| ((item.key, item.result), item)).collect(),
@@ -48,12 +48,12 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Each of these starts where it stood, and gives way to any survivor, as if it were its own heir.
+    /// Each of these starts where it stood, and gives way to any survivor, as if it were its own successor.
     pub fn recalling(self, departed: impl Iterator<Item = Item>) -> Self {
         Self { departed: departed.map(|item| ((item.key, item.result), item)).collect(), ..self }
     }
 
-    pub fn of_boxes(&self, graph: &Graph) -> Vec<Past> {
+    pub fn of_boxes(&self, graph: &MeasuredGraph) -> Vec<Past> {
         graph.picture.nodes.iter().map(|node| self.past(node.key, None)).collect()
     }
 
@@ -62,31 +62,31 @@ impl<'a> History<'a> {
             return Past::Survivor(**item);
         }
         let replaced = self.replaced.get(&key).and_then(|&old| self.items.get(&(old, result)));
-        replaced.copied().or(self.departed.get(&(key, result))).map_or(Past::Newcomer, |item| Past::Heir(*item))
+        replaced.copied().or(self.departed.get(&(key, result))).map_or(Past::Newcomer, |item| Past::Successor(*item))
     }
 
     /// Gives every item a first x, and returns how firmly each should keep it. An item goes up to `reach`
-    /// grid units out of its way for a gap. The sketch's row 0 is the previous picture's row `top_row`.
-    pub fn restore(&self, sketch: &mut Sketch, top_row: i32, reach: i32) -> Vec<i64> {
-        let pasts: Vec<Past> = sketch.items.iter().map(|item| self.past(item.key, item.result)).collect();
+    /// grid units out of its way for a gap. The skeleton's row 0 is the previous picture's row `top_row`.
+    pub fn restore(&self, skeleton: &mut Skeleton, top_row: i32, reach: i32) -> Vec<i64> {
+        let pasts: Vec<Past> = skeleton.items.iter().map(|item| self.past(item.key, item.result)).collect();
         let mut settled = vec![false; pasts.len()];
         let mut weights = vec![LOOSE; pasts.len()];
-        for (index, item) in sketch.items.iter_mut().enumerate() {
+        for (index, item) in skeleton.items.iter_mut().enumerate() {
             match pasts[index] {
                 Past::Survivor(old) => {
                     item.x = old.x;
                     settled[index] = old.covers(item.first_row + top_row) && old.covers(item.last_row + top_row);
                     weights[index] = if item.is_trunk() { FIRM } else { FIXED };
                 }
-                Past::Heir(old) => item.x = old.centre() - item.width / 2,
+                Past::Successor(old) => item.x = old.centre() - item.width / 2,
                 Past::Newcomer => {}
             }
         }
-        line_up_newcomers(sketch, &pasts);
+        line_up_newcomers(skeleton, &pasts);
         // A trunk follows a new box at either of its ends.
-        for hop in &sketch.hops {
+        for hop in &skeleton.hops {
             for (trunk, end) in [(hop.upper, hop.lower), (hop.lower, hop.upper)] {
-                if sketch.items[trunk].is_trunk() && !pasts[end].survives() {
+                if skeleton.items[trunk].is_trunk() && !pasts[end].survives() {
                     weights[trunk] = LOOSE;
                 }
             }
@@ -95,11 +95,11 @@ impl<'a> History<'a> {
         seekers.sort_by_key(|&index| -weights[index]);
         for &index in seekers.iter().take(SEEKERS) {
             let reach = if weights[index] == FIXED { reach.min(SURVIVOR_REACH) } else { reach };
-            let item = sketch.items[index];
-            let others = sketch.items.iter().zip(&settled).filter(|(_, settled)| **settled).map(|(other, _)| other);
+            let item = skeleton.items[index];
+            let others = skeleton.items.iter().zip(&settled).filter(|(_, settled)| **settled).map(|(other, _)| other);
             let x = nearest_gap(&item, others);
             if (x - item.x).abs() <= reach {
-                sketch.items[index].x = x;
+                skeleton.items[index].x = x;
             }
             settled[index] = true;
         }
@@ -108,9 +108,9 @@ impl<'a> History<'a> {
 }
 
 /// Puts each item that has no past straight above a user, or else straight below an operand.
-fn line_up_newcomers(sketch: &mut Sketch, pasts: &[Past]) {
+fn line_up_newcomers(skeleton: &mut Skeleton, pasts: &[Past]) {
     let mut known: Vec<bool> = pasts.iter().map(|past| !matches!(past, Past::Newcomer)).collect();
-    let Sketch { items, hops } = sketch;
+    let Skeleton { items, hops } = skeleton;
     let mut hops: Vec<_> = hops.iter().filter(|hop| !(known[hop.upper] && known[hop.lower])).collect();
     // Among an item's hops, values come last, so the item goes by its value rather than its chain.
     hops.sort_by_key(|hop| (hop.row, hop.kind == EdgeKind::Value));
@@ -142,7 +142,8 @@ fn nearest_gap<'a>(item: &Item, others: impl Iterator<Item = &'a Item>) -> i32 {
         |other: &Item| (other.x - item.gap_to(other) - item.width, other.x + other.width + item.gap_to(other));
     let mut intervals: Vec<(i32, i32)> = others.filter(|other| other.shares_a_row_with(item)).map(forbidden).collect();
     intervals.sort_unstable();
-    let (mut left, mut right) = (i32::MIN, i32::MIN);
+    let mut left = i32::MIN;
+    let mut right = i32::MIN;
     for (start, end) in intervals {
         if start < right {
             right = right.max(end);

@@ -1,6 +1,6 @@
-//! Gives each step one placement of its boxes, however the learner got there.
+//! Gives each step one arrangement of its boxes, however the learner got there.
 //!
-//! A placement follows from the one before it, so it depends on the block's history. To bound the wait
+//! An arrangement follows from the one before it, so it depends on the block's history. To bound the wait
 //! after a jump, that history is cut at keyframes, where the graph is laid out afresh. The trace alone
 //! decides where they are. A small graph has only one: the end of `build`.
 
@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use super::change::{graph_edits, replacements};
-use super::layout::Placement;
+use super::layout::Arrangement;
 use super::picture::Picture;
 use super::timeline::Chapter;
 use crate::dag::Edit;
@@ -22,53 +22,61 @@ const WORK_BETWEEN_KEYFRAMES: usize = 12_000;
 const FEWEST_CHANGES_BETWEEN_KEYFRAMES: usize = 24;
 
 #[derive(Debug, Default)]
-pub struct Placements {
+pub struct Arrangements {
     keyframes: Vec<usize>,
     /// Where the learner has asked for the picture to be tidied.
     tidied: BTreeSet<usize>,
-    run: Option<Run>,
+    run: Option<SinceKeyframe>,
 }
 
-/// The placements from one keyframe on, as far as anyone has asked for them.
+/// The arrangements from one keyframe on, as far as anyone has asked for them.
 #[derive(Debug)]
-struct Run {
+struct SinceKeyframe {
     keyframe: usize,
-    placements: Vec<Rc<Placement>>,
+    arrangements: Vec<Rc<Arrangement>>,
     state: State,
     is_tidy: bool,
 }
 
-impl Placements {
-    pub fn new(steps: &[Step], chapters: &[Chapter]) -> Placements {
-        let (mut keyframes, mut nodes, mut work) = (Vec::new(), 0, 0);
+impl Arrangements {
+    pub fn new(steps: &[Step], chapters: &[Chapter]) -> Arrangements {
+        let mut keyframes = Vec::new();
+        let mut nodes = 0;
+        let mut work = 0;
         for chapter in chapters.iter().filter(|chapter| steps[chapter.start].phase.has_dag()) {
             let is_build = steps[chapter.start].phase == Phase::Build;
-            nodes = if is_build { 0 } else { nodes };
+            if is_build {
+                nodes = 0;
+            }
             for index in chapter.clone() {
                 let edits = || graph_edits(&steps[index]);
                 nodes += edits().filter(|edit| matches!(edit, Edit::Create(..))).count();
                 nodes -= edits().filter(|edit| matches!(edit, Edit::Delete(_))).count();
-                work += edits().next().map_or(0, |_| nodes);
+                if edits().next().is_some() {
+                    work += nodes;
+                }
                 // A phase's start is the better place, since the picture is tidied there anyway.
                 let most = WORK_BETWEEN_KEYFRAMES.max(FEWEST_CHANGES_BETWEEN_KEYFRAMES * nodes);
                 let allowed = most / if index == chapter.start { 2 } else { 1 };
-                if if is_build { index + 1 == chapter.end } else { work > allowed } {
+                let is_keyframe = if is_build { index + 1 == chapter.end } else { work > allowed };
+                if is_keyframe {
                     keyframes.push(index);
                     work = 0;
                 }
             }
         }
-        Placements { keyframes, ..Placements::default() }
+        Arrangements { keyframes, ..Arrangements::default() }
     }
 
     pub fn tidy_at(&mut self, steps: BTreeSet<usize>) {
         if steps != self.tidied {
-            (self.tidied, self.run) = (steps, None);
+            self.tidied = steps;
+            self.run = None;
         }
     }
 
-    /// The placements just before and just after a step that has a DAG.
-    pub fn around(&mut self, steps: &[Step], replay: &mut Replay, index: usize) -> (Rc<Placement>, Rc<Placement>) {
+    /// The arrangements just before and just after a step that has a DAG.
+    pub fn around(&mut self, steps: &[Step], replay: &mut Replay, index: usize) -> (Rc<Arrangement>, Rc<Arrangement>) {
         let keyframe = if steps[index].phase == Phase::Build {
             // While the graph is being built, each box appears where it will end up.
             self.keyframes[self.keyframes.partition_point(|keyframe| *keyframe < index)]
@@ -78,21 +86,21 @@ impl Placements {
         self.run.take_if(|run| run.keyframe != keyframe);
         let run = self.run.get_or_insert_with(|| {
             let state = replay.after(steps, keyframe);
-            let placements = vec![Rc::new(Placement::fresh(&Picture::of(&state.dag)))];
-            Run { keyframe, placements, state, is_tidy: true }
+            let arrangements = vec![Rc::new(Arrangement::fresh(&Picture::of(&state.dag)))];
+            SinceKeyframe { keyframe, arrangements, state, is_tidy: true }
         });
-        for next in keyframe + run.placements.len()..=index {
+        for next in keyframe + run.arrangements.len()..=index {
             run.extend(&steps[next], steps[next - 1].phase != steps[next].phase || self.tidied.contains(&next));
         }
         let place = index.saturating_sub(keyframe);
-        (run.placements[place.saturating_sub(1)].clone(), run.placements[place].clone())
+        (run.arrangements[place.saturating_sub(1)].clone(), run.arrangements[place].clone())
     }
 }
 
-impl Run {
+impl SinceKeyframe {
     fn extend(&mut self, step: &Step, tidies: bool) {
         self.state.apply(step);
-        let last = &self.placements[self.placements.len() - 1];
+        let last = &self.arrangements[self.arrangements.len() - 1];
         let changes_graph = graph_edits(step).any(|edit| !matches!(edit, Edit::SetNodeOrder(_)));
         let next = if tidies && (changes_graph || !self.is_tidy) {
             self.is_tidy = true;
@@ -103,6 +111,6 @@ impl Run {
         } else {
             last.clone()
         };
-        self.placements.push(next);
+        self.arrangements.push(next);
     }
 }

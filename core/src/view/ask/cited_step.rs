@@ -8,7 +8,7 @@ use crate::trace::{Kind, Trace};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Moment {
+pub struct CitedStep {
     pub step: usize,
     pub phase: Phase,
     pub kind: Kind,
@@ -17,17 +17,17 @@ pub struct Moment {
     pub text: String,
 }
 
-impl Moment {
+impl CitedStep {
     /// In the step's own words.
-    pub(super) fn of(trace: &Trace, index: usize) -> Moment {
+    pub(super) fn of(trace: &Trace, index: usize) -> CitedStep {
         let step = &trace.steps[index];
         let rule = step.rule.as_deref().map(str::to_owned);
-        Moment { step: index, phase: step.phase, kind: step.kind, rule, text: step.text() }
+        CitedStep { step: index, phase: step.phase, kind: step.kind, rule, text: step.text() }
     }
 }
 
 /// A combiner fails only by not finishing, and the last rewrites before that are the cycle, several times over.
-pub(super) fn cycle(trace: &Trace) -> Vec<Moment> {
+pub(super) fn cycle(trace: &Trace) -> Vec<CitedStep> {
     let steps = &trace.steps;
     let Some(end) = steps.iter().position(|step| step.kind == Kind::Fail && step.phase.is_combining()) else {
         return Vec::new();
@@ -36,7 +36,7 @@ pub(super) fn cycle(trace: &Trace) -> Vec<Moment> {
     let latest: Vec<usize> = run.filter(|at| steps[*at].kind == Kind::Rewrite).take(MOST_REWRITES_SEARCHED).collect();
     let repeats = |period: &usize| (0..2 * period).all(|at| steps[latest[at]].rule == steps[latest[at + period]].rule);
     let period = (1..=latest.len() / 3).find(repeats).unwrap_or(0);
-    latest[..period].iter().rev().map(|at| Moment::of(trace, *at)).collect()
+    latest[..period].iter().rev().map(|at| CitedStep::of(trace, *at)).collect()
 }
 
 const MOST_REWRITES_SEARCHED: usize = 24;
