@@ -25,6 +25,8 @@ pub struct Body {
     pub variadic: bool,
     pub result: TypeId,
     pub result_abi: Abi,
+    /// `"no-jump-tables"`: every `switch` must become compares.
+    pub no_jump_tables: bool,
     pub values: Vec<Value>,
     /// The entry block is first.
     pub blocks: Vec<Block>,

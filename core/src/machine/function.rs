@@ -7,7 +7,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::MemOperand;
-use super::{Frame, FrameIndex, InstrDesc, Reg, RegSet, VReg};
+use super::{Frame, FrameIndex, InstrDesc, Reg, RegSet, Subtarget, VReg};
 use crate::support::ids::NodeId;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -23,6 +23,7 @@ pub struct MachineFunction {
     pub blocks: Vec<MachineBasicBlock>,
     /// The blocks as they are listed. Empty stands for all of them, by id.
     pub order: Vec<BlockId>,
+    pub subtarget: Subtarget,
     pub frame: Frame,
     pub jump_tables: Vec<Vec<BlockId>>,
     pub vreg_count: u32,

@@ -11,6 +11,7 @@ mod mem_operand;
 pub mod pseudo;
 mod query;
 mod register;
+mod subtarget;
 
 pub use cfg::{Cfg, Exit};
 pub use frame::*;
@@ -22,3 +23,4 @@ pub use liveness::{Live, Liveness};
 pub use mem_operand::{Extension, Indexing, MemOperand, Note, common_alignment};
 pub(crate) use query::inst;
 pub use register::*;
+pub use subtarget::Subtarget;

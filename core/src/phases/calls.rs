@@ -64,7 +64,8 @@ pub fn library(
     let registers: Vec<_> =
         cx.target.family().convention.registers().map(PhysReg).zip(arguments.iter().copied()).collect();
     let symbol = Symbol { name: name.into(), offset: 0, align: 1, is_alias: false };
-    let callee = cx.dag.leaf(Op::TargetExternalSymbol, Type::WORD, Detail::Symbol(symbol));
+    let op = if cx.function.subtarget.long_calls { Op::GlobalAddress } else { Op::TargetExternalSymbol };
+    let callee = cx.dag.leaf(op, Type::WORD, Detail::Symbol(symbol));
     let chain = start(&mut cx.dag, chain, 0);
     complete(cx, chain, callee, &registers, 0, result_words)
 }

@@ -166,6 +166,10 @@ impl<'a> Context<'a> {
         if code.is_empty() { *code = insts } else { code.extend(insts) }
     }
 
+    pub fn allows_unaligned_access(&self) -> bool {
+        self.target.allows_unaligned_access() && !self.function.subtarget.strict_align
+    }
+
     /// Whether a new node may have this type: once the types are legal, they must stay so.
     pub fn allows_type(&self, ty: Type) -> bool {
         !self.legal_types() || ty.width() == 0 || ty == Type::WORD

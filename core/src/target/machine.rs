@@ -159,7 +159,9 @@ impl Anchors {
             let object = inst.slot().and_then(|(slot, _)| function.frame.objects.get(usize::try_from(slot.0).ok()?));
             align = align.max(object.filter(|object| object.purpose == Purpose::Local).map_or(0, |local| local.align));
         }
-        let realigns = function.frame.may_realign && align > STACK_ALIGN;
+        let forced = function.subtarget.forced_stack_align;
+        let realigns = forced.is_some() || (function.frame.may_realign && align > STACK_ALIGN);
+        let align = align.max(forced.unwrap_or(0));
         let realign = realigns.then(|| Some((align, registers.next()?))).flatten();
         Anchors { realign, base_pointer: registers.next().filter(|_| moves) }
     }

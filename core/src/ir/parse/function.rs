@@ -49,6 +49,7 @@ pub fn body<'a>(parser: &mut Parser<'a>, signature: &Signature<'a>) -> Result<Bo
         variadic: signature.variadic,
         result: signature.result.ty,
         result_abi: signature.result.attributes.abi,
+        no_jump_tables: false,
         values: Vec::with_capacity(likely_values),
         blocks: Vec::new(),
     };

@@ -55,7 +55,7 @@ impl BlockCopy {
 
     /// The offset and the size in bytes of each access.
     fn pieces(&self, cx: &Context, length: u32) -> Vec<(u32, u32)> {
-        let widest = if cx.target.allows_unaligned_access() { 4 } else { self.common_align().min(4) };
+        let widest = if cx.allows_unaligned_access() { 4 } else { self.common_align().min(4) };
         let piece_at = |offset: u32| (offset < length).then(|| (offset, widest.min(1 << (length - offset).ilog2())));
         std::iter::successors(piece_at(0), |(offset, size)| piece_at(offset + size)).collect()
     }

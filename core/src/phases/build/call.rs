@@ -73,10 +73,11 @@ impl BlockBuilder<'_, '_, '_> {
             || self.cx.function.frame.save_area_bytes > 0
             || self.cx.function.frame.is_reentered;
         // A linker turns a call to a missing weak function into nothing, which would fall off the end.
+        let may_jump = self.cx.target.has_tail_calls() && !self.cx.function.subtarget.no_tail_calls;
         let is_certain =
             self.direct_callee(call).is_some_and(|symbol| self.module[symbol].linkage != Linkage::ExternWeak);
         let fits = returned.is_none() || returned == instruction.result && keeps_promise;
-        if !(call.tail && self.cx.target.has_tail_calls() && fits && is_certain) || needs_memory {
+        if !(call.tail && may_jump && fits && is_certain) || needs_memory {
             return false;
         }
         let placed = self.place(call, false);
@@ -118,8 +119,10 @@ impl BlockBuilder<'_, '_, '_> {
 
     fn callee(&mut self, call: &Call) -> SDValue {
         match self.direct_callee(call) {
-            Some(symbol) => self.cx.dag.leaf(Op::TargetGlobalAddress, Type::WORD, Detail::Symbol(self.symbol(symbol))),
-            None => self.scalar(call.callee),
+            Some(symbol) if !self.cx.function.subtarget.long_calls => {
+                self.cx.dag.leaf(Op::TargetGlobalAddress, Type::WORD, Detail::Symbol(self.symbol(symbol)))
+            }
+            _ => self.scalar(call.callee),
         }
     }
 

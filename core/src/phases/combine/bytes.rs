@@ -117,7 +117,7 @@ fn merge_loads(cx: &mut Context, id: NodeId) -> Rewrite {
     let (first, within) = &loads[if is_rising { 0 } else { count - 1 }];
     let invariant = loads.iter().all(|(load, _)| load.memory.invariant);
     let memory = MemOperand { invariant, ..first.memory.piece(*within, 8 * count as u32, Extension::Zero) };
-    let is_aligned = memory.align >= memory.bytes().min(4) || cx.target.allows_unaligned_access();
+    let is_aligned = memory.align >= memory.bytes().min(4) || cx.allows_unaligned_access();
     if !matches!(count, 2 | 4 | 8) || !(is_rising || steps_by(-1)) || !is_aligned {
         return None;
     }

@@ -105,7 +105,7 @@ fn narrow_load(cx: &mut Context, id: NodeId) -> Rewrite {
     }
     let offset = if is_whole { 0 } else { bytes_below(cx, memory, field.lowest / 8, field.width / 8) };
     let piece = memory.piece(offset, field.width, field.extension);
-    if cx.phase == Phase::Combine2 && piece.align < piece.bytes() && !cx.target.allows_unaligned_access() {
+    if cx.phase == Phase::Combine2 && piece.align < piece.bytes() && !cx.allows_unaligned_access() {
         return None;
     }
     explain!(

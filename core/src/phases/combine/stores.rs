@@ -237,7 +237,7 @@ fn merge_stores(cx: &mut Context, id: NodeId) -> Rewrite {
         };
         // Pairs that start at even places can pair up again.
         let starts_evenly = (cx.dag.base_and_offset(pair[0].address).offset as u32).is_multiple_of(2 * bytes);
-        let is_allowed = pair[0].memory.align > bytes || starts_evenly && cx.target.allows_unaligned_access();
+        let is_allowed = pair[0].memory.align > bytes || starts_evenly && cx.allows_unaligned_access();
         let [low, high] = [0, 1].map(|at| pair[at ^ usize::from(cx.target.is_big_endian())].stored);
         let [low, high] = [low?, high?].map(|value| piece_of(&cx.dag, value, width));
         let are_constants = [low, high].iter().all(|piece| cx.dag.as_constant(piece.0).is_some());

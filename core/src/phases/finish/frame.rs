@@ -118,7 +118,8 @@ pub fn lay_out(function: &MachineFunction, target: &dyn MachineTarget, recorder:
         needs.calls || needs.dynamic_align > 0 || placed.iter().any(|&index| objects[index].align > 4);
     if wants_alignment && !(save_area + 4 * shape.saved.count() + locals).is_multiple_of(STACK_ALIGN) {
         // Pushing one register more pads the frame without another instruction.
-        let unsaved = facts.registers.iter().copied().collect::<RegSet>() & (RegSet::CALLEE_SAVED - shape.saved);
+        let unsaved = facts.registers.iter().copied().collect::<RegSet>()
+            & (RegSet::CALLEE_SAVED - shape.saved - function.subtarget.reserved);
         match unsaved.iter().last().filter(|_| locals == 0 && !shape.saved.is_empty()) {
             Some(padding) => shape.saved.insert(padding),
             None => shape.locals += 4,

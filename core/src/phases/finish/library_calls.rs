@@ -12,6 +12,7 @@ pub fn run(function: &mut MachineFunction, target: &dyn MachineTarget, recorder:
     let Some(tail_call) = target.facts().tail_call else { return };
     // The frame is gone before the jump, so the callee must not be given an address in it.
     if !function.frame.objects.is_empty()
+        || function.subtarget.no_tail_calls
         || function.frame.save_area_bytes > 0
         || function.all_insts().any(|inst| inst.is(&pseudo::DYNAMIC_ALLOCA))
     {

@@ -25,7 +25,7 @@ native_rules! { SPLIT:
 
 /// Whether a word-typed access is one that the target has.
 pub fn is_legal(cx: &Context, memory: &MemOperand) -> bool {
-    matches!(memory.width, 8 | 16 | 32) && (memory.align >= memory.bytes() || cx.target.allows_unaligned_access())
+    matches!(memory.width, 8 | 16 | 32) && (memory.align >= memory.bytes() || cx.allows_unaligned_access())
 }
 
 fn round_to_bytes(cx: &mut Context, id: NodeId) -> Rewrite {

@@ -52,7 +52,8 @@ pub fn lower_all(editor: &mut Editor, recorder: &mut Recorder) -> bool {
         let (value, bits) = (editor.resize("wide", value, bits, lowest.width()), lowest.width());
         let switch = Switch { value, bits, default, default_can_run };
 
-        let clusters = switch.tables(&switch.ranges(&cases));
+        let ranges = switch.ranges(&cases);
+        let clusters = if editor.body.no_jump_tables { ranges } else { switch.tables(&ranges) };
         switch.search(editor, &clusters, &lowest.signed(), &highest.signed());
 
         recorder.rule("lower-switch").span(editor.span);

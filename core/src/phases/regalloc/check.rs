@@ -42,7 +42,7 @@ struct Checker<'a> {
 type Verdict = std::result::Result<(), String>;
 
 pub fn run(source: &MachineFunction, allocated: &MachineFunction, target: &dyn MachineTarget) -> Result<()> {
-    let reserved = Anchors::of(source, target.facts()).registers();
+    let reserved = Anchors::of(source, target.facts()).registers() | source.subtarget.reserved;
     let usable = target.facts().registers.iter().copied().collect::<RegSet>() - reserved;
     let names = (0..source.vreg_count).map(VReg).collect();
     let mut checker = Checker { source, allocated, target, usable, names, constants: FxHashMap::default() };

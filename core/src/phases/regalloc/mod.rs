@@ -70,7 +70,7 @@ fn allocate(
     target: &dyn MachineTarget,
     recorder: &mut Recorder,
 ) -> Result<MachineFunction> {
-    let reserved = Anchors::of(function, target.facts()).registers();
+    let reserved = Anchors::of(function, target.facts()).registers() | function.subtarget.reserved;
     let registers: Vec<PhysReg> = target.facts().registers.iter().copied().filter(|&r| !reserved.contains(r)).collect();
     let flags = Liveness::of_flags(function, cfg);
     let values = values::Values::new(function, cfg, &flags, target);
