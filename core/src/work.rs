@@ -56,23 +56,21 @@ impl Work {
             return Err(WorkError::TooMuchText);
         }
         let packed = BASE64_URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(&json, COMPRESSION_LEVEL));
-        Some(format!("{FORMAT}.{packed}"))
-            .filter(|link| link.len() <= MOST_LINK_CHARACTERS)
-            .ok_or(WorkError::LinkTooLong)
-    }
-
-    pub fn from_link(link: &str) -> Result<Work, WorkError> {
+        let link = format!("{FORMAT}.{packed}");
         if link.len() > MOST_LINK_CHARACTERS {
             return Err(WorkError::LinkTooLong);
         }
-        // A link that is copied out of a sentence often takes the punctuation along.
-        let (format, packed) = link.trim_end_matches(['.', ',', ';', ')']).split_once('.').ok_or(WorkError::Damaged)?;
-        check_format(format.parse().map_err(|_| WorkError::Damaged)?)?;
-        let compressed = BASE64_URL_SAFE_NO_PAD.decode(packed).map_err(|_| WorkError::Damaged)?;
-        let json = decompress_to_vec_zlib_with_limit(&compressed, MOST_UNPACKED_BYTES).map_err(|error| {
-            if error.status == TINFLStatus::HasMoreOutput { WorkError::TooMuchText } else { WorkError::Damaged }
-        })?;
-        parse(&json)
+        Ok(link)
+    }
+
+    /// Reads a link, even one that a mail or chat program has wrapped, or has added something to.
+    pub fn from_link(link: &str) -> Result<Work, WorkError> {
+        let within_limit = &link[..link.floor_char_boundary(MOST_LINK_CHARACTERS)];
+        match unpack(within_limit) {
+            Ok(json) => parse(&json),
+            Err(WorkError::Damaged) if link.len() > MOST_LINK_CHARACTERS => Err(WorkError::LinkTooLong),
+            Err(error) => Err(error),
+        }
     }
 
     /// Reads the work's JSON, with the field `format` added.
@@ -84,6 +82,21 @@ impl Work {
         check_format(parse::<Versioned>(json.as_bytes())?.format)?;
         parse(json.as_bytes())
     }
+}
+
+/// A zlib stream marks its own end and has a checksum, so what follows it is never read, and damage is never missed.
+fn unpack(link: &str) -> Result<Vec<u8>, WorkError> {
+    let (format, packed) = link.split_once('.').ok_or(WorkError::Damaged)?;
+    check_format(format.parse().map_err(|_| WorkError::Damaged)?)?;
+    let mut digits: String = packed.chars().filter(|&c| c.is_ascii_alphanumeric() || c == '-' || c == '_').collect();
+    while !digits.len().is_multiple_of(4) {
+        digits.push('A');
+    }
+    let compressed = BASE64_URL_SAFE_NO_PAD.decode(digits).map_err(|_| WorkError::Damaged)?;
+    decompress_to_vec_zlib_with_limit(&compressed, MOST_UNPACKED_BYTES).map_err(|error| match error.status {
+        TINFLStatus::HasMoreOutput => WorkError::TooMuchText,
+        _ => WorkError::Damaged,
+    })
 }
 
 fn parse<'a, T: Deserialize<'a>>(json: &'a [u8]) -> Result<T, WorkError> {
@@ -131,8 +144,22 @@ mod tests {
         for work in [comparing, Work::from_saved(SAVED).unwrap(), work("; é😀 \"<b>\0\r\n".into()), work(String::new())]
         {
             let link = work.to_link().unwrap();
-            assert_eq!(Work::from_link(&format!("{link}).")).as_ref(), Ok(&work));
             assert_eq!(Work::from_link(&link), Ok(work));
+        }
+    }
+
+    #[test]
+    fn a_link_opens_whatever_is_added_to_it_on_its_way() {
+        // Links of several lengths, since the last Base64 digit may share its bits with what follows.
+        for length in 0..8 {
+            let work = work("abcdefgh"[..length].into());
+            let link = work.to_link().unwrap();
+            let long_tail = "x".repeat(MOST_LINK_CHARACTERS);
+            for tail in [").", ">", "?utm_source=mail&utm_medium=a.b", "_", "--", "==", "”", "'s", &long_tail] {
+                assert_eq!(Work::from_link(&format!("{link}{tail}")).as_ref(), Ok(&work), "{tail}");
+            }
+            let (start, end) = link.split_at(40);
+            assert_eq!(Work::from_link(&format!("{start}\r\n> {end}")), Ok(work));
         }
     }
 
