@@ -1,5 +1,6 @@
 import { defineConfig } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
+import { OLDEST_BROWSERS } from "./browsers.ts";
 import { lessons } from "./plugins/lessons.ts";
 import { serviceWorker } from "./plugins/service-worker.ts";
 
@@ -9,7 +10,11 @@ export default defineConfig(({ mode }) => {
     // Relative addresses let the site live under any path.
     base: "./",
     plugins: [lessons(), isSingleFile ? viteSingleFile() : serviceWorker()],
-    build: { outDir: isSingleFile ? "../dist/single-file" : "../dist/site", emptyOutDir: true },
+    build: {
+      target: Object.entries(OLDEST_BROWSERS).map(([browser, version]) => `${browser}${version}`),
+      outDir: isSingleFile ? "../dist/single-file" : "../dist/site",
+      emptyOutDir: true,
+    },
     server: { host: "127.0.0.1", fs: { allow: [".."] } },
     clearScreen: false,
   };

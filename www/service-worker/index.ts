@@ -22,7 +22,7 @@ clientsClaim();
 /** In mid-upload a host may send the old page, or a page in place of a missing file. The next visit tries again. */
 async function refuseOtherVersions(request: Request, response: Response): Promise<Response> {
   const isOurs = request.url.endsWith("/index.html")
-    ? (await response.clone().text()).match(/(?<="\.\/)assets\/[^"]+/g)?.every((name) => assets.includes(name))
+    ? (await response.clone().text()).match(/assets\/[^"]+/g)?.every((name) => assets.includes(name))
     : !response.headers.get("content-type")?.startsWith("text/html");
   if (!isOurs) throw new Error(`${request.url} is not of this version of the site`);
   return response;

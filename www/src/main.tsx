@@ -5,6 +5,7 @@ import { type ComponentChild, options, render } from "preact";
 import { keepForOffline } from "./course/offline";
 import { Masthead } from "./masthead";
 import { Missing } from "./pages/missing";
+import { readRoute } from "./route";
 import "./styles/index.css";
 
 /** By the first part of the address. Each is given the other parts. */
@@ -20,19 +21,22 @@ const PAGES: Record<string, (...parts: string[]) => Promise<ComponentChild>> = {
   viewer: () => import("./viewer/page").then(({ ViewerPage }) => <ViewerPage />),
 };
 
-const readRoute = () => location.hash.replace(/^#\/?/, "").split("/");
-const shown = signal<{ page: string; content?: ComponentChild }>({ page: readRoute()[0] ?? "" });
+/** Safari has popovers only from version 17, and Firefox from 125. */
+const popovers = "popover" in HTMLElement.prototype ? undefined : import("@oddbird/popover-polyfill");
+
+const shown = signal<{ page: string; content?: ComponentChild }>({ page: readRoute(location.hash)[0] ?? "" });
 
 async function followAddress() {
   const { hash } = location;
-  const [page = "", ...parts] = readRoute();
+  const [page = "", ...parts] = readRoute(location.hash);
   const open = Object.hasOwn(PAGES, page) ? PAGES[page] : undefined;
   // Until its successor is here, a page must not take keys and clicks that are meant for that.
   if (page !== shown.value.page) {
     shown.value = { page };
     scrollTo(0, 0);
   }
-  const content = open ? await open(...parts).catch(unfetched) : <Missing>There is no page at this address.</Missing>;
+  const missing = <Missing>There is no page at this address.</Missing>;
+  const content = await Promise.all([open ? open(...parts) : missing, popovers]).then(([page]) => page, unfetched);
   if (hash === location.hash) shown.value = { page, content };
 }
 

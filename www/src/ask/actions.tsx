@@ -26,11 +26,11 @@ export function Actions({ session, cells }: { session: Session; cells: ActionCel
           </tr>
         </thead>
         <tbody>
-          {[...Map.groupBy(cells, ({ op }) => op)].map(([op, row]) => (
+          {[...new Set(cells.map(({ op }) => op))].map((op) => (
             <tr key={op}>
               <th scope="row">{op}</th>
               {widths.map((width) => {
-                const cell = row.find((cell) => cell.width === width);
+                const cell = cells.find((cell) => cell.op === op && cell.width === width);
                 return <td key={width}>{cell && <Action session={session} cell={cell} />}</td>;
               })}
             </tr>

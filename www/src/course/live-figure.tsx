@@ -39,7 +39,8 @@ export function LiveFigure() {
   };
 
   const graph = view?.figure.type === "graph" ? view.figure : undefined;
-  const instructions = session.compiled.value?.outline.assembly.match(/(?<=^\t)[a-z].*/gm) ?? [];
+  const instructions =
+    session.compiled.value?.outline.assembly.match(/^\t[a-z].*/gm)?.map((line) => line.slice(1)) ?? [];
   return (
     <figure class="live" aria-label="A live compile">
       <div class="bar">

@@ -10,7 +10,7 @@ import { basics, type Language, underline } from "./setup";
 /** What sort of word comes after this much of a line. */
 function kindAfter(start: string): WordKind {
   if (start.trim() === "") return "keyword";
-  return /(?<!\w)\($/.test(start) ? "operation" : "function";
+  return /(^|\W)\($/.test(start) ? "operation" : "function";
 }
 
 const TOKENS = { keyword: "keyword", operation: "variableName", function: null } as const;

@@ -29,7 +29,7 @@ function engineModule(): Promise<WebAssembly.Module> {
 export class Engine {
   #worker: Worker | undefined;
   /** Replies come in the order of the calls. */
-  #waiting: PromiseWithResolvers<unknown>[] = [];
+  #waiting: { resolve(result: unknown): void; reject(error: Error): void }[] = [];
 
   constructor(private onProgress?: (progress: CompileProgress) => void) {}
 
@@ -62,10 +62,10 @@ export class Engine {
   }
 
   #send(worker: Worker, call: Call): Promise<unknown> {
-    const reply = Promise.withResolvers<unknown>();
-    this.#waiting.push(reply);
-    worker.postMessage(call);
-    return reply.promise;
+    return new Promise((resolve, reject) => {
+      worker.postMessage(call);
+      this.#waiting.push({ resolve, reject });
+    });
   }
 }
 

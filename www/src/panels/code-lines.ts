@@ -4,4 +4,4 @@
 export const isIdleLabel = (line: string) => line === "@ %bb.0:";
 
 /** A panel has no room for a whole tab of indentation, or for a column of comments. */
-export const narrowed = (line: string) => line.replace(/^\t/, "  ").replace(/(?<=\S)\s+@ (?=[^"]*$)/, "  @ ");
+export const narrowed = (line: string) => line.replace(/^\t/, "  ").replace(/(\S)\s+@ (?=[^"]*$)/, "$1  @ ");
