@@ -154,18 +154,35 @@ fn followed_by_others(dag: &Dag, chains: &[SDValue]) -> Vec<SDValue> {
         let operands = &dag[chain].operands;
         operands.iter().take(if dag.op(chain) == Op::TokenFactor { MOST_JOINED } else { 1 }).copied()
     };
-    let mut seen: SmallVec<[SDValue; MOST_JOINED]> = SmallVec::new();
-    for chain in chains {
-        above(*chain).filter(|chain| dag.op(*chain) != Op::EntryToken).for_each(|chain| seen.push(chain));
+    let mut sorted = Chains::from_slice(chains);
+    sorted.sort_unstable();
+    let mut followed = Chains::new();
+    let mut meet = |chain: SDValue| {
+        if sorted.binary_search(&chain).is_ok() {
+            followed.push(chain);
+        }
+    };
+    // A breadth-first search. What lies past the budget is met, but not queued.
+    let mut queue: SmallVec<[SDValue; PRUNE_BUDGET]> = SmallVec::new();
+    for chain in chains.iter().flat_map(|chain| above(*chain)) {
+        meet(chain);
+        if queue.len() < PRUNE_BUDGET && dag.op(chain) != Op::EntryToken {
+            queue.push(chain);
+        }
     }
     let mut next = 0;
-    while next < seen.len().min(PRUNE_BUDGET) {
-        for chain in above(seen[next]) {
-            if !seen.contains(&chain) {
-                seen.push(chain);
+    while next < queue.len() {
+        // Siblings have the same chain above them, and looking once is enough.
+        let is_repeat = next > 0 && queue[next] == queue[next - 1];
+        if !is_repeat {
+            for chain in above(queue[next]) {
+                meet(chain);
+                if queue.len() < PRUNE_BUDGET && !queue.contains(&chain) {
+                    queue.push(chain);
+                }
             }
         }
         next += 1;
     }
-    chains.iter().copied().filter(|chain| seen.contains(chain)).collect()
+    chains.iter().copied().filter(|chain| followed.contains(chain)).collect()
 }
