@@ -39,8 +39,9 @@ switches! {
         "replacement-first" => WorklistOrder::ReplacementFirst,
         "users-first" => WorklistOrder::UsersFirst,
         "topological" => WorklistOrder::Topological
-    ] "What the combiner visits after a rewrite: the replacement (LLVM since 2022), its users (LLVM before), \
-       or always operands before their users.";
+    ] "What the combiner visits after a rewrite: the replacement, as LLVM does today; its users, as LLVM once did; \
+       or always operands before their users. LLVM's patch of 2022 swapped the order only for the rewrites that go \
+       through its `CombineTo`. Here the switch covers them all.";
     indexed: bool = "indexed" ["on" => true, "off" => false]
         "Whether a load or a store may also update its address (pre- and post-increment).";
     ldm: bool = "ldm" ["on" => true, "off" => false]
