@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use fixed_rules::FIXED_RULES;
 use serde::Serialize;
-use strum::VariantArray;
+use strum::{Display, VariantArray};
 
 use crate::pattern::{Purpose, RuleSet, TextRule};
 use crate::phases::native::NativeRule;
@@ -27,8 +27,7 @@ const EXAMPLES: &str = include_str!("../rules/examples.ll");
 #[non_exhaustive]
 pub struct RuleCard {
     pub name: String,
-    /// `combine`, `legalize` or `pattern`, or else its phase: `prepare`, `expand`, `regalloc` or `finish`.
-    pub kind: &'static str,
+    pub kind: RuleKind,
     /// Whether it can be turned off.
     pub is_optional: bool,
     pub explanation: String,
@@ -36,6 +35,22 @@ pub struct RuleCard {
     pub definition: String,
     /// `BEFORE => AFTER` for a text rule, and otherwise IR on which the rule fires.
     pub example: String,
+}
+
+/// Where a rule works. Those of the phases before and after the DAG go by their phase.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Display)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
+#[non_exhaustive]
+pub enum RuleKind {
+    Prepare,
+    Combine,
+    Legalize,
+    Pattern,
+    Expand,
+    Regalloc,
+    Finish,
 }
 
 /// The Request's own rules, and then the built-in ones of its target.
@@ -49,7 +64,7 @@ pub fn rules(request: &Request) -> Result<Vec<RuleCard>> {
     Ok(text(Purpose::Combine).chain(native).chain(text(Purpose::Select)).chain(fixed).collect())
 }
 
-fn rust_card(kind: &'static str, name: &str, explanation: &str) -> RuleCard {
+fn rust_card(kind: RuleKind, name: &str, explanation: &str) -> RuleCard {
     RuleCard {
         name: name.into(),
         kind,
@@ -61,7 +76,8 @@ fn rust_card(kind: &'static str, name: &str, explanation: &str) -> RuleCard {
 }
 
 fn text_card(rule: &TextRule) -> RuleCard {
-    let (kind, keyword) = if rule.purpose == Purpose::Select { ("pattern", "select ") } else { ("combine", "rewrite") };
+    let (kind, keyword) =
+        if rule.purpose == Purpose::Select { (RuleKind::Pattern, "select ") } else { (RuleKind::Combine, "rewrite") };
     let mut cases: Vec<String> = Vec::new();
     for case in &rule.cases {
         let conditions: String = case.conditions.iter().map(|(_, text)| format!("when     {text}\n")).collect();
@@ -81,15 +97,15 @@ fn text_card(rule: &TextRule) -> RuleCard {
     }
 }
 
-fn native_rules(target: &dyn Target) -> impl Iterator<Item = (&'static str, &'static NativeRule)> {
+fn native_rules(target: &dyn Target) -> impl Iterator<Item = (RuleKind, &'static NativeRule)> {
     let combines = [combine::EARLY_RULES, combine::LATE_RULES, &[target.family().combines]].concat();
     let lowerings = [legalize::ALL_RULES, &[target.family().lowerings]].concat();
-    [("combine", combines), ("legalize", lowerings)]
+    [(RuleKind::Combine, combines), (RuleKind::Legalize, lowerings)]
         .into_iter()
         .flat_map(|(kind, tables)| tables.into_iter().flatten().map(move |rule| (kind, rule)))
 }
 
-fn fixed_rules() -> impl Iterator<Item = (&'static str, (&'static str, &'static str))> {
+fn fixed_rules() -> impl Iterator<Item = (RuleKind, (&'static str, &'static str))> {
     FIXED_RULES.iter().flat_map(|(kind, rules)| rules.iter().map(|rule| (*kind, *rule)))
 }
 

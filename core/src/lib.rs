@@ -12,6 +12,8 @@
 //! # Ok::<(), dagstep::Error>(())
 //! ```
 //!
+//! [`Trace::steps`] says what each step did, and a [`DagView`] walks the graph before or after any of them.
+//!
 //! Start reading at `pipeline.rs`.
 
 // The test support that unit tests share with the others names this crate.
@@ -37,13 +39,16 @@ mod trace;
 pub mod view;
 mod work;
 
-pub use catalog::{RuleCard, rules};
+pub use catalog::{RuleCard, RuleKind, rules};
+pub use dag::Type as ValueType;
 pub use request::choice::{Choice, Decision};
 pub use request::switches::{SWITCHES, Switch};
 pub use request::{Phase, Request, TargetName};
 pub use support::error::{Error, Position, Span, Text};
+pub use support::ids::NodeId;
+pub use support::text::decode;
 pub use target::{ActionCell, actions};
-pub use trace::{StepReport, Trace};
+pub use trace::{DagView, Kind as StepKind, NodeView, StepReport, Trace, ValueView};
 pub use work::{Work, WorkError};
 
 /// The assembly, or the first error. Nothing is recorded.

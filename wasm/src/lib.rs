@@ -69,6 +69,13 @@ pub fn read_saved(json: &str) -> Result<JsValue> {
     to_value(&Work::from_saved(json).map_err(|error| error.to_string()))
 }
 
+#[wasm_bindgen(js_name = withSettingsFromSource, unchecked_return_type = "{ Ok: engine.Request } | { Err: string }")]
+pub fn with_settings_from_source(
+    #[wasm_bindgen(unchecked_param_type = "engine.Request")] request: JsValue,
+) -> Result<JsValue> {
+    to_value(&from_value::<Request>(request)?.with_settings_from_source().map_err(|error| error.message))
+}
+
 /// One recorded compile.
 #[wasm_bindgen]
 pub struct Compile {

@@ -1,8 +1,14 @@
 //! The rules of the phases before and after the DAG. They have names in the Trace, but cannot be turned off.
 
+use super::RuleKind;
+
 /// Each phase's rules, as a name and an explanation.
-pub static FIXED_RULES: &[(&str, &[(&str, &str)])] =
-    &[("prepare", PREPARE), ("expand", EXPAND), ("regalloc", REGALLOC), ("finish", FINISH)];
+pub static FIXED_RULES: &[(RuleKind, &[(&str, &str)])] = &[
+    (RuleKind::Prepare, PREPARE),
+    (RuleKind::Expand, EXPAND),
+    (RuleKind::Regalloc, REGALLOC),
+    (RuleKind::Finish, FINISH),
+];
 
 #[rustfmt::skip]
 const PREPARE: &[(&str, &str)] = &[

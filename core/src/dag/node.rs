@@ -29,6 +29,7 @@ pub struct SDValue {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Type {
     Int(u32),
     /// Orders side effects, and carries no data.

@@ -2,13 +2,12 @@
 //!
 //! Ids stay as they are, the node list is in the order of the lines, and the last line is the root.
 
-use std::ops::Range;
-
 use rustc_hash::FxHashMap;
 
 use super::read_details::{details, split_outside_brackets};
 use super::{Dag, Detail, NodeFlags, NodeId, Op, Origin, SDNode, SDValue, Type};
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, Span};
+use crate::support::text::{CleanText, Syntax};
 
 /// Tables are indexed by id, so one huge id would be as costly as that many nodes.
 const HIGHEST_ID: u32 = 1 << 18;
@@ -24,7 +23,8 @@ struct Line<'a> {
 
 /// Whether the text looks like a DAG rather than IR: its first line that says anything defines a node.
 pub fn is_dump(text: &str) -> bool {
-    let types = lines(text)
+    let text = CleanText::new(text, Syntax::Program);
+    let types = lines(text.as_str())
         .next()
         .and_then(|line| Some(line.split_once(':').filter(|(id, _)| node_id(id).is_some())?.1.split_once('=')?.0));
     types.is_some_and(|types| !types.contains(['%', ';']))
@@ -33,15 +33,16 @@ pub fn is_dump(text: &str) -> bool {
 /// Without comments, blank lines and LLVM's headings.
 fn lines(text: &str) -> impl Iterator<Item = &str> {
     let is_heading = |line: &str| line.starts_with("SelectionDAG has ") || line.contains("selection DAG:");
-    let lines = text.lines().map(|line| split_outside_brackets(line, ';')[0].trim_start_matches('\u{feff}').trim());
+    let lines = text.lines().map(|line| split_outside_brackets(line, ';')[0].trim());
     lines.filter(move |line| !line.is_empty() && !is_heading(line))
 }
 
 /// Fills an empty `dag`, and verifies it.
 pub fn read(text: &str, resolve: Resolver, dag: &mut Dag) -> Result<()> {
+    let text = &CleanText::new(text, Syntax::Program);
     let reader = Reader { text, resolve };
     let mut lines: Vec<Line> =
-        lines(text).zip(0..).map(|(line, order)| reader.line(line, order)).collect::<Result<_>>()?;
+        lines(text.as_str()).zip(0..).map(|(line, order)| reader.line(line, order)).collect::<Result<_>>()?;
     let mut by_id = FxHashMap::default();
     for (index, line) in lines.iter().enumerate() {
         if by_id.insert(line.id, index).is_some() {
@@ -81,7 +82,7 @@ pub fn read(text: &str, resolve: Resolver, dag: &mut Dag) -> Result<()> {
 }
 
 struct Reader<'a> {
-    text: &'a str,
+    text: &'a CleanText<'a>,
     resolve: Resolver<'a>,
 }
 
@@ -105,7 +106,7 @@ impl<'a> Reader<'a> {
             (flags, rest) = (flags | promise, after);
         }
         let (mut node, operands) = self.node(name, &types, rest)?;
-        (node.flags, node.origin) = (flags, Origin { order, span: self.span(line).into() });
+        (node.flags, node.origin) = (flags, Origin { order, span: self.span(line) });
         let operands =
             split_outside_brackets(operands, ',').into_iter().map(str::trim).filter(|operand| !operand.is_empty());
         Ok(Line { id, node, operands: operands.collect() })
@@ -172,9 +173,9 @@ impl<'a> Reader<'a> {
     }
 
     /// `part` is a slice of the text.
-    fn span(&self, part: &str) -> Range<usize> {
-        let start = part.as_ptr() as usize - self.text.as_ptr() as usize;
-        start..start + part.len()
+    fn span(&self, part: &str) -> Span {
+        let start = part.as_ptr() as usize - self.text.as_str().as_ptr() as usize;
+        self.text.original_span(start..start + part.len())
     }
 
     fn error(&self, part: &str, message: String) -> Error {

@@ -1,4 +1,4 @@
-//! Undoes what terminals, mail and web pages do to the characters of a line.
+//! Undoes what terminals, mail and web pages do to the characters of a log, beyond what `CleanText` undoes for any text.
 
 use std::borrow::Cow;
 
@@ -10,9 +10,6 @@ const SUBSTITUTES: &[(&str, &str)] = &[
     ("“", "\""),
     ("”", "\""),
     ("…", "..."),
-    ("\u{a0}", " "),
-    ("\u{feff}", ""),
-    ("\u{200b}", ""),
     ("\t", " "),
     ("&lt;", "<"),
     ("&gt;", ">"),
@@ -30,17 +27,12 @@ fn substitute<'a>(line: Cow<'a, str>, table: &[(&str, &str)]) -> Cow<'a, str> {
     table.iter().fold(line, |line, (from, to)| if line.contains(from) { line.replace(from, to).into() } else { line })
 }
 
-/// The line in plain characters, without a terminal's colours.
+/// The line in plain characters.
 pub fn plain(line: &str) -> Cow<'_, str> {
     if line.bytes().all(|byte| (b' '..=b'~').contains(&byte) && byte != b'&') {
         return line.into();
     }
-    let mut pieces = line.split("\u{1b}[");
-    let mut text = pieces.next().unwrap_or_default().to_owned();
-    for piece in pieces {
-        text += piece.split_once(|character: char| character.is_ascii_alphabetic()).map_or("", |(_, rest)| rest);
-    }
-    substitute(text.into(), SUBSTITUTES)
+    substitute(line.into(), SUBSTITUTES)
 }
 
 /// The lines of a dump that was printed as one string, with `\n` for each line break.

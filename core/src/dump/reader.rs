@@ -5,6 +5,7 @@ use super::sorter::Sorter;
 use super::statements::Joiner;
 use super::{Dump, blocks, loops};
 use crate::support::error::{Error, Result};
+use crate::support::text::{CleanText, Syntax};
 
 const MOST_BYTES: usize = 60_000_000;
 
@@ -27,7 +28,7 @@ impl Reader {
                 "keep only its start, or take one function out of the IR with `llvm-extract` and log that",
             ));
         }
-        let text = if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text };
+        let text = CleanText::new(&text, Syntax::Plain).into_string();
         let joiner = Joiner::new(terminal_width(&text));
         let is_quoted_printable = text.contains(" =3D ");
         Ok(Reader { text, offset: 0, line: 0, is_quoted_printable, joiner, sorter: Sorter::default() })
@@ -78,7 +79,7 @@ fn nothing_found(text: &str) -> Error {
          or `Combining:` lines",
     );
     error.with_hint(if text.contains("\0=\0") {
-        "this looks like UTF-16, which Windows PowerShell's `>` writes; save it as UTF-8"
+        "this looks like UTF-16 without a byte-order mark; save it as UTF-8"
     } else if text.contains("Unknown command line argument") {
         "this llc was built without assertions, so it has no `-debug-only`"
     } else if text.contains("List Scheduling") {

@@ -31,6 +31,7 @@ use crate::request::Request;
 use crate::request::switches::Switch;
 use crate::run::Input;
 use crate::support::error::{Error, Result};
+use crate::support::text::{CleanText, Syntax};
 use crate::view::NodeName;
 use claim::Claim;
 use format::{FrontMatter, Section, Setup};
@@ -161,10 +162,12 @@ impl Lesson {
 
     fn changed(&self, request: &Request, setup: Setup) -> Result<Request> {
         let mut request = request.clone();
-        for (name, text) in [(setup.input, &mut request.source), (setup.rules, &mut request.rules)] {
+        for (name, text, syntax) in
+            [(setup.input, &mut request.source, Syntax::Program), (setup.rules, &mut request.rules, Syntax::Plain)]
+        {
             if let Some(name) = name {
                 // The page's editor knows one kind of line break, and must not seem to have changed the text.
-                *text = self.file(name)?.replace("\r\n", "\n");
+                *text = CleanText::new(self.file(name)?, syntax).into_string();
             }
         }
         request.target = setup.target.or(request.target);

@@ -8,6 +8,7 @@ use serde::de::DeserializeOwned;
 
 use super::format::{FORMAT_VERSION, FrontMatter, Section};
 use crate::support::error::{Error, Result};
+use crate::support::text::{CleanText, Syntax};
 
 const MOST_SCREENS: usize = 100;
 
@@ -25,7 +26,7 @@ struct Version {
 }
 
 pub fn parse(text: &str) -> Result<(FrontMatter, Vec<Section>)> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &CleanText::new(text, Syntax::Markdown).into_string();
     let mut blocks = blocks(text).into_iter();
     let front = blocks.next().filter(|block| matches!(block.tag, Tag::MetadataBlock(_)));
     let front = front.ok_or_else(|| error_at(1, "a lesson starts with its front matter, between two lines of +++"))?;
@@ -73,7 +74,7 @@ pub fn parse(text: &str) -> Result<(FrontMatter, Vec<Section>)> {
 
 /// Each `##` heading of a glossary, with the Markdown under it.
 pub fn entries(text: &str) -> Vec<(String, String)> {
-    let text = text.trim_start_matches('\u{feff}');
+    let text = &CleanText::new(text, Syntax::Markdown).into_string();
     let mut entries: Vec<(String, String)> = Vec::new();
     for block in blocks(text) {
         match (&block.tag, entries.last_mut()) {

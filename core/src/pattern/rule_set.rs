@@ -9,6 +9,7 @@ use super::sketch::Sketch;
 use super::{Case, Purpose, TextRule, check, syntax};
 use crate::dag::{Dag, NodeId, Op};
 use crate::support::error::{Error, Result, Text};
+use crate::support::text::{CleanText, Syntax};
 use crate::target::Target;
 
 const MOST_RULE_BYTES: usize = 1 << 20;
@@ -56,7 +57,11 @@ impl RuleSet {
             );
         }
         let mut own = Table::default();
-        own.add(own_rules, target, Some(Text::Rules)).map_err(|error| error.in_text(Text::Rules))?;
+        let text = CleanText::new(own_rules, Syntax::Plain);
+        own.add(text.as_str(), target, Some(Text::Rules)).map_err(|error| text.locate(error).in_text(Text::Rules))?;
+        for (_, span) in own.rules.iter_mut().filter_map(|rule| rule.place.as_mut()) {
+            *span = text.original_span(span.range());
+        }
         let built_in = BUILT_IN.with_borrow_mut(|tables| {
             tables.entry(target.instruction_set()).or_insert_with(|| Arc::new(Table::built_in(target))).clone()
         });

@@ -25,7 +25,7 @@ const PRECEDENCE: [&[&str]; 9] = [
 ];
 
 #[derive(Logos, Clone, Copy, Debug, PartialEq)]
-#[logos(skip r"[\s\u{feff}]+")]
+#[logos(skip r"[ \t\n\x0b\x0c]+")]
 #[logos(skip(r"//[^\n]*", allow_greedy = true))]
 enum Token {
     #[regex(r"///[^\n]*", allow_greedy = true)]

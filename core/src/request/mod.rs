@@ -2,6 +2,7 @@
 
 pub mod choice;
 mod phase;
+mod settings_line;
 pub mod switches;
 mod target_name;
 

@@ -3,6 +3,8 @@
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use serde::Serialize;
 
+use super::text::{CleanText, Syntax};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// A range of bytes in a text.
@@ -10,6 +12,12 @@ pub type Result<T> = std::result::Result<T, Error>;
 pub struct Span {
     pub start: u32,
     pub end: u32,
+}
+
+impl Span {
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
 }
 
 impl From<std::ops::Range<usize>> for Span {
@@ -25,7 +33,7 @@ impl From<std::ops::Range<usize>> for Span {
 pub struct Position {
     /// From 1.
     pub line: u32,
-    /// From 1, in characters.
+    /// From 1, in characters that can be seen.
     pub column: u32,
     /// From the start of the text, as JavaScript indexes a string.
     pub utf16_offset: u32,
@@ -35,16 +43,18 @@ impl Position {
     /// An offset past the end, or inside a character, counts as the nearest place before it.
     pub fn new(text: &str, byte_offset: u32) -> Position {
         let before = &text[..text.floor_char_boundary(byte_offset as usize)];
-        let line_start = before.rfind('\n').map_or(0, |newline| newline + 1);
+        let line_start = before.rfind(['\n', '\r']).map_or(0, |line_end| line_end + 1);
+        let line_ends = before.matches('\n').count() + before.matches('\r').count();
+        let two_character_ends =
+            before.match_indices('\r').filter(|(at, _)| before[at + 1..].starts_with('\n')).count();
+        let visible = CleanText::new(&before[line_start..], Syntax::Plain);
         Position {
-            line: 1 + before.matches('\n').count() as u32,
-            column: 1 + before[line_start..].trim_start_matches(BYTE_ORDER_MARK).chars().count() as u32,
+            line: 1 + (line_ends - two_character_ends) as u32,
+            column: 1 + visible.as_str().chars().count() as u32,
             utf16_offset: before.encode_utf16().count() as u32,
         }
     }
 }
-
-const BYTE_ORDER_MARK: char = '\u{feff}';
 
 /// Which text of the Request a span points into.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -89,12 +99,11 @@ impl Error {
 
     /// The message as a terminal shows it, with `file:line:column` and the line that is at fault.
     pub fn render(&self, file_name: &str, text: &str) -> String {
-        // An editor does not show the mark, so it must not count as a column.
-        let shown = text.trim_start_matches(BYTE_ORDER_MARK);
-        let place = |offset: u32| shown.floor_char_boundary((offset as usize).saturating_sub(text.len() - shown.len()));
+        let shown = CleanText::new(text, Syntax::Plain);
+        let place = |offset: u32| shown.as_str().floor_char_boundary(shown.clean_offset(offset));
         let snippet = self.span.map(|span| {
             let annotation = AnnotationKind::Primary.span(place(span.start)..place(span.end));
-            Snippet::source(shown).path(file_name).annotation(annotation)
+            Snippet::source(shown.as_str()).path(file_name).annotation(annotation)
         });
         let hint = self.hint.as_ref().map(|hint| Level::HELP.with_name("hint").message(hint));
         Renderer::plain().render(&[Level::ERROR.primary_title(&self.message).elements(snippet).elements(hint)])
@@ -135,10 +144,14 @@ mod tests {
     }
 
     #[test]
-    fn a_byte_order_mark_is_not_a_column() {
-        let text = "\u{feff}a bad word";
-        assert!(error_at(text, "bad").render("in.ll", text).contains("in.ll:1:3"));
-        assert_eq!(error_at(text, "bad").positions(text).unwrap().0.column, 3);
+    fn what_cannot_be_seen_is_not_a_column_and_any_line_end_counts_once() {
+        for (text, line) in [("\u{feff}a bad word", 1), ("\r\r\n\n\u{1b}[1ma\u{1b}[0m\u{a0}bad word", 4)] {
+            let error = error_at(text, "bad");
+            let rendered = error.render("in.ll", text);
+            assert!(rendered.contains(&format!("in.ll:{line}:3")) && rendered.contains("| a bad word"), "{rendered}");
+            let (start, _) = error.positions(text).unwrap();
+            assert_eq!((start.line, start.column), (line, 3));
+        }
     }
 
     #[test]

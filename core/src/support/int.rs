@@ -82,7 +82,12 @@ impl Int {
     pub fn low_u128(&self) -> u128 {
         match &self.bits {
             Bits::Narrow(bits) => u128::from(*bits),
-            Bits::Wide(bits) => bits.iter_u64_digits().take(2).zip([0, 64]).map(|(d, at)| u128::from(d) << at).sum(),
+            Bits::Wide(bits) => {
+                let mut digits = bits.iter_u64_digits();
+                let low = digits.next().unwrap_or(0);
+                let high = digits.next().unwrap_or(0);
+                (u128::from(high) << 64) | u128::from(low)
+            }
         }
     }
 
@@ -97,14 +102,17 @@ impl Int {
     /// The signed value, if it fits.
     pub fn to_i64(&self) -> Option<i64> {
         match self.bits {
-            Bits::Narrow(bits) => Some((bits as i64) << (64 - self.width) >> (64 - self.width)),
+            Bits::Narrow(bits) => {
+                let unused = 64 - self.width;
+                Some(((bits as i64) << unused) >> unused)
+            }
             Bits::Wide(_) => self.signed().try_into().ok(),
         }
     }
 
     pub fn bit(&self, index: u32) -> bool {
         match &self.bits {
-            Bits::Narrow(bits) => bits.checked_shr(index).is_some_and(|rest| rest & 1 == 1),
+            Bits::Narrow(bits) => bits.checked_shr(index).is_some_and(|rest| (rest & 1) == 1),
             Bits::Wide(bits) => bits.bit(index.into()),
         }
     }
@@ -204,19 +212,31 @@ impl Int {
 
     /// `None` for a zero divisor, as for the three below.
     pub fn udiv(&self, other: &Int) -> Option<Int> {
-        (!other.is_zero()).then(|| self.binary(other, |a, b| a / b, |a, b| a / b))
+        if other.is_zero() {
+            return None;
+        }
+        Some(self.binary(other, |a, b| a / b, |a, b| a / b))
     }
 
     pub fn urem(&self, other: &Int) -> Option<Int> {
-        (!other.is_zero()).then(|| self.binary(other, |a, b| a % b, |a, b| a % b))
+        if other.is_zero() {
+            return None;
+        }
+        Some(self.binary(other, |a, b| a % b, |a, b| a % b))
     }
 
     pub fn sdiv(&self, other: &Int) -> Option<Int> {
-        (!other.is_zero()).then(|| Int::from_big(self.width, &(self.signed() / other.signed())))
+        if other.is_zero() {
+            return None;
+        }
+        Some(Int::from_big(self.width, &(self.signed() / other.signed())))
     }
 
     pub fn srem(&self, other: &Int) -> Option<Int> {
-        (!other.is_zero()).then(|| Int::from_big(self.width, &(self.signed() % other.signed())))
+        if other.is_zero() {
+            return None;
+        }
+        Some(Int::from_big(self.width, &(self.signed() % other.signed())))
     }
 
     /// Any `amount` is allowed: bits shifted past the end are lost.
@@ -241,8 +261,12 @@ impl Int {
     /// Reverses the order of the groups of `group` bits: 8 swaps bytes, 1 reverses bits.
     pub fn reverse(&self, group: u32) -> Int {
         let mask = Int::low_bits(self.width, group);
-        (0..self.width / group)
-            .fold(Int::zero(self.width), |sum, n| sum.shl(group).or(&self.lshr(n * group).and(&mask)))
+        let mut reversed = Int::zero(self.width);
+        for index in 0..self.width / group {
+            let piece = self.lshr(index * group).and(&mask);
+            reversed = reversed.shl(group).or(&piece);
+        }
+        reversed
     }
 
     pub fn cmp_unsigned(&self, other: &Int) -> Ordering {
@@ -253,7 +277,11 @@ impl Int {
     }
 
     pub fn cmp_signed(&self, other: &Int) -> Ordering {
-        other.is_negative().cmp(&self.is_negative()).then_with(|| self.cmp_unsigned(other))
+        match (self.is_negative(), other.is_negative()) {
+            (true, false) => Ordering::Less,
+            (false, true) => Ordering::Greater,
+            _ => self.cmp_unsigned(other),
+        }
     }
 }
 
@@ -285,7 +313,8 @@ mod tests {
     #[test]
     fn arithmetic_wraps_at_every_width() {
         for width in [1, 8, 33, 64, 65, 128, 129, 512] {
-            let (one, most) = (Int::new(width, 1), Int::all_ones(width));
+            let one = Int::new(width, 1);
+            let most = Int::all_ones(width);
             assert!(most.add(&one).is_zero());
             assert_eq!(most.mul(&most), one);
             assert_eq!(Int::sign_bit(width).ashr(width - 1), most);
@@ -300,7 +329,8 @@ mod tests {
     #[test]
     fn signed_division_rounds_toward_zero() {
         for width in [8, 200] {
-            let (a, b) = (Int::new(width, -7), Int::new(width, 2));
+            let a = Int::new(width, -7);
+            let b = Int::new(width, 2);
             assert_eq!(a.sdiv(&b), Some(Int::new(width, -3)));
             assert_eq!(a.srem(&b), Some(Int::new(width, -1)));
             assert_eq!(a.udiv(&Int::zero(width)), None);

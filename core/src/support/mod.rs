@@ -3,4 +3,5 @@
 pub mod error;
 pub mod ids;
 pub mod int;
+pub mod text;
 pub mod threads;

@@ -14,9 +14,11 @@ pub fn map_until_none<T: Send + Sync, Worker: FnMut(usize) -> Option<T>>(
     let next = AtomicUsize::new(0);
     let work = || {
         let mut worker = new_worker();
-        while let number = next.fetch_add(1, Ordering::Relaxed)
-            && number < count
-        {
+        loop {
+            let number = next.fetch_add(1, Ordering::Relaxed);
+            if number >= count {
+                break;
+            }
             match worker(number) {
                 Some(result) => _ = results[number].set(result),
                 None => next.store(count, Ordering::Relaxed),
@@ -24,8 +26,10 @@ pub fn map_until_none<T: Send + Sync, Worker: FnMut(usize) -> Option<T>>(
         }
     };
     std::thread::scope(|scope| {
-        // If the system will not give us a thread, the others do its share.
-        (1..threads).for_each(|_| _ = std::thread::Builder::new().spawn_scoped(scope, work));
+        for _ in 1..threads {
+            // If the system will not give us a thread, the others do its share.
+            _ = std::thread::Builder::new().spawn_scoped(scope, work);
+        }
         work();
     });
     results.into_iter().map(OnceLock::into_inner).collect()

@@ -86,7 +86,13 @@ impl Evidence {
 
 impl fmt::Display for Evidence {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.pieces().try_for_each(|(words, fact)| f.write_str(words).and(fact.map_or(Ok(()), |fact| fact.fmt(f))))
+        for (words, fact) in self.pieces() {
+            f.write_str(words)?;
+            if let Some(fact) = fact {
+                fact.fmt(f)?;
+            }
+        }
+        Ok(())
     }
 }
 

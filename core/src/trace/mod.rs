@@ -2,6 +2,7 @@
 //!
 //! No step holds a copy of the graph. The state after any step is found by replaying deltas.
 
+mod dag_view;
 mod evidence;
 mod recorder;
 pub(crate) mod replay;
@@ -12,6 +13,7 @@ mod step;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+pub use dag_view::{DagView, NodeView, ValueView};
 pub(crate) use evidence::because;
 pub use evidence::{Evidence, Fact, Wording};
 pub use recorder::Recorder;
@@ -24,6 +26,7 @@ use crate::request::switches::Switches;
 use crate::request::{Phase, TargetName};
 use crate::support::error::{Error, Span};
 
+/// The outcome of a compile, and its steps if they were recorded.
 #[derive(Clone, Debug, Default)]
 pub struct Trace {
     /// The Request's, or the one that its source chose.
@@ -90,7 +93,10 @@ impl Trace {
 
     /// The assembly of the whole module, or the first error.
     pub fn into_assembly(self) -> Result<String, Error> {
-        self.errors.into_iter().next().map_or(Ok(self.assembly), Err)
+        match self.errors.into_iter().next() {
+            Some(error) => Err(error),
+            None => Ok(self.assembly),
+        }
     }
 
     pub fn errors(&self) -> &[Error] {

@@ -60,7 +60,7 @@ impl Recorder {
     }
 
     pub fn span(&mut self, span: Span) -> &mut Recorder {
-        self.span = Some(span).filter(|span| span.start < span.end);
+        self.span = if span.start < span.end { Some(span) } else { None };
         self
     }
 
@@ -72,11 +72,12 @@ impl Recorder {
     }
 
     fn shared_name(&mut self, name: &str) -> Arc<str> {
-        self.rule_names.get(name).cloned().unwrap_or_else(|| {
-            let name: Arc<str> = name.into();
-            self.rule_names.insert(name.clone());
-            name
-        })
+        if let Some(shared) = self.rule_names.get(name) {
+            return shared.clone();
+        }
+        let shared: Arc<str> = name.into();
+        self.rule_names.insert(shared.clone());
+        shared
     }
 
     pub fn finish(&mut self, kind: Kind) {
@@ -87,13 +88,13 @@ impl Recorder {
 
     fn push_step(&mut self, kind: Kind) {
         // Nothing more can be added to the step before, so it gives up the room that it has to spare.
-        let (evidence, deltas) = match self.steps.last_mut() {
-            Some(last) => {
-                self.bytes += last.bytes();
-                (take_spare_room(&mut last.evidence), take_spare_room(&mut last.deltas))
-            }
-            None => (Vec::new(), Vec::new()),
-        };
+        let mut evidence = Vec::new();
+        let mut deltas = Vec::new();
+        if let Some(last) = self.steps.last_mut() {
+            self.bytes += last.bytes();
+            evidence = take_spare_room(&mut last.evidence);
+            deltas = take_spare_room(&mut last.deltas);
+        }
         self.steps.push(Step {
             function: self.function,
             block: self.block,
@@ -124,7 +125,11 @@ impl Recorder {
 
     /// Forgets a step that an error cut short.
     pub fn abandon(&mut self) {
-        (self.subject, self.span, self.rule, self.evidence, self.deltas) = Default::default();
+        self.subject = None;
+        self.span = None;
+        self.rule = None;
+        self.evidence.clear();
+        self.deltas.clear();
     }
 
     /// Adds a change to the step that was finished last.
@@ -136,7 +141,9 @@ impl Recorder {
 
     /// Adds a sentence to the step that was finished last, if that is of the given kind.
     pub fn amend(&mut self, kind: Kind, evidence: impl FnOnce() -> Evidence) {
-        if let Some(step) = self.steps.last_mut().filter(|step| step.kind == kind) {
+        if let Some(step) = self.steps.last_mut()
+            && step.kind == kind
+        {
             step.evidence.push(evidence());
         }
     }

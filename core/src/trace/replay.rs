@@ -51,23 +51,20 @@ pub struct Placed {
     pub flags_live_above: bool,
 }
 
-impl Step {
-    /// The block whose DAG the step is about.
-    pub fn dag_block(&self) -> Option<BlockId> {
-        self.block.filter(|_| self.phase.has_dag())
-    }
-}
-
 impl State {
     /// Drops whatever belongs to an earlier block or phase than the step's.
     pub fn enter(&mut self, step: &Step) {
-        if self.block != step.dag_block() {
+        let is_new_block = self.block != step.dag_block();
+        if is_new_block {
             self.dag = Dag::default();
         }
-        if (self.block, self.phase) != (step.dag_block(), step.phase) {
-            (self.worklist, self.schedule) = Default::default();
+        if is_new_block || self.phase != step.phase {
+            self.worklist = BTreeMap::new();
+            self.schedule = Schedule::default();
         }
-        (self.block, self.phase, self.code.number) = (step.dag_block(), step.phase, step.function);
+        self.block = step.dag_block();
+        self.phase = step.phase;
+        self.code.number = step.function;
     }
 
     pub fn apply(&mut self, step: &Step) {
@@ -113,9 +110,9 @@ impl Schedule {
             }
             ScheduleEdit::State { unit, state } => {
                 let known = self.units.get_mut(&unit).expect("a unit is made before it is used");
-                if std::mem::replace(&mut known.state, state) == UnitState::Placed
-                    && let Some(place) = self.placed.iter().rposition(|placed| placed.unit == unit)
-                {
+                let was_placed = known.state == UnitState::Placed;
+                known.state = state;
+                if was_placed && let Some(place) = self.placed.iter().rposition(|placed| placed.unit == unit) {
                     self.placed.remove(place);
                 }
                 if state == UnitState::Placed {

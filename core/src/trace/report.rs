@@ -3,20 +3,23 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use super::{Step, Trace};
+use super::{Evidence, Kind, Step, Trace};
 use crate::request::Phase;
+use crate::support::ids::NodeId;
 
+/// One thing that the compiler did, and why.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct StepReport<'a> {
+    /// Its number, from 0.
     pub step: usize,
     pub function: &'a str,
     /// `None` when the step is about the whole function.
     pub block: Option<&'a str>,
     pub phase: Phase,
-    pub kind: &'static str,
+    pub kind: Kind,
     pub text: String,
     /// The rule that fired.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,8 +27,9 @@ pub struct StepReport<'a> {
     /// The rule that did not, in a step of kind `refuse`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refused: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub node: Option<String>,
+    /// The node that the step is about. [`Trace::dag_before`] and [`Trace::dag_after`] give the graph around it.
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "serialize_as_in_a_dump")]
+    pub node: Option<NodeId>,
     /// The facts behind each sentence of the text, by name.
     pub evidence: Vec<BTreeMap<&'static str, String>>,
 }
@@ -36,24 +40,30 @@ impl Trace {
     }
 
     fn report<'a>(&'a self, index: usize, step: &'a Step) -> StepReport<'a> {
-        let (function, is_refusal) = (&self.functions[step.function as usize], step.kind == super::Kind::Refuse);
-        let evidence = step
-            .evidence
-            .iter()
-            .map(|sentence| sentence.named_facts().map(|(name, fact)| (name, fact.to_string())).collect());
+        let function = &self.functions[step.function as usize];
+        let block = step.block.and_then(|block| function.blocks.get(block.0 as usize));
+        let is_refusal = step.kind == Kind::Refuse;
         StepReport {
             step: index,
             function: &function.name,
-            block: step.block.and_then(|block| function.blocks.get(block.0 as usize)).map(|name| &**name),
+            block: block.map(|name| &**name),
             phase: step.phase,
-            kind: step.kind.into(),
+            kind: step.kind,
             text: step.text(),
-            rule: step.rule.as_deref().filter(|_| !is_refusal),
-            refused: step.rule.as_deref().filter(|_| is_refusal),
-            node: step.subject.map(|node| node.to_string()),
-            evidence: evidence.collect(),
+            rule: if is_refusal { None } else { step.rule.as_deref() },
+            refused: if is_refusal { step.rule.as_deref() } else { None },
+            node: step.subject,
+            evidence: step.evidence.iter().map(facts_by_name).collect(),
         }
     }
+}
+
+fn facts_by_name(sentence: &Evidence) -> BTreeMap<&'static str, String> {
+    sentence.named_facts().map(|(name, fact)| (name, fact.to_string())).collect()
+}
+
+fn serialize_as_in_a_dump<S: Serializer>(node: &Option<NodeId>, serializer: S) -> Result<S::Ok, S::Error> {
+    node.map(|node| node.to_string()).serialize(serializer)
 }
 
 impl StepReport<'_> {
@@ -65,10 +75,15 @@ impl StepReport<'_> {
 /// One line, whatever the text holds.
 impl fmt::Display for StepReport<'_> {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let place = format!("@{}{}", self.function, self.block.map_or(String::new(), |block| format!(" %{block}")));
-        let rule = self.rule.or(self.refused).map_or(String::new(), |rule| format!("{rule}: "));
-        let line =
-            format!("{:>5}  {place}  {:14}  {:9}  {rule}{}", self.step, self.phase.to_string(), self.kind, self.text);
+        let place = match self.block {
+            Some(block) => format!("@{} %{block}", self.function),
+            None => format!("@{}", self.function),
+        };
+        let text = match self.rule.or(self.refused) {
+            Some(rule) => format!("{rule}: {}", self.text),
+            None => self.text.clone(),
+        };
+        let line = format!("{:>5}  {place}  {:14}  {:9}  {text}", self.step, self.phase, self.kind);
         f.write_str(&line.replace(['\n', '\r'], " "))
     }
 }

@@ -20,7 +20,8 @@ const HOLDINGS: usize = 128;
 impl Step {
     pub(super) fn bytes(&self) -> usize {
         let facts: usize = self.evidence.iter().flat_map(|sentence| &sentence.facts).map(Fact::bytes).sum();
-        STEP + SENTENCE * self.evidence.len() + facts + self.deltas.iter().map(Delta::bytes).sum::<usize>()
+        let deltas: usize = self.deltas.iter().map(Delta::bytes).sum();
+        STEP + SENTENCE * self.evidence.len() + facts + deltas
     }
 }
 

@@ -12,7 +12,8 @@ use crate::machine::{BlockId, CodeEdit, MachineInstr, PhysReg, VReg};
 use crate::request::Phase;
 use crate::support::error::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, Display, EnumString, IntoStaticStr)]
+/// What sort of thing a step does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, Display, EnumString, IntoStaticStr)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "kebab-case")]
 #[strum(serialize_all = "kebab-case")]
@@ -32,9 +33,13 @@ pub enum Kind {
     Delete,
     /// A pattern chose an instruction.
     Select,
+    /// The scheduler puts a unit above those that it has placed so far.
     Place,
+    /// A ready unit must wait, because it would overwrite live flags.
     Delay,
+    /// The scheduler takes back units that it had placed.
     Backtrack,
+    /// The node that makes the flags is duplicated.
     Clone,
     /// The flags are saved in a register and brought back.
     Copy,
@@ -64,6 +69,15 @@ pub struct Step {
 impl Step {
     pub fn text(&self) -> String {
         self.evidence.iter().map(Evidence::to_string).collect::<Vec<String>>().join(" ")
+    }
+
+    /// The block whose DAG the step is about.
+    pub fn dag_block(&self) -> Option<BlockId> {
+        if self.phase.has_dag() { self.block } else { None }
+    }
+
+    pub fn shares_dag_with(&self, other: &Step) -> bool {
+        self.function == other.function && self.dag_block() == other.dag_block()
     }
 }
 

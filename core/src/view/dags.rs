@@ -5,7 +5,6 @@ use strum::{Display, EnumString, VariantArray};
 use super::picture::Picture;
 use super::{dot, layout, svg};
 use crate::request::Phase;
-use crate::trace::replay::Replay;
 use crate::trace::{Step, Trace};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantArray)]
@@ -21,17 +20,18 @@ pub enum DagFormat {
 /// One document for each block of each function: its DAG after the phase, or after the last phase before
 /// it that ran. There are none for `prepare`, which comes before any DAG.
 pub fn dags_after(trace: &Trace, phase: Phase, format: DagFormat) -> Vec<String> {
-    let mut replay = Replay::default();
     let mut documents = Vec::new();
     let mut start = 0;
-    for steps in trace.steps.chunk_by(|a, b| (a.function, a.dag_block()) == (b.function, b.dag_block())) {
+    for steps in trace.steps.chunk_by(Step::shares_dag_with) {
         let taken = steps.partition_point(|step| step.phase <= phase);
-        if taken > 0 && steps[0].dag_block().is_some() {
-            let dag = replay.after(&trace.steps, start + taken - 1).dag;
+        if taken > 0
+            && let Some(view) = trace.dag_after(start + taken - 1)
+        {
+            let dag = view.dag();
             documents.push(match format {
                 DagFormat::Text => format!("{}\n{dag}", heading(trace, &steps[taken - 1])),
-                DagFormat::Svg => svg::svg(&layout::layout(&Picture::of(&dag))),
-                DagFormat::Dot => dot::dot(&Picture::of(&dag)),
+                DagFormat::Svg => svg::svg(&layout::layout(&Picture::of(dag))),
+                DagFormat::Dot => dot::dot(&Picture::of(dag)),
             });
         }
         start += steps.len();

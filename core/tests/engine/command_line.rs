@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 use tempfile::TempDir;
 
-const SOURCE: &str = "define i32 @double(i32 %a) {
+pub const SOURCE: &str = "define i32 @double(i32 %a) {
 entry:
   %r = mul i32 %a, 2
   ret i32 %r
@@ -17,39 +17,48 @@ define void @idle() {
 ";
 const MANUAL: &str = include_str!("../../../docs/command-line.md");
 
-struct Ran {
-    status: i32,
-    output: String,
-    errors: String,
+pub struct Ran {
+    pub status: i32,
+    pub output: String,
+    pub errors: String,
 }
 
 /// Holds `in.ll`, which is also the standard input.
-struct Folder(TempDir);
+pub struct Folder(pub TempDir);
 
 impl Folder {
-    fn with(source: &str) -> Folder {
+    pub fn with(source: &str) -> Folder {
         Folder(TempDir::new().unwrap()).and("in.ll", source)
     }
 
-    fn and(self, name: &str, text: &str) -> Folder {
+    pub fn and(self, name: &str, text: impl AsRef<[u8]>) -> Folder {
         fs::write(self.0.path().join(name), text).unwrap();
         self
     }
 
-    fn read(&self, name: &str) -> String {
+    pub fn read(&self, name: &str) -> String {
         fs::read_to_string(self.0.path().join(name)).unwrap()
     }
 
-    fn run(&self, arguments: &str) -> Ran {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_dagstep"));
-        command.args(arguments.split_whitespace()).current_dir(&self.0);
+    pub fn run(&self, arguments: &str) -> Ran {
+        self.finish(Command::new(env!("CARGO_BIN_EXE_dagstep")).args(arguments.split_whitespace()))
+    }
+
+    /// Runs a shell's script, in which `dagstep` is the program under test.
+    pub fn shell(&self, script: &str) -> Ran {
+        let script = format!("dagstep() {{ \"$0\" \"$@\"; }}\n{script}");
+        self.finish(Command::new("sh").args(["-c", &script, env!("CARGO_BIN_EXE_dagstep")]))
+    }
+
+    fn finish(&self, command: &mut Command) -> Ran {
+        command.current_dir(&self.0);
         let ran = command.stdin(fs::File::open(self.0.path().join("in.ll")).unwrap()).output().unwrap();
         let [output, errors] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         Ran { status: ran.status.code().unwrap(), output, errors }
     }
 
     #[track_caller]
-    fn output(&self, arguments: &str) -> String {
+    pub fn output(&self, arguments: &str) -> String {
         let ran = self.run(arguments);
         assert_eq!((ran.status, &*ran.errors), (0, ""), "{arguments}");
         ran.output
@@ -175,9 +184,9 @@ fn lesson_check_counts_what_it_checked_and_names_what_is_untrue() {
         let front = "+++\nformat = 1\ntitle = 'T'\nsummary = ''\nminutes = 1\ninput = 'in.ll'\n+++";
         format!("{front}\n## Screen\n```scene\nat = {{ phase = 'combine1', rule = '{rule}' }}\n```\n")
     };
-    let true_one = Folder::with(SOURCE).and("lesson.md", &lesson("multiply-by-power-of-two")).run("lesson check .");
+    let true_one = Folder::with(SOURCE).and("lesson.md", lesson("multiply-by-power-of-two")).run("lesson check .");
     assert_eq!((true_one.status, true_one.output.as_str()), (0, "1 lessons, 0 exercises checked\n"));
-    let untrue = Folder::with(SOURCE).and("lesson.md", &lesson("add-zero")).run("lesson check .");
+    let untrue = Folder::with(SOURCE).and("lesson.md", lesson("add-zero")).run("lesson check .");
     assert!(untrue.status == 1 && untrue.errors.contains("lesson.md:"), "{}", untrue.errors);
     assert_eq!(Folder::with(SOURCE).run("lesson check .").status, 1);
 }

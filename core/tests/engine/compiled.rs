@@ -1,7 +1,7 @@
 //! A compile with every step verified, and the questions that tests ask of it.
 
 use dagstep::run::{CheckOptions, Checker, Counterexample, Input, Runner};
-use dagstep::{Options, Request, StepReport, TargetName, Trace};
+use dagstep::{Options, Request, StepKind, StepReport, TargetName, Trace};
 
 pub struct Compiled {
     pub request: Request,
@@ -71,7 +71,7 @@ impl Compiled {
         self.starting(start).len()
     }
 
-    pub fn of_kind(&self, kind: &str) -> Vec<StepReport<'_>> {
+    pub fn of_kind(&self, kind: StepKind) -> Vec<StepReport<'_>> {
         self.trace.steps().filter(|step| step.kind == kind).collect()
     }
 
@@ -83,7 +83,9 @@ impl Compiled {
     #[track_caller]
     pub fn refusal(&self, rule: &str, words: &str) -> StepReport<'_> {
         let found = self.trace.steps().find(|step| step.refused == Some(rule) && step.text.contains(words));
-        found.unwrap_or_else(|| panic!("no `{words}` in {:#?}\n{}", self.of_kind("refuse"), self.trace.assembly()))
+        found.unwrap_or_else(|| {
+            panic!("no `{words}` in {:#?}\n{}", self.of_kind(StepKind::Refuse), self.trace.assembly())
+        })
     }
 
     /// The first error, as `line:column: message`.

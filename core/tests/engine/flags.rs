@@ -1,8 +1,8 @@
 //! Carry chains that share their low words, and how the scheduler gets the flags to each.
 
-use dagstep::Phase;
 use dagstep::TargetName::{Arm, Thumb1};
 use dagstep::view::{DagFormat, dags_after};
+use dagstep::{Phase, StepKind};
 
 use crate::compiled::{attempt, compile, facts, request};
 
@@ -43,7 +43,8 @@ fn the_scheduler_delays_then_backtracks_then_clones_the_whole_shared_chain() {
     for (op, words, first, next) in [("add", 3, "adds", "adcs"), ("sub", 3, "subs", "sbcs"), ("add", 4, "adds", "adcs")]
     {
         let compiled = compile(&shared_chains(op, words, 2), Thumb1, "");
-        let [delay, backtrack, clone] = ["delay", "backtrack", "clone"].map(|kind| compiled.of_kind(kind));
+        let [delay, backtrack, clone] =
+            [StepKind::Delay, StepKind::Backtrack, StepKind::Clone].map(|kind| compiled.of_kind(kind));
         assert!(delay[0].step < backtrack[0].step && backtrack[0].step < clone[0].step);
         assert_eq!(clone.len(), words as usize - 1);
         assert!(clone[0].text.contains("the target allows") && !facts(&clone[0], "moved").is_empty());
@@ -56,15 +57,15 @@ fn the_scheduler_delays_then_backtracks_then_clones_the_whole_shared_chain() {
 fn without_clones_the_flags_are_copied() {
     for (op, cloning) in [("add", "unglued"), ("sub", "unglued"), ("add", "never")] {
         let compiled = compile(&shared_chains(op, 3, 2), Thumb1, &format!("clone={cloning}"));
-        assert_eq!((compiled.count("mrs"), compiled.count("msr"), compiled.of_kind("clone").len()), (1, 1, 0));
-        assert!(compiled.of_kind("copy")[0].text.contains(&format!("`clone={cloning}` forbids")));
+        assert_eq!((compiled.count("mrs"), compiled.count("msr"), compiled.of_kind(StepKind::Clone).len()), (1, 1, 0));
+        assert!(compiled.of_kind(StepKind::Copy)[0].text.contains(&format!("`clone={cloning}` forbids")));
     }
 }
 
 #[test]
 fn two_words_need_no_glued_clone_and_arm_needs_none_at_all() {
     let short = compile(&shared_chains("add", 2, 2), Thumb1, "clone=unglued flag-copy=off");
-    assert_eq!(short.of_kind("clone").len(), 1);
+    assert_eq!(short.of_kind(StepKind::Clone).len(), 1);
     compile(&shared_chains("add", 3, 2), Arm, "clone=never flag-copy=off");
 }
 
@@ -74,8 +75,8 @@ fn with_neither_way_out_the_trace_leads_up_to_the_deadlock() {
     let error = failed.error();
     assert!(["deadlocked", "`clone=unglued`", "`flag-copy=off`"].iter().all(|words| error.contains(words)), "{error}");
     let last = failed.trace.steps().last().unwrap();
-    assert_eq!((last.phase, last.kind), (Phase::Sched, "fail"));
-    assert!(!failed.of_kind("backtrack").is_empty());
+    assert_eq!((last.phase, last.kind), (Phase::Sched, StepKind::Fail));
+    assert!(!failed.of_kind(StepKind::Backtrack).is_empty());
     assert!(dags_after(&failed.trace, Phase::Sched, DagFormat::Text)[0].contains("tADCS"));
 }
 

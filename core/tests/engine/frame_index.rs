@@ -1,8 +1,8 @@
 //! Selection: stack addresses as operands, and what happens when patterns are turned off.
 
-use dagstep::Phase;
 use dagstep::TargetName::{Arm, Thumb1};
 use dagstep::view::{DagFormat, dags_after};
+use dagstep::{Phase, StepKind};
 
 use crate::compiled::{attempt, compile, request};
 use crate::support::TARGETS;
@@ -56,13 +56,13 @@ fn without_the_last_pattern_each_candidate_says_why_it_failed() {
           `add-wide-immediate`, `(add x constant@(const c))`: the immediate must be from 0 to 255, and -855 is not
           `frame-address`, `(sum (frame_index slot) (const c))`: t2 is not what `frame_index` accepts"#]]
     .assert_eq(&failed.error());
-    assert_eq!(failed.trace.steps().last().map(|step| (step.phase, step.kind)), Some((Phase::Isel, "fail")));
+    assert_eq!(failed.trace.steps().last().map(|step| (step.phase, step.kind)), Some((Phase::Isel, StepKind::Fail)));
 }
 
 #[test]
 fn a_selection_says_which_patterns_it_passed_over_and_why() {
     let says = |source: &str, settings: &str, words: &str| {
-        compile(source, Arm, settings).of_kind("select").iter().any(|step| step.text.contains(words))
+        compile(source, Arm, settings).of_kind(StepKind::Select).iter().any(|step| step.text.contains(words))
     };
     assert!(says(&through_slot(4), "", "so it counts as a sum"));
     assert!(!says(&through_slot(4), "", "passed over"));

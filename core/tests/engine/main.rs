@@ -4,11 +4,15 @@ mod add_to_or;
 mod bad_input;
 mod command_line;
 mod compiled;
+mod dag_view;
 mod flags;
 mod frame_index;
 mod idioms;
 mod limits;
 mod observable;
+#[cfg(target_os = "linux")]
+mod output;
+mod pasted_text;
 mod redundant_stores;
 mod rules;
 mod snapshots;

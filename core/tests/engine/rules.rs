@@ -194,7 +194,8 @@ define i32 @varied(ptr %p, i64 %wide, i8 %small) {
 fn no_combine_is_needed_for_the_code_to_be_right() {
     for target in [Thumb1, Arm] {
         let (all, cards) = (compile(VARIED, target, ""), dagstep::rules(&request("", target, "")).unwrap());
-        let combines = || cards.iter().filter(|card| card.kind == "combine").map(|card| card.name.as_str());
+        let combines =
+            || cards.iter().filter(|card| card.kind == dagstep::RuleKind::Combine).map(|card| card.name.as_str());
         // Turning off one that does not fire would change nothing.
         let fired: BTreeSet<&str> = combines().filter(|name| !all.fired(name).is_empty()).collect();
         assert!(fired.len() >= 15, "{fired:?}");

@@ -1,7 +1,7 @@
 //! The order of visits, and the indexed accesses and `ldm`s that depend on it.
 
-use dagstep::Phase;
 use dagstep::TargetName::{Arm, Armeb, Thumb1};
+use dagstep::{Phase, StepKind};
 
 use crate::compiled::{Compiled, compile, facts};
 use crate::support::TARGETS;
@@ -133,8 +133,8 @@ fn visits(order: &str) -> String {
                   }";
     let compiled = compile(source, Arm, &format!("worklist-order={order}"));
     let word = |step: dagstep::StepReport| match (step.kind, &facts(&step, "op")[..]) {
-        ("rewrite", _) => "!".to_owned(),
-        ("visit", [op]) if !op.starts_with(char::is_uppercase) => format!(" {op}"),
+        (StepKind::Rewrite, _) => "!".to_owned(),
+        (StepKind::Visit, [op]) if !op.starts_with(char::is_uppercase) => format!(" {op}"),
         _ => String::new(),
     };
     compiled.trace.steps().filter(|step| step.phase == Phase::Combine1).map(word).collect()

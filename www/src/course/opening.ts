@@ -2,6 +2,7 @@
 
 import { Engine, messageOf } from "../engine/engine";
 import type { LessonFiles } from "../engine/worker";
+import { fileText } from "../file-text";
 import { withGlossary } from "./library";
 import { keepLesson, OWN, type OwnLesson, ownLessons } from "./own-lessons";
 import type { PickedFile } from "./picked-files";
@@ -49,7 +50,7 @@ async function readLesson(byPath: Map<string, PickedFile>, folder: string): Prom
     if (!file) return "";
     room -= file.size;
     if (room < 0) throw new Error(`${path} takes it over the limit of ${MOST_MEBIBYTES} MiB.`);
-    const text = new TextDecoder().decode(await file.read());
+    const text = await fileText(new Blob([(await file.read()) as BlobPart]));
     if (text.includes("\0")) throw new Error(`${path} is not UTF-8 text. Save it as UTF-8.`);
     // The editor knows one kind of line end, and the engine's places must fit the editor's text.
     return text.replace(/\r\n?/g, "\n");

@@ -4,6 +4,7 @@ import { useState } from "preact/hooks";
 import { download } from "../download";
 import { messageOf } from "../engine/engine";
 import { FileButton } from "../file-button";
+import { fileText } from "../file-text";
 import { plural } from "../plural";
 import { erase, FORMAT } from "../storage";
 import { Part } from "./map";
@@ -19,7 +20,7 @@ export function exportProgress() {
 async function importProgress(file: File) {
   try {
     if (file.size > MOST_MEBIBYTES << 20) throw new Error(`is over the limit of ${MOST_MEBIBYTES} MiB`);
-    const text = await file.text().catch(() => Promise.reject(new Error("cannot be read")));
+    const text = await fileText(file).catch(() => Promise.reject(new Error("cannot be read")));
     const before = countSolved(progress.value);
     addProgress(parseProgress(text));
     return {

@@ -405,6 +405,9 @@ candidates: Array<CandidateRule>,
  */
 canBeVisited: boolean, };
 
+/**
+ * What sort of thing a step does.
+ */
 export type Kind = "start" | "build" | "visit" | "rewrite" | "refuse" | "delete" | "select" | "place" | "delay" | "backtrack" | "clone" | "copy" | "emit" | "fail";
 
 /**
@@ -773,11 +776,7 @@ actions: { [key in string]: string },
  */
 choices: Array<Choice>, };
 
-export type RuleCard = { name: string,
-/**
- * `combine`, `legalize` or `pattern`, or else its phase: `prepare`, `expand`, `regalloc` or `finish`.
- */
-kind: string,
+export type RuleCard = { name: string, kind: RuleKind,
 /**
  * Whether it can be turned off.
  */
@@ -790,6 +789,11 @@ definition: string,
  * `BEFORE => AFTER` for a text rule, and otherwise IR on which the rule fires.
  */
 example: string, };
+
+/**
+ * Where a rule works. Those of the phases before and after the DAG go by their phase.
+ */
+export type RuleKind = "prepare" | "combine" | "legalize" | "pattern" | "expand" | "regalloc" | "finish";
 
 export type RuleNote = { name: string, explanation: string | null, };
 

@@ -1,5 +1,6 @@
 // Takes a file from the learner, chosen or dropped anywhere on the page.
 
+import { fileText } from "../file-text";
 import type { Keeper } from "../share/keeping";
 import { FIRST_COMBINE, type Session } from "../stage/session";
 
@@ -11,7 +12,7 @@ export async function openFile(session: Session, keeper: Keeper, file: File) {
     keeper.notices.value = [`“${file.name}” was not opened: ${reason}.`];
   };
   if (file.size > MOST_MEBIBYTES << 20) return refuse(`it is over the limit of ${MOST_MEBIBYTES} MiB`);
-  const text = await file.text().catch(() => undefined);
+  const text = await fileText(file).catch(() => undefined);
   if (text === undefined) return refuse("it cannot be read");
   if (text.includes("\0")) return refuse("it is not UTF-8 text. Clang writes IR as text when given -S -emit-llvm");
   keeper.notices.value = [];

@@ -2,6 +2,7 @@
 
 import { messageOf } from "../engine/engine";
 import { FileButton } from "../file-button";
+import { fileText } from "../file-text";
 import cannotSelect from "./examples/cannot-select.txt?raw";
 import log from "./examples/log.txt?raw";
 import loop from "./examples/loop.txt?raw";
@@ -14,12 +15,12 @@ export const EXAMPLES = [
   { title: "A combine loop", text: loop },
 ];
 
-/** More than the engine accepts, so that it is the engine that states the limit. */
-const MOST_FILE_BYTES = 64 << 20;
+/** More than the engine accepts, even in UTF-16, so that it is the engine that states the limit. */
+const MOST_FILE_BYTES = 128 << 20;
 
 export async function openFile(viewer: Viewer, file: File) {
   try {
-    viewer.open(await file.slice(0, MOST_FILE_BYTES).text(), file.name);
+    viewer.open(await fileText(file.slice(0, MOST_FILE_BYTES)), file.name);
   } catch (error) {
     viewer.refuse(`${file.name} could not be read (${messageOf(error)})`);
   }

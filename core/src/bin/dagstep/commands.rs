@@ -1,7 +1,5 @@
 //! The commands that compile and print.
 
-use std::fmt::Display;
-use std::io::{BufWriter, ErrorKind, Write};
 use std::num::NonZeroUsize;
 use std::path::Path;
 use std::process::ExitCode;
@@ -10,7 +8,8 @@ use dagstep::view::{DagFormat, dags_after};
 use dagstep::{ActionCell, Options, Phase, RuleCard, SWITCHES};
 
 use crate::Failure;
-use crate::input::{Input, Settings};
+use crate::input::{Input, Settings, is_standard_stream};
+use crate::output::{check_not_an_input, print, write_file};
 
 pub type Outcome = Result<ExitCode, Failure>;
 
@@ -18,13 +17,19 @@ pub type Outcome = Result<ExitCode, Failure>;
 const MOST_THREADS_UNASKED: usize = 8;
 
 pub fn compile(input: &Input, output: Option<&Path>, threads: Option<NonZeroUsize>) -> Outcome {
+    let output_file = output.filter(|path| !is_standard_stream(path));
+    if let Some(path) = output_file {
+        check_not_an_input(path, &input.files())?;
+    }
     let request = input.request()?;
-    let unasked = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS_UNASKED));
-    let trace = input.compile(&request, Options::default().on_threads(threads.map_or_else(unasked, usize::from)));
+    let threads = match threads {
+        Some(count) => count.get(),
+        None => std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MOST_THREADS_UNASKED)),
+    };
+    let trace = input.compile(&request, Options::default().on_threads(threads));
     input.errors(trace.errors(), &request)?;
-    match output.filter(|path| *path != Path::new("-")) {
-        Some(path) => std::fs::write(path, trace.assembly())
-            .map_err(|error| Failure(format!("error: cannot write {}: {error}", path.display())))?,
+    match output_file {
+        Some(path) => write_file(path, trace.assembly())?,
         None => print([trace.assembly().trim_end()])?,
     }
     Ok(ExitCode::SUCCESS)
@@ -34,38 +39,50 @@ pub fn trace(input: &Input, json: bool) -> Outcome {
     let request = input.request()?;
     let trace = input.compile(&request, Options::default().recording());
     print(trace.steps().map(|step| if json { step.to_json() } else { step.to_string() }))?;
-    input.errors(trace.errors(), &request).map(|()| ExitCode::SUCCESS)
+    input.errors(trace.errors(), &request)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 pub fn dag(input: &Input, after: Phase, format: DagFormat) -> Outcome {
     let request = input.request()?;
     let trace = input.compile(&request, Options::default().recording());
     print(dags_after(&trace, after, format))?;
-    input.errors(trace.errors(), &request).map(|()| ExitCode::SUCCESS)
+    input.errors(trace.errors(), &request)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 pub fn rules(settings: &Settings, json: bool) -> Outcome {
     let request = settings.request()?;
     let cards = dagstep::rules(&request).map_err(|error| Failure(settings.render(&error, &request)))?;
-    match json {
-        true => print([serde_json::to_string_pretty(&cards).expect("a card holds only strings")])?,
-        false => print(cards.iter().map(card_text))?,
+    if json {
+        print([serde_json::to_string_pretty(&cards).expect("a card holds only strings")])?;
+    } else {
+        print(cards.iter().map(card_text))?;
     }
     Ok(ExitCode::SUCCESS)
 }
 
 fn card_text(card: &RuleCard) -> String {
-    let indented = |text: &str| text.lines().map(|line| format!("    {line}\n")).collect::<String>();
-    let example =
-        if card.example.is_empty() { String::new() } else { format!("  for example\n{}", indented(&card.example)) };
-    format!("{} ({})\n  {}\n{}{example}", card.name, card.kind, card.explanation, indented(&card.definition))
+    let mut text = format!("{} ({})\n  {}\n", card.name, card.kind, card.explanation);
+    text += &indented(&card.definition);
+    if !card.example.is_empty() {
+        text += "  for example\n";
+        text += &indented(&card.example);
+    }
+    text
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("    {line}\n")).collect()
 }
 
 pub fn switches() -> Outcome {
-    let switches = SWITCHES
-        .iter()
-        .map(|switch| format!("{} = {}\n  {}", switch.name, switch.values.join(" | "), switch.explanation));
-    print(["The first value is the default.\n".to_owned()].into_iter().chain(switches)).map(|()| ExitCode::SUCCESS)
+    let mut entries = vec!["The first value is the default.\n".to_owned()];
+    for switch in SWITCHES {
+        entries.push(format!("{} = {}\n  {}", switch.name, switch.values.join(" | "), switch.explanation));
+    }
+    print(entries)?;
+    Ok(ExitCode::SUCCESS)
 }
 
 pub fn actions(settings: &Settings) -> Outcome {
@@ -81,15 +98,4 @@ pub fn actions(settings: &Settings) -> Outcome {
     };
     let heading = format!("{:20}{:10}{:28}{:28}i128", "operation", "i8", "i32", "i64");
     print([heading].into_iter().chain(cells.chunk_by(|a, b| a.op == b.op).map(row))).map(|()| ExitCode::SUCCESS)
-}
-
-/// A reader that stops early, as `head` does, is no failure.
-pub fn print(lines: impl IntoIterator<Item = impl Display>) -> Result<(), Failure> {
-    let mut out = BufWriter::new(std::io::stdout().lock());
-    match lines.into_iter().try_for_each(|line| writeln!(out, "{line}")).and_then(|()| out.flush()) {
-        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-            Err(Failure(format!("error: cannot write the output: {error}")))
-        }
-        _ => Ok(()),
-    }
 }

@@ -11,9 +11,12 @@ use dagstep::{Error, Options, Request, Switch, TargetName, Text, Trace};
 use strum::VariantArray;
 
 use crate::Failure;
+use crate::output::report;
 
-/// More than any input that the engine accepts, so that it is the engine that states the limit.
-const MOST_BYTES: u64 = 64 << 20;
+/// More than any input that the engine accepts, even in UTF-16, so that it is the engine that states the limit.
+const MOST_BYTES: u64 = 128 << 20;
+/// Each costs a pass over the source, and few people read more.
+const MOST_ERRORS: usize = 10;
 
 #[derive(Args)]
 pub struct Input {
@@ -51,7 +54,9 @@ pub struct Settings {
 impl Settings {
     pub fn request(&self) -> Result<Request, Failure> {
         let mut request = Request::new("", self.target);
-        request.rules = self.rules.as_deref().map(read).transpose()?.unwrap_or_default();
+        if let Some(path) = &self.rules {
+            request.rules = read(path)?;
+        }
         Ok(request)
     }
 
@@ -71,10 +76,19 @@ impl Input {
         Ok(request)
     }
 
+    /// Every file that `request` reads.
+    pub fn files(&self) -> Vec<&Path> {
+        let mut files = vec![self.file.as_path()];
+        files.extend(self.settings.rules.as_deref());
+        files
+    }
+
     /// Compiles, and prints the notes. The errors are left to `errors`, so that a command can first print what led to them.
     pub fn compile(&self, request: &Request, options: Options) -> Trace {
         let trace = dagstep::compile_with(request, if self.verify { options.verifying() } else { options });
-        trace.notes().iter().for_each(|note| eprintln!("note: {note}"));
+        for note in trace.notes() {
+            report(format!("note: {note}"));
+        }
         trace
     }
 
@@ -86,24 +100,30 @@ impl Input {
     }
 
     pub fn errors(&self, errors: &[Error], request: &Request) -> Result<(), Failure> {
-        // Each costs a pass over the source, and few people read more.
-        let messages: Vec<String> = errors.iter().take(10).map(|error| self.failure(error, request).0).collect();
+        let messages: Vec<String> =
+            errors.iter().take(MOST_ERRORS).map(|error| self.failure(error, request).0).collect();
         if messages.is_empty() { Ok(()) } else { Err(Failure(messages.join("\n"))) }
     }
 }
 
 pub fn read(path: &Path) -> Result<String, Failure> {
     let mut bytes = Vec::new();
-    let outcome = match path.to_str() {
-        Some("-") => std::io::stdin().take(MOST_BYTES).read_to_end(&mut bytes),
-        _ => std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes)),
+    let outcome = if is_standard_stream(path) {
+        std::io::stdin().take(MOST_BYTES).read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path).and_then(|file| file.take(MOST_BYTES).read_to_end(&mut bytes))
     };
     outcome.map_err(|error| Failure(format!("error: cannot read {}: {error}", name(path))))?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(dagstep::decode(&bytes))
+}
+
+/// `-` stands for standard input, or for standard output.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path == Path::new("-")
 }
 
 pub fn name(path: &Path) -> String {
-    if path == Path::new("-") { "<stdin>".into() } else { path.display().to_string() }
+    if is_standard_stream(path) { "<stdin>".into() } else { path.display().to_string() }
 }
 
 pub fn one_of<T: VariantArray + Display + FromStr + Clone + Send + Sync>() -> impl TypedValueParser<Value = T> {

@@ -7,8 +7,9 @@ use std::process::ExitCode;
 use dagstep::lesson::Lesson;
 
 use crate::Failure;
-use crate::commands::{Outcome, print};
+use crate::commands::Outcome;
 use crate::input::read;
+use crate::output::print;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
@@ -25,15 +26,21 @@ pub fn check(path: &Path) -> Outcome {
     if folders.is_empty() {
         return Err(Failure(format!("error: there is no lesson.md in {}, or in any folder in it", path.display())));
     }
-    let exercises: usize = folders.iter().map(|folder| check_one(folder)).sum::<Result<_, _>>()?;
-    print([format!("{} lessons, {exercises} exercises checked", folders.len())]).map(|()| ExitCode::SUCCESS)
+    let mut exercises = 0;
+    for folder in &folders {
+        exercises += check_one(folder)?;
+    }
+    print([format!("{} lessons, {exercises} exercises checked", folders.len())])?;
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Gives the number of its exercises.
 fn check_one(folder: &Path) -> Result<usize, Failure> {
-    let named = |file: &PathBuf| Ok((file.file_name().unwrap_or_default().to_string_lossy().into_owned(), read(file)?));
-    let mut files: BTreeMap<String, String> =
-        entries(folder, Path::is_file)?.iter().map(named).collect::<Result<_, _>>()?;
+    let mut files = BTreeMap::new();
+    for file in entries(folder, Path::is_file)? {
+        let name = file.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        files.insert(name, read(&file)?);
+    }
     // The lesson's own entries come last, and so count for more.
     let shared = folder.join("../glossary.md");
     if shared.is_file() {

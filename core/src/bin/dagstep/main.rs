@@ -1,8 +1,12 @@
 //! The command line: a reader of the same Trace that the page shows. `docs/command-line.md` is its manual.
 
+// These macros panic if they cannot write. `output` has what to use instead.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod commands;
 mod input;
 mod lessons;
+mod output;
 mod running;
 mod view;
 
@@ -33,7 +37,7 @@ enum Command {
     Compile {
         #[command(flatten)]
         input: Input,
-        /// Write it to this file instead
+        /// Write it to this file instead, which is replaced whole or not at all
         #[arg(short, long, value_name = "OUT")]
         output: Option<PathBuf>,
         /// Share the functions among this many threads [default: one for each core, up to 8]
@@ -97,7 +101,23 @@ enum Command {
 struct Failure(String);
 
 fn main() -> ExitCode {
-    let outcome = match Arguments::parse().command {
+    let outcome = match Arguments::try_parse() {
+        Ok(arguments) => run(arguments.command),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        // `--help` and `--version` are output like any other, and fail if they cannot be written.
+        Err(help) => output::check_written(help.print(), "the output").map(|()| ExitCode::SUCCESS),
+    };
+    match outcome {
+        Ok(status) => status,
+        Err(Failure(message)) => {
+            output::report(message.trim_end());
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> commands::Outcome {
+    match command {
         Command::Compile { input, output, threads } => commands::compile(&input, output.as_deref(), threads),
         Command::Trace { input, json } => commands::trace(&input, json),
         Command::Dag { input, after, format } => commands::dag(&input, after, format),
@@ -108,9 +128,5 @@ fn main() -> ExitCode {
         Command::View(view) => view.run(),
         Command::Switches => commands::switches(),
         Command::Actions { settings } => commands::actions(&settings),
-    };
-    outcome.unwrap_or_else(|Failure(message)| {
-        eprintln!("{}", message.trim_end());
-        ExitCode::FAILURE
-    })
+    }
 }

@@ -7,8 +7,9 @@ use dagstep::Options;
 use dagstep::run::{self, CheckOptions, Checker, Runner};
 
 use crate::Failure;
-use crate::commands::{Outcome, print};
+use crate::commands::Outcome;
 use crate::input::Input;
+use crate::output::{print, report};
 
 const FOUND_COUNTEREXAMPLE: u8 = 3;
 
@@ -43,14 +44,22 @@ pub fn run(input: &Input, call: Call) -> Outcome {
     let mut request = input.request()?;
     let arguments = call.arguments.into_iter().filter(|argument| !argument.is_empty()).collect();
     let mut start = run::Input::new(request.function.take().unwrap_or_default(), arguments);
-    (start.seed, start.stack_pointer) = (call.seed, call.sp.unwrap_or(start.stack_pointer));
+    start.seed = call.seed;
+    if let Some(sp) = call.sp {
+        start.stack_pointer = sp;
+    }
 
     let trace = input.compile(&request, Options::default().recording());
     let outcome =
         Runner::new(&trace).and_then(|runner| runner.run(&start)).map_err(|error| input.failure(&error, &request))?;
-    outcome.warning.iter().for_each(|warning| eprintln!("warning: {warning}"));
+    if let Some(warning) = &outcome.warning {
+        report(format!("warning: {warning}"));
+    }
     print(outcome.to_string().lines())?;
-    outcome.failure.map_or(Ok(ExitCode::SUCCESS), |failure| Err(Failure(format!("error: {failure}"))))
+    match outcome.failure {
+        Some(failure) => Err(Failure(format!("error: {failure}"))),
+        None => Ok(ExitCode::SUCCESS),
+    }
 }
 
 pub fn check(input: &Input, search: Search) -> Outcome {
@@ -59,18 +68,24 @@ pub fn check(input: &Input, search: Search) -> Outcome {
     input.errors(trace.errors(), &request)?;
 
     let mut options = CheckOptions::default();
-    (options.runs, options.seed, options.budget) = (search.runs, search.seed, search.budget);
+    options.runs = search.runs;
+    options.seed = search.seed;
+    options.budget = search.budget;
     let report = Runner::new(&trace).and_then(|runner| Checker::new(options).finish(&runner, &trace));
     let report = report.map_err(|error| input.failure(&error, &request))?;
     print(report.to_string().lines())?;
     let Some(run::Counterexample { input: found, .. }) = report.counterexample else { return Ok(ExitCode::SUCCESS) };
-    let (function, arguments, seed, sp) = (found.function, found.arguments.join(","), found.seed, found.stack_pointer);
+    let run::Input { function, arguments, seed, stack_pointer, .. } = found;
+    let arguments = arguments.join(",");
     print([format!(
-        "To see it, add to `dagstep run`: --function '{function}' --args={arguments} --seed {seed} --sp {sp:#x}"
+        "To see it, add to `dagstep run`: --function '{function}' --args={arguments} --seed {seed} --sp {stack_pointer:#x}"
     )])?;
     Ok(ExitCode::from(FOUND_COUNTEREXAMPLE))
 }
 
 fn address(text: &str) -> Result<u32, std::num::ParseIntError> {
-    text.strip_prefix("0x").map_or_else(|| text.parse(), |digits| u32::from_str_radix(digits, 16))
+    match text.strip_prefix("0x") {
+        Some(digits) => u32::from_str_radix(digits, 16),
+        None => text.parse(),
+    }
 }

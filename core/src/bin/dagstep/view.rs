@@ -8,8 +8,9 @@ use dagstep::Error;
 use dagstep::dump::{Dump, Reader};
 
 use crate::Failure;
-use crate::commands::{Outcome, print};
+use crate::commands::Outcome;
 use crate::input::{name, read};
+use crate::output::{print, report};
 
 #[derive(Args)]
 pub struct View {
@@ -33,19 +34,25 @@ enum Format {
 }
 
 fn two_numbers(text: &str) -> Result<(usize, usize), &'static str> {
-    let numbers = text.split_once(',').and_then(|(first, second)| first.parse().ok().zip(second.parse().ok()));
-    numbers.ok_or("expected the numbers of two DAGs, as in `1,2`")
+    if let Some((first, second)) = text.split_once(',')
+        && let Ok(first) = first.parse()
+        && let Ok(second) = second.parse()
+    {
+        return Ok((first, second));
+    }
+    Err("expected the numbers of two DAGs, as in `1,2`")
 }
 
 impl View {
     pub fn run(&self) -> Outcome {
         if self.compare.is_some() && self.format == Format::Svg {
-            eprintln!("error: `--compare` prints text or JSON; the viewer page draws a comparison");
+            report("error: `--compare` prints text or JSON; the viewer page draws a comparison");
             return Ok(ExitCode::from(2));
         }
         let documents = Reader::new(read(&self.dump)?).and_then(Reader::finish).and_then(|dump| self.documents(&dump));
         let documents = documents.map_err(|error| Failure(error.render(&name(&self.dump), "")))?;
-        print(documents.iter().map(|document| document.trim_end())).map(|()| ExitCode::SUCCESS)
+        print(documents.iter().map(|document| document.trim_end()))?;
+        Ok(ExitCode::SUCCESS)
     }
 
     fn documents(&self, dump: &Dump) -> Result<Vec<String>, Error> {
@@ -53,9 +60,14 @@ impl View {
             return Ok(vec![self.written(&dump.compare(first, second)?)]);
         }
         if self.format == Format::Svg {
-            dump.unread().iter().for_each(|unread| eprintln!("note: {unread}"));
+            for unread in dump.unread() {
+                report(format!("note: {unread}"));
+            }
             // With no DAG at all, asking for the first gives the error.
-            let numbers = self.dag.map_or(1..=dump.contents().dags.len().max(1), |number| number..=number);
+            let numbers = match self.dag {
+                Some(number) => number..=number,
+                None => 1..=dump.contents().dags.len().max(1),
+            };
             return numbers.map(|number| dump.svg(number)).collect();
         }
         Ok(vec![match self.dag {

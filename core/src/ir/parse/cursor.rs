@@ -48,7 +48,7 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn text_of(&self, span: Span) -> &'a str {
-        &self.source[span.start as usize..span.end as usize]
+        self.source.slice(span)
     }
 
     pub(super) fn text(&self) -> &'a str {
@@ -58,8 +58,7 @@ impl<'a> Parser<'a> {
     /// Whether a line ends between the last token read and the next.
     pub(super) fn at_line_start(&self) -> bool {
         let end_of_last = self.tokens[self.unread.start - 1].span.end;
-        self.unread.is_empty()
-            || self.text_of(Span { start: end_of_last, end: self.span().start }).contains(['\n', '\r'])
+        self.unread.is_empty() || self.text_of(Span { start: end_of_last, end: self.span().start }).contains('\n')
     }
 
     pub(super) fn advance(&mut self) -> &'a str {
@@ -125,7 +124,11 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn count(&mut self) -> Result<u64> {
-        let count = self.text().parse().map_err(|_| self.expected("a number from 0 to 2^64 - 1"))?;
+        let count = match self.text().strip_prefix("u0x") {
+            Some(digits) => u64::from_str_radix(digits, 16),
+            None => self.text().parse(),
+        };
+        let count = count.map_err(|_| self.expected("a number from 0 to 2^64 - 1"))?;
         self.advance();
         Ok(count)
     }

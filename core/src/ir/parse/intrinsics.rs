@@ -7,7 +7,7 @@ use super::calls::CallArgument;
 use super::function::BodyParser;
 use super::instructions::Typed;
 use super::refusals::unsupported;
-use crate::ir::{BinaryOperator, Cast, Flags, Intrinsic, Operation, Type, TypeId, ValueId};
+use crate::ir::{BinaryOperator, Cast, Constant, Flags, Intrinsic, Operation, Type, TypeId, ValueId, ValueKind};
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
@@ -210,8 +210,12 @@ impl BodyParser<'_, '_> {
                 let load = Operation::Load { address, align: 4, volatile: false };
                 return Ok(Some(offset_by(self.add_implied(TypeId::I32, load, call.span))));
             }
+            "is.constant" => {
+                self.check_signature(call, TypeId::I1, &[self.type_of_first(call)])?;
+                i128::from(self.is_known_constant(value(0)))
+            }
             // Questions for the optimiser, which has had its turn. These answers are always safe.
-            "is.constant" | "invariant.start" => 0,
+            "invariant.start" => 0,
             "allow.runtime.check" | "allow.ubsan.check" => 1,
             "objectsize" => i128::from(self.number_at(call, 1)?) - 1,
             _ => return Ok(None),
@@ -219,6 +223,19 @@ impl BodyParser<'_, '_> {
         self.parser.check_comparable(call.result, call.span)?;
         let bits = self.parser.types.bits(call.result).unwrap_or(32);
         Ok(Some(Operation::Copy(self.body.add_int(Int::new(bits, answer)))))
+    }
+
+    /// An address does not count, since only the linker knows it.
+    fn is_known_constant(&self, value: ValueId) -> bool {
+        match &self.body[value].kind {
+            ValueKind::Constant(leaves) => !leaves.iter().any(|leaf| matches!(leaf, Constant::Address { .. })),
+            ValueKind::Local(_) => false,
+        }
+    }
+
+    /// If there is no argument, `i32` makes the signature's check fail.
+    fn type_of_first(&self, call: &Written) -> TypeId {
+        call.arguments.first().map_or(TypeId::I32, |argument| self.body[argument.value].ty)
     }
 
     fn word_from(&mut self, value: ValueId, span: Span) -> Result<ValueId> {

@@ -3,11 +3,11 @@
 use logos::Logos;
 
 use crate::support::error::Span;
+use crate::support::text::CleanText;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Logos)]
-// Text pasted from a web page brings no-break and zero-width spaces; an editor may add a byte-order mark.
-#[logos(skip r"[ \t\r\n\x0c\u{a0}\u{200b}\u{feff}]+")]
-#[logos(skip(r";[^\r\n]*", allow_greedy = true))]
+#[logos(skip r"[ \t\n\x0c]+")]
+#[logos(skip(r";[^\n]*", allow_greedy = true))]
 #[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
 pub enum Kind {
     #[regex(r"[a-zA-Z_][a-zA-Z0-9_.]*")]
@@ -87,8 +87,10 @@ pub struct Token {
     pub span: Span,
 }
 
-pub fn tokens(source: &str) -> Vec<Token> {
-    let token =
-        |(kind, range): (Result<Kind, ()>, _)| Token { kind: kind.unwrap_or(Kind::Other), span: Span::from(range) };
-    Kind::lexer(source).spanned().map(token).collect()
+pub fn tokens(source: &CleanText) -> Vec<Token> {
+    let token = |(kind, range): (Result<Kind, ()>, _)| Token {
+        kind: kind.unwrap_or(Kind::Other),
+        span: source.original_span(range),
+    };
+    Kind::lexer(source.as_str()).spanned().map(token).collect()
 }

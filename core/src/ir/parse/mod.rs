@@ -41,10 +41,11 @@ use self::outline::Definition;
 use self::types::NamedType;
 use super::{Module, SymbolId, TargetNotes, Types, asm_names, limits};
 use crate::support::error::{Error, Result, Span};
+use crate::support::text::{CleanText, Syntax};
 
 #[derive(Default)]
 struct Parser<'a> {
-    source: &'a str,
+    source: &'a CleanText<'a>,
     tokens: Vec<Token>,
     /// The tokens that are left of the definition that is being read.
     unread: Range<usize>,
@@ -65,6 +66,7 @@ pub fn parse(source: &str) -> Result<Module> {
     if source.len() > limits::SOURCE_BYTES {
         return Err(Error::new(format!("the source is bigger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
     }
+    let source = &CleanText::new(source, Syntax::Program);
     let tokens = lexer::tokens(source);
     let mut parser = Parser { source, unread: 0..tokens.len(), tokens, ..Parser::default() };
     let mut definitions = parser.outline()?;
@@ -90,9 +92,12 @@ pub fn parse(source: &str) -> Result<Module> {
 
 /// What a `target triple` or a `target datalayout` line says, found without reading the rest of the module.
 pub fn target_line(source: &str, keyword: &str) -> Option<String> {
+    let source = CleanText::new(source, Syntax::Program);
+    let source = source.as_str();
     let value_in = |line: &str| {
-        let text = |token: &Token| &line[token.span.start as usize..token.span.end as usize];
-        let tokens = lexer::tokens(line);
+        let line = CleanText::new(line, Syntax::Program);
+        let text = |token: &Token| line.slice(token.span);
+        let tokens = lexer::tokens(&line);
         let [.., value] = tokens.array_windows().find(|[first, second, _, value]| {
             text(first) == "target" && text(second) == keyword && value.kind == Kind::String
         })?;
@@ -103,8 +108,8 @@ pub fn target_line(source: &str, keyword: &str) -> Option<String> {
         if at < searched_to {
             continue;
         }
-        let start = source[..at].rfind(['\n', '\r']).map_or(0, |line_end| line_end + 1);
-        searched_to = source[at..].find(['\n', '\r']).map_or(source.len(), |length| at + length);
+        let start = source[..at].rfind('\n').map_or(0, |line_end| line_end + 1);
+        searched_to = source[at..].find('\n').map_or(source.len(), |length| at + length);
         if let Some(value) = value_in(&source[start..searched_to]).filter(|value| !value.is_empty()) {
             return Some(value);
         }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use super::lexer::{Kind, Token};
 use super::{Parser, refusals};
-use crate::support::error::Result;
+use crate::support::error::{Result, Span};
 
 /// In the order in which they are read.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,10 +42,10 @@ impl Parser<'_> {
 
     /// A quick test that most of a function's tokens fail.
     fn may_start_definition(&self) -> bool {
-        let text = |token: &Token| &self.source.as_bytes()[token.span.start as usize..token.span.end as usize];
+        let text = |token: &Token| self.text_of(token.span);
         match &self.tokens[self.unread.clone()] {
             [word @ Token { kind: Kind::Word, .. }, ..] => text(word).len() >= "define".len(),
-            [Token { kind: Kind::Local, .. }, _, word, ..] => text(word) == b"type",
+            [Token { kind: Kind::Local, .. }, _, word, ..] => text(word) == "type",
             [_, next, ..] => next.kind == Kind::Equals,
             _ => false,
         }
@@ -54,7 +54,7 @@ impl Parser<'_> {
     fn ends_definition(&self, start: usize) -> bool {
         // `uselistorder` also occurs inside functions, where it is indented.
         let is_inside_function = || {
-            let before = &self.source[..self.span().start as usize];
+            let before = self.text_of(Span { start: 0, end: self.span().start });
             self.text_of(self.tokens[start].span) == "define" && before.ends_with([' ', '\t'])
         };
         let starts_one = self.may_start_definition() && self.definition_here().is_some();

@@ -1,6 +1,7 @@
 //! What to say about valid IR that is out of scope, and about text that is not IR at all.
 
 use crate::support::error::{Error, Span};
+use crate::support::text::CleanText;
 
 const SCOPE: &str = "dagstep compiles integers and pointers, and arrays and structs of them";
 
@@ -28,8 +29,9 @@ pub fn unsupported_opcode(opcode: &str) -> Option<&'static str> {
 }
 
 /// Says what a text that does not begin like IR seems to be. `span` is its first token.
-pub fn not_ir(source: &str, span: Span) -> Option<Error> {
+pub fn not_ir(text: &CleanText, span: Span) -> Option<Error> {
     const CLANG: &str = "clang --target=thumbv6m-none-eabi -O1 -S -emit-llvm file.c -o file.ll";
+    let source = text.as_str();
     let any_line = |test: &dyn Fn(&str) -> bool| source.lines().take(500).map(str::trim).any(test);
     let any_line_starts = |starts: &[&str]| any_line(&|line| starts.iter().any(|start| line.starts_with(start)));
     let is_binary = source.contains(['\0', '\u{fffd}']);
@@ -43,7 +45,7 @@ pub fn not_ir(source: &str, span: Span) -> Option<Error> {
     } else if source.starts_with("\x7fELF") || source.contains("\0\0\0") {
         ("a binary file", format!("make IR with `{CLANG}`"))
     } else if source.contains('\0') {
-        ("UTF-16 text", "save the file as UTF-8".into())
+        ("UTF-16 without a byte-order mark", "save the file as UTF-8".into())
     } else if any_line_starts(&["fn ", "pub fn ", "#![", "#[", "pub extern "]) {
         ("Rust source", "make IR with `rustc -O -C panic=abort --crate-type=lib --emit=llvm-ir file.rs`".into())
     } else if any_line_starts(&[".text", ".syntax", ".globl", ".global", ".section", ".file", ".thumb", ".arm"])
@@ -51,7 +53,10 @@ pub fn not_ir(source: &str, span: Span) -> Option<Error> {
     {
         ("assembly", format!("add `-emit-llvm`, as in `{CLANG}`"))
     } else if any_line_starts(&["define ", "target triple"]) {
-        return None;
+        if !text.had_fence() {
+            return None;
+        }
+        ("Markdown", "keep only the block of code, and leave out the words around it".into())
     } else if any_line_starts(&["#include", "#define", "#if", "#pragma"]) || any_line(&is_c_line) {
         ("C source", format!("make IR with `{CLANG}`"))
     } else {
