@@ -28,7 +28,7 @@ type Progress<'a> = &'a mut dyn FnMut(usize, usize);
 
 pub fn run(request: &Request, options: Options, progress: Progress) -> Trace {
     let mut trace = Trace { target: targets::choose(request), ..Trace::default() };
-    let outcome = Settings::of(request).and_then(|settings| {
+    let outcome = targets::settings_for(request).and_then(|settings| {
         catalog::check_names(request)?;
         let mut compiler = Compiler::new(request, &settings, options);
         let outcome = compile_module(&mut compiler, request, options, &mut trace, progress);
@@ -40,7 +40,9 @@ pub fn run(request: &Request, options: Options, progress: Progress) -> Trace {
                 choice.phase, choice.function
             ));
         }
-        trace.explanations = catalog::explanations(&settings.rules, settings.target, options.records);
+        if options.records {
+            trace.explanations = catalog::explanations(&settings);
+        }
         outcome
     });
     trace.errors.extend(outcome.err());

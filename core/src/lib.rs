@@ -39,7 +39,7 @@ mod trace;
 pub mod view;
 mod work;
 
-pub use catalog::{RuleCard, RuleKind, rules};
+pub use catalog::{ActionCell, RuleCard, RuleKind, actions, rules};
 pub use dag::Type as ValueType;
 pub use request::choice::{Choice, Decision};
 pub use request::switches::{SWITCHES, Switch};
@@ -47,7 +47,7 @@ pub use request::{Phase, Request, TargetName};
 pub use support::error::{Error, Position, Span, Text};
 pub use support::ids::NodeId;
 pub use support::text::decode;
-pub use target::{ActionCell, actions};
+pub use target::ActionKind;
 pub use trace::{DagView, Kind as StepKind, NodeView, StepReport, Trace, ValueView};
 pub use work::{Work, WorkError};
 

@@ -22,14 +22,16 @@ fn every_rule_has_one_name_an_explanation_and_an_example() {
         // These two wait for a branch to be folded away, which no built-in rule does.
         assert_eq!(bare.map(|card| &card.name).collect::<Vec<_>>(), ["remove-unreached-blocks", "trim-phi"]);
         let mut names = BTreeSet::new();
-        cards.iter().for_each(|card| assert!(names.insert(&card.name), "two rules are called {}", card.name));
+        for card in &cards {
+            assert!(names.insert(&card.name), "two rules are called {}", card.name);
+        }
     }
 }
 
 #[test]
 fn each_example_fires_its_rules_and_every_rule_that_it_meets_is_explained() {
     let mut faults = BTreeSet::new();
-    for (names, source) in EXAMPLES.split("\n\n").filter_map(|entry| entry.strip_prefix("; for ")?.split_once('\n')) {
+    for (names, source) in examples() {
         let traces = TARGETS.map(|target| traced(source, target));
         for name in names.split(", ") {
             if !traces.iter().flat_map(Trace::steps).any(|step| step.rule == Some(name)) {

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 use strum::VariantArray;
 
+use crate::catalog::ActionCell;
 use crate::request::switches::{SWITCHES, Switch};
 use crate::request::{Request, TargetName};
 use crate::support::error::{Error, Result};
-use crate::target::ActionCell;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]

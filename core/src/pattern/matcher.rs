@@ -1,47 +1,40 @@
-//! Lays a case's pattern over a node, and says what it found or the first thing that did not fit.
+//! Compares a case's pattern with a node, and says what it found or the first thing that did not fit.
+//!
+//! The pattern is a tree, and the matcher walks it and the graph together, from the root towards the leaves.
+//! It never backtracks: a pattern with a commutative node was copied for each order of the operands when it was
+//! read (`Term::commutations`), as TableGen does too.
 
 use smallvec::SmallVec;
 
+use super::fingerprint::Fingerprint;
 use super::rule::{Head, Term};
-use super::sketch::Sketch;
-use super::{Case, Class, Datum, Plan};
+use super::{Case, ComplexPattern, MatchContext, PendingValue, RuleValue, plan};
 use crate::dag::{Dag, Extension, NodeId, Op, SDNode, SDValue, Type};
 use crate::machine::Range;
-use crate::phases::context::{Context, explain};
-use crate::trace::{Evidence, Fact, Wording};
 
-/// A shape that Rust code recognises: LLVM's `ComplexPattern`.
-#[derive(Debug)]
-pub struct Matcher {
-    pub name: &'static str,
-    /// What it takes a value apart into, each with the names that a number there may go by.
-    pub parts: &'static [(Class, &'static [&'static str])],
-    /// The operation of any value that it accepts is among these, unless the value is a leaf.
-    pub roots: &'static [Op],
-    /// Whether the first two parts can change places.
-    pub commutes: bool,
-    pub take_apart: fn(&Context, SDValue) -> Option<SmallVec<[Datum; 3]>>,
-    /// The switch, if any, that keeps it from accepting a value of the right shape.
-    pub switched_off: fn(&Context, SDValue) -> Option<&'static str>,
-}
-
+/// What a pattern found in the graph.
 pub struct Match {
+    /// The node that is being rewritten.
     pub root: NodeId,
-    /// By variable.
-    pub bound: SmallVec<[Option<Datum>; 4]>,
-    /// An `or` that a complex pattern took for a sum.
-    or_as_sum: Option<SDValue>,
+    /// What each variable stands for, once the matcher has met it.
+    pub bound: SmallVec<[Option<RuleValue>; 4]>,
+    /// An `or` that a complex pattern took for a sum, which the learner is told about.
+    pub(super) or_as_sum: Option<SDValue>,
 }
 
 /// Why a case does not apply.
 #[derive(Debug)]
 pub enum Mismatch<'a> {
+    /// The graph has something else where the pattern has this term.
     Shape {
         expected: &'a Term,
-        found: Datum,
+        found: RuleValue,
     },
+    /// The text of a `when` that is false.
     Condition(&'a str),
+    /// The name of a switch that keeps a complex pattern from matching.
     SwitchedOff(&'static str),
+    /// An instruction has no room for this immediate.
     OutOfRange {
         number: i32,
         range: &'static Range,
@@ -59,97 +52,20 @@ impl Mismatch<'_> {
     }
 }
 
-/// By the number of variables.
-static BINDINGS: [Wording; 6] = [
-    bindings(1, "Here `{a}` is {x}."),
-    bindings(2, "Here `{a}` is {x} and `{b}` is {y}."),
-    bindings(3, "Here `{a}` is {x}, `{b}` is {y} and `{c}` is {z}."),
-    bindings(4, "Here `{a}` is {x}, `{b}` is {y}, `{c}` is {z} and `{d}` is {u}."),
-    bindings(5, "Here `{a}` is {x}, `{b}` is {y}, `{c}` is {z}, `{d}` is {u} and `{e}` is {v}."),
-    bindings(6, "Here `{a}` is {x}, `{b}` is {y}, `{c}` is {z}, `{d}` is {u}, `{e}` is {v} and `{f}` is {w}."),
-];
-
-const fn bindings(count: usize, template: &'static str) -> Wording {
-    Wording { template, names: ["a", "x", "b", "y", "c", "z", "d", "u", "e", "v", "f", "w"].split_at(2 * count).0 }
-}
-
 impl Case {
-    /// What would replace the node's results. The graph is not changed.
-    pub fn try_on(&self, cx: &Context, id: NodeId) -> Result<(Match, Vec<Plan>), Mismatch<'_>> {
+    /// What the pattern found at the node, and what would replace the node's results. The graph is not changed.
+    pub fn try_on(&self, cx: &MatchContext, id: NodeId) -> Result<(Match, Vec<PendingValue>), Mismatch<'_>> {
         let mut found = Match::at(id, self.variables.len());
-        found.lay(cx, &self.pattern, Datum::Value(id.value()))?;
-        debug_assert!(Sketch::of_pattern(&self.pattern).resembles(&Sketch::of_node(&cx.dag, id)));
+        found.match_term(cx, &self.pattern, RuleValue::Value(id.value()))?;
+        debug_assert!(Fingerprint::of_pattern(&self.pattern).may_match(&Fingerprint::of_node(cx.dag, id)));
+
         for (condition, text) in &self.conditions {
-            if condition.evaluate(cx, &found) != Some(Datum::Truth(true)) {
+            if condition.evaluate(cx, &found) != Some(RuleValue::Bool(true)) {
                 return Err(Mismatch::Condition(text));
             }
         }
-        let plans = found.plan(cx, &self.results)?;
-        Ok((found, plans))
-    }
-
-    pub fn explain(&self, cx: &mut Context, found: &Match) {
-        if !cx.recorder.is_on {
-            return;
-        }
-        explain!(cx, "{node} matches `{pattern}`.", node = found.root, pattern = self.pattern_text.clone());
-        let mut facts = Vec::with_capacity(2 * self.variables.len());
-        for ((name, choices), datum) in self.variables.iter().zip(&self.choices).zip(found.bound.iter().flatten()) {
-            let choice = choices.first().and_then(|_| choices.get(datum.content(&cx.dag).to_count()? as usize));
-            facts.extend([
-                name.clone().into(),
-                choice.map_or_else(|| fact(&cx.dag, datum), |choice| Fact::Word(choice)),
-            ]);
-        }
-        for group in facts.chunks(2 * BINDINGS.len()) {
-            cx.recorder.explain(|| Evidence { wording: &BINDINGS[group.len() / 2 - 1], facts: group.into() });
-        }
-        if let Some(or) = found.or_as_sum {
-            explain!(cx, "{or} is an `or`, but no bit can be set in both its operands, so it counts as a sum.", or);
-        }
-        for (_, condition) in &self.conditions {
-            explain!(cx, "`{condition}` holds.", condition);
-        }
-        explain!(cx, "It becomes `{result}`.", result = self.result_text.clone());
-    }
-
-    pub fn describe(&self, dag: &Dag, mismatch: &Mismatch) -> String {
-        match mismatch {
-            Mismatch::Shape { expected, found } => format!("{} is not {}", fact(dag, found), self.wanted(expected)),
-            Mismatch::SwitchedOff(switch) => format!("the switch `{switch}` is off"),
-            Mismatch::Condition(text) => format!("`{text}` does not hold"),
-            Mismatch::OutOfRange { number, range } => {
-                format!("the immediate must be {}, and {number} is not", range.description)
-            }
-            Mismatch::Illegal(op, ty) => format!("it would make a {op} of type {ty}, which is not legal by now"),
-            Mismatch::Uncovered(value) => format!("it has no result for {value}, which is used"),
-            Mismatch::IllFormed(fault) => fault.clone(),
-        }
-    }
-
-    fn wanted(&self, term: &Term) -> String {
-        match term {
-            Term::Variable(variable) | Term::Named(variable, _) => {
-                format!("the same as `{}`", self.variables[*variable])
-            }
-            Term::Typed(_, width) => format!("of type i{width}"),
-            Term::AnyConstant(_) => "a constant".into(),
-            Term::Anything | Term::Computed(_) => "the constant that the pattern names".into(),
-            Term::Node(Head { op, access: Some(_) }, _) => format!("this kind of {op}"),
-            Term::Node(head, _) => format!("the result of `{}`", head.op),
-            Term::Complex(matcher, _) => format!("what `{}` accepts", matcher.name),
-        }
-    }
-}
-
-fn fact(dag: &Dag, datum: &Datum) -> Fact {
-    match datum.content(dag) {
-        Datum::Value(value) => dag.fact(value),
-        Datum::Int(int) => int.into(),
-        Datum::Number(number) => number.to_string().into(),
-        Datum::Test(test) => test.into(),
-        Datum::Truth(truth) => truth.to_string().into(),
-        Datum::Slot(slot) => format!("stack slot {}", slot.index.0).into(),
+        let replacement = plan::replacement(cx, &found, &self.results)?;
+        Ok((found, replacement))
     }
 }
 
@@ -157,69 +73,128 @@ impl Match {
     /// With none of its variables bound yet.
     pub fn at(root: NodeId, variables: usize) -> Match {
         let mut bound = SmallVec::new();
-        (0..variables).for_each(|_| bound.push(None));
+        for _ in 0..variables {
+            bound.push(None);
+        }
         Match { root, bound, or_as_sum: None }
     }
 
     /// The width of the node being rewritten, or of a word if it gives no integer.
     pub fn width(&self, dag: &Dag) -> u32 {
-        Some(dag.width(self.root.value())).filter(|width| *width > 0).unwrap_or(32)
+        match dag.type_of(self.root.value()) {
+            Type::Int(width) => width,
+            _ => Type::WORD.width(),
+        }
     }
 
-    fn lay<'a>(&mut self, cx: &Context, term: &'a Term, datum: Datum) -> Result<(), Mismatch<'a>> {
-        let dag = &cx.dag;
-        let fits = match (term, &datum) {
-            (Term::Anything, _) => true,
-            (Term::Variable(variable), _) => self.bind(dag, *variable, &datum),
-            (Term::Named(variable, inner), _) if self.bind(dag, *variable, &datum) => {
-                return self.lay(cx, inner, datum);
-            }
-            (Term::Typed(inner, width), Datum::Value(value)) if dag.width(*value) == *width => {
-                return self.lay(cx, inner, datum);
-            }
-            (Term::AnyConstant(variable), _) => {
-                matches!(datum.content(dag), Datum::Int(_) | Datum::Number(_)) && self.bind(dag, *variable, &datum)
-            }
-            (Term::Computed(content), _) => {
-                content.evaluate(cx, self).is_some_and(|wanted| wanted.equals(&datum.content(dag)))
-            }
-            (Term::Node(head, operands), Datum::Value(value)) if value.result == 0 && head.fits(&dag[*value]) => {
-                let written = dag[*value].operands.iter().filter(|operand| dag.type_of(**operand) != Type::Chain);
-                return operands
-                    .iter()
-                    .zip(written)
-                    .try_for_each(|(term, value)| self.lay(cx, term, Datum::Value(*value)));
-            }
-            (Term::Complex(matcher, operands), Datum::Value(value))
-                if let Some(parts) = (matcher.take_apart)(cx, *value) =>
-            {
-                if let Some(switch) = (matcher.switched_off)(cx, *value) {
-                    return Err(Mismatch::SwitchedOff(switch));
+    /// Matches one term, and all the terms inside it, against `found`.
+    fn match_term<'a>(&mut self, cx: &MatchContext, term: &'a Term, found: RuleValue) -> Result<(), Mismatch<'a>> {
+        let dag = cx.dag;
+        // Each arm returns if its term fits, and otherwise falls through to the mismatch at the end.
+        match term {
+            Term::Anything => return Ok(()),
+            Term::Variable(variable) => {
+                if self.is_free_for(dag, *variable, &found) {
+                    self.bind(*variable, found);
+                    return Ok(());
                 }
-                self.or_as_sum = self.or_as_sum.or(Some(*value).filter(|value| dag.op(*value) == Op::Or));
-                return operands.iter().zip(parts).try_for_each(|(term, part)| self.lay(cx, term, part));
             }
-            _ => false,
-        };
-        if fits { Ok(()) } else { Err(Mismatch::Shape { expected: term, found: datum }) }
-    }
-
-    fn bind(&mut self, dag: &Dag, variable: usize, datum: &Datum) -> bool {
-        match &mut self.bound[variable] {
-            Some(earlier) => earlier.content(dag).equals(&datum.content(dag)),
-            unbound => {
-                *unbound = Some(datum.clone());
-                true
+            Term::Named(variable, inner) => {
+                if self.is_free_for(dag, *variable, &found) {
+                    self.bind(*variable, found.clone());
+                    return self.match_term(cx, inner, found);
+                }
+            }
+            Term::AnyConstant(variable) => {
+                if found.content(dag).is_numeric() && self.is_free_for(dag, *variable, &found) {
+                    self.bind(*variable, found);
+                    return Ok(());
+                }
+            }
+            Term::Computed(expression) => {
+                if expression.evaluate(cx, self).is_some_and(|wanted| wanted.equals(&found.content(dag))) {
+                    return Ok(());
+                }
+            }
+            Term::Typed(inner, width) => {
+                if found.as_value().is_some_and(|value| dag.width(value) == *width) {
+                    return self.match_term(cx, inner, found);
+                }
+            }
+            Term::Node(head, operands) => {
+                if let RuleValue::Value(SDValue { node, result: 0 }) = found
+                    && head.matches(&dag[node])
+                {
+                    return self.match_operands(cx, operands, node);
+                }
+            }
+            Term::Complex(pattern, terms) => {
+                if let RuleValue::Value(value) = found
+                    && let Some(parts) = (pattern.take_apart)(dag, value)
+                {
+                    self.accept_complex(cx, pattern, value)?;
+                    for (term, part) in terms.iter().zip(parts) {
+                        self.match_term(cx, term, part)?;
+                    }
+                    return Ok(());
+                }
             }
         }
+        Err(Mismatch::Shape { expected: term, found })
+    }
+
+    fn match_operands<'a>(&mut self, cx: &MatchContext, terms: &'a [Term], id: NodeId) -> Result<(), Mismatch<'a>> {
+        for (term, operand) in terms.iter().zip(written_operands(cx.dag, id)) {
+            self.match_term(cx, term, RuleValue::Value(operand))?;
+        }
+        Ok(())
+    }
+
+    /// The value has the complex pattern's shape, but a switch may still forbid the match.
+    fn accept_complex(
+        &mut self,
+        cx: &MatchContext,
+        pattern: &ComplexPattern,
+        value: SDValue,
+    ) -> Result<(), Mismatch<'static>> {
+        if let Some(switch) = (pattern.switched_off)(cx, value) {
+            return Err(Mismatch::SwitchedOff(switch));
+        }
+        if self.or_as_sum.is_none() && cx.dag.op(value) == Op::Or {
+            self.or_as_sum = Some(value);
+        }
+        Ok(())
+    }
+
+    /// A variable that occurs twice, as in `(sub x x)`, must find the same thing both times.
+    fn is_free_for(&self, dag: &Dag, variable: usize, found: &RuleValue) -> bool {
+        match &self.bound[variable] {
+            Some(earlier) => earlier.content(dag).equals(&found.content(dag)),
+            None => true,
+        }
+    }
+
+    /// A variable keeps the first thing that it finds.
+    fn bind(&mut self, variable: usize, found: RuleValue) {
+        self.bound[variable].get_or_insert(found);
     }
 }
 
+/// The operands that a pattern writes, which are all but the chain.
+pub(super) fn written_operands(dag: &Dag, id: NodeId) -> impl Iterator<Item = SDValue> {
+    dag[id].operands.iter().copied().filter(|operand| dag.type_of(*operand) != Type::Chain)
+}
+
 impl Head {
-    fn fits(&self, node: &SDNode) -> bool {
-        let (Some(kind), Some(memory)) = (self.access, node.memory()) else { return node.op == self.op };
-        let extends = memory.extension == kind.extension
-            || (memory.extension, kind.extension) == (Extension::Any, Extension::Zero);
-        node.op == self.op && extends && (memory.width, memory.indexing) == (kind.width, kind.indexing)
+    fn matches(&self, node: &SDNode) -> bool {
+        if node.op != self.op {
+            return false;
+        }
+        let Some(wanted) = self.access else { return true };
+        let Some(memory) = node.memory() else { return true };
+        // A load that may fill the upper bits with anything may as well fill them with zeros.
+        let extends_alike = memory.extension == wanted.extension
+            || (memory.extension == Extension::Any && wanted.extension == Extension::Zero);
+        extends_alike && memory.width == wanted.width && memory.indexing == wanted.indexing
     }
 }

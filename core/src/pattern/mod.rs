@@ -8,29 +8,42 @@
 //!   rewrite  (srl x (const log2(c)))
 //! ```
 //!
-//! `docs/rules.md` is the reference. LLVM writes its combines in C++ and its patterns in TableGen.
+//! A rule is read once. `syntax` finds its brackets, `check` resolves its names, and the result is a `TextRule`
+//! in a `RuleSet`. Then each of its cases is tried on many nodes:
 //!
-//! Text goes through `syntax` (brackets) and `check` (names and sorts) to become the types of `rule`.
-//! `matcher` then lays a case over a node, and `plan` works out what would replace it.
+//! 1. `fingerprint` rules out most cases at a glance.
+//! 2. `matcher` compares the `match` with the graph, binds the variables, and tests the `when`.
+//! 3. `plan` works out the nodes of the result, and checks that they would be well formed and legal.
+//! 4. `pending` makes those nodes. Until then the graph is untouched, so a case that fails leaves no trace.
+//!
+//! `docs/rules.md` is the reference. LLVM writes its combines in C++ and its patterns in TableGen, which compiles
+//! them to a table that `SelectionDAGISel::SelectCodeCommon` interprets.
+//!
+//! Start reading at `Case::try_on`, in `matcher.rs`.
 
 mod check;
+mod context;
+mod explain;
 mod expression;
+mod fingerprint;
 mod functions;
 mod matcher;
+mod pending;
 mod plan;
 mod rule;
 mod rule_set;
-mod sketch;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod value;
 
-pub use expression::{Class, Datum};
-pub use functions::FUNCTIONS;
-pub use matcher::{Match, Matcher, Mismatch};
-pub use plan::Plan;
-pub use rule::{Case, Example, Purpose, TextRule};
+pub use context::{ComplexPattern, Dialect, MatchContext, OperandType, Parts};
+pub use functions::{Arguments, Function};
+pub use matcher::{Match, Mismatch};
+pub use pending::PendingValue;
+pub use rule::{Case, Example, TextRule, TextRuleKind};
 #[cfg(test)]
 pub use rule::{Head, Term};
 pub use rule_set::RuleSet;
 pub use syntax::CLAUSES;
+pub use value::{RuleType, RuleValue};

@@ -2,24 +2,34 @@
 
 use std::sync::Arc;
 
-use super::Matcher;
+use super::ComplexPattern;
 use super::expression::Expression;
 use crate::dag::{Extension, Indexing, Op};
 use crate::support::error::{Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Purpose {
+pub enum TextRuleKind {
     /// `rule`: nodes become other nodes.
     Combine,
     /// `pattern`: nodes become instructions.
     Select,
 }
 
+impl TextRuleKind {
+    /// The clause that ends each case.
+    pub fn result_keyword(self) -> &'static str {
+        match self {
+            TextRuleKind::Combine => "rewrite",
+            TextRuleKind::Select => "select",
+        }
+    }
+}
+
 #[derive(Debug)]
 pub struct TextRule {
     pub name: Arc<str>,
     pub explanation: Arc<str>,
-    pub purpose: Purpose,
+    pub kind: TextRuleKind,
     /// Where the learner wrote it, or `None` if it is built in.
     pub place: Option<(Text, Span)>,
     /// Tried in order. A case that matches commutative nodes is here once for each order of their operands.
@@ -27,6 +37,7 @@ pub struct TextRule {
     pub examples: Vec<Example>,
 }
 
+/// One `match`, with its conditions and its result.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub pattern: Term,
@@ -34,9 +45,9 @@ pub struct Case {
     pub conditions: Vec<(Expression, Arc<str>)>,
     /// One for each result that is replaced, or one node that gives them all.
     pub results: Vec<Term>,
-    /// By index.
+    /// Their names. A term refers to a variable by its index here.
     pub variables: Vec<Arc<str>>,
-    /// By variable: the names that a number there goes by, such as `lsl`.
+    /// By variable: the names that a number there goes by, if it has any.
     pub choices: Vec<&'static [&'static str]>,
     pub pattern_text: Arc<str>,
     pub result_text: Arc<str>,
@@ -66,9 +77,10 @@ pub enum Term {
     Computed(Expression),
     Node(Head, Vec<Term>),
     /// A shape that Rust code recognises, such as `(frame_address slot offset)`.
-    Complex(&'static Matcher, Vec<Term>),
+    Complex(&'static ComplexPattern, Vec<Term>),
 }
 
+/// The first word in a node's brackets.
 #[derive(Clone, Copy, Debug)]
 pub struct Head {
     pub op: Op,
@@ -113,7 +125,7 @@ impl Term {
             Term::Named(_, inner) | Term::Typed(inner, _) => inner.roots(),
             Term::AnyConstant(_) | Term::Computed(_) => vec![Op::Constant],
             Term::Node(head, _) => vec![head.op],
-            Term::Complex(matcher, _) => matcher.roots.to_vec(),
+            Term::Complex(pattern, _) => pattern.roots.to_vec(),
             Term::Anything | Term::Variable(_) => Vec::new(),
         }
     }
@@ -121,30 +133,47 @@ impl Term {
     /// The pattern with the operands of its commutative nodes in every order, as written first.
     /// A constant on the right stays there, since that is where the combiner puts it.
     pub fn commutations(&self, most: usize) -> Vec<Term> {
-        let each = |inner: &Term, wrap: &dyn Fn(Box<Term>) -> Term| {
-            inner.commutations(most).into_iter().map(Box::new).map(wrap).collect()
-        };
-        let (operands, commutes, rebuild): (_, _, &dyn Fn(Vec<Term>) -> Term) = match self {
-            Term::Named(variable, inner) => return each(inner, &|inner| Term::Named(*variable, inner)),
-            Term::Typed(inner, width) => return each(inner, &|inner| Term::Typed(inner, *width)),
-            Term::Node(head, operands) => (operands, head.op.is_commutative(), &|operands| Term::Node(*head, operands)),
-            Term::Complex(matcher, operands) => {
-                (operands, matcher.commutes, &|operands| Term::Complex(matcher, operands))
+        match self {
+            Term::Named(variable, inner) => {
+                inner.commutations(most).into_iter().map(|inner| Term::Named(*variable, Box::new(inner))).collect()
             }
-            leaf => return vec![leaf.clone()],
-        };
-        let mut lists: Vec<Vec<Term>> = vec![Vec::new()];
-        for choices in operands.iter().map(|operand| operand.commutations(most)) {
-            let extend = |list: &Vec<Term>| {
-                choices.iter().map(|choice| [&list[..], std::slice::from_ref(choice)].concat()).collect::<Vec<_>>()
-            };
-            lists = lists.iter().flat_map(extend).take(most).collect();
+            Term::Typed(inner, width) => {
+                inner.commutations(most).into_iter().map(|inner| Term::Typed(Box::new(inner), *width)).collect()
+            }
+            Term::Node(head, operands) => {
+                let lists = operand_lists(operands, head.op.is_commutative(), most);
+                lists.into_iter().map(|operands| Term::Node(*head, operands)).collect()
+            }
+            Term::Complex(pattern, parts) => {
+                let lists = operand_lists(parts, pattern.commutes, most);
+                lists.into_iter().map(|parts| Term::Complex(pattern, parts)).collect()
+            }
+            leaf => vec![leaf.clone()],
         }
-        if commutes && !matches!(operands[1], Term::AnyConstant(_) | Term::Computed(_)) {
-            let mut swapped = lists.clone();
-            swapped.iter_mut().for_each(|list| list.swap(0, 1));
-            lists.extend(swapped);
-        }
-        lists.into_iter().take(most).map(rebuild).collect()
     }
+}
+
+/// Every way to take one commutation of each operand, and then each of those with the first two exchanged.
+fn operand_lists(operands: &[Term], commutes: bool, most: usize) -> Vec<Vec<Term>> {
+    let mut lists: Vec<Vec<Term>> = vec![Vec::new()];
+    for operand in operands {
+        let variants = operand.commutations(most);
+        let mut longer_lists = Vec::new();
+        for list in &lists {
+            for variant in variants.iter().take(most - longer_lists.len()) {
+                let mut longer = list.clone();
+                longer.push(variant.clone());
+                longer_lists.push(longer);
+            }
+        }
+        lists = longer_lists;
+    }
+    if commutes && !matches!(operands[1], Term::AnyConstant(_) | Term::Computed(_)) {
+        for mut list in lists.clone() {
+            list.swap(0, 1);
+            lists.push(list);
+        }
+    }
+    lists.truncate(most);
+    lists
 }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::sketch::Sketch;
-use super::{Case, Purpose, TextRule, check, syntax};
+use super::fingerprint::Fingerprint;
+use super::{Case, Dialect, TextRule, TextRuleKind, check, syntax};
 use crate::dag::{Dag, NodeId, Op};
 use crate::support::error::{Error, Result, Text};
 use crate::support::text::{CleanText, Syntax};
@@ -14,8 +14,8 @@ use crate::target::Target;
 
 const MOST_RULE_BYTES: usize = 1 << 20;
 
-/// The combines that every target has.
-const COMBINES: [&str; 6] = [
+/// The combines that every target has. They are tried before the target's own.
+const GENERIC_COMBINES: [&str; 6] = [
     include_str!("../../rules/arithmetic.rules"),
     include_str!("../../rules/logic.rules"),
     include_str!("../../rules/shifts.rules"),
@@ -24,48 +24,47 @@ const COMBINES: [&str; 6] = [
     include_str!("../../rules/selects.rules"),
 ];
 
+/// The patterns that every target has. They are tried after the target's own.
+const GENERIC_PATTERNS: [&str; 1] = [include_str!("../../rules/pseudos.rules")];
+
 thread_local! {
     /// By instruction set. Reading them takes longer than compiling a small function, so it is done only once.
-    static BUILT_IN: RefCell<FxHashMap<&'static str, Arc<Table>>> = RefCell::default();
+    static BUILT_IN: RefCell<FxHashMap<&'static str, Arc<RuleTable>>> = RefCell::default();
 }
 
 #[derive(Default)]
 pub struct RuleSet {
-    own: Table,
-    built_in: Arc<Table>,
+    own: RuleTable,
+    built_in: Arc<RuleTable>,
     disabled: FxHashSet<String>,
 }
 
 #[derive(Default)]
-struct Table {
+struct RuleTable {
     rules: Vec<TextRule>,
-    by_root: FxHashMap<(Purpose, Op), Vec<Entry>>,
+    by_root: FxHashMap<(TextRuleKind, Op), Vec<CaseEntry>>,
 }
 
 /// The indices of a rule and of one of its cases.
-struct Entry {
+struct CaseEntry {
     rule: usize,
     case: usize,
-    sketch: Sketch,
+    fingerprint: Fingerprint,
 }
 
 impl RuleSet {
-    pub fn new(target: &dyn Target, own_rules: &str, disabled: &[String]) -> Result<RuleSet> {
-        if own_rules.len() > MOST_RULE_BYTES {
-            return Err(
-                Error::new(format!("the rules are over the limit of {MOST_RULE_BYTES} bytes")).in_text(Text::Rules)
-            );
-        }
-        let mut own = Table::default();
-        let text = CleanText::new(own_rules, Syntax::Plain);
-        own.add(text.as_str(), target, Some(Text::Rules)).map_err(|error| text.locate(error).in_text(Text::Rules))?;
-        for (_, span) in own.rules.iter_mut().filter_map(|rule| rule.place.as_mut()) {
-            *span = text.original_span(span.range());
-        }
+    pub fn new(target: &dyn Target, dialect: &Dialect, target_files: &[&str], own_rules: &str) -> Result<RuleSet> {
+        let own = RuleTable::own(target, dialect, own_rules).map_err(|error| error.in_text(Text::Rules))?;
         let built_in = BUILT_IN.with_borrow_mut(|tables| {
-            tables.entry(target.instruction_set()).or_insert_with(|| Arc::new(Table::built_in(target))).clone()
+            let read = || Arc::new(RuleTable::built_in(target, dialect, target_files));
+            tables.entry(target.instruction_set()).or_insert_with(read).clone()
         });
-        Ok(RuleSet { own, built_in, disabled: disabled.iter().cloned().collect() })
+        Ok(RuleSet { own, built_in, disabled: FxHashSet::default() })
+    }
+
+    /// Turns off the rules with these names, be they text or Rust.
+    pub fn without(self, disabled: &[String]) -> RuleSet {
+        RuleSet { disabled: disabled.iter().cloned().collect(), ..self }
     }
 
     /// The learner's come first.
@@ -78,66 +77,93 @@ impl RuleSet {
     }
 
     /// The cases that could match a node with this operation, in the order to try them, turned off or not.
-    pub fn cases(&self, purpose: Purpose, op: Op) -> impl Iterator<Item = (&TextRule, &Case)> {
-        let tables = [&self.own, &*self.built_in].into_iter();
-        tables.flat_map(move |table| table.entries(purpose, op).iter().map(|entry| table.resolve(entry)))
+    pub fn cases(&self, kind: TextRuleKind, op: Op) -> impl Iterator<Item = (&TextRule, &Case)> {
+        let own = self.own.resolve(self.own.entries(kind, op), Fingerprint::BLANK);
+        let built_in = self.built_in.resolve(self.built_in.entries(kind, op), Fingerprint::BLANK);
+        own.chain(built_in)
     }
 
-    /// Those of the `cases` that are worth trying on this node.
+    /// Those of the `cases` that the node's fingerprint does not rule out.
     pub fn likely_cases<'a>(
         &'a self,
-        purpose: Purpose,
+        kind: TextRuleKind,
         dag: &Dag,
         id: NodeId,
     ) -> impl Iterator<Item = (&'a TextRule, &'a Case)> + use<'a> {
-        let (own, built_in) = (self.own.entries(purpose, dag[id].op), self.built_in.entries(purpose, dag[id].op));
-        let node = if own.is_empty() && built_in.is_empty() { Sketch::BLANK } else { Sketch::of_node(dag, id) };
-        let likely = move |table: &'a Table, entries: &'a [Entry]| {
-            entries.iter().filter(move |entry| entry.sketch.resembles(&node)).map(|entry| table.resolve(entry))
-        };
-        likely(&self.own, own).chain(likely(&self.built_in, built_in))
+        let own = self.own.entries(kind, dag[id].op);
+        let built_in = self.built_in.entries(kind, dag[id].op);
+        let has_cases = !own.is_empty() || !built_in.is_empty();
+        let node = if has_cases { Fingerprint::of_node(dag, id) } else { Fingerprint::BLANK };
+        self.own.resolve(own, node).chain(self.built_in.resolve(built_in, node))
     }
 }
 
-impl Table {
-    fn built_in(target: &dyn Target) -> Table {
-        let mut table = Table::default();
-        for text in COMBINES.iter().chain(target.rule_files()) {
-            table
-                .add(text, target, None)
-                .unwrap_or_else(|error| panic!("a built-in rule is wrong at {:?}: {error}", error.positions(text)));
+impl RuleTable {
+    fn own(target: &dyn Target, dialect: &Dialect, text: &str) -> Result<RuleTable> {
+        if text.len() > MOST_RULE_BYTES {
+            return Err(Error::new(format!("the rules are over the limit of {MOST_RULE_BYTES} bytes")));
+        }
+        let mut table = RuleTable::default();
+        let text = CleanText::new(text, Syntax::Plain);
+        table.read(text.as_str(), target, dialect, Some(Text::Rules)).map_err(|error| text.locate(error))?;
+        for rule in &mut table.rules {
+            if let Some((_, span)) = &mut rule.place {
+                *span = text.original_span(span.range());
+            }
+        }
+        Ok(table)
+    }
+
+    fn built_in(target: &dyn Target, dialect: &Dialect, target_files: &[&str]) -> RuleTable {
+        let mut table = RuleTable::default();
+        for text in GENERIC_COMBINES.iter().chain(target_files).chain(&GENERIC_PATTERNS) {
+            if let Err(error) = table.read(text, target, dialect, None) {
+                panic!("a built-in rule is wrong at {:?}: {error}", error.positions(text));
+            }
         }
         table
     }
 
-    fn add(&mut self, text: &str, target: &dyn Target, source: Option<Text>) -> Result<()> {
+    /// Adds the rules of one file. `source` says which of the learner's texts it is, if any.
+    fn read(&mut self, text: &str, target: &dyn Target, dialect: &Dialect, source: Option<Text>) -> Result<()> {
         let mut names = FxHashSet::default();
         for definition in syntax::parse(text)? {
-            let Some(rule) = check::check(&definition, text, target)? else { continue };
-            if !names.insert(definition.name) {
-                return Err(Error::at(
-                    definition.span,
-                    format!("there is already a rule called `{}`", definition.name),
-                ));
+            let Some(mut rule) = check::check(&definition, text, target, dialect)? else { continue };
+            if names.contains(definition.name) {
+                let message = format!("there is already a rule called `{}`", definition.name);
+                return Err(Error::at(definition.span, message));
             }
-            for (index, case) in rule.cases.iter().enumerate() {
-                for root in case.pattern.roots() {
-                    let entry =
-                        Entry { rule: self.rules.len(), case: index, sketch: Sketch::of_pattern(&case.pattern) };
-                    self.by_root.entry((rule.purpose, root)).or_default().push(entry);
-                }
-            }
-            self.rules.push(TextRule { place: source.map(|source| (source, definition.span.into())), ..rule });
+            names.insert(definition.name);
+            rule.place = source.map(|source| (source, definition.span.into()));
+            self.add(rule);
         }
         Ok(())
     }
 
-    fn entries(&self, purpose: Purpose, op: Op) -> &[Entry] {
-        self.by_root.get(&(purpose, op)).map_or(&[], Vec::as_slice)
+    fn add(&mut self, rule: TextRule) {
+        for (index, case) in rule.cases.iter().enumerate() {
+            let fingerprint = Fingerprint::of_pattern(&case.pattern);
+            for root in case.pattern.roots() {
+                let entry = CaseEntry { rule: self.rules.len(), case: index, fingerprint };
+                self.by_root.entry((rule.kind, root)).or_default().push(entry);
+            }
+        }
+        self.rules.push(rule);
     }
 
-    fn resolve(&self, entry: &Entry) -> (&TextRule, &Case) {
-        let rule = &self.rules[entry.rule];
-        (rule, &rule.cases[entry.case])
+    fn entries(&self, kind: TextRuleKind, op: Op) -> &[CaseEntry] {
+        self.by_root.get(&(kind, op)).map_or(&[], Vec::as_slice)
+    }
+
+    /// The rule and the case of each entry that may match a node with this fingerprint.
+    fn resolve<'a>(
+        &'a self,
+        entries: &'a [CaseEntry],
+        node: Fingerprint,
+    ) -> impl Iterator<Item = (&'a TextRule, &'a Case)> {
+        entries.iter().filter(move |entry| entry.fingerprint.may_match(&node)).map(|entry| {
+            let rule = &self.rules[entry.rule];
+            (rule, &rule.cases[entry.case])
+        })
     }
 }

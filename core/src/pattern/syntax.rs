@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use logos::Logos;
 
+use super::TextRuleKind;
 use crate::support::error::{Error, Result};
 
 /// Reading, checking and matching all recurse this far.
@@ -47,6 +48,12 @@ pub struct Tree<'a> {
     pub span: Range<usize>,
 }
 
+impl Tree<'_> {
+    pub fn error(&self, message: impl Into<String>) -> Error {
+        Error::at(self.span.clone(), message)
+    }
+}
+
 #[derive(Clone, Debug)]
 pub enum Form<'a> {
     Number(i128),
@@ -69,7 +76,7 @@ pub struct Clause<'a> {
 }
 
 pub struct Definition<'a> {
-    pub is_pattern: bool,
+    pub kind: TextRuleKind,
     pub name: &'a str,
     pub span: Range<usize>,
     pub explanation: String,
@@ -108,7 +115,8 @@ impl<'a> Parser<'a> {
         while self.tokens.get(self.at).is_some_and(|(token, _)| !matches!(token, Token::Explanation | Token::Heading)) {
             clauses.push(self.clause()?);
         }
-        Ok(Definition { is_pattern: heading.starts_with("pattern"), name, span, explanation: lines.join(" "), clauses })
+        let kind = if heading.starts_with("pattern") { TextRuleKind::Select } else { TextRuleKind::Combine };
+        Ok(Definition { kind, name, span, explanation: lines.join(" "), clauses })
     }
 
     fn clause(&mut self) -> Result<Clause<'a>> {

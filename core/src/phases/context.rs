@@ -5,14 +5,14 @@
 
 use crate::dag::{Cleanup, Dag, NodeId, Op, SDValue, Type};
 use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr};
-use crate::pattern::RuleSet;
+use crate::pattern::{MatchContext, RuleSet};
 use crate::phases::native::Replacement;
-use crate::phases::settings::Settings;
+use crate::phases::settings::{Settings, TargetRules};
 use crate::request::Phase;
 use crate::request::choice::PendingChoice;
 use crate::request::switches::Switches;
 use crate::support::error::{Error, Result};
-use crate::target::{Action, Target};
+use crate::target::{ActionTable, LegalizeAction, Target};
 use crate::trace::{Delta, Kind, Recorder, because};
 
 /// In one block, counting those that were deleted.
@@ -27,12 +27,13 @@ pub struct Context<'a> {
     pub target: &'static dyn Target,
     pub switches: Switches,
     pub rules: &'a RuleSet,
+    pub target_rules: &'static TargetRules,
+    pub actions: &'a ActionTable,
     pub recorder: &'a mut Recorder,
     /// The phase that is running, which `enter` sets. It serves as LLVM's `CombineLevel` too.
     pub phase: Phase,
     pub choices: &'a mut [PendingChoice],
     pub most_nodes: u32,
-    changed_actions: &'a [(Op, u32, Action)],
 }
 
 impl<'a> Context<'a> {
@@ -49,18 +50,30 @@ impl<'a> Context<'a> {
             target: settings.target,
             switches: settings.switches,
             rules: &settings.rules,
+            target_rules: settings.target_rules,
+            actions: &settings.actions,
             recorder,
             phase: Phase::Build,
             choices,
             most_nodes: MOST_NODES,
-            changed_actions: &settings.actions,
         }
     }
 
-    /// What legalization does with `op` on integers of this width.
-    pub fn action(&self, op: Op, width: u32) -> Action {
-        let changed = self.changed_actions.iter().find(|changed| (changed.0, changed.1) == (op, width));
-        changed.map_or_else(|| self.target.action(op, width), |changed| changed.2)
+    /// Whether the target has an instruction for `op` on this type, as far as the actions say.
+    pub fn is_operation_legal(&self, op: Op, ty: Type) -> bool {
+        self.actions.operation_action(op, ty) == LegalizeAction::Legal
+    }
+
+    /// What a text rule may look at.
+    pub fn match_context(&self) -> MatchContext<'_> {
+        MatchContext {
+            dag: &self.dag,
+            target: self.target,
+            dialect: &self.target_rules.dialect,
+            switches: &self.switches,
+            actions: self.actions,
+            phase: self.phase,
+        }
     }
 
     /// Ends a step, which takes with it the edits made since the last one.
@@ -170,14 +183,9 @@ impl<'a> Context<'a> {
         self.target.allows_unaligned_access() && !self.function.subtarget.strict_align
     }
 
-    /// Whether a new node may have this type: once the types are legal, they must stay so.
-    pub fn allows_type(&self, ty: Type) -> bool {
-        !self.legal_types() || ty.width() == 0 || ty == Type::WORD
-    }
-
     /// Whether a new node may do this: once the operations are legal, they must stay so.
     pub fn allows(&self, op: Op, ty: Type) -> bool {
-        self.allows_type(ty) && (!self.legal_operations() || self.action(op, 32) == Action::Legal)
+        self.actions.allows(self.phase, op, ty)
     }
 }
 

@@ -1,30 +1,45 @@
 //! A Request's settings, checked and ready for the phases.
+//!
+//! The phases know no processor by name. Whoever makes the `Settings` hands over a description and its rules.
 
-use crate::dag::Op;
-use crate::pattern::RuleSet;
+use crate::pattern::{Dialect, RuleSet};
+use crate::phases::native::NativeRule;
 use crate::request::Request;
 use crate::request::switches::Switches;
-use crate::support::error::{Error, Result};
-use crate::target::{self, Action, Target};
-use crate::targets;
+use crate::support::error::Result;
+use crate::target::{ActionTable, Target};
+
+/// The rules that a target adds to the generic ones.
+pub struct TargetRules {
+    /// Its combines and its selection patterns, as text.
+    pub files: &'static [&'static str],
+    /// The words that it adds to the rule language.
+    pub dialect: Dialect,
+    /// Tried after the generic combines: LLVM's `PerformDAGCombine`.
+    pub combines: &'static [NativeRule],
+    /// For the operations whose action is `Custom`: LLVM's `LowerOperation`.
+    pub lowerings: &'static [NativeRule],
+}
 
 pub struct Settings {
     pub target: &'static dyn Target,
+    pub target_rules: &'static TargetRules,
     pub switches: Switches,
+    /// The text rules: the learner's, the generic ones and the target's.
     pub rules: RuleSet,
-    /// The learner's changes to the legalize actions, each for an operation at a width.
-    pub actions: Vec<(Op, u32, Action)>,
+    pub actions: ActionTable,
 }
 
 impl Settings {
-    pub fn of(request: &Request) -> Result<Settings> {
-        let target = targets::by_name(targets::choose(request));
-        let action = |(key, value): (&String, &String)| target::changed_action(target, key, value).map_err(Error::new);
+    pub fn new(request: &Request, target: &'static dyn Target, target_rules: &'static TargetRules) -> Result<Settings> {
+        let switches = Switches::parse(&request.switches)?;
+        let rules = RuleSet::new(target, &target_rules.dialect, target_rules.files, &request.rules)?;
         Ok(Settings {
             target,
-            switches: Switches::parse(&request.switches)?,
-            rules: RuleSet::new(target, &request.rules, &request.disabled)?,
-            actions: request.actions.iter().map(action).collect::<Result<_>>()?,
+            target_rules,
+            switches,
+            rules: rules.without(&request.disabled),
+            actions: ActionTable::new(target).with_changes(&request.actions)?,
         })
     }
 }

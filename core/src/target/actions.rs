@@ -1,116 +1,214 @@
-//! What legalization does with each operation at each width, and what the learner may change of that.
+//! What legalization does with each type, and with each operation on a type.
+//!
+//! These are two questions, asked in this order. The *type action* says how a value comes to fit a register,
+//! whatever is done with it: an `i8` is promoted, and an `i64` is expanded. The *operation action* says what
+//! happens to one operation on one type: `udiv` on `i32` becomes a library call.
+//!
+//! LLVM keeps both in `TargetLoweringBase`, as `getTypeAction` and `getOperationAction`.
 
-use std::fmt;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
-use strum::{IntoEnumIterator, VariantArray};
+use strum::Display;
 
 use super::Target;
-use crate::dag::{Op, Sort};
-use crate::request::TargetName;
-use crate::targets::by_name;
+use crate::dag::{Op, Type};
+use crate::request::Phase;
+use crate::support::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Action {
-    /// The target has it.
+pub enum LegalizeTypeAction {
+    /// A register holds it, or it carries no data.
     Legal,
-    /// Do it in a wider type.
-    Promote,
-    /// Make it of other operations, or of halves.
+    /// Keep it in the low bits of a wider integer.
+    PromoteInteger,
+    /// Keep it as two halves.
+    ExpandInteger,
+}
+
+/// `None` for a type that the legalizer has not been taught, which stops the compile.
+pub fn type_action(ty: Type) -> Option<LegalizeTypeAction> {
+    match ty {
+        Type::WORD | Type::Chain | Type::Glue | Type::Other | Type::Untyped => Some(LegalizeTypeAction::Legal),
+        Type::Int(width @ 33..) if width.is_power_of_two() => Some(LegalizeTypeAction::ExpandInteger),
+        Type::Int(1..) => Some(LegalizeTypeAction::PromoteInteger),
+        _ => None,
+    }
+}
+
+pub fn is_type_legal(ty: Type) -> bool {
+    type_action(ty) == Some(LegalizeTypeAction::Legal)
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LegalizeAction {
+    /// The target has an instruction for it.
+    Legal,
+    /// Make it of other operations.
     Expand,
     /// The target has code of its own to replace it.
     Custom,
-    /// Call this function of the runtime library.
-    LibCall(&'static str),
+    /// Call the function that the target's table of `Libcall`s names.
+    LibCall,
 }
 
+/// One action for several operations on one type: LLVM's `setOperationAction`.
 #[derive(Clone, Copy, Debug)]
 pub struct ActionRow {
     pub ops: &'static [Op],
-    pub width: u32,
-    pub action: Action,
+    pub ty: Type,
+    pub action: LegalizeAction,
 }
 
-impl fmt::Display for Action {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Action::Legal => "legal",
-            Action::Promote => "promote",
-            Action::Expand => "expand",
-            Action::Custom => "custom",
-            Action::LibCall(_) => "libcall",
-        })
-    }
+/// A function of the runtime library that does an operation.
+#[derive(Clone, Copy, Debug)]
+pub struct Libcall {
+    pub op: Op,
+    pub ty: Type,
+    pub name: &'static str,
+    /// How many results the function gives before the one that is wanted, as a quotient may precede a remainder.
+    pub skipped_results: usize,
 }
 
-/// One cell of the table that the learner reads.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+/// What legalization does with an operation on a type, in one word.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
-pub struct ActionCell {
-    pub op: &'static str,
-    pub width: u32,
-    pub action: String,
-    /// For a `libcall`.
-    pub function: Option<&'static str>,
-    /// What a Request's `actions` may set it to, under the key `OP.iWIDTH`.
-    pub choices: Vec<String>,
+pub enum ActionKind {
+    /// It stays as it is.
+    Legal,
+    /// It is done in a wider type.
+    Promote,
+    /// It is made of other operations, or of halves.
+    Expand,
+    /// The target has code of its own to replace it.
+    Custom,
+    /// It becomes a call to the runtime library.
+    LibCall,
 }
 
-/// A target's own legalize actions, for a narrow type, a word and two wide types.
-pub fn actions(name: TargetName) -> Vec<ActionCell> {
-    let target = by_name(name);
-    let mut cells = Vec::new();
-    for (op, signature) in
-        Op::iter().filter_map(|op| Some((op, op.signature()?))).filter(|(_, signature)| !signature.open)
-    {
-        let has_widths = signature.operands.iter().any(|(_, sort)| matches!(sort, Sort::T | Sort::U)) || op == Op::Load;
-        for width in
-            [8, 32, 64, 128].into_iter().filter(|width| has_widths || *width == 32 && !signature.operands.is_empty())
-        {
-            let action = target.action(op, width);
-            let function = if let Action::LibCall(function) = action { Some(function) } else { None };
-            let choices = choices(target, op, width).iter().map(Action::to_string).collect();
-            cells.push(ActionCell { op: op.name(), width, action: action.to_string(), function, choices });
+impl From<LegalizeAction> for ActionKind {
+    fn from(action: LegalizeAction) -> ActionKind {
+        match action {
+            LegalizeAction::Legal => ActionKind::Legal,
+            LegalizeAction::Expand => ActionKind::Expand,
+            LegalizeAction::Custom => ActionKind::Custom,
+            LegalizeAction::LibCall => ActionKind::LibCall,
         }
     }
-    cells
 }
 
-/// A type decides whether it is promoted or halved, so only a word can be called legal. A choice need not
-/// lead anywhere: calling `udiv` legal ends in "Cannot select".
-fn choices(target: &dyn Target, op: Op, width: u32) -> Vec<Action> {
-    let has_lowering = target.family().lowerings.iter().any(|rule| rule.looks_at(op));
-    let library = TargetName::VARIANTS
-        .iter()
-        .map(|name| by_name(*name).action(op, width))
-        .find(|action| matches!(action, Action::LibCall(_)));
-    match width {
-        _ if matches!(op, Op::Load | Op::Store)
-            || op.signature().is_none_or(|signature| signature.open || signature.operands.is_empty()) =>
-        {
-            Vec::new()
+/// The operation actions of one compile: the target's, with the learner's changes.
+pub struct ActionTable {
+    target: &'static dyn Target,
+    /// Searched in order, so the target's own rows come before its family's.
+    rows: [&'static [ActionRow]; 2],
+    changed: Vec<(Op, Type, LegalizeAction)>,
+}
+
+impl ActionTable {
+    pub fn new(target: &'static dyn Target) -> ActionTable {
+        ActionTable { target, rows: [target.actions(), target.family().actions], changed: Vec::new() }
+    }
+
+    /// Applies settings such as `mul.i64` = `libcall`.
+    pub fn with_changes(mut self, changes: &BTreeMap<String, String>) -> Result<ActionTable> {
+        for (key, value) in changes {
+            let Some((op, ty)) = parse_key(key) else {
+                return Err(Error::new(format!("`{key}` is not an operation and a type, such as `mul.i64`")));
+            };
+            let choices = self.choices(op, ty);
+            if choices.is_empty() {
+                return Err(Error::new(format!("the action for `{key}` cannot be changed")));
+            }
+            let names: Vec<String> = choices.iter().map(|choice| ActionKind::from(*choice).to_string()).collect();
+            let Some(index) = names.iter().position(|name| name == value) else {
+                let names = names.join(", ");
+                return Err(Error::new(format!("the action for `{key}` cannot be `{value}`; it can be {names}")));
+            };
+            self.changed.push((op, ty, choices[index]));
         }
-        32 => [Action::Legal, Action::Expand]
-            .into_iter()
-            .chain(has_lowering.then_some(Action::Custom))
-            .chain(library)
-            .collect(),
-        _ => library.map_or(Vec::new(), |library| vec![Action::Expand, library]),
+        Ok(self)
+    }
+
+    pub fn operation_action(&self, op: Op, ty: Type) -> LegalizeAction {
+        for &(changed_op, changed_type, action) in &self.changed {
+            if changed_op == op && changed_type == ty {
+                return action;
+            }
+        }
+        self.default_action(op, ty)
+    }
+
+    /// An operation that no row lists is legal if its type is.
+    fn default_action(&self, op: Op, ty: Type) -> LegalizeAction {
+        for rows in self.rows {
+            if let Some(row) = rows.iter().find(|row| row.ty == ty && row.ops.contains(&op)) {
+                return row.action;
+            }
+        }
+        if is_type_legal(ty) { LegalizeAction::Legal } else { LegalizeAction::Expand }
+    }
+
+    /// The two actions together, as the learner reads them. `None` for an unknown type.
+    pub fn kind(&self, op: Op, ty: Type) -> Option<ActionKind> {
+        match type_action(ty)? {
+            LegalizeTypeAction::PromoteInteger => Some(ActionKind::Promote),
+            LegalizeTypeAction::Legal | LegalizeTypeAction::ExpandInteger => Some(self.operation_action(op, ty).into()),
+        }
+    }
+
+    /// The function to call, if the action is `LibCall`.
+    pub fn libcall(&self, op: Op, ty: Type) -> Option<&'static Libcall> {
+        if self.operation_action(op, ty) == LegalizeAction::LibCall { self.library_function(op, ty) } else { None }
+    }
+
+    fn library_function(&self, op: Op, ty: Type) -> Option<&'static Libcall> {
+        self.target.family().libcalls.iter().find(|libcall| libcall.op == op && libcall.ty == ty)
+    }
+
+    /// What the learner may set the action to. A choice need not lead anywhere: calling `udiv` legal ends in
+    /// "Cannot select".
+    pub fn choices(&self, op: Op, ty: Type) -> Vec<LegalizeAction> {
+        let computes = op.signature().is_some_and(|signature| !signature.open && !signature.operands.is_empty());
+        if !computes || matches!(op, Op::Load | Op::Store) {
+            return Vec::new();
+        }
+        let has_function = self.library_function(op, ty).is_some();
+        if !is_type_legal(ty) {
+            // The type action stands, so the only choice is whether the halves go to the library.
+            return if has_function { vec![LegalizeAction::Expand, LegalizeAction::LibCall] } else { Vec::new() };
+        }
+        let mut choices = vec![LegalizeAction::Legal, LegalizeAction::Expand];
+        if self.default_action(op, ty) == LegalizeAction::Custom {
+            choices.push(LegalizeAction::Custom);
+        }
+        if has_function {
+            choices.push(LegalizeAction::LibCall);
+        }
+        choices
+    }
+
+    /// Whether a node that is made in this phase may have this type. Once the types are legal, they must stay so.
+    pub fn allows_type(&self, phase: Phase, ty: Type) -> bool {
+        phase < Phase::CombineLt || is_type_legal(ty)
+    }
+
+    /// Whether a node that is made in this phase may do this. Once the operations are legal, they must stay so.
+    pub fn allows(&self, phase: Phase, op: Op, ty: Type) -> bool {
+        if !self.allows_type(phase, ty) {
+            return false;
+        }
+        // A branch or a store gives only a chain, and its action is listed under the words that it takes.
+        let listed_type = if ty == Type::Chain { Type::WORD } else { ty };
+        phase < Phase::Combine2 || self.operation_action(op, listed_type) == LegalizeAction::Legal
     }
 }
 
-/// Reads a setting such as `mul.i64` = `libcall`.
-pub fn changed_action(target: &dyn Target, key: &str, value: &str) -> Result<(Op, u32, Action), String> {
-    let (op, width) = key
-        .split_once(".i")
-        .and_then(|(op, width)| op.parse().ok().zip(width.parse().ok()))
-        .ok_or_else(|| format!("`{key}` is not an operation and a type, such as `mul.i64`"))?;
-    let choices = choices(target, op, width);
-    let names: Vec<String> = choices.iter().map(Action::to_string).collect();
-    match names.iter().position(|name| name == value) {
-        Some(index) => Ok((op, width, choices[index])),
-        None if names.is_empty() => Err(format!("the action for `{key}` cannot be changed")),
-        None => Err(format!("the action for `{key}` cannot be `{value}`; it can be {}", names.join(", "))),
-    }
+/// Reads `mul.i64`.
+fn parse_key(key: &str) -> Option<(Op, Type)> {
+    let (op, width) = key.split_once(".i")?;
+    Some((op.parse().ok()?, Type::Int(width.parse().ok()?)))
 }

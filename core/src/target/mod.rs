@@ -5,12 +5,12 @@ pub mod machine;
 
 use std::ops::Range;
 
-pub use actions::{Action, ActionCell, ActionRow, actions, changed_action};
+pub use actions::{
+    ActionKind, ActionRow, ActionTable, LegalizeAction, LegalizeTypeAction, Libcall, is_type_legal, type_action,
+};
 
 use crate::dag::{Indexing, MemOperand, Op, TargetOp};
 use crate::machine::{InstrDesc, PhysReg, pseudo};
-use crate::pattern::Matcher;
-use crate::phases::native::NativeRule;
 
 pub trait Target: Sync {
     /// What a rule's `target` line calls it.
@@ -20,7 +20,7 @@ pub trait Target: Sync {
     /// Whether a call in tail position may become a jump.
     fn has_tail_calls(&self) -> bool;
 
-    /// Where it differs from its family. See `action`.
+    /// Where its operation actions differ from its family's. Phases read both through an `ActionTable`.
     fn actions(&self) -> &'static [ActionRow];
     fn allows_unaligned_access(&self) -> bool;
     /// Whether a comparison has room for this constant.
@@ -28,8 +28,6 @@ pub trait Target: Sync {
     /// Whether an access can add this constant to its base, and with `Pre` or `Post` also keep the sum.
     fn allows_offset(&self, memory: &MemOperand, indexing: Indexing, offset: i32) -> bool;
 
-    /// Its combines and its selection patterns, as text.
-    fn rule_files(&self) -> &'static [&'static str];
     fn instructions(&self) -> &'static [&'static InstrDesc];
 
     /// Whether the scheduler may clone this although a copy to the flags is glued to it:
@@ -39,18 +37,6 @@ pub trait Target: Sync {
     fn flag_copies(&self) -> [&'static InstrDesc; 2];
 
     fn machine(&self) -> &'static dyn machine::MachineTarget;
-
-    /// What the target would have legalization do. Phases ask `Context::action`, which the learner can overrule.
-    fn action(&self, op: Op, width: u32) -> Action {
-        let listed =
-            self.actions().iter().chain(self.family().actions).find(|row| row.width == width && row.ops.contains(&op));
-        match width {
-            _ if let Some(row) = listed => row.action,
-            32 => Action::Legal,
-            33.. if width.is_power_of_two() => Action::Expand,
-            _ => Action::Promote,
-        }
-    }
 
     /// The generic operation, the target's own operation or the instruction that a dump calls `name`.
     fn op_named(&self, name: &str) -> Option<Op> {
@@ -69,11 +55,8 @@ pub struct Family {
     pub ops: &'static [&'static TargetOp],
     /// The operations that need more than their type says.
     pub actions: &'static [ActionRow],
-    /// The rules for the operations whose action is `Custom`.
-    pub lowerings: &'static [NativeRule],
-    /// Tried after the generic combines: LLVM's `PerformDAGCombine`.
-    pub combines: &'static [NativeRule],
-    pub matchers: &'static [Matcher],
+    /// What the runtime library can do, for the operations whose action is `LibCall`.
+    pub libcalls: &'static [Libcall],
 }
 
 /// How functions pass arguments and results.

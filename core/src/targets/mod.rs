@@ -5,8 +5,13 @@ mod choice;
 
 pub use choice::choose;
 
-use crate::request::TargetName;
+use crate::phases::settings::{Settings, TargetRules};
+use crate::request::{Request, TargetName};
+use crate::support::error::Result;
 use crate::target::Target;
+
+/// What the `target` clause of a rule may name.
+const INSTRUCTION_SETS: &[&str] = &["arm", "thumb1"];
 
 pub fn by_name(name: TargetName) -> &'static dyn Target {
     match name {
@@ -14,4 +19,17 @@ pub fn by_name(name: TargetName) -> &'static dyn Target {
         TargetName::Arm => &arm::a32::Arm { big_endian: false },
         TargetName::Armeb => &arm::a32::Arm { big_endian: true },
     }
+}
+
+pub fn rules_of(name: TargetName) -> &'static TargetRules {
+    match name {
+        TargetName::Thumb1 => &arm::rules::THUMB1,
+        TargetName::Arm | TargetName::Armeb => &arm::rules::A32,
+    }
+}
+
+/// The Request's settings, with the processor that it names.
+pub fn settings_for(request: &Request) -> Result<Settings> {
+    let name = choose(request);
+    Settings::new(request, by_name(name), rules_of(name))
 }

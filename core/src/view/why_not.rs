@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use crate::dag::{Dag, NodeId};
 use crate::machine::MachineFunction;
-use crate::pattern::Purpose;
+use crate::pattern::TextRuleKind;
 use crate::phases::combine::{EARLY_RULES, LATE_RULES};
 use crate::phases::context::Context;
 use crate::phases::native::NativeRule;
-use crate::phases::settings::Settings;
 use crate::request::Phase;
 use crate::request::Request;
 use crate::trace::Recorder;
@@ -44,7 +43,9 @@ pub enum RuleVerdict {
 
 /// Selection patterns from `isel` on, and before that the combines of the combiner run that is next or under way.
 pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<CandidateRule> {
-    let Ok(settings) = Settings::of(&Request { disabled: Vec::new(), ..request.clone() }) else { return Vec::new() };
+    let Ok(settings) = crate::targets::settings_for(&Request { disabled: Vec::new(), ..request.clone() }) else {
+        return Vec::new();
+    };
     let mut function = MachineFunction::default();
     let mut recorder = Recorder::new(true, false);
     let phase_of_rules = match phase {
@@ -54,9 +55,10 @@ pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<Ca
     let mut cx = Context::new(&settings, &mut function, &mut recorder, &mut []);
     cx.enter(phase_of_rules);
     cx.dag = dag.editable_copy();
-    let mut candidates = text_rules(&cx, if phase >= Phase::Isel { Purpose::Select } else { Purpose::Combine }, id);
+    let mut candidates =
+        text_rules(&cx, if phase >= Phase::Isel { TextRuleKind::Select } else { TextRuleKind::Combine }, id);
     if phase < Phase::Isel && !dag[id].operands.is_empty() {
-        let family = [settings.target.family().combines];
+        let family = [settings.target_rules.combines];
         let rules = EARLY_RULES.iter().chain(LATE_RULES).chain(&family).copied().flatten();
         candidates.extend(rules.filter(|rule| rule.looks_at(dag[id].op)).map(|rule| native_rule(&mut cx, rule, id)));
     }
@@ -69,10 +71,10 @@ pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<Ca
     candidates
 }
 
-fn text_rules(cx: &Context, purpose: Purpose, id: NodeId) -> Vec<CandidateRule> {
+fn text_rules(cx: &Context, purpose: TextRuleKind, id: NodeId) -> Vec<CandidateRule> {
     let mut candidates: Vec<CandidateRule> = Vec::new();
     for (rule, case) in cx.rules.cases(purpose, cx.dag[id].op) {
-        let (verdict, reason) = match case.try_on(cx, id) {
+        let (verdict, reason) = match case.try_on(&cx.match_context(), id) {
             Ok(_) => (RuleVerdict::Applies, format!("it becomes `{}`", case.result_text)),
             Err(mismatch) => (
                 if mismatch.is_of_shape() { RuleVerdict::OtherShape } else { RuleVerdict::Refused },

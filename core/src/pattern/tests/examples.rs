@@ -7,7 +7,7 @@ use crate::dag::{Dag, Detail, Indexing, MemOperand, Op, SDNode, SDValue, Slot, S
 use crate::machine::{BlockId, FrameIndex, MachineFunction, Reg, VReg};
 use crate::pattern::rule::Head;
 use crate::pattern::syntax::{self, Form, Tree, integer_type};
-use crate::pattern::{Plan, Purpose, TextRule};
+use crate::pattern::{PendingValue, TextRule, TextRuleKind};
 use crate::phases::context::Context;
 use crate::phases::settings::Settings;
 use crate::request::Phase;
@@ -146,10 +146,10 @@ fn apply(settings: &Settings, rule: &TextRule, before: &str) -> Option<String> {
     let mut cx = Context::new(settings, &mut function, &mut recorder, &mut []);
     cx.dag = graph.dag;
     let phases: &[Phase] =
-        if rule.purpose == Purpose::Select { &[Phase::Isel] } else { &[Phase::Combine1, Phase::Combine2] };
-    let plans: Vec<Plan> = phases.iter().find_map(|phase| {
+        if rule.kind == TextRuleKind::Select { &[Phase::Isel] } else { &[Phase::Combine1, Phase::Combine2] };
+    let plans: Vec<PendingValue> = phases.iter().find_map(|phase| {
         cx.enter(*phase);
-        rule.cases.iter().find_map(|case| Some(case.try_on(&cx, root.node).ok()?.1))
+        rule.cases.iter().find_map(|case| Some(case.try_on(&cx.match_context(), root.node).ok()?.1))
     })?;
     let result = plans[0].make(&mut cx.dag);
     Some(term(&cx.dag, &graph.names, result))
@@ -159,7 +159,7 @@ fn apply(settings: &Settings, rule: &TextRule, before: &str) -> Option<String> {
 fn every_built_in_rule_does_what_its_examples_say() {
     let mut faults = Vec::new();
     for target in [TargetName::Thumb1, TargetName::Arm] {
-        let settings = Settings::of(&Request::new("", target)).unwrap();
+        let settings = crate::targets::settings_for(&Request::new("", target)).unwrap();
         for rule in settings.rules.all() {
             let name = format!("`{}` on {target:?}", rule.name);
             if rule.explanation.is_empty() || rule.examples.iter().all(|example| example.after.is_none()) {

@@ -1,6 +1,5 @@
 //! `docs/rules.md` lists what the code has, no more and no less.
 
-use crate::pattern::functions::FUNCTIONS;
 use crate::request::{Request, TargetName};
 use crate::targets;
 
@@ -16,13 +15,17 @@ fn listed_under(heading: &str) -> Vec<(&'static str, usize)> {
 
 #[test]
 fn the_manual_lists_every_function() {
-    let functions: Vec<_> = FUNCTIONS.iter().map(|function| (function.name, function.parameters.len())).collect();
+    let functions: Vec<_> = targets::rules_of(TargetName::Arm)
+        .dialect
+        .all_functions()
+        .map(|function| (function.name, function.parameters.len()))
+        .collect();
     assert_eq!(listed_under("Functions"), functions);
 }
 
 #[test]
 fn the_manual_lists_every_complex_pattern() {
-    let matchers = targets::by_name(TargetName::Arm).family().matchers;
+    let matchers = targets::rules_of(TargetName::Arm).dialect.complex_patterns;
     let matchers: Vec<_> = matchers.iter().map(|matcher| (matcher.name, matcher.parts.len())).collect();
     assert_eq!(listed_under("Complex patterns"), matchers);
 }

@@ -5,11 +5,10 @@
 
 use smallvec::SmallVec;
 
-use crate::dag::{Access, Dag, Extension, MemOperand, NodeId, Op, SDValue};
+use crate::dag::{Access, Dag, Extension, MemOperand, NodeId, Op, SDValue, Type};
 use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Replacement, Rewrite, by, replace};
 use crate::request::Phase;
-use crate::target::Action;
 
 pub static RULES: &[NativeRule] = &[MERGE_LOADS, FORM_BYTE_SWAP];
 
@@ -169,7 +168,7 @@ fn byte_swap(cx: &mut Context, id: NodeId) -> Rewrite {
         [Some(1), Some(0)] if extends => (Op::Sra, 16),
         _ => return None,
     };
-    if dag.width(word) != 32 || [Op::Bswap, op].into_iter().any(|op| cx.action(op, 32) != Action::Legal) {
+    if dag.width(word) != 32 || [Op::Bswap, op].into_iter().any(|op| !cx.is_operation_legal(op, Type::WORD)) {
         return None;
     }
     explain!(cx, "{id} holds nothing but bytes of {word}, swapped.", id, word);

@@ -7,7 +7,6 @@ use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Replacement, Rewrite, by, replace};
 use crate::request::Phase;
 use crate::support::int::Int;
-use crate::target::Action;
 
 pub static EXACT: &[NativeRule] = &[DIVIDE_EXACTLY];
 
@@ -49,7 +48,7 @@ const DIVIDE_BY_MULTIPLYING: NativeRule = NativeRule {
 
 fn divide_by_multiplying(cx: &mut Context, id: NodeId) -> Rewrite {
     let (op, [dividend, divisor]) = (cx.dag[id].op, cx.dag.operands(id));
-    let has_long_multiply = cx.action(Op::UmulLohi, 32) == Action::Legal && cx.phase < Phase::Legalize;
+    let has_long_multiply = cx.is_operation_legal(Op::UmulLohi, Type::WORD) && cx.phase < Phase::Legalize;
     let constant = cx.dag.as_constant(divisor).filter(|constant| constant.width() == 32 && has_long_multiply)?.clone();
     let is_signed = matches!(op, Op::Sdiv | Op::Srem);
     let magnitude = if is_signed && constant.is_negative() { constant.neg() } else { constant.clone() };
@@ -131,9 +130,7 @@ fn share_division(cx: &mut Context, id: NodeId) -> Rewrite {
     let (ty, operands): (Type, [SDValue; 2]) = (dag[id].types[0], dag.operands(id));
     let is_partner = |user: &NodeId| [both, partner].contains(&dag[*user].op) && dag[*user].operands[..] == operands;
     let other = dag.uses(operands[0].node).iter().take(64).map(|at| at.user).find(is_partner)?;
-    if !matches!(cx.action(both, ty.width()), Action::LibCall(_))
-        || dag.as_constant(operands[1]).is_some_and(Int::is_power_of_two)
-    {
+    if cx.actions.libcall(both, ty).is_none() || dag.as_constant(operands[1]).is_some_and(Int::is_power_of_two) {
         return None;
     }
     explain!(cx, "{other} divides the same two values as {id}.", other, id);

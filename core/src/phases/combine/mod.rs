@@ -29,7 +29,7 @@ use takeover::Takeover;
 use worklist::Worklist;
 
 use crate::dag::{Cleanup, Dag, NodeId, SDValue, Values};
-use crate::pattern::{Case, Plan, Purpose, TextRule};
+use crate::pattern::{Case, PendingValue, TextRule, TextRuleKind};
 use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Replacement};
 use crate::request::switches::WorklistOrder;
@@ -121,8 +121,8 @@ type Fired<'a> = Option<(&'a str, Replacement)>;
 
 /// The learner's rules first, and the target's native ones last.
 fn try_rules<'a>(cx: &mut Context<'a>, natives: &mut NativeIndex, takeover: &mut Takeover, id: NodeId) -> Fired<'a> {
-    let natives = natives.rules_for(cx.dag[id].op, cx.target);
-    let mut cases = cx.rules.likely_cases(Purpose::Combine, &cx.dag, id).peekable();
+    let natives = natives.rules_for(cx.dag[id].op, cx.target_rules);
+    let mut cases = cx.rules.likely_cases(TextRuleKind::Combine, &cx.dag, id).peekable();
     let mut learners = std::iter::from_fn(|| cases.next_if(|(rule, _)| rule.place.is_some()));
     learners
         .find_map(|(rule, case)| try_text(cx, takeover, id, rule, case))
@@ -143,16 +143,16 @@ fn try_text<'a>(cx: &mut Context, takeover: &mut Takeover, id: NodeId, rule: &'a
     if cx.rules.is_disabled(&rule.name) || takeover.has_vetoed(id, &rule.name) {
         return None;
     }
-    let Ok((found, plans)) = &case.try_on(cx, id) else { return None };
+    let Ok((found, plans)) = &case.try_on(&cx.match_context(), id) else { return None };
     let replacement = Replacement::new(make(cx, id, plans));
-    case.explain(cx, found);
+    case.explain(&cx.dag, cx.recorder, found);
     cx.recorder.rule(&rule.name);
     takeover.allows(cx, id, &rule.name).then_some((&rule.name, replacement))
 }
 
-fn make(cx: &mut Context, id: NodeId, plans: &[Plan]) -> Values {
+fn make(cx: &mut Context, id: NodeId, plans: &[PendingValue]) -> Values {
     let mut values: Values = plans.iter().map(|plan| plan.make(&mut cx.dag)).collect();
-    if let [Plan::Node { .. }] = plans {
+    if let [PendingValue::Node { .. }] = plans {
         values = cx.dag.results(values[0].node);
     }
     // The plan has covered each result that is used, so any other may stay what it is.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use super::{EARLY_RULES, LATE_RULES};
 use crate::dag::Op;
 use crate::phases::native::NativeRule;
-use crate::target::Target;
+use crate::phases::settings::TargetRules;
 
 /// It serves one compile, and learns each operation when it first meets it.
 #[derive(Default)]
@@ -18,13 +18,13 @@ pub struct NativeRules {
 }
 
 impl NativeIndex {
-    pub(super) fn rules_for(&mut self, op: Op, target: &dyn Target) -> &NativeRules {
+    pub(super) fn rules_for(&mut self, op: Op, target_rules: &TargetRules) -> &NativeRules {
         let among = |tables: &[&'static [NativeRule]]| {
             tables.iter().copied().flatten().filter(|rule| rule.looks_at(op)).collect()
         };
         self.0.entry(op).or_insert_with(|| NativeRules {
             early: among(EARLY_RULES),
-            late: among(&[LATE_RULES, &[target.family().combines]].concat()),
+            late: among(&[LATE_RULES, &[target_rules.combines]].concat()),
         })
     }
 }

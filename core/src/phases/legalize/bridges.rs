@@ -1,65 +1,89 @@
 //! Keeps the graph whole while some nodes have legal types and their users do not yet.
 //!
-//! A promoted value reaches its old users through a `truncate`, and an expanded one through a `build_pair`.
-//! When a user's turn comes it looks behind the bridge, and the last one to do so leaves it dead.
-//! (LLVM keeps the pieces in side tables instead, so its graph cannot be drawn or run in mid-phase.)
+//! A promoted value reaches its old users through a `truncate`, and an expanded one through a `build_pair`. Such a
+//! node is a *bridge*. When a user's turn comes it looks behind the bridge, and the last one to do so leaves it dead.
+//!
+//! ```text
+//! before            the add is promoted          the store is promoted
+//! t3: i8 = add …    t5: i32 = add …              t5: i32 = add …
+//!                   t6: i8 = truncate t5
+//! t4: store t3      t4: store t6                 t7: store<trunc to i8> t5
+//! ```
+//!
+//! LLVM keeps the pieces in side tables instead, so its graph cannot be drawn or run in mid-phase. The functions
+//! that read them have the same names as ours.
 
 use crate::dag::{Dag, Extension, NodeId, Op, SDValue, Type};
-use crate::target::Action;
+use crate::target::{LegalizeTypeAction, type_action};
 
-pub fn action_for(width: u32) -> Action {
-    match width {
-        32 => Action::Legal,
-        33.. if width.is_power_of_two() => Action::Expand,
-        _ => Action::Promote,
-    }
+pub fn is_promoted(ty: Type) -> bool {
+    type_action(ty) == Some(LegalizeTypeAction::PromoteInteger)
+}
+
+pub fn is_expanded(ty: Type) -> bool {
+    type_action(ty) == Some(LegalizeTypeAction::ExpandInteger)
 }
 
 pub fn promoted_width(width: u32) -> u32 {
-    width.next_power_of_two().max(32)
+    width.next_power_of_two().max(Type::WORD.width())
 }
 
 pub fn is_bridge(dag: &Dag, id: NodeId) -> bool {
-    let width = dag.width(id.value());
-    match (dag[id].op, action_for(width)) {
-        (Op::Truncate, Action::Promote) => dag.width(dag[id].operands[0]) == promoted_width(width),
-        (Op::BuildPair, Action::Expand) => true,
+    let node = &dag[id];
+    let ty = node.types[0];
+    match node.op {
+        Op::Truncate => is_promoted(ty) && dag.width(node.operands[0]) == promoted_width(ty.width()),
+        Op::BuildPair => is_expanded(ty),
         _ => false,
     }
 }
 
 /// The value in its promoted type, with the new bits filled as asked. One that needs no promotion stays as it is.
-pub fn promoted(dag: &mut Dag, value: SDValue, extension: Extension) -> SDValue {
-    let (from, to) = (dag.width(value), promoted_width(dag.width(value)));
-    match (dag.as_constant(value), dag.op(value), extension) {
-        _ if from == to => value,
-        (Some(int), _, Extension::Sign) => dag.int(int.sext(to)),
-        (Some(int), ..) => dag.int(int.zext(to)),
-        (_, Op::Undef, Extension::Any) => dag.undef(Type::Int(to)),
-        (_, Op::Undef, _) => dag.constant(Type::Int(to), 0),
-        _ => match dag[value].operands[0] {
-            wide if dag.is_extended(wide, from, extension) => wide,
-            wide => dag.extend_in_place(wide, from, extension),
-        },
+pub fn get_promoted_integer(dag: &mut Dag, value: SDValue, extension: Extension) -> SDValue {
+    let narrow_width = dag.width(value);
+    let wide_width = promoted_width(narrow_width);
+    if narrow_width == wide_width {
+        return value;
     }
+    // A leaf has no bridge, and is simply made again.
+    if let Some(constant) = dag.as_constant(value) {
+        let wide = if extension == Extension::Sign { constant.sext(wide_width) } else { constant.zext(wide_width) };
+        return dag.int(wide);
+    }
+    if dag.op(value) == Op::Undef {
+        let ty = Type::Int(wide_width);
+        return if extension == Extension::Any { dag.undef(ty) } else { dag.constant(ty, 0) };
+    }
+    let [wide] = dag.operands(value.node);
+    if dag.is_extended(wide, narrow_width, extension) {
+        return wide;
+    }
+    dag.extend_in_place(wide, narrow_width, extension)
 }
 
 /// The low half and the high half.
-pub fn halves(dag: &mut Dag, value: SDValue) -> [SDValue; 2] {
-    let half = dag.width(value) / 2;
-    match dag.as_constant(value).cloned() {
-        Some(int) => [dag.int(int.zext(half)), dag.int(int.lshr(half).zext(half))],
-        None if dag.op(value) == Op::Undef => [dag.undef(Type::Int(half)); 2],
-        None => dag.operands(value.node),
+pub fn get_expanded_integer(dag: &mut Dag, value: SDValue) -> [SDValue; 2] {
+    let half_width = dag.width(value) / 2;
+    if let Some(constant) = dag.as_constant(value).cloned() {
+        let low = dag.int(constant.zext(half_width));
+        let high = dag.int(constant.lshr(half_width).zext(half_width));
+        return [low, high];
     }
+    if dag.op(value) == Op::Undef {
+        let half = dag.undef(Type::Int(half_width));
+        return [half, half];
+    }
+    dag.operands(value.node)
 }
 
-pub fn joined(dag: &mut Dag, low: SDValue, high: SDValue) -> SDValue {
-    dag.value(Op::BuildPair, Type::Int(2 * dag.width(low)), &[low, high])
+/// The bridge from two new halves to the old users.
+pub fn build_pair(dag: &mut Dag, low: SDValue, high: SDValue) -> SDValue {
+    let ty = Type::Int(2 * dag.width(low));
+    dag.value(Op::BuildPair, ty, &[low, high])
 }
 
-/// The high half of a value that is `low`, extended.
-pub fn filling(dag: &mut Dag, low: SDValue, extension: Extension) -> SDValue {
+/// The high half that `low` gets when it is extended to twice its width.
+pub fn extension_of(dag: &mut Dag, low: SDValue, extension: Extension) -> SDValue {
     match extension {
         Extension::Any => dag.undef(dag.type_of(low)),
         Extension::Zero => dag.constant(dag.type_of(low), 0),

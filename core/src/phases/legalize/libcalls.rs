@@ -1,69 +1,112 @@
-//! Operations that become calls to the runtime library, by the Arm run-time ABI.
+//! Operations that become calls to the runtime library. The target's table of `Libcall`s names the functions.
+//!
+//! LLVM makes such a call with `TargetLowering::makeLibCall`.
 
-use super::bridges::{filling, halves, joined};
-use crate::dag::{Condition, Extension, NodeId, Op, SDValue};
+use super::bridges::{build_pair, extension_of, get_expanded_integer};
+use crate::dag::{Condition, Extension, NodeId, Op, SDValue, Type};
 use crate::phases::calls;
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, by_all, native_rules};
-use crate::target::Action;
+use crate::phases::native::{NativeRule, Rewrite, by, by_all};
+use crate::target::Libcall;
 
-native_rules! { RULES:
-    /// The runtime library has a function for it. The call touches no memory, so its chain starts at the
-    /// entry token and ends nowhere.
-    "call-library" [Udiv, Sdiv, Urem, Srem, Udivrem, Sdivrem, Mul, Shl, Srl, Sra, Ctlz] => call_library;
-    /// The library's 64-bit multiplication gives both halves of a product of two words.
-    "product-from-library" [UmulLohi, SmulLohi] => product;
+pub static RULES: &[NativeRule] = &[CALL_LIBRARY, PRODUCT_FROM_LIBRARY];
+
+/// An argument or a result of a call, with its lowest word first.
+type Words = Vec<SDValue>;
+
+pub fn makes_call(rule: &NativeRule) -> bool {
+    RULES.iter().any(|caller| caller.name == rule.name)
 }
+
+const CALL_LIBRARY: NativeRule = NativeRule {
+    name: "call-library",
+    explanation: "The runtime library has a function for it. The call touches no memory, so its chain starts at the \
+                  entry token and ends nowhere.",
+    roots: &[
+        Op::Udiv,
+        Op::Sdiv,
+        Op::Urem,
+        Op::Srem,
+        Op::Udivrem,
+        Op::Sdivrem,
+        Op::Mul,
+        Op::Shl,
+        Op::Srl,
+        Op::Sra,
+        Op::Ctlz,
+    ],
+    needs: "",
+    rewrite: call_library,
+};
 
 fn call_library(cx: &mut Context, id: NodeId) -> Rewrite {
-    let (op, width) = (cx.dag[id].op, cx.dag.width(id.value()));
+    let op = cx.dag[id].op;
+    let libcall = cx.actions.libcall(op, cx.dag[id].types[0])?;
     let operands = cx.dag[id].operands.clone();
-    if op == Op::Ctlz {
-        return count_leading_zeros(cx, operands[0]);
+    let mut arguments = Vec::new();
+    for &operand in &operands {
+        if cx.dag.type_of(operand) == Type::WORD {
+            arguments.push(vec![operand]);
+        } else {
+            arguments.push(get_expanded_integer(&mut cx.dag, operand).to_vec());
+        }
     }
-    let arguments = operands
-        .into_iter()
-        .map(|operand| if cx.dag.width(operand) == 32 { vec![operand] } else { halves(&mut cx.dag, operand).into() });
-    // A division's function gives the quotient, and then the remainder.
-    let skipped = usize::from(matches!(op, Op::Urem | Op::Srem));
-    let arguments = arguments.collect();
-    let results = call(cx, op, width, arguments, skipped + cx.dag[id].types.len())?;
-    by_all(
-        results[skipped..]
-            .iter()
-            .map(|words| if let [low, high] = words[..] { joined(&mut cx.dag, low, high) } else { words[0] }),
-    )
+    let result_count = cx.dag[id].types.len();
+    let mut results = Vec::new();
+    for words in make_lib_call(cx, libcall, arguments, result_count) {
+        match words[..] {
+            [low, high] => results.push(build_pair(&mut cx.dag, low, high)),
+            _ => results.push(words[0]),
+        }
+    }
+    if op == Op::Ctlz {
+        return by(define_count_for_zero(cx, operands[0], results[0]));
+    }
+    by_all(results)
 }
 
-/// The library's count is undefined for zero.
-fn count_leading_zeros(cx: &mut Context, value: SDValue) -> Rewrite {
-    let counted = call(cx, Op::Ctlz, 32, vec![vec![value]], 1)?[0][0];
-    if cx.dag.known_bits(value).ones != 0 {
-        return by(counted);
+/// `ctlz` gives 32 for zero, and the library's count is undefined there.
+fn define_count_for_zero(cx: &mut Context, value: SDValue, count: SDValue) -> SDValue {
+    let is_never_zero = cx.dag.known_bits(value).ones != 0;
+    if is_never_zero {
+        return count;
     }
     explain!(cx, "That function does not promise an answer for zero, so a select gives 32 for it.");
-    let (is_zero, all) = (cx.dag.compare_with(value, Condition::Eq, 0), cx.dag.word(32));
-    by(cx.dag.select(is_zero, all, counted))
+    let is_zero = cx.dag.compare_with(value, Condition::Eq, 0);
+    let all_bits = cx.dag.word(32);
+    cx.dag.select(is_zero, all_bits, count)
 }
 
-fn product(cx: &mut Context, id: NodeId) -> Rewrite {
+const PRODUCT_FROM_LIBRARY: NativeRule = NativeRule {
+    name: "product-from-library",
+    explanation: "The library's 64-bit multiplication gives both halves of a product of two words.",
+    roots: &[Op::UmulLohi, Op::SmulLohi],
+    needs: "",
+    rewrite: product_from_library,
+};
+
+fn product_from_library(cx: &mut Context, id: NodeId) -> Rewrite {
+    let libcall = cx.actions.libcall(Op::Mul, Type::Int(64))?;
     let extension = if cx.dag[id].op == Op::SmulLohi { Extension::Sign } else { Extension::Zero };
-    let factors = cx.dag.operands::<2>(id).map(|factor| vec![factor, filling(&mut cx.dag, factor, extension)]);
-    by_all(call(cx, Op::Mul, 64, factors.into(), 1)?.concat())
+    let mut factors = Vec::new();
+    for factor in cx.dag.operands::<2>(id) {
+        factors.push(vec![factor, extension_of(&mut cx.dag, factor, extension)]);
+    }
+    by_all(make_lib_call(cx, libcall, factors, 1).concat())
 }
 
-/// Each argument and each result is a list of words, the lowest first.
-fn call(
-    cx: &mut Context,
-    op: Op,
-    width: u32,
-    arguments: Vec<Vec<SDValue>>,
-    results: usize,
-) -> Option<Vec<Vec<SDValue>>> {
-    let Action::LibCall(name) = cx.action(op, width) else { return None };
-    explain!(cx, "It calls `{name}`.", name);
-    let arguments: Vec<SDValue> = arguments.into_iter().flat_map(|words| calls::in_memory_order(cx, words)).collect();
+/// Gives `result_count` results of the function's type.
+fn make_lib_call(cx: &mut Context, libcall: &Libcall, arguments: Vec<Words>, result_count: usize) -> Vec<Words> {
+    explain!(cx, "It calls `{name}`.", name = libcall.name);
+    let mut argument_words = Vec::new();
+    for argument in arguments {
+        argument_words.extend(calls::in_memory_order(cx, argument));
+    }
+    let words_per_result = libcall.ty.width() as usize / 32;
+    let word_count = (libcall.skipped_results + result_count) * words_per_result;
     let entry = cx.dag.entry();
-    let (_, words) = calls::library(cx, entry, name, &arguments, results as u32 * width / 32);
-    Some(words.chunks(width as usize / 32).map(|words| calls::in_memory_order(cx, words.into())).collect())
+    let (_, result_words) = calls::library(cx, entry, libcall.name, &argument_words, word_count as u32);
+
+    let wanted = result_words.chunks(words_per_result).skip(libcall.skipped_results);
+    wanted.map(|result| calls::in_memory_order(cx, result.to_vec())).collect()
 }

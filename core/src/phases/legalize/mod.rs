@@ -1,14 +1,17 @@
 //! Rewrites the graph until the target has a register for every value and an instruction for every operation.
 //!
-//! `types` comes first, and leaves only 32-bit values. `operations` then replaces what the target cannot
-//! do even at that width. `Target::action` says which treatment each node gets, and the tables in the
-//! other files say how.
+//! It is two phases. `types` comes first, and leaves only 32-bit values. `operations` then replaces what the target
+//! cannot do even at that width. In both, an action (`target/actions.rs`) says which treatment a node gets, and the
+//! first rule of that treatment that applies replaces the node. The other files here hold the rules, by topic.
 //!
-//! LLVM does this in `LegalizeIntegerTypes.cpp` and `LegalizeDAG.cpp`.
+//! LLVM does this in `LegalizeIntegerTypes.cpp` and `LegalizeDAG.cpp`, where a `switch` on the operation picks the code.
+//!
+//! Start reading at `types::run`.
 
 mod booleans;
 mod bridges;
-mod halve;
+mod comparisons;
+mod expand;
 mod libcalls;
 mod memory;
 mod multiply;
@@ -20,52 +23,95 @@ pub mod types;
 
 use crate::dag::{NodeId, Type};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::NativeRule;
-use crate::support::error::Result;
-use crate::target::Action;
+use crate::phases::native::{NativeRule, Replacement};
+use crate::support::error::{Error, Result};
+use crate::target::ActionKind;
 use crate::trace::Kind;
 
-pub static ALL_RULES: &[&[NativeRule]] = &[
+/// Lists of rules, to be tried in order.
+type RuleTables<'a> = &'a [&'static [NativeRule]];
+
+/// Each rule once, for the catalog.
+pub static ALL_RULES: RuleTables = &[
     booleans::RULES,
     promote::RULES,
-    halve::RULES,
+    expand::RULES,
     shifts::BY_CONSTANT,
     shifts::BY_VARIABLE,
     multiply::RULES,
     memory::ROUND,
-    memory::HALVE,
+    memory::EXPAND,
     memory::SPLIT,
     simpler::RULES,
     libcalls::RULES,
-    operations::RULES,
+    comparisons::RULES,
+    memory::VARIADIC,
 ];
 
-/// What the two phases would do first with the node, and the width that decides it.
-pub fn next_action(cx: &Context, id: NodeId) -> (u32, Action) {
-    match types::illegal_width(&cx.dag, id) {
-        Some(width) => (width, cx.action(cx.dag[id].op, width)),
-        None => (32, operations::action(cx, id)),
+/// What the two phases would do first with the node, and the type that decides it. `None` if that type is unknown.
+pub fn next_action(cx: &Context, id: NodeId) -> Option<(Type, ActionKind)> {
+    match types::illegal_type(&cx.dag, id) {
+        Some(ty) => Some((ty, cx.actions.kind(cx.dag[id].op, ty)?)),
+        None => Some((operations::deciding_type(&cx.dag, id), operations::action(cx, id).into())),
     }
 }
 
-/// Replaces the node by the first rule of these tables that applies. Gives the new nodes, oldest first.
-fn replace(cx: &mut Context, id: NodeId, action: Action, ty: Type, tables: &[&[NativeRule]]) -> Result<Vec<NodeId>> {
-    let (op, first_new) = (cx.dag[id].op, cx.dag.next_id());
+/// One step of either phase: replaces the node by the first rule that applies. Gives the new nodes, oldest first.
+///
+/// The node is always gone afterwards, and a block may make only so many nodes. So both phases come to an end,
+/// whichever rules are turned off and whichever actions are changed.
+fn apply_first_rule(
+    cx: &mut Context,
+    id: NodeId,
+    ty: Type,
+    action: ActionKind,
+    tables: RuleTables,
+) -> Result<Vec<NodeId>> {
+    let first_new = cx.dag.next_id();
     cx.focus(id);
     cx.check_limits()?;
-    explain!(cx, "The action for {op} on {ty} is {action}.", op, ty, action = action.to_string());
-    let rules = || tables.iter().copied().flatten().filter(|rule| rule.looks_at(op));
-    let Some((rule, replacement)) = rules().find_map(|rule| Some((rule, rule.try_on(cx, id)?))) else {
-        let off: Vec<String> =
-            rules().filter(|rule| cx.rules.is_disabled(rule.name)).map(|rule| format!("`{}`", rule.name)).collect();
-        let cause =
-            if off.is_empty() { "no rule applies".into() } else { format!("{} is turned off", off.join(" and ")) };
-        return Err(cx.fail(id, format!("cannot legalize `{}`: {cause}", cx.dag.line(id))));
+    explain!(cx, "The action for {op} on {ty} is {action}.", op = cx.dag[id].op, ty, action = action.to_string());
+
+    let Some((rule, replacement)) = find_rule(cx, id, tables) else {
+        return Err(no_rule_applies(cx, id, tables));
     };
-    if matches!(action, Action::LibCall(_)) && !libcalls::RULES.iter().any(|caller| caller.name == rule.name) {
+    if action == ActionKind::LibCall && !libcalls::makes_call(rule) {
         explain!(cx, "But this rule comes first, so this node makes no call.");
     }
     cx.replace(id, &replacement);
+    if cx.dag.contains(id) {
+        return Err(cannot_legalize(cx, id, &format!("`{}` leaves it as it is", rule.name)));
+    }
     cx.finish(Kind::Rewrite);
     Ok((first_new.0..cx.dag.next_id().0).map(NodeId).filter(|id| cx.dag.contains(*id)).collect())
+}
+
+fn find_rule(cx: &mut Context, id: NodeId, tables: RuleTables) -> Option<(&'static NativeRule, Replacement)> {
+    let op = cx.dag[id].op;
+    for rule in tables.iter().copied().flatten() {
+        if rule.looks_at(op)
+            && let Some(replacement) = rule.try_on(cx, id)
+        {
+            return Some((rule, replacement));
+        }
+    }
+    None
+}
+
+fn no_rule_applies(cx: &mut Context, id: NodeId, tables: RuleTables) -> Error {
+    let mut turned_off = Vec::new();
+    for rule in tables.iter().copied().flatten() {
+        if rule.looks_at(cx.dag[id].op) && cx.rules.is_disabled(rule.name) {
+            turned_off.push(format!("`{}`", rule.name));
+        }
+    }
+    if turned_off.is_empty() {
+        return cannot_legalize(cx, id, "no rule applies");
+    }
+    cannot_legalize(cx, id, &format!("{} is turned off", turned_off.join(" and ")))
+}
+
+fn cannot_legalize(cx: &mut Context, id: NodeId, cause: &str) -> Error {
+    let message = format!("cannot legalize `{}`: {cause}", cx.dag.line(id));
+    cx.fail(id, message)
 }

@@ -1,107 +1,176 @@
 //! Products that are wider than the target can make in one go.
+//!
+//! They all come down to `umul_lohi` and `smul_lohi`, which give the whole product of two values as two values.
 
-use super::bridges::{action_for, filling, halves, joined};
+use super::bridges::{build_pair, extension_of, get_expanded_integer, is_expanded, is_promoted};
 use crate::dag::{Condition, Dag, Extension, NodeId, Op, SDValue, Type};
 use crate::phases::context::Context;
-use crate::phases::native::{Rewrite, by, by_all, native_rules};
-use crate::target::Action;
+use crate::phases::native::{NativeRule, Rewrite, by, by_all};
 
-native_rules! { RULES:
-    /// Long multiplication: the whole product of the low halves, plus the two cross products in the high half.
-    "expand-multiply" [Mul] => multiply;
-    /// The high half of a product is the second result of the node that gives both.
-    "high-half-of-product" [Mulhu, Mulhs] => high_half;
-    /// A product has overflowed when its high half is more than the extension of its low half.
-    "overflow-from-high-half" [Umulo, Smulo] => overflow;
-    /// Both halves of a wide product come from the four products of half-sized digits, as on paper.
-    "long-multiplication" [UmulLohi, SmulLohi] => long_multiplication;
-    /// A type twice as wide holds the whole product.
-    "multiply-in-double-width" [UmulLohi, SmulLohi] => in_double_width;
-}
+pub static RULES: &[NativeRule] =
+    &[EXPAND_MULTIPLY, HIGH_HALF_OF_PRODUCT, OVERFLOW_FROM_HIGH_HALF, LONG_MULTIPLICATION, MULTIPLY_IN_DOUBLE_WIDTH];
 
-fn multiply(cx: &mut Context, id: NodeId) -> Rewrite {
+const EXPAND_MULTIPLY: NativeRule = NativeRule {
+    name: "expand-multiply",
+    explanation: "Long multiplication: the whole product of the low halves, plus the two cross products in the high \
+                  half.",
+    roots: &[Op::Mul],
+    needs: "",
+    rewrite: expand_multiply,
+};
+
+fn expand_multiply(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let operands: [SDValue; 2] = dag.operands(id);
-    let half = Some(dag.width(id.value())).filter(|width| action_for(*width) == Action::Expand)? / 2;
-    let is_signed_half = operands.iter().all(|operand| is_sign_extension(dag, *operand));
-    let [left, right] = operands.map(|operand| halves(dag, operand));
-    let (low, mut high) =
-        dag.pair(if is_signed_half { Op::SmulLohi } else { Op::UmulLohi }, Type::Int(half), &[left[0], right[0]]);
-    for (low, upper) in [(left[0], right[1]), (right[0], left[1])] {
-        if !is_signed_half && !is_all_zeros(dag, upper) {
-            let cross = dag.binary(Op::Mul, low, upper);
-            high = dag.binary(Op::Add, high, cross);
+    if !is_expanded(dag[id].types[0]) {
+        return None;
+    }
+    let [left, right] = dag.operands(id);
+    let are_sign_extended = is_sign_extended_half(dag, left) && is_sign_extended_half(dag, right);
+    let [left_low, left_high] = get_expanded_integer(dag, left);
+    let [right_low, right_high] = get_expanded_integer(dag, right);
+    if are_sign_extended {
+        // The high halves say nothing new, so the signed product of the low halves is the answer.
+        let (low, high) = whole_product(dag, Op::SmulLohi, left_low, right_low);
+        return by(build_pair(dag, low, high));
+    }
+    let (low, mut high) = whole_product(dag, Op::UmulLohi, left_low, right_low);
+    for (low_factor, high_factor) in [(left_low, right_high), (right_low, left_high)] {
+        if !is_known_zero(dag, high_factor) {
+            let cross_product = dag.binary(Op::Mul, low_factor, high_factor);
+            high = dag.binary(Op::Add, high, cross_product);
         }
     }
-    by(joined(dag, low, high))
+    by(build_pair(dag, low, high))
 }
 
-fn is_all_zeros(dag: &Dag, value: SDValue) -> bool {
+fn is_known_zero(dag: &Dag, value: SDValue) -> bool {
     dag.is_zero(value) || dag.known_bits(value).active_bits() == 0
 }
 
 /// Whether the high half is only the sign of the low half.
-fn is_sign_extension(dag: &Dag, value: SDValue) -> bool {
-    let half = dag.width(value) / 2;
-    match dag.as_op(value, Op::BuildPair) {
-        Some([low, high]) => dag
-            .as_op(high, Op::Sra)
-            .is_some_and(|[source, amount]| source == low && dag.as_unsigned(amount) == Some(half - 1)),
-        None => dag.as_constant(value).is_some_and(|int| int.zext(half).sext(2 * half) == *int),
+fn is_sign_extended_half(dag: &Dag, value: SDValue) -> bool {
+    let half_width = dag.width(value) / 2;
+    if let Some(constant) = dag.as_constant(value) {
+        return constant.zext(half_width).sext(2 * half_width) == *constant;
     }
+    let Some([low, high]) = dag.as_op(value, Op::BuildPair) else { return false };
+    let Some([shifted, amount]) = dag.as_op(high, Op::Sra) else { return false };
+    shifted == low && dag.as_unsigned(amount) == Some(half_width - 1)
 }
 
-fn both_halves(dag: &mut Dag, id: NodeId, is_signed: bool) -> (SDValue, SDValue) {
-    dag.pair(if is_signed { Op::SmulLohi } else { Op::UmulLohi }, dag[id].types[0], &dag.operands::<2>(id))
+/// The low half and the high half. `op` is `UmulLohi` or `SmulLohi`.
+fn whole_product(dag: &mut Dag, op: Op, left: SDValue, right: SDValue) -> (SDValue, SDValue) {
+    dag.pair(op, dag.type_of(left), &[left, right])
 }
 
-fn high_half(cx: &mut Context, id: NodeId) -> Rewrite {
-    let is_signed = cx.dag[id].op == Op::Mulhs;
-    by(both_halves(&mut cx.dag, id, is_signed).1)
-}
+const HIGH_HALF_OF_PRODUCT: NativeRule = NativeRule {
+    name: "high-half-of-product",
+    explanation: "The high half of a product is the second result of the node that gives both.",
+    roots: &[Op::Mulhu, Op::Mulhs],
+    needs: "",
+    rewrite: high_half_of_product,
+};
 
-fn overflow(cx: &mut Context, id: NodeId) -> Rewrite {
+fn high_half_of_product(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let is_signed = dag[id].op == Op::Smulo;
-    let (low, high) = both_halves(dag, id, is_signed);
-    let expected = filling(dag, low, if is_signed { Extension::Sign } else { Extension::Zero });
-    by_all([low, dag.setcc(Type::WORD, high, expected, Condition::Ne)])
+    let op = if dag[id].op == Op::Mulhs { Op::SmulLohi } else { Op::UmulLohi };
+    let [left, right] = dag.operands(id);
+    let (_, high) = whole_product(dag, op, left, right);
+    by(high)
 }
+
+const OVERFLOW_FROM_HIGH_HALF: NativeRule = NativeRule {
+    name: "overflow-from-high-half",
+    explanation: "A product has overflowed when its high half is more than the extension of its low half.",
+    roots: &[Op::Umulo, Op::Smulo],
+    needs: "",
+    rewrite: overflow_from_high_half,
+};
+
+fn overflow_from_high_half(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let (op, extension) = match dag[id].op {
+        Op::Smulo => (Op::SmulLohi, Extension::Sign),
+        _ => (Op::UmulLohi, Extension::Zero),
+    };
+    let [left, right] = dag.operands(id);
+    let (low, high) = whole_product(dag, op, left, right);
+    let high_if_it_fits = extension_of(dag, low, extension);
+    let overflowed = dag.setcc(Type::WORD, high, high_if_it_fits, Condition::Ne);
+    by_all([low, overflowed])
+}
+
+const LONG_MULTIPLICATION: NativeRule = NativeRule {
+    name: "long-multiplication",
+    explanation: "Both halves of a wide product come from the four products of half-sized digits, as on paper.",
+    roots: &[Op::UmulLohi, Op::SmulLohi],
+    needs: "",
+    rewrite: long_multiplication,
+};
 
 fn long_multiplication(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let operands: [SDValue; 2] = dag.operands(id);
-    let width = Some(dag.width(id.value())).filter(|width| action_for(*width) == Action::Expand)?;
-    let [left, right] = operands.map(|operand| halves(dag, operand));
-    // A product of two digits, plus up to two more digits, still fits in two.
-    let digit_product = |dag: &mut Dag, a: SDValue, b: SDValue, carried: &[SDValue]| {
-        let (low, high) = dag.pair(Op::UmulLohi, dag.type_of(a), &[a, b]);
-        let mut sum = joined(dag, low, high);
-        for digit in carried {
-            let digit = dag.resize(*digit, width, Extension::Zero);
-            sum = dag.binary(Op::Add, sum, digit);
-        }
-        let upper = dag.shift(Op::Srl, sum, width / 2);
-        (sum, dag.truncate(sum, width / 2), dag.truncate(upper, width / 2))
-    };
-    let (_, digit0, carry) = digit_product(dag, left[0], right[0], &[]);
-    let (_, partial, first_carry) = digit_product(dag, left[1], right[0], &[carry]);
-    let (_, digit1, second_carry) = digit_product(dag, left[0], right[1], &[partial]);
-    let (mut high, ..) = digit_product(dag, left[1], right[1], &[first_carry, second_carry]);
+    if !is_expanded(dag[id].types[0]) {
+        return None;
+    }
+    let [left, right] = dag.operands(id);
+    let [left_low, left_high] = get_expanded_integer(dag, left);
+    let [right_low, right_high] = get_expanded_integer(dag, right);
+
+    // The first row is `left` times the low digit of `right`. The second, one place up, adds `left` times the high one.
+    let first = multiply_digits(dag, left_low, right_low, &[]);
+    let second = multiply_digits(dag, left_high, right_low, &[first.carry]);
+    let third = multiply_digits(dag, left_low, right_high, &[second.digit]);
+    let fourth = multiply_digits(dag, left_high, right_high, &[second.carry, third.carry]);
+
+    let mut high = fourth.both;
     if dag[id].op == Op::SmulLohi {
         // Read as unsigned, a negative factor was 2^width too big, which added the other factor to the high half.
-        for (factor, other) in [(operands[0], operands[1]), (operands[1], operands[0])] {
+        for (factor, other) in [(left, right), (right, left)] {
             let sign = dag.sign_mask(factor);
             let excess = dag.binary(Op::And, sign, other);
             high = dag.binary(Op::Sub, high, excess);
         }
     }
-    by_all([joined(dag, digit0, digit1), high])
+    by_all([build_pair(dag, first.digit, third.digit), high])
 }
 
-fn in_double_width(cx: &mut Context, id: NodeId) -> Rewrite {
+/// A number of two digits, whole and taken apart.
+struct DigitProduct {
+    both: SDValue,
+    digit: SDValue,
+    carry: SDValue,
+}
+
+/// A product of two digits, plus up to two more digits, which still fits in two.
+fn multiply_digits(dag: &mut Dag, left: SDValue, right: SDValue, addends: &[SDValue]) -> DigitProduct {
+    let digit_width = dag.width(left);
+    let (low, high) = whole_product(dag, Op::UmulLohi, left, right);
+    let mut both = build_pair(dag, low, high);
+    for &addend in addends {
+        let addend = dag.resize(addend, 2 * digit_width, Extension::Zero);
+        both = dag.binary(Op::Add, both, addend);
+    }
+    let upper = dag.shift(Op::Srl, both, digit_width);
+    let digit = dag.truncate(both, digit_width);
+    let carry = dag.truncate(upper, digit_width);
+    DigitProduct { both, digit, carry }
+}
+
+const MULTIPLY_IN_DOUBLE_WIDTH: NativeRule = NativeRule {
+    name: "multiply-in-double-width",
+    explanation: "A type twice as wide holds the whole product.",
+    roots: &[Op::UmulLohi, Op::SmulLohi],
+    needs: "",
+    rewrite: multiply_in_double_width,
+};
+
+fn multiply_in_double_width(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let width = Some(dag.width(id.value())).filter(|width| action_for(*width) == Action::Promote)?;
+    if !is_promoted(dag[id].types[0]) {
+        return None;
+    }
+    let width = dag.width(id.value());
     let extension = if dag[id].op == Op::SmulLohi { Extension::Sign } else { Extension::Zero };
     let [left, right] = dag.operands(id).map(|operand| dag.resize(operand, 2 * width, extension));
     let product = dag.binary(Op::Mul, left, right);

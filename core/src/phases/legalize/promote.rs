@@ -1,138 +1,241 @@
 //! Does an operation in a wider type. The extra bits hold anything, unless the operation would be misled by them.
+//!
+//! Each rule gets its operands from behind their bridges, makes the wide node, and truncates the result for the users
+//! that still expect the narrow type. These are LLVM's `PromoteIntRes_…` and `PromoteIntOp_…` functions.
 
-use super::bridges::{promoted, promoted_width};
+use super::bridges::{get_promoted_integer, promoted_width};
 use crate::dag::{Condition, Dag, Extension, NodeId, Op, SDValue, Type};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{Rewrite, by, by_all, native_rules};
+use crate::phases::native::{NativeRule, Rewrite, by, by_all};
 use crate::support::int::Int;
 
-native_rules! { RULES:
-    /// The low bits of the result depend only on the low bits of the operands, so the extra bits can be anything.
-    "promote-plain" [Add, Sub, Mul, And, Or, Xor, Shl, Select, Freeze, SignExtendInreg] => |cx, id| widen(cx, id, Extension::Any);
-    /// The extra bits would change the answer, so they are cleared first.
-    "promote-unsigned" [Udiv, Urem, Udivrem, Srl, Umin, Umax, Ctpop, AssertZext] => |cx, id| widen(cx, id, Extension::Zero);
-    /// The extra bits would change the answer, so they are first filled with the sign.
-    "promote-signed" [Sdiv, Srem, Sdivrem, Sra, Smin, Smax, Abs, AssertSext] => |cx, id| widen(cx, id, Extension::Sign);
-    /// Both sides are extended alike: by their signs for a signed test, and otherwise by zeros.
-    "promote-comparison" [Setcc, Setcccarry] => comparison;
-    /// A cast between promoted types is a mask, a sign extension in place, or nothing at all.
-    "promote-cast" [ZeroExtend, SignExtend, AnyExtend, Truncate] => cast;
-    /// The wide operation counts or moves the extra bits too, so the result is corrected for them.
-    "promote-bit-operation" [Ctlz, Cttz, Bswap, Bitreverse] => bit_operation;
-    /// The wider type holds the exact result. It has overflowed if extending its low bits does not give it back.
-    "promote-overflow" [Uaddo, Usubo, Saddo, Ssubo, Umulo, Smulo, UaddoCarry, UsuboCarry] => overflow;
-    /// The wider type holds the exact result, which is then held to the range of the narrow one.
-    "promote-saturation" [Uaddsat, Usubsat, Saddsat, Ssubsat] => saturation;
-    /// A load extends to the wider type, and a store truncates from it. The bytes in memory stay the same.
-    "promote-access" [Load, Store] => access;
+pub static RULES: &[NativeRule] = &[
+    PROMOTE_PLAIN,
+    PROMOTE_UNSIGNED,
+    PROMOTE_SIGNED,
+    PROMOTE_COMPARISON,
+    PROMOTE_CAST,
+    PROMOTE_BIT_OPERATION,
+    PROMOTE_OVERFLOW,
+    PROMOTE_SATURATION,
+    PROMOTE_ACCESS,
+];
+
+const PROMOTE_PLAIN: NativeRule = NativeRule {
+    name: "promote-plain",
+    explanation: "The low bits of the result depend only on the low bits of the operands, so the extra bits can be \
+                  anything.",
+    roots: &[Op::Add, Op::Sub, Op::Mul, Op::And, Op::Or, Op::Xor, Op::Shl, Op::Select, Op::Freeze, Op::SignExtendInreg],
+    needs: "",
+    rewrite: |cx, id| promote_integer_result(&mut cx.dag, id, Extension::Any),
+};
+
+const PROMOTE_UNSIGNED: NativeRule = NativeRule {
+    name: "promote-unsigned",
+    explanation: "The extra bits would change the answer, so they are cleared first.",
+    roots: &[Op::Udiv, Op::Urem, Op::Udivrem, Op::Srl, Op::Umin, Op::Umax, Op::Ctpop, Op::AssertZext],
+    needs: "",
+    rewrite: |cx, id| promote_integer_result(&mut cx.dag, id, Extension::Zero),
+};
+
+const PROMOTE_SIGNED: NativeRule = NativeRule {
+    name: "promote-signed",
+    explanation: "The extra bits would change the answer, so they are first filled with the sign.",
+    roots: &[Op::Sdiv, Op::Srem, Op::Sdivrem, Op::Sra, Op::Smin, Op::Smax, Op::Abs, Op::AssertSext],
+    needs: "",
+    rewrite: |cx, id| promote_integer_result(&mut cx.dag, id, Extension::Sign),
+};
+
+/// The same operation, on operands whose extra bits are filled in this way.
+fn promote_integer_result(dag: &mut Dag, id: NodeId, extension: Extension) -> Rewrite {
+    let op = dag[id].op;
+    let width = dag.width(id.value());
+    let mut operands = dag[id].operands.clone();
+    for operand in &mut operands {
+        // A shift's amount and a select's condition are words already.
+        if dag.width(*operand) == width {
+            let extension = if is_best_sign_extended(dag, op, *operand) { Extension::Sign } else { extension };
+            *operand = get_promoted_integer(dag, *operand, extension);
+        }
+    }
+    let types = vec![Type::Int(promoted_width(width)); dag[id].types.len()];
+    let wide = dag.node(op, &types, &operands);
+    by_all(dag.results(wide).into_iter().map(|result| dag.truncate(result, width)))
 }
 
-fn widen(cx: &mut Context, id: NodeId, extension: Extension) -> Rewrite {
-    let dag = &mut cx.dag;
-    let (op, width) = (dag[id].op, dag.width(id.value()));
-    let mut operands = dag[id].operands.clone();
-    for operand in operands.iter_mut().filter(|operand| dag.width(**operand) == width).collect::<Vec<_>>() {
-        // Adding -1 needs a smaller immediate than adding 255.
-        let is_addend = matches!(op, Op::Add | Op::Sub | Op::Mul) && dag.as_constant(*operand).is_some();
-        let flips_all = op == Op::Xor && width > 1 && dag.as_constant(*operand).is_some_and(Int::is_all_ones);
-        *operand = promoted(dag, *operand, if is_addend || flips_all { Extension::Sign } else { extension });
+/// Adding -1 needs a smaller immediate than adding 255, and an `xor` with -1 is a `not`.
+fn is_best_sign_extended(dag: &Dag, op: Op, operand: SDValue) -> bool {
+    let Some(constant) = dag.as_constant(operand) else { return false };
+    match op {
+        Op::Add | Op::Sub | Op::Mul => true,
+        Op::Xor => constant.width() > 1 && constant.is_all_ones(),
+        _ => false,
     }
-    let node = dag.node(op, &vec![Type::Int(promoted_width(width)); dag[id].types.len()], &operands);
-    by_all(dag.results(node).into_iter().map(|result| dag.truncate(result, width)))
 }
 
-fn comparison(cx: &mut Context, id: NodeId) -> Rewrite {
+const PROMOTE_COMPARISON: NativeRule = NativeRule {
+    name: "promote-comparison",
+    explanation: "Both sides are extended alike: by their signs for a signed test, and otherwise by zeros.",
+    roots: &[Op::Setcc, Op::Setcccarry],
+    needs: "",
+    rewrite: promote_comparison,
+};
+
+fn promote_comparison(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let mut operands = dag[id].operands.clone();
-    let (width, is_signed) = (dag.width(operands[0]), dag.condition(operands[operands.len() - 1]).is_signed());
-    // Sign extension keeps the unsigned order too, and is free for a value that has had it.
-    let has_sign = |value: &SDValue| {
-        dag.as_op(*value, Op::Truncate).is_none_or(|[wide]| dag.is_extended(wide, width, Extension::Sign))
-    };
-    let extension = if is_signed || operands[..2].iter().all(has_sign) { Extension::Sign } else { Extension::Zero };
-    for operand in &mut operands[..2] {
-        *operand = promoted(dag, *operand, extension);
-    }
+    let [left, right] = dag.operands(id);
+    let test = dag.condition(operands[operands.len() - 1]);
+    // Sign extension keeps the unsigned order too, so it is used for any test if it costs nothing.
+    let by_sign = test.is_signed() || (is_sign_extension_free(dag, left) && is_sign_extension_free(dag, right));
+    let extension = if by_sign { Extension::Sign } else { Extension::Zero };
+    operands[0] = get_promoted_integer(dag, left, extension);
+    operands[1] = get_promoted_integer(dag, right, extension);
     by(dag.rebuild(id, &operands).value())
 }
 
-fn cast(cx: &mut Context, id: NodeId) -> Rewrite {
+/// It is for a leaf, and for a value whose extra bits copy its sign already.
+fn is_sign_extension_free(dag: &Dag, value: SDValue) -> bool {
+    match dag.as_op(value, Op::Truncate) {
+        Some([wide]) => dag.is_extended(wide, dag.width(value), Extension::Sign),
+        None => true,
+    }
+}
+
+const PROMOTE_CAST: NativeRule = NativeRule {
+    name: "promote-cast",
+    explanation: "A cast between promoted types is a mask, a sign extension in place, or nothing at all.",
+    roots: &[Op::ZeroExtend, Op::SignExtend, Op::AnyExtend, Op::Truncate],
+    needs: "",
+    rewrite: promote_cast,
+};
+
+fn promote_cast(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let ([operand], width) = (dag.operands(id), dag.width(id.value()));
+    let [operand] = dag.operands(id);
+    let width = dag.width(id.value());
     let extension = Extension::of(dag[id].op).unwrap_or(Extension::Any);
-    let source = promoted(dag, operand, extension);
+    let source = get_promoted_integer(dag, operand, extension);
     let result = dag.resize(source, promoted_width(width), extension);
     by(dag.truncate(result, width))
 }
 
-fn bit_operation(cx: &mut Context, id: NodeId) -> Rewrite {
+const PROMOTE_BIT_OPERATION: NativeRule = NativeRule {
+    name: "promote-bit-operation",
+    explanation: "The wide operation counts or moves the extra bits too, so the result is corrected for them.",
+    roots: &[Op::Ctlz, Op::Cttz, Op::Bswap, Op::Bitreverse],
+    needs: "",
+    rewrite: promote_bit_operation,
+};
+
+fn promote_bit_operation(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let (op, [operand], width) = (dag[id].op, dag.operands(id), dag.width(id.value()));
+    let [operand] = dag.operands(id);
+    let width = dag.width(operand);
     let extra = promoted_width(width) - width;
-    let mut wide = promoted(dag, operand, if op == Op::Ctlz { Extension::Zero } else { Extension::Any });
-    if op == Op::Cttz {
-        // A one just above the value stops the count there.
-        wide = dag.with_int(Op::Or, wide, Int::new(width + extra, 1).shl(width));
-    }
-    let raw = dag.unary(op, wide);
-    let corrected = match op {
-        Op::Ctlz => dag.with_constant(Op::Sub, raw, extra.into()),
-        Op::Cttz => raw,
-        _ => dag.shift(Op::Srl, raw, extra),
+    let result = match dag[id].op {
+        Op::Ctlz => {
+            let wide = get_promoted_integer(dag, operand, Extension::Zero);
+            let count = dag.unary(Op::Ctlz, wide);
+            dag.with_constant(Op::Sub, count, extra.into())
+        }
+        Op::Cttz => {
+            // A one just above the value stops the count there.
+            let wide = get_promoted_integer(dag, operand, Extension::Any);
+            let stopped = dag.with_int(Op::Or, wide, Int::new(width + extra, 1).shl(width));
+            dag.unary(Op::Cttz, stopped)
+        }
+        reversal => {
+            // The extra bits end up at the bottom, and are shifted out.
+            let wide = get_promoted_integer(dag, operand, Extension::Any);
+            let reversed = dag.unary(reversal, wide);
+            dag.shift(Op::Srl, reversed, extra)
+        }
     };
     explain!(cx, "The wide type has {extra} extra bits.", extra);
-    by(dag.truncate(corrected, width))
+    by(dag.truncate(result, width))
 }
 
-fn overflow(cx: &mut Context, id: NodeId) -> Rewrite {
+const PROMOTE_OVERFLOW: NativeRule = NativeRule {
+    name: "promote-overflow",
+    explanation: "The wider type holds the exact result. It has overflowed if extending its low bits does not give it \
+                  back.",
+    roots: &[Op::Uaddo, Op::Usubo, Op::Saddo, Op::Ssubo, Op::Umulo, Op::Smulo, Op::UaddoCarry, Op::UsuboCarry],
+    needs: "",
+    rewrite: promote_overflow,
+};
+
+fn promote_overflow(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let width = dag.width(id.value());
     let (op, extension) = match dag[id].op {
-        Op::Umulo | Op::Smulo if promoted_width(width) < 2 * width => return None,
-        Op::Umulo => (Op::Mul, Extension::Zero),
-        Op::Smulo => (Op::Mul, Extension::Sign),
+        Op::Uaddo | Op::UaddoCarry => (Op::Add, Extension::Zero),
+        Op::Usubo | Op::UsuboCarry => (Op::Sub, Extension::Zero),
         Op::Saddo => (Op::Add, Extension::Sign),
         Op::Ssubo => (Op::Sub, Extension::Sign),
-        Op::Uaddo | Op::UaddoCarry => (Op::Add, Extension::Zero),
-        _ => (Op::Sub, Extension::Zero),
+        Op::Umulo => (Op::Mul, Extension::Zero),
+        _ => (Op::Mul, Extension::Sign),
     };
-    let [left, right] = dag.operands(id).map(|operand| promoted(dag, operand, extension));
+    // An exact sum needs one more bit, but an exact product needs twice as many.
+    if op == Op::Mul && promoted_width(width) < 2 * width {
+        return None;
+    }
+    let [left, right] = dag.operands(id).map(|operand| get_promoted_integer(dag, operand, extension));
     let mut exact = dag.binary(op, left, right);
     if let Some(&carry) = dag[id].operands.get(2) {
         let carry = dag.resize(carry, promoted_width(width), Extension::Zero);
         exact = dag.binary(op, exact, carry);
     }
-    by_all([dag.truncate(exact, width), is_too_wide(dag, exact, width, extension)])
+    let result = dag.truncate(exact, width);
+    let extended_again = dag.extend_in_place(exact, width, extension);
+    let overflowed = dag.setcc(Type::WORD, extended_again, exact, Condition::Ne);
+    by_all([result, overflowed])
 }
 
-fn saturation(cx: &mut Context, id: NodeId) -> Rewrite {
+const PROMOTE_SATURATION: NativeRule = NativeRule {
+    name: "promote-saturation",
+    explanation: "The wider type holds the exact result, which is then held to the range of the narrow one.",
+    roots: &[Op::Uaddsat, Op::Usubsat, Op::Saddsat, Op::Ssubsat],
+    needs: "",
+    rewrite: promote_saturation,
+};
+
+fn promote_saturation(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let (op, width) = (dag[id].op, dag.width(id.value()));
+    let op = dag[id].op;
+    let width = dag.width(id.value());
+    let wide_width = promoted_width(width);
     let extension = if matches!(op, Op::Saddsat | Op::Ssubsat) { Extension::Sign } else { Extension::Zero };
-    let [left, right] = dag.operands(id).map(|operand| promoted(dag, operand, extension));
-    let exact = dag.binary(if matches!(op, Op::Uaddsat | Op::Saddsat) { Op::Add } else { Op::Sub }, left, right);
-    let largest = |bits: u32| Int::low_bits(promoted_width(width), bits);
-    let bounded = match op {
-        Op::Uaddsat => dag.with_int(Op::Umin, exact, largest(width)),
+    let plain_op = if matches!(op, Op::Uaddsat | Op::Saddsat) { Op::Add } else { Op::Sub };
+
+    let [left, right] = dag.operands(id).map(|operand| get_promoted_integer(dag, operand, extension));
+    let exact = dag.binary(plain_op, left, right);
+    let clamped = match op {
+        Op::Uaddsat => dag.with_int(Op::Umin, exact, Int::low_bits(wide_width, width)),
         Op::Usubsat => dag.with_constant(Op::Smax, exact, 0),
         _ => {
-            let capped = dag.with_int(Op::Smin, exact, largest(width - 1));
-            dag.with_int(Op::Smax, capped, largest(width - 1).not())
+            let largest = Int::low_bits(wide_width, width - 1);
+            let smallest = largest.not();
+            let capped = dag.with_int(Op::Smin, exact, largest);
+            dag.with_int(Op::Smax, capped, smallest)
         }
     };
-    by(dag.truncate(bounded, width))
+    by(dag.truncate(clamped, width))
 }
 
-fn is_too_wide(dag: &mut Dag, exact: SDValue, width: u32, extension: Extension) -> SDValue {
-    let wrapped = dag.extend_in_place(exact, width, extension);
-    dag.setcc(Type::WORD, wrapped, exact, Condition::Ne)
-}
+const PROMOTE_ACCESS: NativeRule = NativeRule {
+    name: "promote-access",
+    explanation: "A load extends to the wider type, and a store truncates from it. The bytes in memory stay the same.",
+    roots: &[Op::Load, Op::Store],
+    needs: "",
+    rewrite: promote_access,
+};
 
-fn access(cx: &mut Context, id: NodeId) -> Rewrite {
+fn promote_access(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let access = dag.as_access(id)?;
     if let Some(stored) = access.stored {
-        let wide = promoted(dag, stored, Extension::Any);
+        let wide = get_promoted_integer(dag, stored, Extension::Any);
         return by(dag.store(access.chain, wide, access.address, access.memory));
     }
     let width = dag.width(id.value());

@@ -1,95 +1,144 @@
 //! Shifts of a value that is held in two halves.
+//!
+//! Left and right shifts are mirror images, so the code speaks of the *source*, the half that bits move out of, and
+//! the *sink*, the half that they move into. In a left shift the source is the low half.
 
-use super::bridges::{filling, halves, joined};
+use super::bridges::{build_pair, extension_of, get_expanded_integer};
 use crate::dag::{Condition, Dag, Extension, NodeId, Op, SDValue};
 use crate::phases::context::Context;
-use crate::phases::native::{Rewrite, by, native_rules};
+use crate::phases::native::{NativeRule, Rewrite, by};
 
-native_rules! { BY_CONSTANT:
-    /// Each half is shifted, and the bits that leave one are put into the other.
-    "expand-shift-by-constant" [Shl, Srl, Sra] => by_constant;
-}
+pub static BY_CONSTANT: &[NativeRule] = &[EXPAND_SHIFT_BY_CONSTANT];
+pub static BY_VARIABLE: &[NativeRule] = &[EXPAND_SHIFT, EXPAND_FUNNEL_SHIFT];
 
-native_rules! { BY_VARIABLE:
-    /// Whether the shift is by more than a half is known only when it runs, so both results are made and one is selected.
-    "expand-shift" [Shl, Srl, Sra] => by_variable;
-    /// Of the four halves, one bit of the amount selects three neighbours. Each pair of those gives half of the result.
-    "expand-funnel-shift" [Fshl, Fshr] => funnel;
-}
-
-/// Seen along the direction of the shift: bits move out of `source` and into `sink`.
-struct Halves {
+struct WideShift {
     op: Op,
     source: SDValue,
     sink: SDValue,
+    /// The logical shift in the same direction as `op`, and the one in the other.
+    forwards: Op,
+    backwards: Op,
 }
 
-impl Halves {
-    fn of(dag: &mut Dag, id: NodeId) -> Halves {
-        let (op, [low, high]) = (dag[id].op, halves(dag, dag[id].operands[0]));
-        if op == Op::Shl { Halves { op, source: low, sink: high } } else { Halves { op, source: high, sink: low } }
+impl WideShift {
+    fn of(dag: &mut Dag, id: NodeId) -> WideShift {
+        let [low, high] = get_expanded_integer(dag, dag[id].operands[0]);
+        match dag[id].op {
+            Op::Shl => WideShift { op: Op::Shl, source: low, sink: high, forwards: Op::Shl, backwards: Op::Srl },
+            op => WideShift { op, source: high, sink: low, forwards: Op::Srl, backwards: Op::Shl },
+        }
     }
 
     /// What the source is left with when all of its bits have moved out.
-    fn emptied(&self, dag: &mut Dag) -> SDValue {
-        filling(dag, self.source, if self.op == Op::Sra { Extension::Sign } else { Extension::Zero })
+    fn emptied_source(&self, dag: &mut Dag) -> SDValue {
+        let extension = if self.op == Op::Sra { Extension::Sign } else { Extension::Zero };
+        extension_of(dag, self.source, extension)
     }
 
-    fn join(&self, dag: &mut Dag, source: SDValue, sink: SDValue) -> Rewrite {
-        by(if self.op == Op::Shl { joined(dag, source, sink) } else { joined(dag, sink, source) })
+    fn join(&self, dag: &mut Dag, source: SDValue, sink: SDValue) -> SDValue {
+        if self.op == Op::Shl { build_pair(dag, source, sink) } else { build_pair(dag, sink, source) }
     }
 }
 
-fn by_constant(cx: &mut Context, id: NodeId) -> Rewrite {
+const EXPAND_SHIFT_BY_CONSTANT: NativeRule = NativeRule {
+    name: "expand-shift-by-constant",
+    explanation: "Each half is shifted, and the bits that leave one are put into the other.",
+    roots: &[Op::Shl, Op::Srl, Op::Sra],
+    needs: "",
+    rewrite: expand_shift_by_constant,
+};
+
+fn expand_shift_by_constant(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let [value, amount] = dag.operands(id);
-    let half = dag.width(value) / 2;
+    let half_width = dag.width(value) / 2;
     // A shift past the width has no defined result, so any will do.
-    let amount = dag.as_unsigned(amount)? % (2 * half);
+    let amount = dag.as_unsigned(amount)? % dag.width(value);
     if amount == 0 {
         return by(value);
     }
-    let parts = Halves::of(dag, id);
-    if amount >= half {
-        let (source, sink) = (parts.emptied(dag), dag.shift(parts.op, parts.source, amount - half));
-        return parts.join(dag, source, sink);
+    let shift = WideShift::of(dag, id);
+    if amount >= half_width {
+        let source = shift.emptied_source(dag);
+        let sink = dag.shift(shift.op, shift.source, amount - half_width);
+        return by(shift.join(dag, source, sink));
     }
-    let (forwards, backwards) = if parts.op == Op::Shl { (Op::Shl, Op::Srl) } else { (Op::Srl, Op::Shl) };
-    let source = dag.shift(parts.op, parts.source, amount);
-    let (kept, moved) = (dag.shift(forwards, parts.sink, amount), dag.shift(backwards, parts.source, half - amount));
+    let source = dag.shift(shift.op, shift.source, amount);
+    let kept = dag.shift(shift.forwards, shift.sink, amount);
+    let moved = dag.shift(shift.backwards, shift.source, half_width - amount);
     let sink = dag.binary(Op::Or, kept, moved);
-    parts.join(dag, source, sink)
+    by(shift.join(dag, source, sink))
 }
+
+const EXPAND_SHIFT: NativeRule = NativeRule {
+    name: "expand-shift",
+    explanation: "Whether the shift is by more than a half is known only when it runs, so both results are made and \
+                  one is selected.",
+    roots: &[Op::Shl, Op::Srl, Op::Sra],
+    needs: "",
+    rewrite: expand_shift,
+};
 
 /// A shift here may be by too much, but then its result is the one that is not selected.
-fn by_variable(cx: &mut Context, id: NodeId) -> Rewrite {
+fn expand_shift(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let [value, amount] = dag.operands(id);
-    let (parts, half) = (Halves::of(dag, id), i128::from(dag.width(value) / 2));
-    let (forwards, backwards) = if parts.op == Op::Shl { (Op::Shl, Op::Srl) } else { (Op::Srl, Op::Shl) };
-    let excess = dag.with_constant(Op::Add, amount, -half);
-    // Halves that must be split again are costly to shift, and with a mask one shift of the source serves both cases.
-    let [short, long] = if half > 32 { [dag.with_constant(Op::And, amount, half - 1); 2] } else { [amount, excess] };
+    let half_width = i128::from(dag.width(value) / 2);
+    let shift = WideShift::of(dag, id);
+    let excess = dag.with_constant(Op::Add, amount, -half_width);
+    let mut short_amount = amount;
+    let mut long_amount = excess;
+    if half_width > 32 {
+        // Halves that must be split again are costly to shift. With a mask, one shift of the source serves both cases.
+        short_amount = dag.with_constant(Op::And, amount, half_width - 1);
+        long_amount = short_amount;
+    }
 
-    // Two shifts, because for an amount of zero a single one would be by a whole half.
-    let (by_one, rest) = (dag.shift(backwards, parts.source, 1), dag.with_constant(Op::Xor, short, half - 1));
-    let (kept, moved) = (dag.binary(forwards, parts.sink, short), dag.binary(backwards, by_one, rest));
-    let (short_sink, short_source) = (dag.binary(Op::Or, kept, moved), dag.binary(parts.op, parts.source, short));
-    let (long_sink, long_source) = (dag.binary(parts.op, parts.source, long), parts.emptied(dag));
+    // By less than a half. The bits that change halves take two shifts, because for an amount of zero a single one
+    // would be by a whole half.
+    let moved_by_one = dag.shift(shift.backwards, shift.source, 1);
+    let rest_of_the_way = dag.with_constant(Op::Xor, short_amount, half_width - 1);
+    let kept = dag.binary(shift.forwards, shift.sink, short_amount);
+    let moved = dag.binary(shift.backwards, moved_by_one, rest_of_the_way);
+    let short_sink = dag.binary(Op::Or, kept, moved);
+    let short_source = dag.binary(shift.op, shift.source, short_amount);
+
+    // By a half or more.
+    let long_sink = dag.binary(shift.op, shift.source, long_amount);
+    let long_source = shift.emptied_source(dag);
+
     let is_long = dag.compare_with(excess, Condition::Ge, 0);
-    let (sink, source) = (dag.select(is_long, long_sink, short_sink), dag.select(is_long, long_source, short_source));
-    parts.join(dag, source, sink)
+    let sink = dag.select(is_long, long_sink, short_sink);
+    let source = dag.select(is_long, long_source, short_source);
+    by(shift.join(dag, source, sink))
 }
 
-fn funnel(cx: &mut Context, id: NodeId) -> Rewrite {
+const EXPAND_FUNNEL_SHIFT: NativeRule = NativeRule {
+    name: "expand-funnel-shift",
+    explanation: "Of the four halves, one bit of the amount selects three neighbours. Each pair of those gives half of \
+                  the result.",
+    roots: &[Op::Fshl, Op::Fshr],
+    needs: "",
+    rewrite: expand_funnel_shift,
+};
+
+fn expand_funnel_shift(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let (op, [high, low, amount]) = (dag[id].op, dag.operands(id));
-    let ([first, second], [third, fourth]) = (halves(dag, low), halves(dag, high));
-    let half_bit = dag.with_constant(Op::And, amount, dag.width(first).into());
-    let takes_upper = dag.compare_with(half_bit, if op == Op::Fshl { Condition::Eq } else { Condition::Ne }, 0);
-    let [bottom, middle, top] =
-        [(second, first), (third, second), (fourth, third)].map(|(upper, lower)| dag.select(takes_upper, upper, lower));
-    let [low, high] = [(middle, bottom), (top, middle)]
-        .map(|(upper, lower)| dag.value(op, dag.type_of(first), &[upper, lower, amount]));
-    by(joined(dag, low, high))
+    let op = dag[id].op;
+    let [high, low, amount] = dag.operands(id);
+    // From the least significant up.
+    let [first, second] = get_expanded_integer(dag, low);
+    let [third, fourth] = get_expanded_integer(dag, high);
+    let half_type = dag.type_of(first);
+
+    let half_bit = dag.with_constant(Op::And, amount, half_type.width().into());
+    let test = if op == Op::Fshl { Condition::Eq } else { Condition::Ne };
+    let takes_upper_three = dag.compare_with(half_bit, test, 0);
+    let bottom = dag.select(takes_upper_three, second, first);
+    let middle = dag.select(takes_upper_three, third, second);
+    let top = dag.select(takes_upper_three, fourth, third);
+
+    let result_low = dag.value(op, half_type, &[middle, bottom, amount]);
+    let result_high = dag.value(op, half_type, &[top, middle, amount]);
+    by(build_pair(dag, result_low, result_high))
 }

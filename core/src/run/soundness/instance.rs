@@ -3,7 +3,7 @@
 use super::choices::Choices;
 use crate::dag::{Condition, Detail, MemOperand, NodeId, Op, SDNode, SDValue, Slot, Sort, Symbol, Type};
 use crate::machine::{BlockId, FrameIndex, PhysReg, Reg};
-use crate::pattern::{Case, Datum, Head, Match, Purpose, Term};
+use crate::pattern::{Case, Head, Match, RuleValue, Term, TextRuleKind};
 use crate::phases::context::Context;
 use crate::support::int::Int;
 use crate::targets::arm::nodes::{CMP, RET_GLUE, TC_RETURN};
@@ -22,7 +22,7 @@ pub struct Grower<'a, 'c> {
     pub cx: &'a mut Context<'c>,
     pub choices: &'a mut Choices,
     pub case: &'a Case,
-    pub purpose: Purpose,
+    pub purpose: TextRuleKind,
     pub arguments: Vec<Argument>,
     pub bound: Vec<Option<SDValue>>,
 }
@@ -71,7 +71,7 @@ impl Grower<'_, '_> {
     }
 
     fn width(&mut self) -> u32 {
-        if self.purpose == Purpose::Select { 32 } else { self.choices.width() }
+        if self.purpose == TextRuleKind::Select { 32 } else { self.choices.width() }
     }
 
     /// The width that a term must have.
@@ -93,7 +93,7 @@ impl Grower<'_, '_> {
             Term::Typed(inner, width) => self.term(inner, Place { width: *width, ..place })?,
             Term::Computed(expression) => {
                 let root = self.cx.dag.undef(Type::Int(place.width)).node;
-                let content = expression.evaluate(self.cx, &Match::at(root, 0))?;
+                let content = expression.evaluate(&self.cx.match_context(), &Match::at(root, 0))?;
                 self.leaf(place, Some(content))?
             }
             Term::Node(head, operands) => self.node(*head, operands, place.width)?,
@@ -105,13 +105,13 @@ impl Grower<'_, '_> {
         Some(value)
     }
 
-    fn leaf(&mut self, place: Place, content: Option<Datum>) -> Option<SDValue> {
+    fn leaf(&mut self, place: Place, content: Option<RuleValue>) -> Option<SDValue> {
         use Condition::*;
         let (dag, choices) = (&mut self.cx.dag, &mut *self.choices);
         let number = content.as_ref().and_then(|content| content.to_int(place.width.max(32)));
         let count = number.as_ref().and_then(Int::to_u32);
         Some(match (place.sort, content) {
-            (Sort::Leaf(Op::CondCode), Some(Datum::Test(test))) => dag.condition_code(test),
+            (Sort::Leaf(Op::CondCode), Some(RuleValue::Test(test))) => dag.condition_code(test),
             (Sort::Leaf(Op::CondCode), _) => {
                 dag.condition_code(choices.one_of(&[Eq, Ne, Lt, Le, Gt, Ge, Ult, Ule, Ugt, Uge]))
             }

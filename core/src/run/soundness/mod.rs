@@ -9,15 +9,15 @@ mod log;
 mod trial;
 
 use self::trial::{Court, Verdict};
-use crate::pattern::{Case, Purpose, TextRule};
+use crate::pattern::{Case, TextRule, TextRuleKind};
 use crate::request::TargetName;
 
-fn cases(court: &Court, purpose: Purpose) -> impl Iterator<Item = (&TextRule, &Case)> {
+fn cases(court: &Court, purpose: TextRuleKind) -> impl Iterator<Item = (&TextRule, &Case)> {
     court
         .settings
         .rules
         .all()
-        .filter(move |rule| rule.purpose == purpose)
+        .filter(move |rule| rule.kind == purpose)
         .flat_map(|rule| rule.cases.iter().map(move |case| (rule, case)))
 }
 
@@ -44,24 +44,25 @@ fn assert_sound<'a>(verdicts: impl Iterator<Item = (&'a TextRule, &'a Case, Verd
 }
 
 fn assert_patterns_sound(target: TargetName) {
-    let (court, purpose) = (Court::new(target, "").unwrap(), Purpose::Select);
+    let (court, purpose) = (Court::new(target, "").unwrap(), TextRuleKind::Select);
     assert_sound(cases(&court, purpose).map(|(rule, case)| (rule, case, court.at_random(case, purpose))));
 }
 
 #[test]
 fn combines_are_sound_on_every_input_at_small_widths() {
     let court = Court::new(TargetName::Arm, "").unwrap();
-    let small = cases(&court, Purpose::Combine).filter(|(_, case)| !needs_wide_types(case));
+    let small = cases(&court, TextRuleKind::Combine).filter(|(_, case)| !needs_wide_types(case));
     assert_sound(small.map(|(rule, case)| (rule, case, exhaustively(&court, case))));
 }
 
 #[test]
 fn combines_are_sound_at_full_widths() {
     let [arm, thumb1] = [TargetName::Arm, TargetName::Thumb1].map(|target| Court::new(target, "").unwrap());
-    let only_thumb1 = cases(&thumb1, Purpose::Combine)
+    let only_thumb1 = cases(&thumb1, TextRuleKind::Combine)
         .filter(|(rule, _)| arm.settings.rules.all().all(|other| other.name != rule.name));
-    let all = cases(&arm, Purpose::Combine).map(|case| (&arm, case)).chain(only_thumb1.map(|case| (&thumb1, case)));
-    assert_sound(all.map(|(court, (rule, case))| (rule, case, court.at_random(case, Purpose::Combine))));
+    let all =
+        cases(&arm, TextRuleKind::Combine).map(|case| (&arm, case)).chain(only_thumb1.map(|case| (&thumb1, case)));
+    assert_sound(all.map(|(court, (rule, case))| (rule, case, court.at_random(case, TextRuleKind::Combine))));
 }
 
 #[test]
@@ -80,9 +81,9 @@ fn is_caught(target: TargetName, text: &str) -> Option<bool> {
     court.most_tries /= 50;
     let (rule, mut compared) = (court.settings.rules.all().next()?, 0);
     for case in &rule.cases {
-        let is_small = rule.purpose == Purpose::Combine && !needs_wide_types(case);
+        let is_small = rule.kind == TextRuleKind::Combine && !needs_wide_types(case);
         let rest = |count: u32| if is_small { exhaustively(&court, case).map(|more| count + more) } else { Ok(count) };
-        let Ok(count) = court.at_random(case, rule.purpose).and_then(rest) else { return Some(true) };
+        let Ok(count) = court.at_random(case, rule.kind).and_then(rest) else { return Some(true) };
         compared += count;
     }
     (compared > 0).then_some(false)
@@ -141,9 +142,10 @@ const MUTATIONS: [(&str, &str); 22] = [
 fn mutants_of_the_built_in_rules_are_caught() {
     let (court, mut caught, mut survivors) = (Court::new(TargetName::Arm, "").unwrap(), 0, String::new());
     let mut seen = std::collections::BTreeSet::new();
-    for (rule, case) in cases(&court, Purpose::Combine).chain(cases(&court, Purpose::Select)) {
+    for (rule, case) in cases(&court, TextRuleKind::Combine).chain(cases(&court, TextRuleKind::Select)) {
         let Some((old, new)) = MUTATIONS.iter().find(|(old, _)| case.result_text.contains(old)) else { continue };
-        let (kind, keyword) = if rule.purpose == Purpose::Select { ("pattern", "select") } else { ("rule", "rewrite") };
+        let (kind, keyword) =
+            if rule.kind == TextRuleKind::Select { ("pattern", "select") } else { ("rule", "rewrite") };
         let (conditions, result): (String, _) = (
             case.conditions.iter().map(|(_, text)| format!(" when {text}\n")).collect(),
             case.result_text.replacen(old, new, 1),

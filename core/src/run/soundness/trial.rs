@@ -11,7 +11,7 @@ use crate::dag::{Dag, NodeId, Op};
 use crate::machine::{
     BlockId, Frame, MachineFunction, MachineInstr, MachineOperand, PhysReg, Purpose as Use, Reg, RegSet,
 };
-use crate::pattern::{Case, Plan, Purpose};
+use crate::pattern::{Case, PendingValue, TextRuleKind};
 use crate::phases::context::Context;
 use crate::phases::isel;
 use crate::phases::settings::Settings;
@@ -53,7 +53,7 @@ struct Rewrite {
 impl Court {
     pub fn new(target: TargetName, own_rules: &str) -> Result<Court, crate::Error> {
         let request = Request { rules: own_rules.into(), ..Request::new("", target) };
-        let (settings, mut image) = (Settings::of(&request)?, Image::new(target));
+        let (settings, mut image) = (crate::targets::settings_for(&request)?, Image::new(target));
         image.declare(SYMBOL)?;
         Ok(Court { settings, most_tries: 100 * PATIENCE, image, templates: Templates::default() })
     }
@@ -62,7 +62,7 @@ impl Court {
     pub fn exhaustively(&self, case: &Case, widest: u32) -> Verdict {
         let (mut choices, mut compared) = (Choices::every(widest), 0);
         loop {
-            if let Some(rewrite) = self.rewrite(case, Purpose::Combine, &mut choices) {
+            if let Some(rewrite) = self.rewrite(case, TextRuleKind::Combine, &mut choices) {
                 let counts: Vec<u32> = rewrite
                     .arguments
                     .iter()
@@ -89,7 +89,7 @@ impl Court {
         }
     }
 
-    pub fn at_random(&self, case: &Case, purpose: Purpose) -> Verdict {
+    pub fn at_random(&self, case: &Case, purpose: TextRuleKind) -> Verdict {
         let (mut choices, mut rng, mut graphs, mut compared) = (Choices::random(), Rng::with_seed(2), 0, 0);
         for tries in 0..self.most_tries {
             if graphs >= RANDOM_GRAPHS || graphs > 2 && tries > PATIENCE {
@@ -111,13 +111,13 @@ impl Court {
     }
 
     /// `None` if the case does not fire on the graph that these choices make.
-    fn rewrite(&self, case: &Case, purpose: Purpose, choices: &mut Choices) -> Option<Rewrite> {
+    fn rewrite(&self, case: &Case, purpose: TextRuleKind, choices: &mut Choices) -> Option<Rewrite> {
         let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
         let asks_about_phase = case.conditions.iter().any(|(_, text)| text.contains("are_legal"));
         let phase = match purpose {
-            Purpose::Select => Phase::Isel,
-            Purpose::Combine if asks_about_phase => choices.one_of(&[Phase::Combine1, Phase::Combine2]),
-            Purpose::Combine => Phase::Combine1,
+            TextRuleKind::Select => Phase::Isel,
+            TextRuleKind::Combine if asks_about_phase => choices.one_of(&[Phase::Combine1, Phase::Combine2]),
+            TextRuleKind::Combine => Phase::Combine1,
         };
         let mut cx = Context::new(&self.settings, &mut function, &mut recorder, &mut []);
         cx.enter(phase);
@@ -130,7 +130,7 @@ impl Court {
             bound: vec![None; case.variables.len()],
         };
         let (root, arguments) = (grower.function()?, grower.arguments);
-        let (plans, before) = (case.try_on(&cx, root).ok()?.1, cx.dag.clone());
+        let (plans, before) = (case.try_on(&cx.match_context(), root).ok()?.1, cx.dag.clone());
         apply(&mut cx.dag, root, &plans, purpose);
         Some(Rewrite { programs: [before, cx.dag].map(program), arguments })
     }
@@ -193,12 +193,12 @@ impl Court {
     }
 }
 
-fn apply(dag: &mut Dag, root: NodeId, plans: &[Plan], purpose: Purpose) {
-    if purpose == Purpose::Select {
+fn apply(dag: &mut Dag, root: NodeId, plans: &[PendingValue], purpose: TextRuleKind) {
+    if purpose == TextRuleKind::Select {
         return isel::apply(dag, root, plans);
     }
     let mut values: Vec<_> = plans.iter().map(|plan| plan.make(dag)).collect();
-    if let [Plan::Node { .. }] = plans {
+    if let [PendingValue::Node { .. }] = plans {
         values = dag.results(values[0].node).to_vec();
     }
     for (old, new) in dag.results(root).into_iter().zip(values) {

@@ -1,80 +1,134 @@
-//! The shapes that patterns name but Rust recognises, because they need known bits or a switch.
+//! What ARM adds to the rule language: shapes that Rust recognises, because they need known bits or a switch,
+//! and the facts about its immediates that a range cannot state.
+//!
+//! LLVM has the like of these shapes in `ARMISelDAGToDAG.cpp`.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::smallvec;
 
 use super::operands::SHIFTS;
-use crate::dag::{BaseOffset, Detail, Op, SDValue};
-use crate::pattern::{Class, Datum, Matcher};
-use crate::phases::context::Context;
+use crate::dag::{Dag, Detail, Op, SDValue};
+use crate::machine::{Effects, InstrDesc, Range};
+use crate::pattern::{
+    Arguments, ComplexPattern, Function, MatchContext, Mismatch, OperandType, Parts, PendingValue, RuleType, RuleValue,
+};
 use crate::support::int::Int;
 
-type Parts = Option<SmallVec<[Datum; 3]>>;
-type Part = (Class, &'static [&'static str]);
-
-const VALUE: Part = (Class::Value, &[]);
-const NUMBER: Part = (Class::Number, &[]);
-const SLOT: Part = (Class::Slot, &[]);
-const SHIFT: Part = (Class::Number, SHIFTS);
+const VALUE: OperandType = OperandType::of(RuleType::Value);
+const NUMBER: OperandType = OperandType::of(RuleType::Number);
+const SLOT: OperandType = OperandType::of(RuleType::Slot);
+const SYMBOL: OperandType = OperandType::of(RuleType::Symbol);
+const SHIFT_KIND: OperandType = OperandType { ty: RuleType::Number, choices: SHIFTS };
 /// In the order of `SHIFTS`.
 const SHIFT_OPS: &[Op] = &[Op::Shl, Op::Srl, Op::Sra, Op::Rotr];
 
-const fn matcher(
-    name: &'static str,
-    parts: &'static [Part],
-    roots: &'static [Op],
-    take_apart: fn(&Context, SDValue) -> Parts,
-) -> Matcher {
-    Matcher { name, parts, roots, commutes: false, take_apart, switched_off: or_is_switched_off }
-}
-
-pub static MATCHERS: &[Matcher] = &[
-    matcher("frame_index", &[SLOT], &[Op::FrameIndex], |cx, value| Some(smallvec![slot(cx, value)?])),
-    Matcher {
-        switched_off: |cx, value| {
-            or_is_switched_off(cx, value).or((!cx.switches.fold_frame_index).then_some("fold-frame-index"))
-        },
-        ..matcher("frame_address", &[SLOT, NUMBER], &[Op::FrameIndex, Op::Add, Op::Or, Op::Sub], frame_address)
+pub static COMPLEX_PATTERNS: &[ComplexPattern] = &[
+    pattern("frame_index", &[SLOT], &[Op::FrameIndex], frame_index),
+    ComplexPattern {
+        switched_off: frame_address_is_switched_off,
+        ..pattern("frame_address", &[SLOT, NUMBER], &[Op::FrameIndex, Op::Add, Op::Or, Op::Sub], frame_address)
     },
-    matcher("base_plus_offset", &[VALUE, NUMBER], &[Op::Add, Op::Or, Op::Sub], base_plus_offset),
-    Matcher { commutes: true, ..matcher("sum", &[VALUE, VALUE], &[Op::Add, Op::Or], sum) },
-    matcher("shifted", &[VALUE, SHIFT, VALUE], SHIFT_OPS, shifted),
-    matcher("symbol", &[(Class::Symbol, &[])], &[Op::GlobalAddress], symbol),
+    pattern("base_plus_offset", &[VALUE, NUMBER], &[Op::Add, Op::Or, Op::Sub], base_plus_offset),
+    ComplexPattern { commutes: true, ..pattern("sum", &[VALUE, VALUE], &[Op::Add, Op::Or], sum) },
+    pattern("shifted", &[VALUE, SHIFT_KIND, VALUE], SHIFT_OPS, shifted),
+    pattern("symbol", &[SYMBOL], &[Op::GlobalAddress], symbol),
 ];
 
-fn slot(cx: &Context, value: SDValue) -> Option<Datum> {
-    if let Detail::Slot(slot) = cx.dag[value].detail { Some(Datum::Slot(slot)) } else { None }
+const fn pattern(
+    name: &'static str,
+    parts: &'static [OperandType],
+    roots: &'static [Op],
+    take_apart: fn(&Dag, SDValue) -> Option<Parts>,
+) -> ComplexPattern {
+    ComplexPattern { name, parts, roots, commutes: false, take_apart, switched_off: or_is_switched_off }
 }
 
-fn offset_datum(offset: i32) -> Datum {
-    Datum::Int(Int::new(32, offset.into()))
+fn or_is_switched_off(cx: &MatchContext, value: SDValue) -> Option<&'static str> {
+    if cx.dag.op(value) == Op::Or && !cx.switches.or_as_offset { Some("or-as-offset") } else { None }
 }
 
-fn or_is_switched_off(cx: &Context, value: SDValue) -> Option<&'static str> {
-    (cx.dag.op(value) == Op::Or && !cx.switches.or_as_offset).then_some("or-as-offset")
+fn frame_address_is_switched_off(cx: &MatchContext, value: SDValue) -> Option<&'static str> {
+    if let Some(switch) = or_is_switched_off(cx, value) {
+        return Some(switch);
+    }
+    if cx.switches.fold_frame_index { None } else { Some("fold-frame-index") }
+}
+
+/// A stack slot's address.
+fn frame_index(dag: &Dag, value: SDValue) -> Option<Parts> {
+    Some(smallvec![slot(dag, value)?])
 }
 
 /// A stack slot's address, alone or plus a constant.
-fn frame_address(cx: &Context, value: SDValue) -> Parts {
-    let place = cx.dag.as_base_with_offset(value).unwrap_or(BaseOffset { base: value, offset: 0 });
-    Some(smallvec![slot(cx, place.base)?, offset_datum(place.offset)])
+fn frame_address(dag: &Dag, value: SDValue) -> Option<Parts> {
+    match dag.as_base_with_offset(value) {
+        Some(address) => Some(smallvec![slot(dag, address.base)?, word(address.offset)]),
+        None => Some(smallvec![slot(dag, value)?, word(0)]),
+    }
 }
 
-fn base_plus_offset(cx: &Context, value: SDValue) -> Parts {
-    cx.dag.as_base_with_offset(value).map(|place| smallvec![Datum::Value(place.base), offset_datum(place.offset)])
+/// A value plus or minus a constant.
+fn base_plus_offset(dag: &Dag, value: SDValue) -> Option<Parts> {
+    let address = dag.as_base_with_offset(value)?;
+    Some(smallvec![RuleValue::Value(address.base), word(address.offset)])
 }
 
 /// An `add`, or an `or` whose operands have no bit in common.
-fn sum(cx: &Context, value: SDValue) -> Parts {
-    Some(cx.dag.as_sum(value)?.into_iter().map(Datum::Value).collect())
+fn sum(dag: &Dag, value: SDValue) -> Option<Parts> {
+    let [left, right] = dag.as_sum(value)?;
+    Some(smallvec![RuleValue::Value(left), RuleValue::Value(right)])
 }
 
 /// Any shift or rotation: the value, the kind, and the amount.
-fn shifted(cx: &Context, value: SDValue) -> Parts {
-    let kind = SHIFT_OPS.iter().position(|op| *op == cx.dag.op(value))?;
-    let [shifted, amount] = cx.dag.operands(value.node);
-    Some(smallvec![Datum::Value(shifted), Datum::Number(kind as i128), Datum::Value(amount)])
+fn shifted(dag: &Dag, value: SDValue) -> Option<Parts> {
+    let kind = SHIFT_OPS.iter().position(|op| *op == dag.op(value))?;
+    let [shifted, amount] = dag.operands(value.node);
+    Some(smallvec![RuleValue::Value(shifted), RuleValue::Number(kind as i128), RuleValue::Value(amount)])
 }
 
-fn symbol(cx: &Context, value: SDValue) -> Parts {
-    matches!(cx.dag[value].detail, Detail::Symbol(_)).then(|| smallvec![Datum::Value(value)])
+/// A global's address, or a callee's name.
+fn symbol(dag: &Dag, value: SDValue) -> Option<Parts> {
+    let Detail::Symbol(_) = dag[value].detail else { return None };
+    Some(smallvec![RuleValue::Value(value)])
+}
+
+fn slot(dag: &Dag, value: SDValue) -> Option<RuleValue> {
+    let Detail::Slot(slot) = dag[value].detail else { return None };
+    Some(RuleValue::Slot(slot))
+}
+
+fn word(number: i32) -> RuleValue {
+    RuleValue::Int(Int::new(32, number.into()))
+}
+
+pub static FUNCTIONS: &[Function] = &[Function {
+    name: "low_byte",
+    meaning: "Only its lowest eight bits that start at an even place and hold a one.",
+    parameters: &[RuleType::Number],
+    result: RuleType::Number,
+    run: low_byte,
+}];
+
+/// An ARM immediate is a byte that is rotated by an even amount, so this much of a constant fits one instruction.
+fn low_byte(arguments: &Arguments) -> Option<RuleValue> {
+    let constant = arguments.int(0)?;
+    let even_place = constant.trailing_zeros() & !1;
+    let mask = Int::new(constant.width(), 255).shl(even_place);
+    Some(RuleValue::Int(constant.and(&mask)))
+}
+
+/// No field can be wider than this, and one that starts above bit 0 has less room.
+static FIELD_WIDTH: Range =
+    Range { description: "a width that keeps the field within bits 0 to 31", contains: |n| (1..=32).contains(&n) };
+
+/// The last two operands of `ubfx` and its like are a field's lowest bit and its width, which limit each other.
+pub fn check_bit_field(instruction: &InstrDesc, operands: &[PendingValue]) -> Result<(), Mismatch<'static>> {
+    if instruction.has(Effects::NAMES_FIELD)
+        && let [.., lowest, width] = operands
+        && let Some(lowest) = lowest.as_immediate()
+        && let Some(width) = width.as_immediate()
+        && lowest + width > 32
+    {
+        return Err(Mismatch::OutOfRange { number: width, range: &FIELD_WIDTH });
+    }
+    Ok(())
 }

@@ -11,17 +11,12 @@ pub mod machine;
 mod matchers;
 pub mod nodes;
 pub mod operands;
+pub mod rules;
 #[cfg(test)]
 pub mod tests;
 pub mod thumb1;
 
 use crate::target::Family;
 
-pub static FAMILY: Family = Family {
-    convention: &aapcs::Aapcs,
-    ops: nodes::ALL,
-    actions: actions::ACTIONS,
-    lowerings: lower::LOWERINGS,
-    combines: combines::COMBINES,
-    matchers: matchers::MATCHERS,
-};
+pub static FAMILY: Family =
+    Family { convention: &aapcs::Aapcs, ops: nodes::ALL, actions: actions::ACTIONS, libcalls: actions::LIBCALLS };

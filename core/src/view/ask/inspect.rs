@@ -6,10 +6,9 @@ use crate::dag::{Dag, NodeId, Op, SDValue, Type, Use};
 use crate::machine::MachineFunction;
 use crate::phases::context::Context;
 use crate::phases::legalize;
-use crate::phases::settings::Settings;
 use crate::request::Phase;
 use crate::request::Request;
-use crate::target::Action;
+use crate::target::ActionKind;
 use crate::trace::Recorder;
 use crate::view::{CandidateRule, EdgeKind, NodeName};
 
@@ -71,7 +70,7 @@ pub struct NodeResult {
 pub struct Legality {
     /// As a Request's `actions` name it, such as `mul.i64`.
     pub key: String,
-    pub action: String,
+    pub action: ActionKind,
     pub meaning: String,
 }
 
@@ -131,19 +130,21 @@ fn node_result(dag: &Dag, value: SDValue) -> NodeResult {
 }
 
 fn legality(request: &Request, dag: &Dag, id: NodeId) -> Option<Legality> {
-    let settings = Settings::of(request).ok()?;
+    let settings = crate::targets::settings_for(request).ok()?;
     let mut function = MachineFunction::default();
     let mut recorder = Recorder::default();
     let mut cx = Context::new(&settings, &mut function, &mut recorder, &mut []);
     cx.dag = dag.clone();
-    let (width, action) = legalize::next_action(&cx, id);
+    let (ty, action) = legalize::next_action(&cx, id)?;
     let meaning = match action {
-        Action::Legal => "Legalization leaves it as it is.".into(),
-        Action::Promote => "It is done in a wider type.".into(),
-        Action::Expand if width > 32 => "It is split into halves, or made of simpler operations.".into(),
-        Action::Expand => "It is made of other operations.".into(),
-        Action::Custom => "The target has code of its own to replace it.".into(),
-        Action::LibCall(function) => format!("The runtime library has `{function}` for it."),
+        ActionKind::Legal => "Legalization leaves it as it is.".into(),
+        ActionKind::Promote => "It is done in a wider type.".into(),
+        ActionKind::Expand if ty != Type::WORD => "It is split into halves, or made of simpler operations.".into(),
+        ActionKind::Expand => "It is made of other operations.".into(),
+        ActionKind::Custom => "The target has code of its own to replace it.".into(),
+        ActionKind::LibCall => {
+            format!("The runtime library has `{}` for it.", cx.actions.libcall(dag[id].op, ty)?.name)
+        }
     };
-    Some(Legality { key: format!("{}.i{width}", dag[id].op), action: action.to_string(), meaning })
+    Some(Legality { key: format!("{}.{ty}", dag[id].op), action, meaning })
 }

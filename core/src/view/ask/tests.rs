@@ -81,9 +81,9 @@ fn an_inspection_has_the_operands_users_known_bits_and_action() {
     assert_eq!(mask.operands[1].node.label, "Constant:i32<12>");
     assert_eq!(mask.results[0].known_bits.as_deref(), Some("0×28 ??00"));
     assert_eq!((mask.results[0].users[0].node.key, &*mask.results[0].users[0].port), (udiv[0], "left"));
-    assert_eq!(mask.legality.unwrap().action, "legal");
+    assert_eq!(mask.legality.unwrap().action, crate::ActionKind::Legal);
     assert!(mask.can_be_visited);
-    assert_eq!(player.inspect(index, udiv[0]).unwrap().legality.unwrap().action, "libcall");
+    assert_eq!(player.inspect(index, udiv[0]).unwrap().legality.unwrap().action, crate::ActionKind::LibCall);
     assert_eq!(player.inspect(index, 9999), None);
 }
 

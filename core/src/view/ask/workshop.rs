@@ -6,7 +6,7 @@ use serde::Serialize;
 use strum::IntoEnumIterator;
 
 use crate::dag::Op;
-use crate::pattern::{CLAUSES, FUNCTIONS, RuleSet};
+use crate::pattern::{CLAUSES, Dialect};
 use crate::target::Target;
 use crate::targets;
 use crate::trace::{Kind, Trace};
@@ -75,9 +75,9 @@ impl Workshop {
         };
         let actions = crate::actions(name).into_iter().filter(|cell| !cell.choices.is_empty()).collect();
         let target = targets::by_name(name);
-        let set = RuleSet::new(target, &request.rules, &[]).unwrap_or_default();
+        let set = crate::catalog::text_rules(name, &request.rules).unwrap_or_default();
         let own = set.all().filter(|rule| rule.place.is_some()).map(|rule| rule.name.to_string()).collect();
-        Workshop { rules, own, problem, actions, words: words(target) }
+        Workshop { rules, own, problem, actions, words: words(target, &targets::rules_of(name).dialect) }
     }
 }
 
@@ -98,7 +98,7 @@ fn keyword_meaning(keyword: &str) -> &'static str {
     }
 }
 
-fn words(target: &dyn Target) -> Vec<Word> {
+fn words(target: &dyn Target, dialect: &Dialect) -> Vec<Word> {
     let word = |kind, text, takes: Vec<&str>, meaning| Word { text, kind, takes: takes.join(" "), meaning };
     let keywords = ["rule", "pattern"]
         .into_iter()
@@ -114,8 +114,8 @@ fn words(target: &dyn Target) -> Vec<Word> {
     });
     let constant = word(WordKind::Operation, "const", vec!["number"], "A constant.");
     let matchers =
-        target.family().matchers.iter().map(|it| word(WordKind::Operation, it.name, vec![], COMPLEX_PATTERN));
-    let functions = FUNCTIONS.iter().map(|function| {
+        dialect.complex_patterns.iter().map(|it| word(WordKind::Operation, it.name, vec![], COMPLEX_PATTERN));
+    let functions = dialect.all_functions().map(|function| {
         let parameters: Vec<String> = function.parameters.iter().map(|class| format!("{class:?}")).collect();
         let takes = format!("({})", parameters.join(", ").to_lowercase());
         Word { text: function.name, kind: WordKind::Function, takes, meaning: function.meaning.trim() }

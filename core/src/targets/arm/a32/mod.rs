@@ -5,18 +5,18 @@ pub mod instructions;
 pub mod late_instructions;
 pub mod machine;
 
-use super::actions::row;
+use super::actions::{I32, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
 use crate::machine::InstrDesc;
 use crate::target::machine::MachineTarget;
-use crate::target::{Action, ActionRow, Family, Target};
+use crate::target::{ActionRow, Family, LegalizeAction, Target};
 
 pub struct Arm {
     pub big_endian: bool,
 }
 
 static ACTIONS: &[ActionRow] =
-    &[row(32, Action::Expand, &[Op::Mulhu]), row(32, Action::Legal, &[Op::Saddsat, Op::Ssubsat])];
+    &[row(I32, LegalizeAction::Expand, &[Op::Mulhu]), row(I32, LegalizeAction::Legal, &[Op::Saddsat, Op::Ssubsat])];
 
 impl Target for Arm {
     fn instruction_set(&self) -> &'static str {
@@ -46,19 +46,6 @@ impl Target for Arm {
     fn allows_offset(&self, memory: &MemOperand, _: Indexing, offset: i32) -> bool {
         let is_near = memory.width == 16 || memory.extension == Extension::Sign;
         (if is_near { &instructions::HALF_OFFSET } else { &instructions::WORD_OFFSET }.contains)(offset)
-    }
-
-    fn rule_files(&self) -> &'static [&'static str] {
-        &[
-            include_str!("../rules/flags.rules"),
-            include_str!("../rules/a32/arithmetic.rules"),
-            include_str!("../rules/a32/multiply.rules"),
-            include_str!("../rules/a32/saturation.rules"),
-            include_str!("../rules/a32/logic.rules"),
-            include_str!("../rules/a32/control.rules"),
-            include_str!("../rules/a32/memory.rules"),
-            include_str!("../../../../rules/pseudos.rules"),
-        ]
     }
 
     fn instructions(&self) -> &'static [&'static InstrDesc] {

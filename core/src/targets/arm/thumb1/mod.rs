@@ -6,21 +6,18 @@ pub mod instructions;
 pub mod late_instructions;
 pub mod machine;
 
-use super::actions::row;
+use super::actions::{I32, I64, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
 use crate::machine::InstrDesc;
 use crate::target::machine::MachineTarget;
-use crate::target::{Action, ActionRow, Family, Target};
+use crate::target::{ActionRow, Family, LegalizeAction, Target};
 
 pub struct Thumb1;
 
 static ACTIONS: &[ActionRow] = &[
-    row(32, Action::Expand, &[Op::Mulhu, Op::Mulhs, Op::UmulLohi, Op::SmulLohi, Op::Bitreverse]),
-    row(32, Action::LibCall("__clzsi2"), &[Op::Ctlz]),
-    row(64, Action::LibCall("__aeabi_lmul"), &[Op::Mul]),
-    row(64, Action::LibCall("__aeabi_llsl"), &[Op::Shl]),
-    row(64, Action::LibCall("__aeabi_llsr"), &[Op::Srl]),
-    row(64, Action::LibCall("__aeabi_lasr"), &[Op::Sra]),
+    row(I32, LegalizeAction::Expand, &[Op::Mulhu, Op::Mulhs, Op::UmulLohi, Op::SmulLohi, Op::Bitreverse]),
+    row(I32, LegalizeAction::LibCall, &[Op::Ctlz]),
+    row(I64, LegalizeAction::LibCall, &[Op::Mul, Op::Shl, Op::Srl, Op::Sra]),
 ];
 
 impl Target for Thumb1 {
@@ -59,16 +56,6 @@ impl Target for Thumb1 {
             (_, 16) => (instructions::HALF_OFFSET.contains)(offset),
             _ => (instructions::WORD_OFFSET.contains)(offset),
         }
-    }
-
-    fn rule_files(&self) -> &'static [&'static str] {
-        &[
-            include_str!("../rules/flags.rules"),
-            include_str!("../rules/thumb1/arithmetic.rules"),
-            include_str!("../rules/thumb1/control.rules"),
-            include_str!("../rules/thumb1/memory.rules"),
-            include_str!("../../../../rules/pseudos.rules"),
-        ]
     }
 
     fn instructions(&self) -> &'static [&'static InstrDesc] {

@@ -1,0 +1,172 @@
+//! Resolves the names in a rule, and checks that each thing stands where its `RuleType` belongs.
+//!
+//! Widths are not checked here: one rule serves every integer type, so `plan` checks them at each match.
+//!
+//! This file takes a rule clause by clause. `terms.rs` checks the pieces of graph, and `expressions.rs` the arithmetic.
+
+mod expressions;
+mod terms;
+
+use std::sync::Arc;
+
+use terms::Side;
+
+use super::rule::Term;
+use super::syntax::{Clause, Definition, Form, Tree};
+use super::{Case, Dialect, Example, OperandType, RuleType, TextRule, TextRuleKind};
+use crate::dag::Op;
+use crate::support::error::{Error, Result};
+use crate::target::Target;
+
+const MOST_COMMUTATIONS: usize = 64;
+const ANY_VALUE: OperandType = OperandType::of(RuleType::Value);
+
+/// `None` if the rule is for another target.
+pub fn check(definition: &Definition, text: &str, target: &dyn Target, dialect: &Dialect) -> Result<Option<TextRule>> {
+    let mut rule = TextRule {
+        name: definition.name.into(),
+        explanation: definition.explanation.as_str().into(),
+        kind: definition.kind,
+        place: None,
+        cases: Vec::new(),
+        examples: Vec::new(),
+    };
+    let mut checker = Checker { text, target, dialect, kind: definition.kind, variables: Vec::new() };
+    let mut clauses = definition.clauses.iter().peekable();
+    while let Some(clause) = clauses.next() {
+        match (clause.keyword, &clause.trees[..]) {
+            ("target", names) => {
+                if !checker.names_this_target(names)? {
+                    return Ok(None);
+                }
+            }
+            ("match", [_]) => {
+                let mut conditions = Vec::new();
+                while let Some(condition) = clauses.next_if(|next| next.keyword == "when") {
+                    conditions.extend(&condition.trees);
+                }
+                let case = checker.case(clause, &conditions, clauses.next())?;
+                for pattern in case.pattern.commutations(MOST_COMMUTATIONS) {
+                    rule.cases.push(Case { pattern, ..case.clone() });
+                }
+            }
+            ("example", [before, after]) => {
+                rule.examples.push(Example { before: checker.quote(before), after: Some(checker.quote(after)) });
+            }
+            ("keeps", [before]) => rule.examples.push(Example { before: checker.quote(before), after: None }),
+            _ => return Err(misplaced(clause)),
+        }
+    }
+    if rule.cases.is_empty() {
+        return Err(Error::at(definition.span.clone(), format!("`{}` has no `match`", rule.name)));
+    }
+    Ok(Some(rule))
+}
+
+fn misplaced(clause: &Clause) -> Error {
+    let message = match clause.keyword {
+        "example" => "an example has the form `BEFORE => AFTER`".into(),
+        keyword @ ("match" | "keeps") => format!("`{keyword}` takes one term"),
+        keyword => format!("this `{keyword}` has no `match` before it"),
+    };
+    Error::at(clause.span.clone(), message)
+}
+
+struct Checker<'a> {
+    text: &'a str,
+    target: &'a dyn Target,
+    dialect: &'a Dialect,
+    kind: TextRuleKind,
+    /// Those of the case that is being checked, in the order that its `match` names them.
+    variables: Vec<Variable<'a>>,
+}
+
+struct Variable<'a> {
+    name: &'a str,
+    /// Of the place where it first stands.
+    operand: OperandType,
+}
+
+impl<'a> Checker<'a> {
+    /// `result` is whichever clause follows the conditions.
+    fn case(&mut self, pattern: &Clause<'a>, conditions: &[&Tree<'a>], result: Option<&Clause<'a>>) -> Result<Case> {
+        self.variables.clear();
+        let root = self.root(pattern)?;
+
+        let mut checked_conditions = Vec::new();
+        for tree in conditions {
+            checked_conditions.push((self.expression(tree, RuleType::Bool)?, self.quote(tree)));
+        }
+
+        let keyword = self.kind.result_keyword();
+        let Some(result) = result.filter(|clause| clause.keyword == keyword) else {
+            let error = Error::at(pattern.span.clone(), format!("this `match` needs a `{keyword}` after it"));
+            return Err(error.with_hint("a `rule` ends in `rewrite`, and a `pattern` in `select`"));
+        };
+        let mut results = Vec::new();
+        for tree in &result.trees {
+            results.push(self.term(tree, ANY_VALUE, Side::Result)?);
+        }
+
+        Ok(Case {
+            pattern: root,
+            conditions: checked_conditions,
+            results,
+            variables: self.variables.iter().map(|variable| variable.name.into()).collect(),
+            choices: self.variables.iter().map(|variable| variable.operand.choices).collect(),
+            pattern_text: self.text[pattern.span.clone()].into(),
+            result_text: self.text[result.span.clone()].into(),
+        })
+    }
+
+    /// Rules are found by the operation at their root, so there must be one. The combiner never rewrites a constant.
+    fn root(&mut self, pattern: &Clause<'a>) -> Result<Term> {
+        let root = self.term(&pattern.trees[0], ANY_VALUE, Side::Root)?;
+        let ops = root.roots();
+        if ops.is_empty() || (self.kind == TextRuleKind::Combine && ops == [Op::Constant]) {
+            return Err(Error::at(pattern.span.clone(), "a `match` must start with an operation, as in `(add x y)`"));
+        }
+        Ok(root)
+    }
+
+    fn names_this_target(&self, names: &[Tree]) -> Result<bool> {
+        let known = self.dialect.instruction_sets;
+        let mut is_named = false;
+        for tree in names {
+            match tree.form {
+                Form::Name(name) if known.contains(&name) => is_named |= name == self.target.instruction_set(),
+                _ => return Err(tree.error(format!("expected `{}`", known.join("` or `")))),
+            }
+        }
+        Ok(is_named)
+    }
+
+    /// The index of a variable that stands in a `match`, which is new unless the name has been used already.
+    fn bind(&mut self, tree: &Tree, name: &'a str, operand: OperandType) -> Result<usize> {
+        if !self.variables.iter().any(|variable| variable.name == name) {
+            self.variables.push(Variable { name, operand });
+        }
+        self.variable(tree, name, operand.ty)
+    }
+
+    /// The index of a variable that the `match` has bound, if it may stand where `expected` is wanted.
+    fn variable(&self, tree: &Tree, name: &str, expected: RuleType) -> Result<usize> {
+        let Some(index) = self.variables.iter().position(|variable| variable.name == name) else {
+            return Err(tree.error(format!("the `match` gives `{name}` no meaning here")));
+        };
+        let actual = self.variables[index].operand.ty;
+        // A constant and a stack slot's address are values too.
+        if actual == expected || (expected == RuleType::Value && matches!(actual, RuleType::Number | RuleType::Slot)) {
+            return Ok(index);
+        }
+        let error = tree.error(format!("expected {expected} here, but `{name}` is {actual}"));
+        if actual == RuleType::Value && expected == RuleType::Number {
+            return Err(error.with_hint(format!("match it as `(const {name})`")));
+        }
+        Err(error)
+    }
+
+    fn quote(&self, tree: &Tree) -> Arc<str> {
+        self.text[tree.span.clone()].into()
+    }
+}

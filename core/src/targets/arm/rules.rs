@@ -1,0 +1,32 @@
+//! The rules that ARM and Thumb1 bring to the generic phases. Those that are text are in `rules/`.
+
+use super::{combines, lower, matchers};
+use crate::pattern::Dialect;
+use crate::phases::settings::TargetRules;
+
+pub static A32: TargetRules = with_files(&[
+    include_str!("rules/flags.rules"),
+    include_str!("rules/a32/arithmetic.rules"),
+    include_str!("rules/a32/multiply.rules"),
+    include_str!("rules/a32/saturation.rules"),
+    include_str!("rules/a32/logic.rules"),
+    include_str!("rules/a32/control.rules"),
+    include_str!("rules/a32/memory.rules"),
+]);
+
+pub static THUMB1: TargetRules = with_files(&[
+    include_str!("rules/flags.rules"),
+    include_str!("rules/thumb1/arithmetic.rules"),
+    include_str!("rules/thumb1/control.rules"),
+    include_str!("rules/thumb1/memory.rules"),
+]);
+
+const fn with_files(files: &'static [&'static str]) -> TargetRules {
+    let dialect = Dialect {
+        instruction_sets: crate::targets::INSTRUCTION_SETS,
+        complex_patterns: matchers::COMPLEX_PATTERNS,
+        functions: matchers::FUNCTIONS,
+        check_operands: matchers::check_bit_field,
+    };
+    TargetRules { files, dialect, combines: combines::COMBINES, lowerings: lower::LOWERINGS }
+}
