@@ -3,12 +3,17 @@
 import { mixed } from "./mixed.mjs";
 import { lines, longBlock } from "./shapes.mjs";
 
-const inFunction = (body) => `define void @f(ptr %p, i1 %c, i512 %w0) {\n${body}\nret void\n}`;
+const inFunction = (body) => `define void @f(ptr %p, ptr %q, i1 %c, i512 %w0) {\n${body}\nret void\n}`;
 
 /** Each of these products becomes hundreds of nodes. */
 function wideProducts() {
   const products = lines(5000, (n) => `%w${n + 1} = mul i512 %w${n}, %w0`);
   return inFunction(`${products}\nstore i512 %w5000, ptr %p`);
+}
+
+/** Two lines become a load and a store for each of 65,536 bytes, and the combiner has visited most before the limit. */
+function unalignedCopy() {
+  return inFunction("%all = load [1024 x i512], ptr %p, align 1\nstore [1024 x i512] %all, ptr %q, align 1");
 }
 
 /** Every value is live through every block. */
@@ -27,6 +32,7 @@ export const PAST_LIMITS = [
   ["constants", "compile", () => inFunction(lines(1e5, () => "store [1000 x i32] zeroinitializer, ptr %p"))],
   ["nodes", "compile", wideProducts],
   ["nodes", "trace", wideProducts],
+  ["nodes, late", "compile", unalignedCopy],
   ["live values", "compile", longLives],
   ["steps", "trace", () => mixed(400_000)],
 ];

@@ -154,11 +154,15 @@ fn followed_by_others(dag: &Dag, chains: &[SDValue]) -> Vec<SDValue> {
         let operands = &dag[chain].operands;
         operands.iter().take(if dag.op(chain) == Op::TokenFactor { MOST_JOINED } else { 1 }).copied()
     };
-    let mut sorted = Chains::from_slice(chains);
-    sorted.sort_unstable();
+    // One that only its TokenFactor uses lies above nothing else.
+    let mut shared: Chains = chains.iter().copied().filter(|chain| !dag.has_one_use(*chain)).collect();
+    if shared.is_empty() {
+        return Vec::new();
+    }
+    shared.sort_unstable();
     let mut followed = Chains::new();
     let mut meet = |chain: SDValue| {
-        if sorted.binary_search(&chain).is_ok() {
+        if shared.binary_search(&chain).is_ok() {
             followed.push(chain);
         }
     };
