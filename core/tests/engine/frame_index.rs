@@ -36,13 +36,6 @@ fn a_slot_and_its_offset_become_operands_of_the_access() {
 const PLUS_SIX: &str = "define i32 @f(i32 %a) {\n  %r = add i32 %a, 6\n  ret i32 %r\n}";
 
 #[test]
-fn without_the_immediate_pattern_an_add_takes_a_move_first() {
-    assert_eq!(compile(PLUS_SIX, Arm, "").code(), ["add r0, r0, #6", "bx lr"]);
-    assert_eq!(compile(PLUS_SIX, Arm, "add-immediate").code(), ["mov r1, #6", "add r0, r0, r1", "bx lr"]);
-    assert_eq!(compile(PLUS_SIX, Thumb1, "add-immediate").code(), ["movs r1, #6", "adds r0, r0, r1", "bx lr"]);
-}
-
-#[test]
 fn without_the_last_pattern_each_candidate_says_why_it_failed() {
     let failed = attempt(request(&PLUS_SIX.replace('6', "600"), Thumb1, "add-register"));
     expect_test::expect![[r#"

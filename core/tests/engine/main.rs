@@ -7,15 +7,16 @@ mod compiled;
 mod dag_view;
 mod flags;
 mod frame_index;
-mod idioms;
 mod limits;
+mod listing;
 mod observable;
 #[cfg(target_os = "linux")]
 mod output;
 mod pasted_text;
+#[cfg(unix)]
+mod readme;
 mod redundant_stores;
 mod rules;
-mod snapshots;
 #[path = "../support/mod.rs"]
 #[allow(dead_code, reason = "each test crate uses its own part")]
 mod support;

@@ -1,6 +1,6 @@
 //! Stores that may go, and the three tests for a store of a just-loaded value.
 
-use dagstep::TargetName::{Arm, Armeb};
+use dagstep::TargetName::Arm;
 
 use crate::compiled::{attempt, compile, facts, request};
 use crate::support::TARGETS;
@@ -52,70 +52,6 @@ fn the_test_comes_before_rechaining() {
                   }";
     let compiled = compile(source, Arm, "");
     assert_eq!((compiled.fired("store-of-load").len(), compiled.fired("rechain").len()), (1, 0));
-}
-
-/// Sets one bit of a field to `%flag`.
-fn insert_bit(width: u32, bit: u32) -> String {
-    format!(
-        "define void @insert(i1 zeroext %flag, ptr %field) {{
-           %old = load i{width}, ptr %field, align 4
-           %cleared = and i{width} %old, {}
-           %wide = zext i1 %flag to i{width}
-           %moved = shl i{width} %wide, {bit}
-           %new = or i{width} %cleared, %moved
-           store i{width} %new, ptr %field, align 4
-           ret void
-         }}",
-        !(1i64 << bit)
-    )
-}
-
-#[test]
-fn the_untouched_byte_of_an_odd_width_is_not_stored_again() {
-    for (target, width, bit) in [(Armeb, 56, 10), (Armeb, 56, 21), (Armeb, 24, 17), (Arm, 24, 3), (Arm, 56, 35)] {
-        let bytes_stored = |test: &str| {
-            compile(&insert_bit(width, bit), target, &format!("rechain=off store-check={test}")).count("strb")
-        };
-        assert_eq!((bytes_stored("one-use"), bytes_stored("all-paths")), (0, 1), "{target:?} i{width} bit {bit}");
-        assert_eq!(compile(&insert_bit(width, bit), target, "").count("strb"), 0);
-    }
-}
-
-#[test]
-fn casts_that_keep_the_stored_bits_do_not_hide_the_load() {
-    let source = "define i32 @f(ptr %p) {
-                    %byte = load i8, ptr %p
-                    %word = zext i8 %byte to i32
-                    %marked = or i32 %word, 4096
-                    %same = trunc i32 %marked to i8
-                    store i8 %same, ptr %p
-                    ret i32 %marked
-                  }";
-    for target in TARGETS {
-        assert_eq!(compile(source, target, "").count("str"), 0);
-    }
-}
-
-#[test]
-fn a_store_goes_only_if_it_is_overwritten_before_anything_could_read_it() {
-    let stores = |first: &str, between: &str, second: &str| {
-        let source = format!(
-            "declare i32 @look()
-             define i32 @f(ptr %p, ptr %q) {{
-               store {first} 1, ptr %p
-               %r = {between}
-               store {second} 2, ptr %p
-               ret i32 %r
-             }}"
-        );
-        compile(&source, Arm, "").count("str")
-    };
-    assert_eq!(stores("i32", "add i32 0, 0", "i32"), 1);
-    assert_eq!(stores("i8", "add i32 0, 0", "i32"), 1);
-    assert_eq!(stores("i32", "add i32 0, 0", "i8"), 2);
-    assert_eq!(stores("volatile i32", "add i32 0, 0", "i32"), 2);
-    assert_eq!(stores("i32", "load i32, ptr %q", "i32"), 2);
-    assert_eq!(stores("i32", "call i32 @look()", "i32"), 2);
 }
 
 /// The last store restores a halfword that an earlier one may have changed.

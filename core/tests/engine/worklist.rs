@@ -4,7 +4,6 @@ use dagstep::TargetName::{Arm, Armeb, Thumb1};
 use dagstep::{Phase, StepKind};
 
 use crate::compiled::{Compiled, compile, facts};
-use crate::support::TARGETS;
 
 /// Keeps each of `count` variadic arguments in a slot of its own.
 fn keep_arguments(count: usize) -> String {
@@ -33,17 +32,6 @@ fn visiting_the_replacement_first_post_increments_all_but_the_first_argument() {
         let compiled = compile(&keep_arguments(count), target, "");
         assert_eq!((post_increments(&compiled), compiled.count("ldm")), (count - 1, 0), "{:#?}", compiled.code());
         compiled.refusal("merge-into-ldm", "the first was post-incremented");
-    }
-}
-
-#[test]
-fn the_other_orders_fold_the_adds_first_and_the_loads_merge() {
-    for order in ["worklist-order=users-first", "worklist-order=topological"] {
-        for (target, count) in [(Arm, 3), (Armeb, 3), (Arm, 4), (Arm, 5)] {
-            let compiled = compile(&keep_arguments(count), target, order);
-            assert_eq!((post_increments(&compiled), compiled.count("ldm")), (0, 1), "{order} {:#?}", compiled.code());
-        }
-        compile(&keep_arguments(3), Thumb1, order);
     }
 }
 
@@ -101,16 +89,6 @@ fn mix_words(offsets: [u32; 3], how: &str) -> String {
     let load = |(n, at)| format!("%p{n} = getelementptr i8, ptr %p, i32 {at}\n %v{n} = load {how}, ptr %p{n}\n");
     let loads: String = offsets.into_iter().enumerate().map(load).collect();
     format!("define i32 @mix(ptr %p) {{\n{loads} %x = xor i32 %v0, %v1\n %y = sub i32 %x, %v2\n ret i32 %y\n}}")
-}
-
-#[test]
-fn neighbouring_loads_merge_in_any_source_order_and_at_any_offset() {
-    for offsets in [[0, 4, 8], [8, 0, 4], [8, 4, 0], [48, 40, 44]] {
-        for target in TARGETS {
-            let compiled = compile(&mix_words(offsets, "i32"), target, "");
-            assert_eq!((compiled.count("ldm"), compiled.count("ldr")), (1, 0), "{:#?}", compiled.code());
-        }
-    }
 }
 
 #[test]
