@@ -1,4 +1,4 @@
-//! The ten ways to compare two integers.
+//! The ten ways to compare two integers: LLVM's `ISD::CondCode`. Those with a `U` are unsigned.
 
 use strum::{Display, EnumString, IntoStaticStr};
 
@@ -44,7 +44,7 @@ impl Condition {
         matches!(self, Lt | Ge | Ult | Uge)
     }
 
-    /// The same test against the next constant, as `x < 257` is `x <= 256`.
+    /// The same test against the next constant, as `x < 257` is `x <= 256`. `None` if there is no next one.
     pub fn with_neighbour_of(self, constant: &Int) -> Option<(Condition, Int)> {
         let (other, step) = match self {
             Eq | Ne => return None,
@@ -59,10 +59,11 @@ impl Condition {
         };
         let neighbour = constant.add(&Int::new(constant.width(), step));
         let order = if self.is_signed() { neighbour.cmp_signed(constant) } else { neighbour.cmp_unsigned(constant) };
-        (order as i128 == step).then_some((other, neighbour))
+        let has_wrapped = order.is_gt() != (step > 0);
+        if has_wrapped { None } else { Some((other, neighbour)) }
     }
 
-    /// The condition that holds exactly when this one does not.
+    /// The condition that holds exactly when this one does not. LLVM's `getSetCCInverse`.
     pub fn inverse(self) -> Condition {
         match self {
             Eq => Ne,
@@ -78,7 +79,7 @@ impl Condition {
         }
     }
 
-    /// The same test with its operands exchanged.
+    /// The same test with its operands exchanged. LLVM's `getSetCCSwappedOperands`.
     pub fn swapped(self) -> Condition {
         match self {
             Eq | Ne => self,

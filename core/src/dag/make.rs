@@ -1,15 +1,22 @@
-//! Short ways to make the common nodes.
+//! Short ways to make the common nodes, like LLVM's `getConstant`, `getLoad` and so on.
+//!
+//! All go through `intern`, so each may give a node that exists already.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use super::{Condition, Dag, Detail, Extension, MemOperand, NodeId, Op, SDNode, SDValue, Slot, Symbol, Type};
 use crate::machine::{BlockId, Reg};
 use crate::support::int::Int;
 
+/// Any node.
 impl Dag {
     pub fn entry(&mut self) -> SDValue {
-        let entry = self.ids().find(|id| self[*id].op == Op::EntryToken);
-        entry.unwrap_or_else(|| self.node(Op::EntryToken, &[Type::Chain, Type::Glue], &[])).value()
+        let existing = self.ids().find(|&id| self[id].op == Op::EntryToken);
+        match existing {
+            Some(id) => id.value(),
+            None => self.node(Op::EntryToken, &[Type::Chain, Type::Glue], &[]).value(),
+        }
     }
 
     pub fn node(&mut self, op: Op, types: &[Type], operands: &[SDValue]) -> NodeId {
@@ -27,12 +34,15 @@ impl Dag {
         (id.result(0), id.result(1))
     }
 
-    /// The same operation on other operands. What was promised of the old ones is dropped.
+    /// The same operation on other operands. Its flags are dropped, as they held only for the old ones.
     pub fn rebuild(&mut self, id: NodeId, operands: &[SDValue]) -> NodeId {
         let old = &self[id];
         self.intern(SDNode::new(old.op, &old.types, operands).with(old.detail.clone()))
     }
+}
 
+/// Leaves.
+impl Dag {
     pub fn leaf(&mut self, op: Op, ty: Type, detail: Detail) -> SDValue {
         self.intern(SDNode::new(op, &[ty], &[]).with(detail)).value()
     }
@@ -50,7 +60,7 @@ impl Dag {
     }
 
     pub fn target_constant(&mut self, number: impl Into<i128>) -> SDValue {
-        self.leaf(Op::TargetConstant, Type::WORD, Detail::Int(Int::new(32, number.into())))
+        self.leaf(Op::TargetConstant, Type::WORD, Detail::Int(Int::new(Type::WORD.width(), number.into())))
     }
 
     pub fn undef(&mut self, ty: Type) -> SDValue {
@@ -80,7 +90,10 @@ impl Dag {
     pub fn value_type(&mut self, width: u32) -> SDValue {
         self.leaf(Op::ValueType, Type::Other, Detail::Width(width))
     }
+}
 
+/// Arithmetic. Unless a type is given, the result has that of the first value.
+impl Dag {
     pub fn unary(&mut self, op: Op, operand: SDValue) -> SDValue {
         self.value(op, self.type_of(operand), &[operand])
     }
@@ -127,9 +140,9 @@ impl Dag {
     /// Extends or truncates to `width`, or does neither.
     pub fn resize(&mut self, value: SDValue, width: u32, extension: Extension) -> SDValue {
         match width.cmp(&self.width(value)) {
-            std::cmp::Ordering::Equal => value,
-            std::cmp::Ordering::Less => self.value(Op::Truncate, Type::Int(width), &[value]),
-            std::cmp::Ordering::Greater => self.value(extension.op(), Type::Int(width), &[value]),
+            Ordering::Equal => value,
+            Ordering::Less => self.value(Op::Truncate, Type::Int(width), &[value]),
+            Ordering::Greater => self.value(extension.op(), Type::Int(width), &[value]),
         }
     }
 
@@ -164,7 +177,10 @@ impl Dag {
     pub fn select(&mut self, condition: SDValue, then: SDValue, otherwise: SDValue) -> SDValue {
         self.value(Op::Select, self.type_of(then), &[condition, then, otherwise])
     }
+}
 
+/// Nodes on a chain.
+impl Dag {
     /// No node at all for one chain.
     pub fn token_factor(&mut self, chains: &[SDValue]) -> SDValue {
         match chains {
@@ -176,17 +192,20 @@ impl Dag {
 
     /// Gives the loaded value and the chain.
     pub fn load(&mut self, ty: Type, chain: SDValue, address: SDValue, mut memory: MemOperand) -> (SDValue, SDValue) {
+        // With nothing to extend, equal loads must not differ in how they would do it.
         if memory.width == ty.width() {
             memory.extension = Extension::Any;
         }
         let offset = self.undef(Type::WORD);
-        let id = self
-            .intern(SDNode::new(Op::Load, &[ty, Type::Chain], &[chain, address, offset]).with(Detail::Memory(memory)));
+        let load = SDNode::new(Op::Load, &[ty, Type::Chain], &[chain, address, offset]);
+        let id = self.intern(load.with(Detail::Memory(memory)));
         (id.result(0), id.result(1))
     }
 
+    /// Gives the chain.
     pub fn store(&mut self, chain: SDValue, value: SDValue, address: SDValue, memory: MemOperand) -> SDValue {
-        let (offset, memory) = (self.undef(Type::WORD), MemOperand { extension: Extension::Any, ..memory });
+        let offset = self.undef(Type::WORD);
+        let memory = MemOperand { extension: Extension::Any, ..memory };
         let store = SDNode::new(Op::Store, &[Type::Chain], &[chain, value, address, offset]);
         self.intern(store.with(Detail::Memory(memory))).value()
     }
@@ -201,7 +220,8 @@ impl Dag {
         self.value(Op::CopyToReg, Type::Chain, &[chain, register, value])
     }
 
-    /// A copy that is glued to the node after it, and to the one before if `glue` is given.
+    /// A copy that is glued to the node after it, and to the one before if `glue` is given. Gives the chain
+    /// and the glue.
     pub fn glued_copy_to(
         &mut self,
         chain: SDValue,

@@ -1,14 +1,35 @@
 //! One node of the graph: an operation, its operands, and the types of its results.
+//!
+//! LLVM has a subclass of `SDNode` for each kind of extra data, such as `ConstantSDNode`. We have one `Detail`.
 
 use std::fmt;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Condition, Extension, Indexing, MemOperand, NodeId, Op};
+use super::{Condition, Extension, Indexing, MemOperand, NodeId, Op, Type};
 use crate::machine::{BlockId, FrameIndex, Reg};
 use crate::support::error::Span;
 use crate::support::int::Int;
+
+/// In `t5: i32,ch = load<…> t0, t2, undef:i32`, the types come before the `=`, and the detail is in the brackets.
+#[derive(Debug)]
+pub struct SDNode {
+    pub op: Op,
+    pub detail: Detail,
+    /// One for each result.
+    pub types: SmallVec<[Type; 3]>,
+    pub operands: SmallVec<[SDValue; 4]>,
+    pub flags: NodeFlags,
+    pub origin: Origin,
+}
+
+/// One result of one node, such as `t5:1`. The first result, `t5:0`, is written `t5`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct SDValue {
+    pub node: NodeId,
+    pub result: u32,
+}
 
 impl NodeId {
     pub fn result(self, result: usize) -> SDValue {
@@ -21,48 +42,7 @@ impl NodeId {
     }
 }
 
-/// One result of one node, such as `t5:1`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct SDValue {
-    pub node: NodeId,
-    pub result: u32,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum Type {
-    Int(u32),
-    /// Orders side effects, and carries no data.
-    Chain,
-    /// Ties two nodes together, so that nothing is scheduled between them.
-    Glue,
-    /// A block, a condition or a type used as an operand. LLVM prints this as `ch` too.
-    Other,
-    /// A register mask.
-    Untyped,
-}
-
-impl Type {
-    /// What one register holds.
-    pub const WORD: Type = Type::Int(32);
-
-    /// Zero for whatever is not an integer.
-    pub fn width(self) -> u32 {
-        if let Type::Int(width) = self { width } else { 0 }
-    }
-}
-
-#[derive(Debug)]
-pub struct SDNode {
-    pub op: Op,
-    pub detail: Detail,
-    pub types: SmallVec<[Type; 3]>,
-    pub operands: SmallVec<[SDValue; 4]>,
-    pub flags: NodeFlags,
-    pub origin: Origin,
-}
-
-/// The IR instruction that a node descends from.
+/// The IR instruction that a node descends from. LLVM's `SDLoc`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Origin {
     /// Its place in the block, which the scheduler follows where it is free to.
@@ -71,12 +51,16 @@ pub struct Origin {
 }
 
 bitflags::bitflags! {
-    /// What the IR promised about an operation. LLVM calls these node flags.
+    /// What the IR promised about an operation. If a promise is broken, the result is poison. LLVM's `SDNodeFlags`.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
     pub struct NodeFlags: u8 {
+        /// It does not wrap as an unsigned number.
         const NUW = 1;
+        /// It does not wrap as a signed number.
         const NSW = 2;
+        /// A division leaves no remainder, or a right shift drops only zeros.
         const EXACT = 4;
+        /// No bit is set in both operands of an `or`.
         const DISJOINT = 8;
     }
 }
@@ -132,16 +116,21 @@ impl Extension {
 
 impl SDNode {
     pub fn new(op: Op, types: &[Type], operands: &[SDValue]) -> SDNode {
-        let (flags, origin) = Default::default();
-        let (types, operands) = (SmallVec::from_slice(types), SmallVec::from_slice(operands));
-        SDNode { op, detail: Detail::None, types, operands, flags, origin }
+        SDNode {
+            op,
+            detail: Detail::None,
+            types: SmallVec::from_slice(types),
+            operands: SmallVec::from_slice(operands),
+            flags: NodeFlags::empty(),
+            origin: Origin::default(),
+        }
     }
 
     pub fn with(self, detail: Detail) -> SDNode {
         SDNode { detail, ..self }
     }
 
-    /// Leaves are drawn and printed inside their users.
+    /// A constant, a register's name or the like. Leaves are drawn and printed inside their users.
     pub fn is_leaf(&self) -> bool {
         self.operands.is_empty() && !matches!(self.op, Op::EntryToken | Op::Machine(_))
     }
@@ -166,24 +155,17 @@ impl SDNode {
 /// The derived one would copy the lists an item at a time.
 impl Clone for SDNode {
     fn clone(&self) -> SDNode {
-        let (types, operands) = (SmallVec::from_slice(&self.types), SmallVec::from_slice(&self.operands));
-        SDNode { detail: self.detail.clone(), types, operands, ..*self }
+        SDNode {
+            detail: self.detail.clone(),
+            types: SmallVec::from_slice(&self.types),
+            operands: SmallVec::from_slice(&self.operands),
+            ..*self
+        }
     }
 }
 
 impl fmt::Display for SDValue {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         if self.result == 0 { self.node.fmt(f) } else { write!(f, "{}:{}", self.node, self.result) }
-    }
-}
-
-impl fmt::Display for Type {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Type::Int(width) => write!(f, "i{width}"),
-            Type::Chain | Type::Other => f.write_str("ch"),
-            Type::Glue => f.write_str("glue"),
-            Type::Untyped => f.write_str("Untyped"),
-        }
     }
 }

@@ -1,4 +1,6 @@
-//! What a node can do. The names are those that LLVM prints, and each comment is shown to the learner.
+//! What a node can do: LLVM's `ISD::NodeType`.
+//!
+//! The names are those that LLVM prints, and each comment is shown to the learner.
 
 use std::fmt;
 
@@ -26,7 +28,7 @@ pub enum Op {
     /// The address of a stack slot, whose place in the frame is not decided yet.
     #[strum(to_string = "FrameIndex")]
     FrameIndex,
-    /// A stack slot as part of an instruction. It becomes sp plus an offset once the frame is laid out.
+    /// A stack slot as part of an instruction. It becomes the stack pointer plus an offset once the frame is laid out.
     #[strum(to_string = "TargetFrameIndex")]
     TargetFrameIndex,
     /// The address of a global variable or a function, plus an offset.
@@ -41,7 +43,7 @@ pub enum Op {
     /// A table of blocks to jump to.
     #[strum(to_string = "TargetJumpTable")]
     TargetJumpTable,
-    /// Names a register: virtual (%3) or physical ($r0).
+    /// Names a register: a virtual one, as in %3, or a physical one, whose name starts with $.
     #[strum(to_string = "Register")]
     Register,
     /// Stands for the registers that a call leaves unchanged.
@@ -222,7 +224,7 @@ pub enum Op {
     /// Jumps to the block at an index of a table.
     BrJt,
 
-    /// An operation that only one target has, such as `ARMISD::ADDE`.
+    /// An operation that only one target has. LLVM calls these target nodes.
     #[strum(disabled)]
     Target(&'static TargetOp),
     /// An instruction that selection has chosen.
@@ -246,6 +248,11 @@ impl Op {
             Op::Machine(instruction) => instruction.meaning.trim(),
             generic => generic.get_documentation().unwrap_or_default(),
         }
+    }
+
+    /// Whether it only changes the width of its operand.
+    pub fn is_cast(self) -> bool {
+        matches!(self, Op::Truncate | Op::ZeroExtend | Op::SignExtend | Op::AnyExtend)
     }
 
     /// Whether the first two operands can change places.

@@ -1,9 +1,13 @@
 //! Prints a DAG as LLVM's `SelectionDAG::dump` does.
+//!
+//! A node with one use is printed above its user, and indented further. A leaf is printed inside its user's line.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use super::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, Type};
+use crate::machine::Effects;
 
+const INDENT: usize = 2;
 /// LLVM's indentation grows without bound, which makes the dump of a long chain quadratic in size.
 const DEEPEST_INDENT: usize = 32;
 
@@ -11,20 +15,37 @@ impl Dag {
     /// Each node that has a line of its own, with that line's indentation, in the order of the dump.
     pub fn dump_order(&self) -> Vec<(NodeId, usize)> {
         let root = self.root().node;
-        let is_nested = |id: NodeId| self.uses(id).len() == 1 && id != root && !self[id].is_leaf();
-        let has_own_tree = |id: &NodeId| *id != root && !is_nested(*id) && (!self[*id].is_leaf() || self.is_dead(*id));
         let mut lines = Vec::new();
-        for top in self.ids().filter(has_own_tree).chain(self.contains(root).then_some(root)) {
-            // Users come out first here, so the tree is reversed afterwards.
-            let (start, mut open) = (lines.len(), vec![(top, 2)]);
-            while let Some((id, indent)) = open.pop() {
-                lines.push((id, indent));
-                let nested = self[id].operands.iter().filter(|operand| is_nested(operand.node));
-                open.extend(nested.map(|operand| (operand.node, DEEPEST_INDENT.min(indent + 2))));
+        for id in self.ids() {
+            let has_a_line = !self[id].is_leaf() || self.is_dead(id);
+            if has_a_line && id != root && !self.is_printed_with_user(id) {
+                self.list_tree(id, &mut lines);
             }
-            lines[start..].reverse();
+        }
+        if self.contains(root) {
+            self.list_tree(root, &mut lines);
         }
         lines
+    }
+
+    fn is_printed_with_user(&self, id: NodeId) -> bool {
+        self.uses(id).len() == 1 && id != self.root().node && !self[id].is_leaf()
+    }
+
+    /// Adds the lines of `top` and of the nodes that are printed with it.
+    fn list_tree(&self, top: NodeId, lines: &mut Vec<(NodeId, usize)>) {
+        let start = lines.len();
+        let mut pending = vec![(top, INDENT)];
+        while let Some((id, indent)) = pending.pop() {
+            lines.push((id, indent));
+            for operand in &self[id].operands {
+                if self.is_printed_with_user(operand.node) {
+                    pending.push((operand.node, DEEPEST_INDENT.min(indent + INDENT)));
+                }
+            }
+        }
+        // That listed each user before its operands.
+        lines[start..].reverse();
     }
 
     /// One node, as in `t5: i32 = add t2, Constant:i32<4>`.
@@ -71,7 +92,8 @@ impl Dag {
 
     fn memory_details(&self, node: &SDNode, memory: &MemOperand) -> String {
         let (verb, preposition) = if node.is_store() { ("store", "into") } else { ("load", "from") };
-        let mut operand = format!("({}{verb} (s{})", if memory.volatile { "volatile " } else { "" }, memory.width);
+        let volatile = if memory.volatile { "volatile " } else { "" };
+        let mut operand = format!("{volatile}{verb} (s{})", memory.width);
         if let Some(name) = &memory.note.name {
             operand += &format!(" {preposition} {name}");
             if memory.note.offset > 0 {
@@ -82,11 +104,11 @@ impl Dag {
             operand += &format!(", align {}", memory.align);
         }
         if let Op::Machine(_) = node.op {
-            return format!("<Mem:{operand})>");
+            return format!("<Mem:({operand})>");
         }
         let value = if node.is_store() { self.type_of(node.operands[1]) } else { node.types[0] };
         let resizing = match memory.extension {
-            _ if value.width() == memory.width => String::new(),
+            _ if value == Type::Int(memory.width) => String::new(),
             _ if node.is_store() => format!(", trunc to i{}", memory.width),
             Extension::Any => format!(", anyext from i{}", memory.width),
             Extension::Zero => format!(", zext from i{}", memory.width),
@@ -97,7 +119,7 @@ impl Dag {
             Indexing::Pre => ", <pre-inc>",
             Indexing::Post => ", <post-inc>",
         };
-        format!("<{operand}){resizing}{indexing}>")
+        format!("<({operand}){resizing}{indexing}>")
     }
 }
 
@@ -109,7 +131,7 @@ impl SDNode {
 
     pub fn is_store(&self) -> bool {
         match self.op {
-            Op::Machine(instruction) => instruction.has(crate::machine::Effects::STORE),
+            Op::Machine(instruction) => instruction.has(Effects::STORE),
             op => op == Op::Store,
         }
     }
@@ -119,8 +141,7 @@ impl fmt::Display for Dag {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         writeln!(f, "SelectionDAG has {} nodes:", self.node_count())?;
         for (id, indent) in self.dump_order() {
-            write!(f, "{:indent$}{}", "", self.line(id))?;
-            f.write_char('\n')?;
+            writeln!(f, "{:indent$}{}", "", self.line(id))?;
         }
         Ok(())
     }

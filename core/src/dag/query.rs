@@ -1,10 +1,11 @@
-//! Questions about a DAG that many phases ask.
+//! Short questions about a node, its operands and its users.
+//!
+//! A method whose name starts with `as_` gives `None` if the node is of another kind, as LLVM's `dyn_cast` gives null.
 
-use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::graph::MOST_RESULTS;
-use super::{Condition, Dag, Detail, Indexing, MemOperand, NodeId, Op, SDValue, Sort, Type, Use};
+use super::{Condition, Dag, Detail, NodeId, Op, SDValue, Slot, Sort, Type, Use};
 use crate::machine::Reg;
 use crate::support::int::Int;
 
@@ -12,18 +13,10 @@ use crate::support::int::Int;
 pub type Values = SmallVec<[SDValue; MOST_RESULTS]>;
 /// A list that is nearly always short.
 pub type NodeIds = SmallVec<[NodeId; 8]>;
+/// Likewise.
+pub type Chains = SmallVec<[SDValue; 8]>;
 
-/// The parts of a load or a store.
-#[derive(Clone, Debug)]
-pub struct Access {
-    pub id: NodeId,
-    pub chain: SDValue,
-    /// `None` for a load.
-    pub stored: Option<SDValue>,
-    pub address: SDValue,
-    pub memory: MemOperand,
-}
-
+/// What a value is.
 impl Dag {
     pub fn op(&self, value: SDValue) -> Op {
         self[value].op
@@ -33,24 +26,77 @@ impl Dag {
         self[value].types[value.result as usize]
     }
 
+    pub fn is_integer(&self, value: SDValue) -> bool {
+        self.type_of(value).is_integer()
+    }
+
+    /// The value must be an integer.
+    #[track_caller]
     pub fn width(&self, value: SDValue) -> u32 {
         self.type_of(value).width()
     }
 
-    pub fn results(&self, id: NodeId) -> Values {
-        Values::from_buf_and_len(std::array::from_fn(|result| id.result(result)), self[id].types.len())
+    /// Whether the value is the condition flags.
+    pub fn is_flags(&self, value: SDValue) -> bool {
+        let result = value.result as usize;
+        match self.op(value) {
+            Op::Target(op) => op.signature.results.get(result) == Some(&Sort::Flags),
+            // An instruction gives its registers first, and then the flags if anything uses them.
+            Op::Machine(instruction) => result == instruction.def_count() && self.is_integer(value),
+            _ => false,
+        }
     }
 
-    /// The first `N` operands.
+    pub fn results(&self, id: NodeId) -> Values {
+        let all_possible = std::array::from_fn(|result| id.result(result));
+        Values::from_buf_and_len(all_possible, self[id].types.len())
+    }
+
+    pub fn chain_result(&self, id: NodeId) -> Option<SDValue> {
+        let result = self[id].types.iter().position(|&ty| ty == Type::Chain)?;
+        Some(id.result(result))
+    }
+}
+
+/// Its operands.
+impl Dag {
+    /// The first `N` operands, as in `let [left, right] = dag.operands(id)`.
     pub fn operands<const N: usize>(&self, id: NodeId) -> [SDValue; N] {
         std::array::from_fn(|index| self[id].operands[index])
     }
 
     /// The first `N` operands, if the value is the first result of an `op` node.
     pub fn as_op<const N: usize>(&self, value: SDValue, op: Op) -> Option<[SDValue; N]> {
-        (value.result == 0 && self.op(value) == op).then(|| self.operands(value.node))
+        if value.result == 0 && self.op(value) == op { Some(self.operands(value.node)) } else { None }
     }
 
+    /// How far a shift goes, if that is a constant below its width. LLVM's `getValidShiftAmount`.
+    pub fn shift_amount(&self, shift: SDValue) -> Option<u32> {
+        let amount = self.as_unsigned(self[shift].operands[1])?;
+        if amount < self.width(shift) { Some(amount) } else { None }
+    }
+
+    /// The value before any casts that leave its lowest `width` bits as they are.
+    pub fn peek_through_casts(&self, mut value: SDValue, width: u32) -> SDValue {
+        while self.op(value).is_cast() || self.op(value) == Op::AssertZext {
+            let [inner] = self.operands(value.node);
+            if self.width(inner) < width {
+                break;
+            }
+            value = inner;
+        }
+        value
+    }
+
+    /// The node that is glued above this one. LLVM's `getGluedNode`.
+    pub fn glued_operand(&self, id: NodeId) -> Option<NodeId> {
+        let last = *self[id].operands.last()?;
+        if self.type_of(last) == Type::Glue { Some(last.node) } else { None }
+    }
+}
+
+/// What a leaf holds.
+impl Dag {
     /// The number in a `Constant` or a `TargetConstant`.
     pub fn as_constant(&self, value: SDValue) -> Option<&Int> {
         if let Detail::Int(int) = &self[value].detail { Some(int) } else { None }
@@ -72,6 +118,10 @@ impl Dag {
         if let Detail::Register(register) = self[value].detail { Some(register) } else { None }
     }
 
+    pub fn as_slot(&self, value: SDValue) -> Option<Slot> {
+        if let Detail::Slot(slot) = self[value].detail { Some(slot) } else { None }
+    }
+
     /// The condition in an operand that the signature says is a `CondCode`.
     pub fn condition(&self, value: SDValue) -> Condition {
         let Detail::Condition(condition) = self[value].detail else { unreachable!("{value} is not a condition") };
@@ -83,55 +133,18 @@ impl Dag {
         let Detail::Width(width) = self[value].detail else { unreachable!("{value} is not a type") };
         width
     }
+}
 
-    /// A load or a store that is not indexed.
-    pub fn as_access(&self, id: NodeId) -> Option<Access> {
-        if self[id].is_indexed() { None } else { self.as_any_access(id) }
-    }
-
-    /// Indexed or not. The address is the one that it touches, which for a pre-increment is its own result.
-    pub fn as_any_access(&self, id: NodeId) -> Option<Access> {
-        let node = &self[id];
-        let (stored, base) = match node.op {
-            Op::Load => (None, node.operands[1]),
-            Op::Store => (Some(node.operands[1]), node.operands[2]),
-            _ => return None,
-        };
-        let memory = node.memory()?.clone();
-        let address = if memory.indexing == Indexing::Pre { id.result(node.types.len() - 2) } else { base };
-        Some(Access { id, chain: node.operands[0], stored, address, memory })
-    }
-
-    /// The load that gives this value, if it is not indexed.
-    pub fn as_load(&self, value: SDValue) -> Option<Access> {
-        (value.result == 0 && self.op(value) == Op::Load).then(|| self.as_access(value.node))?
-    }
-
-    /// Whether the value is the condition flags.
-    pub fn is_flags(&self, value: SDValue) -> bool {
-        match self.op(value) {
-            Op::Target(op) => op.signature.results.get(value.result as usize) == Some(&Sort::Flags),
-            Op::Machine(instruction) => value.result as usize == instruction.def_count() && self.width(value) > 0,
-            _ => false,
-        }
-    }
-
-    pub fn chain_result(&self, id: NodeId) -> Option<SDValue> {
-        self[id].types.iter().position(|ty| *ty == Type::Chain).map(|result| id.result(result))
-    }
-
-    /// The node that is glued above this one.
-    pub fn glued_operand(&self, id: NodeId) -> Option<NodeId> {
-        self[id].operands.last().filter(|last| self.type_of(**last) == Type::Glue).map(|last| last.node)
-    }
-
+/// Its users.
+impl Dag {
+    /// The edges that carry this result, and not the node's others.
     pub fn uses_of(&self, value: SDValue) -> impl Iterator<Item = Use> {
-        self.uses(value.node).iter().copied().filter(move |at| self[*at] == value)
+        self.uses(value.node).iter().copied().filter(move |&edge| self[edge] == value)
     }
 
     /// The users of any result, oldest first and each once.
     pub fn users(&self, id: NodeId) -> Vec<NodeId> {
-        let mut users: Vec<NodeId> = self.uses(id).iter().map(|at| at.user).collect();
+        let mut users: Vec<NodeId> = self.uses(id).iter().map(|edge| edge.user).collect();
         users.sort_unstable();
         users.dedup();
         users
@@ -141,52 +154,13 @@ impl Dag {
         self.use_count(value) > 0
     }
 
+    /// It counts edges, so `t3` has two uses in `mul t3, t3`. LLVM's `SDValue::hasOneUse`.
     pub fn has_one_use(&self, value: SDValue) -> bool {
         self.use_count(value) == 1
     }
 
+    /// Whether nothing needs the node. The root and the entry token are always needed.
     pub fn is_dead(&self, id: NodeId) -> bool {
         self.uses(id).is_empty() && self.root().node != id && self[id].op != Op::EntryToken
-    }
-
-    /// Whether `user` needs `target`, by way of any edges. `None` if `budget` nodes were not enough to tell.
-    pub fn depends_on(&self, user: NodeId, target: NodeId, budget: usize) -> Option<bool> {
-        let (mut seen, mut open) = (FxHashSet::default(), vec![user]);
-        while let Some(id) = open.pop() {
-            for operand in &self[id].operands {
-                if operand.node == target {
-                    return Some(true);
-                }
-                if !self[*operand].is_leaf() && seen.insert(operand.node) {
-                    open.push(operand.node);
-                }
-                if seen.len() > budget {
-                    return None;
-                }
-            }
-        }
-        Some(false)
-    }
-
-    /// Every node after its operands, and otherwise in the order of the node list. Nodes on a cycle are left out.
-    pub fn topological_order(&self) -> Vec<NodeId> {
-        // For each node, how many of its operands are not in the order yet, and one more until the list reaches it.
-        let mut missing = vec![0; self.next_id().index()];
-        self.ids().for_each(|id| missing[id.index()] = self[id].operands.len() + 1);
-        let (mut order, mut open) = (Vec::with_capacity(self.node_count()), Vec::with_capacity(self.node_count()));
-        let mut count_down = |id: NodeId, open: &mut Vec<NodeId>| {
-            missing[id.index()] -= 1;
-            if missing[id.index()] == 0 {
-                open.push(id);
-            }
-        };
-        for id in self.ids() {
-            count_down(id, &mut open);
-            while let Some(done) = open.pop() {
-                order.push(done);
-                self.uses(done).iter().for_each(|at| count_down(at.user, &mut open));
-            }
-        }
-        order
     }
 }

@@ -1,6 +1,7 @@
 //! The operands and results that each operation takes.
 //!
 //! One table serves the verifier, the type check of rules, and the port names in the picture.
+//! LLVM says the same with an `SDTypeProfile` for each operation, in TableGen.
 
 use super::{Op, SDNode, Type};
 use crate::machine::Effects;
@@ -56,8 +57,8 @@ impl Op {
         const BLOCK: (&str, Sort) = ("block", Leaf(BasicBlock));
         const REGISTER: (&str, Sort) = ("register", Leaf(Register));
         const ALIGN: (&str, Sort) = ("align", Leaf(TargetConstant));
-        const COMPARED: [(&str, Sort); 2] = [("left", U), ("right", U)];
-        let (fixed, open) = (Signature::fixed, Signature::open);
+        let fixed = Signature::fixed;
+        let open = Signature::open;
         Some(match self {
             EntryToken => open(&[Chain], &[]),
             TokenFactor => open(&[Chain], &[CHAIN]),
@@ -79,7 +80,7 @@ impl Op {
             Fshl | Fshr => fixed(&[T], &[("high", T), ("low", T), ("amount", Word)]),
             Uaddo | Usubo | Saddo | Ssubo | Umulo | Smulo => fixed(&[T, U], &[LEFT, RIGHT]),
             UaddoCarry | UsuboCarry => fixed(&[T, U], &[LEFT, RIGHT, ("carry", U)]),
-            Scmp | Ucmp => fixed(&[T], &COMPARED),
+            Scmp | Ucmp => fixed(&[T], &[("left", U), ("right", U)]),
             ZeroExtend | SignExtend | AnyExtend | Truncate => fixed(&[T], &[("value", U)]),
             BuildPair => fixed(&[T], &[("low", U), ("high", U)]),
             Setcc => fixed(&[T], &[("left", U), ("right", U), TEST]),
@@ -117,20 +118,25 @@ impl SDNode {
 
     /// The name of the operand at `index`, which has type `ty`, and the names that a number there stands for.
     pub fn port(&self, index: usize, ty: Type) -> (&'static str, &'static [&'static str]) {
-        let listed = match self.op {
-            Op::Machine(instruction) => instruction.inputs().get(index).map(|(name, role)| (*name, role.choices())),
-            op => op.signature().and_then(|signature| signature.operands.get(index)).map(|(name, sort)| match sort {
-                Sort::Choice(names) => (*name, *names),
-                _ => (*name, &[][..]),
-            }),
-        };
-        let unlisted = match (ty, self.op) {
+        if let Op::Machine(instruction) = self.op
+            && let Some((name, role)) = instruction.inputs().get(index)
+        {
+            return (name, role.choices());
+        }
+        if let Some(signature) = self.op.signature()
+            && let Some(&(name, sort)) = signature.operands.get(index)
+        {
+            let choices = if let Sort::Choice(names) = sort { names } else { &[] };
+            return (name, choices);
+        }
+        // An operand after those that are listed goes by its type.
+        let name = match (ty, self.op) {
             (Type::Chain, _) => "chain",
             (Type::Glue, _) => "glue",
             (Type::Untyped, _) => "keeps",
             (_, Op::Machine(instruction)) if !instruction.has(Effects::CALL | Effects::RETURN) => "value",
             _ => "uses",
         };
-        listed.unwrap_or((unlisted, &[]))
+        (name, &[])
     }
 }

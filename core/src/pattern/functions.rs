@@ -43,8 +43,12 @@ impl Arguments<'_> {
         self.values[index].as_value()
     }
 
+    fn integer(&self, index: usize) -> Option<SDValue> {
+        self.value(index).filter(|&value| self.cx.dag.is_integer(value))
+    }
+
     fn known_bits(&self, index: usize) -> Option<KnownBits> {
-        Some(self.cx.dag.known_bits(self.value(index)?))
+        Some(self.cx.dag.known_bits(self.integer(index)?))
     }
 
     fn test(&self, index: usize) -> Option<Condition> {
@@ -133,7 +137,7 @@ functions! {
     is_signed(Test) -> Bool = |args| boolean(args.test(0)?.is_signed());
 
     /// The width of its type.
-    width_of(Value) -> Number = |args| number(args.cx.dag.width(args.value(0)?));
+    width_of(Value) -> Number = |args| number(args.cx.dag.width(args.integer(0)?));
     /// Whether exactly one edge uses it.
     one_use(Value) -> Bool = |args| boolean(args.cx.dag.has_one_use(args.value(0)?));
     /// Whether it is a constant.
@@ -143,12 +147,12 @@ functions! {
     /// Its width, less the top bits that are known to be zero.
     active_bits(Value) -> Number = |args| number(args.known_bits(0)?.active_bits());
     /// How many top bits are known to equal the sign bit, that one included.
-    sign_bits(Value) -> Number = |args| number(args.cx.dag.sign_bits(args.value(0)?));
+    sign_bits(Value) -> Number = |args| number(args.cx.dag.sign_bits(args.integer(0)?));
     /// Whether its sign bit is known to be zero.
     is_non_negative(Value) -> Bool = |args| boolean(args.known_bits(0)?.is_non_negative());
     /// Whether it is known to be the sign extension of that many of its lowest bits.
     is_sign_extended(Value, Number) -> Bool = |args| {
-        boolean(args.cx.dag.is_extended(args.value(0)?, args.count(1)?, Extension::Sign))
+        boolean(args.cx.dag.is_extended(args.integer(0)?, args.count(1)?, Extension::Sign))
     };
     /// Whether each bit is known to be zero in one of the two.
     no_common_bits(Value, Value) -> Bool = |args| boolean(args.known_bits(0)?.is_disjoint_from(args.known_bits(1)?));

@@ -117,7 +117,7 @@ impl Match {
                 }
             }
             Term::Typed(inner, width) => {
-                if found.as_value().is_some_and(|value| dag.width(value) == *width) {
+                if found.as_value().is_some_and(|value| dag.type_of(value) == Type::Int(*width)) {
                     return self.match_term(cx, inner, found);
                 }
             }

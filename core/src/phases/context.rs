@@ -84,27 +84,23 @@ impl<'a> Context<'a> {
                 self.recorder.change(|| Delta::Graph(edit));
             }
         }
+        self.recorder.finish(kind);
         if is_edited && self.recorder.verifies {
             self.verify();
         }
-        self.recorder.finish(kind);
     }
 
     /// A fault here is a bug in dagstep, and not in its input.
     fn verify(&self) {
         if let Err((node, fault)) = self.dag.verify() {
-            panic!("after a step of {}, {node} {fault}:\n{}", self.phase, self.dag);
+            let rule = self.recorder.steps.last().and_then(|step| step.rule.as_deref()).unwrap_or("no rule on record");
+            panic!("after a step of {} ({rule}), {node} {fault}:\n{}", self.phase, self.dag);
         }
     }
 
     pub fn enter(&mut self, phase: Phase) {
         self.phase = phase;
         self.recorder.phase = phase;
-    }
-
-    /// Whether type legalization is over. LLVM's `LegalTypes`.
-    pub fn legal_types(&self) -> bool {
-        self.phase > Phase::LegalizeTypes
     }
 
     /// Whether the legalization of operations is over. LLVM's `LegalOperations`.

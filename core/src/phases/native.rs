@@ -8,7 +8,7 @@
 //! and the phase does that, or drops it. In LLVM, a `visit` function may also call `CombineTo` and
 //! `AddToWorklist` itself.
 
-use crate::dag::{NodeId, Op, SDValue, Values};
+use crate::dag::{NodeId, NodeIds, Op, SDValue, Values};
 use crate::phases::context::Context;
 use crate::trace::Kind;
 
@@ -50,6 +50,17 @@ impl Replacement {
     /// For a node with one result.
     pub fn of(value: SDValue) -> Replacement {
         Replacement::new(Values::from_slice(&[value]))
+    }
+
+    /// The nodes that give `values`, each once.
+    pub fn nodes(&self) -> NodeIds {
+        let mut nodes = NodeIds::new();
+        for value in &self.values {
+            if !nodes.contains(&value.node) {
+                nodes.push(value.node);
+            }
+        }
+        nodes
     }
 }
 

@@ -75,7 +75,7 @@ impl Runner {
             stop => format!("the run stops with {stop}"),
         });
         let (dag, mut values) = (watched.dag.as_ref().ok_or_else(no_graph)?, Vec::new());
-        for (id, results) in probe.values.iter().filter(|(id, _)| dag.width(id.value()) > 0) {
+        for (id, results) in probe.values.iter().filter(|(id, _)| dag.is_integer(id.value())) {
             let text = |result: usize| {
                 if dag.is_flags(id.result(result)) {
                     flags_text(&results[result])

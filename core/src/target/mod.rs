@@ -3,7 +3,7 @@
 mod actions;
 pub mod machine;
 
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 
 pub use actions::{
     ActionKind, ActionRow, ActionTable, LegalizeAction, LegalizeTypeAction, Libcall, is_type_legal, type_action,
@@ -57,6 +57,8 @@ pub struct Family {
     pub actions: &'static [ActionRow],
     /// What the runtime library can do, for the operations whose action is `LibCall`.
     pub libcalls: &'static [Libcall],
+    /// The constants that are cheapest to put in a register. The combiner prefers these where it has a choice.
+    pub cheap_constants: RangeInclusive<i32>,
 }
 
 /// How functions pass arguments and results.

@@ -74,7 +74,8 @@ fn random_edits_keep_the_graph_whole_and_shared_and_replay_to_the_same_graph() {
     for _ in 0..40 {
         let (mut dag, mut replayed) = (two_squares(), Dag::default());
         for _ in 0..25 {
-            let words: Vec<SDValue> = dag.ids().map(NodeId::value).filter(|value| dag.width(*value) == 32).collect();
+            let words: Vec<SDValue> =
+                dag.ids().map(NodeId::value).filter(|value| dag.type_of(*value) == Type::WORD).collect();
             let [old, left, right] = [(); 3].map(|()| words[random.usize(..words.len())]);
             let is_free = |value: SDValue| value != old && dag.depends_on(value.node, old.node, 9999) == Some(false);
             if dag[old].is_leaf() || !is_free(left) || !is_free(right) {

@@ -84,6 +84,7 @@ impl Planner<'_> {
         match self.evaluate(term)? {
             RuleValue::Value(value) if can_be_reused(self.cx.dag, value) => Ok(PendingValue::Existing(value)),
             RuleValue::Slot(slot) => Ok(PendingValue::Leaf(Op::FrameIndex, Type::WORD, Detail::Slot(slot))),
+            _ if !ty.is_integer() => ill_formed(format!("it would put a number where {ty} is needed")),
             _ if !self.cx.actions.allows_type(self.cx.phase, ty) => Err(Mismatch::Illegal(Op::Constant, ty)),
             _ => Ok(PendingValue::Leaf(Op::Constant, ty, Detail::Int(self.int(term, ty.width())?))),
         }
@@ -185,7 +186,7 @@ impl Planner<'_> {
     /// The `i8` of `(sign_extend_inreg x i8)`, whose own type is `ty`.
     fn value_type(&self, term: &Term, op: Op, ty: Type) -> Result<PendingValue> {
         match self.int(term, 32)?.to_u32() {
-            Some(width) if (1..=ty.width()).contains(&width) => {
+            Some(width) if ty.is_integer() && (1..=ty.width()).contains(&width) => {
                 Ok(PendingValue::Leaf(Op::ValueType, Type::Other, Detail::Width(width)))
             }
             _ => ill_formed(format!("its {op} would name a type that {ty} cannot hold")),

@@ -1,7 +1,9 @@
-//! An `add` whose operands have no bit in common is an `or`. The low bits of an aligned stack address are
-//! zero, which is why a small offset into a slot shows up as an `or`.
+//! An `add` whose operands have no bit in common is an `or`.
+//!
+//! The low bits of an aligned stack address are zero, which is why a small offset into a slot shows up as an `or`.
+//! LLVM does this in `visitADD`, with `haveNoCommonBitsSet`.
 
-use crate::dag::{Detail, NodeFlags, NodeId, Op, SDNode};
+use crate::dag::{NodeFlags, NodeId, Op, SDNode};
 use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Rewrite, by, refuse};
 
@@ -16,6 +18,7 @@ const OR_BACK_TO_ADD: NativeRule = NativeRule {
     rewrite: or_back_to_add,
 };
 
+/// `(add (or base inner) outer)` becomes `(add base inner+outer)`.
 fn or_back_to_add(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let [or, outer] = dag.operands(id);
@@ -30,7 +33,7 @@ fn or_back_to_add(cx: &mut Context, id: NodeId) -> Rewrite {
         inner = dag.fact(inner),
         outer = dag.fact(outer),
         id,
-        sum = sum.clone()
+        sum
     );
     by(dag.with_int(Op::Add, base, sum))
 }
@@ -46,11 +49,14 @@ const ADD_TO_OR: NativeRule = NativeRule {
 
 fn add_to_or(cx: &mut Context, id: NodeId) -> Rewrite {
     let [left, right] = cx.dag.operands(id);
-    let (left_bits, right_bits) = (cx.dag.known_bits(left), cx.dag.known_bits(right));
+    let left_bits = cx.dag.known_bits(left);
+    let right_bits = cx.dag.known_bits(right);
     let is_disjoint = left_bits.is_disjoint_from(right_bits);
+
     // Most adds are nowhere near, so a refusal is recorded only for an offset into a slot.
-    let slot = if let Detail::Slot(slot) = cx.dag[left].detail { Some(slot) } else { None };
-    if !is_disjoint && (slot.is_none() || cx.dag.as_constant(right).is_none()) {
+    let slot = cx.dag.as_slot(left);
+    let is_offset_into_slot = slot.is_some() && cx.dag.as_constant(right).is_some();
+    if !is_disjoint && !is_offset_into_slot {
         return None;
     }
     if let Some(slot) = slot {
@@ -78,6 +84,7 @@ fn add_to_or(cx: &mut Context, id: NodeId) -> Rewrite {
         explain!(cx, "But the switch `add-to-or` is off.");
         return refuse();
     }
-    let or = SDNode { flags: NodeFlags::DISJOINT, ..SDNode::new(Op::Or, &cx.dag[id].types, &[left, right]) };
+    let mut or = SDNode::new(Op::Or, &cx.dag[id].types, &[left, right]);
+    or.flags = NodeFlags::DISJOINT;
     by(cx.dag.intern(or).value())
 }

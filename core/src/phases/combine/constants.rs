@@ -1,9 +1,10 @@
 //! Rules for any operation that has constants among its operands.
+//!
+//! LLVM does both in `getNode`, as the node is made, so its combiner seldom meets either case.
 
 use crate::dag::{NodeId, Op, Type};
 use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Rewrite, by_all};
-use crate::support::int::Int;
 
 pub static RULES: &[NativeRule] = &[FOLD_CONSTANTS, CONSTANT_TO_THE_RIGHT];
 
@@ -17,9 +18,12 @@ const FOLD_CONSTANTS: NativeRule = NativeRule {
 
 fn fold(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let mut numbers: Vec<Int> = Vec::new();
-    for &operand in dag[id].operands.iter().filter(|operand| dag.type_of(**operand) != Type::Other) {
-        numbers.push(dag.as_constant(operand)?.clone());
+    let mut numbers = Vec::new();
+    for &operand in &dag[id].operands {
+        // A condition or a type says which operation this is, and is no input to it.
+        if dag.type_of(operand) != Type::Other {
+            numbers.push(dag.as_constant(operand)?.clone());
+        }
     }
     let results = dag.evaluate(&dag[id], &numbers)?;
     explain!(
@@ -43,18 +47,24 @@ const CONSTANT_TO_THE_RIGHT: NativeRule = NativeRule {
 
 fn to_the_right(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let node = &dag[id];
-    if !node.op.is_commutative() && node.op != Op::Setcc {
+    let op = dag[id].op;
+    if !op.is_commutative() && op != Op::Setcc {
         return None;
     }
-    let (left, right) = (node.operands[0], node.operands[1]);
-    let constant = dag.as_constant(left).filter(|_| dag.as_constant(right).is_none())?;
-    explain!(cx, "{id} has the constant {constant} on its left.", id, constant = constant.clone());
-    let mut swapped = node.clone();
-    swapped.operands.swap(0, 1);
-    if swapped.op == Op::Setcc {
-        swapped.operands[2] = dag.condition_code(dag.condition(swapped.operands[2]).swapped());
+    let [left, right] = dag.operands(id);
+    let constant = dag.as_constant(left)?;
+    if dag.as_constant(right).is_some() {
+        return None;
     }
-    let swapped = dag.intern(swapped);
+    explain!(cx, "{id} has the constant {constant} on its left.", id, constant = constant.clone());
+
+    let mut node = dag[id].clone();
+    node.operands.swap(0, 1);
+    if op == Op::Setcc {
+        // `3 < x` is `x > 3`.
+        let condition = dag.condition(node.operands[2]);
+        node.operands[2] = dag.condition_code(condition.swapped());
+    }
+    let swapped = dag.intern(node);
     by_all(dag.results(swapped))
 }

@@ -1,76 +1,19 @@
-//! Simplifies a value by what its user really reads of it: LLVM's `SimplifyDemandedBits`.
+//! Simplifies a value by what its user really reads of it.
 //!
-//! A store of one byte demands only the lowest 8 bits of its value, and an `and` with a mask only the
-//! mask's bits. Whatever affects no demanded bit can go. A value with other users stays as it is, but
-//! this user may still look through it to something simpler (`SimplifyMultipleUseDemandedBits`).
+//! A store of one byte demands only the lowest 8 bits of its value, and an `and` with a mask only the mask's
+//! bits. Whatever affects no demanded bit can go. A value with other users stays as it is, but this user may
+//! still look through it to something simpler.
+//!
+//! LLVM does this in `SimplifyDemandedBits` and `SimplifyMultipleUseDemandedBits`.
+//!
+//! Start reading at `simplify`.
 
-use crate::dag::{Extension, KnownBits, MemOperand, NodeId, Op, SDValue, SEARCH_DEPTH, WIDEST_KNOWN};
+use crate::dag::{Dag, Extension, KnownBits, MemOperand, NodeId, Op, SDValue, SEARCH_DEPTH, Type, WIDEST_KNOWN};
 use crate::phases::context::{Context, explain};
-use crate::phases::native::{NativeRule, Replacement, Rewrite, by, replace};
+use crate::phases::native::{NativeRule, Replacement, Rewrite, replace};
 use crate::support::int::{Int, low_mask};
 
-pub static RULES: &[NativeRule] = &[KNOWN_CONSTANT, KNOWN_COMPARISON, DEMANDED_BITS];
-
-const KNOWN_CONSTANT: NativeRule = NativeRule {
-    name: "known-constant",
-    explanation: "When every bit of a value is known, it is a constant.",
-    roots: &[
-        Op::And,
-        Op::Or,
-        Op::Xor,
-        Op::Shl,
-        Op::Srl,
-        Op::Sra,
-        Op::Mul,
-        Op::Mulhu,
-        Op::Truncate,
-        Op::ZeroExtend,
-        Op::SignExtendInreg,
-    ],
-    needs: "every bit of the result to be known",
-    rewrite: known_constant,
-};
-
-fn known_constant(cx: &mut Context, id: NodeId) -> Rewrite {
-    let known = cx.dag.known_bits(id.value());
-    if known.width > WIDEST_KNOWN || known.possible() != known.ones {
-        return None;
-    }
-    explain!(cx, "The bits of {id} are {known}.", id, known);
-    by(cx.dag.int(Int::from_u128(known.width, known.ones)))
-}
-
-const KNOWN_COMPARISON: NativeRule = NativeRule {
-    name: "known-comparison",
-    explanation: "A comparison is decided when the known bits leave its operand no way to pass, or none to fail.",
-    roots: &[Op::Setcc],
-    needs: "a constant on the right, and known bits on the left that decide the test",
-    rewrite: known_comparison,
-};
-
-fn known_comparison(cx: &mut Context, id: NodeId) -> Rewrite {
-    let [left, right, test] = cx.dag.operands(id);
-    let (constant, test) = (cx.dag.as_constant(right)?, cx.dag.condition(test));
-    let known = Some(cx.dag.known_bits(left)).filter(|known| known.width <= WIDEST_KNOWN)?;
-    let holds = if test.is_equality() {
-        let bits = constant.low_u128();
-        (bits & known.zeros != 0 || !bits & known.ones != 0).then(|| !test.holds(constant, constant))?
-    } else {
-        // An unknown sign bit makes a signed value smallest when it is set.
-        let sign = if test.is_signed() { known.possible() & !known.ones & 1 << (known.width - 1) } else { 0 };
-        let [least, most] = [known.ones | sign, known.possible() & !sign]
-            .map(|bits| test.holds(&Int::from_u128(known.width, bits), constant));
-        (least == most).then_some(least)?
-    };
-    explain!(
-        cx,
-        "The bits of {left} are {known}, so the test {outcome}.",
-        left = cx.dag.fact(left),
-        known,
-        outcome = if holds { "always passes" } else { "always fails" }
-    );
-    by(cx.dag.constant(cx.dag[id].types[0], holds.into()))
-}
+pub static RULES: &[NativeRule] = &[DEMANDED_BITS];
 
 const DEMANDED_BITS: NativeRule = NativeRule {
     name: "demanded-bits",
@@ -82,171 +25,256 @@ const DEMANDED_BITS: NativeRule = NativeRule {
 };
 
 fn demanded_bits(cx: &mut Context, id: NodeId) -> Rewrite {
-    let mut other_values = Vec::new();
-    if cx.dag[id].op != Op::Store {
-        let simpler = simplify(cx, id.value(), u128::MAX, 0, &mut other_values)?;
-        return replace(Replacement { other_values, ..Replacement::of(simpler) });
+    if cx.dag[id].op == Op::Store {
+        return simplify_stored_value(cx, id);
     }
-    let store = cx.dag.as_access(id)?;
-    let stored = store.stored.filter(|stored| cx.dag.width(*stored) > store.memory.width)?;
-    let simpler = simplify(cx, stored, low_mask(store.memory.width), 1, &mut other_values)?;
-    explain!(cx, "{id} writes only the lowest {width} bits of its value.", id, width = store.memory.width);
-    let store = cx.dag.store(store.chain, simpler, store.address, store.memory);
-    replace(Replacement { other_values, ..Replacement::of(store) })
+    let simpler = simplify(cx, id.value(), u128::MAX, 0)?;
+    replace(simpler.into_replacement())
 }
 
-/// A value that agrees with this one in the demanded bits. If the value has other users, a new node
-/// would duplicate its work, so only existing ones are given.
-fn simplify(
-    cx: &mut Context,
-    value: SDValue,
-    demanded: u128,
-    depth: u32,
-    chains: &mut Vec<(SDValue, SDValue)>,
-) -> Option<SDValue> {
-    let width = cx.dag.width(value);
-    if let Some(small) = small_constant(cx, value, demanded) {
-        return Some(small);
+fn simplify_stored_value(cx: &mut Context, id: NodeId) -> Rewrite {
+    let store = cx.dag.as_access(id)?;
+    let stored = store.stored?;
+    let width = store.memory.width;
+    if cx.dag.width(stored) <= width {
+        return None;
     }
+    let mut simpler = match shrink_constant(cx, stored, low_mask(width)) {
+        Some(constant) => Simplified::to(constant),
+        None => simplify(cx, stored, low_mask(width), 1)?,
+    };
+    explain!(cx, "{id} writes only the lowest {width} bits of its value.", id, width);
+    simpler.value = cx.dag.store(store.chain, simpler.value, store.address, store.memory);
+    replace(simpler.into_replacement())
+}
+
+/// A value that agrees with another in the demanded bits.
+struct Simplified {
+    value: SDValue,
+    /// If a load was made anew on the way: the old one's chain, and the new one's.
+    moved_chain: Option<(SDValue, SDValue)>,
+}
+
+impl Simplified {
+    fn to(value: SDValue) -> Simplified {
+        Simplified { value, moved_chain: None }
+    }
+
+    fn into_replacement(self) -> Replacement {
+        let mut replacement = Replacement::of(self.value);
+        replacement.other_values.extend(self.moved_chain);
+        replacement
+    }
+}
+
+/// Makes one simplification, of the value itself or else somewhere among its operands.
+fn simplify(cx: &mut Context, value: SDValue, demanded: u128, depth: u32) -> Option<Simplified> {
+    let width = cx.dag.width(value);
     if depth > SEARCH_DEPTH || width > WIDEST_KNOWN || value.result > 0 || cx.dag[value].is_leaf() {
         return None;
     }
     let demanded = demanded & low_mask(width);
-    let shared = depth > 0 && !cx.dag.has_one_use(value);
-    let simpler =
-        skip(cx, value, demanded, depth).or_else(|| (!shared).then(|| weaken(cx, value, demanded, chains))?);
-    if let Some(simpler) = simpler {
-        let bits = KnownBits::exactly(width, demanded);
-        explain!(
-            cx,
-            "The bits of {value} that are read are {bits}, and in those {simpler} is the same.",
-            value,
-            bits,
-            simpler = cx.dag.fact(simpler)
-        );
-        if shared {
+    // Other users may need other bits. The value then stays, and a new node would only repeat its work.
+    let is_shared = depth > 0 && !cx.dag.has_one_use(value);
+
+    if let Some(existing) = bypass(&mut cx.dag, value, demanded, depth) {
+        explain_same_bits(cx, value, demanded, existing);
+        if is_shared {
             explain!(cx, "{value} itself stays, for its other users.", value);
         }
-        return Some(simpler);
+        return Some(Simplified::to(existing));
     }
-    if shared {
+    if is_shared {
         return None;
     }
-    (0..cx.dag[value].operands.len()).find_map(|index| {
-        let operand = Some(cx.dag[value].operands[index]).filter(|operand| !cx.dag[*operand].is_leaf())?;
-        let simpler = simplify(cx, operand, demanded_of(cx, value.node, index, demanded, depth)?, depth + 1, chains)?;
+    if let Some(cheaper) = cheaper_operation(&mut cx.dag, value, demanded) {
+        explain_same_bits(cx, value, demanded, cheaper.value);
+        return Some(cheaper);
+    }
+
+    for index in 0..cx.dag[value].operands.len() {
+        let operand = cx.dag[value].operands[index];
+        if cx.dag[operand].is_leaf() {
+            continue;
+        }
+        let Some(operand_demanded) = demanded_of_operand(&cx.dag, value, index, demanded, depth) else { continue };
+        let Some(mut simpler) = simplify(cx, operand, operand_demanded, depth + 1) else { continue };
         let mut operands = cx.dag[value].operands.clone();
-        operands[index] = simpler;
-        Some(cx.dag.rebuild(value.node, &operands).value())
-    })
+        operands[index] = simpler.value;
+        simpler.value = cx.dag.rebuild(value.node, &operands).value();
+        return Some(simpler);
+    }
+    None
 }
 
-/// For a word that is a large constant, one that fits in a byte, or whose complement does.
-fn small_constant(cx: &mut Context, value: SDValue, demanded: u128) -> Option<SDValue> {
-    let is_small = |number: &i32| (-256..=255).contains(number);
-    let large = cx.dag.as_constant(value).filter(|int| int.width() == 32)?.low_u128() as i32;
-    let (cleared, filled) = (large & demanded as i32, large | !demanded as i32);
-    let small = [cleared, filled].into_iter().find(is_small).filter(|_| !is_small(&large))?;
-    let (bits, small) = (KnownBits::exactly(32, demanded), cx.dag.word(small));
+fn explain_same_bits(cx: &mut Context, value: SDValue, demanded: u128, simpler: SDValue) {
+    explain!(
+        cx,
+        "The bits of {value} that are read are {bits}, and in those {simpler} is the same.",
+        value,
+        bits = KnownBits::exactly(cx.dag.width(value), demanded),
+        simpler = cx.dag.fact(simpler)
+    );
+}
+
+/// A constant, or a value further up, that has the same demanded bits.
+fn bypass(dag: &mut Dag, value: SDValue, demanded: u128, depth: u32) -> Option<SDValue> {
+    let width = dag.width(value);
+    // At depth 0 this is the work of `known-constant`.
+    if depth > 0 {
+        let known = dag.known_bits_at(value, depth);
+        if is_subset(demanded, known.zeros | known.ones) {
+            return Some(dag.int(Int::from_u128(width, known.ones & demanded)));
+        }
+    }
+    let op = dag.op(value);
+    match op {
+        Op::And | Op::Or | Op::Xor | Op::Add => {
+            let [left, right] = dag.operands(value.node);
+            let left_bits = dag.known_bits_at(left, depth + 1);
+            let right_bits = dag.known_bits_at(right, depth + 1);
+            if passes_through(op, left_bits, right_bits, demanded) {
+                return Some(left);
+            }
+            if passes_through(op, right_bits, left_bits, demanded) {
+                return Some(right);
+            }
+        }
+        Op::SignExtendInreg => {
+            let [inner, from] = dag.operands(value.node);
+            if is_subset(demanded, low_mask(dag.named_width(from))) {
+                return Some(inner);
+            }
+        }
+        // Truncating and extending again changes only the upper bits.
+        Op::ZeroExtend | Op::SignExtend | Op::AnyExtend => {
+            let [narrow] = dag.operands(value.node);
+            let [wide] = dag.as_op(narrow, Op::Truncate)?;
+            if is_subset(demanded, low_mask(dag.width(narrow))) && dag.width(wide) == width {
+                return Some(wide);
+            }
+        }
+        // Shifting there and back only clears bits at one end.
+        Op::Shl | Op::Srl => {
+            let [inner, amount] = dag.operands(value.node);
+            let count = dag.shift_amount(value)?;
+            let opposite = if op == Op::Shl { Op::Srl } else { Op::Shl };
+            let kept = if op == Op::Shl { !low_mask(count) } else { low_mask(width - count) };
+            let [original, inner_amount] = dag.as_op(inner, opposite)?;
+            if inner_amount == amount && is_subset(demanded, kept) {
+                return Some(original);
+            }
+        }
+        _ => {}
+    }
+    None
+}
+
+/// Whether `kept op other` has the same demanded bits as `kept` alone.
+fn passes_through(op: Op, kept: KnownBits, other: KnownBits, demanded: u128) -> bool {
+    match op {
+        Op::And => is_subset(demanded, kept.zeros | other.ones),
+        Op::Or => is_subset(demanded, kept.ones | other.zeros),
+        Op::Xor => is_subset(demanded, other.zeros),
+        Op::Add => is_subset(up_to_highest(demanded), other.zeros),
+        _ => false,
+    }
+}
+
+/// A new node that gives the same demanded bits, and takes less care over the others.
+fn cheaper_operation(dag: &mut Dag, value: SDValue, demanded: u128) -> Option<Simplified> {
+    let ty = dag.type_of(value);
+    match dag.op(value) {
+        Op::ZeroExtend | Op::SignExtend => {
+            let [narrow] = dag.operands(value.node);
+            if is_subset(demanded, low_mask(dag.width(narrow))) {
+                return Some(Simplified::to(dag.value(Op::AnyExtend, ty, &[narrow])));
+            }
+        }
+        Op::Sra => {
+            let [inner, amount] = dag.operands(value.node);
+            let below_sign_copies = ty.width().checked_sub(dag.as_unsigned(amount)?)?;
+            if is_subset(demanded, low_mask(below_sign_copies)) {
+                return Some(Simplified::to(dag.binary(Op::Srl, inner, amount)));
+            }
+        }
+        Op::Load => {
+            let load = dag.as_load(value)?;
+            if load.memory.extension == Extension::Sign && is_subset(demanded, low_mask(load.memory.width)) {
+                let memory = MemOperand { extension: Extension::Zero, ..load.memory };
+                let (unsigned, chain) = dag.load(ty, load.chain, load.address, memory);
+                return Some(Simplified { value: unsigned, moved_chain: Some((load.id.result(1), chain)) });
+            }
+        }
+        _ => {}
+    }
+    None
+}
+
+/// The bits of the operand at `index` that the demanded bits of the value depend on. `None` if that is not known.
+fn demanded_of_operand(dag: &Dag, value: SDValue, index: usize, demanded: u128, depth: u32) -> Option<u128> {
+    let operands = &dag[value].operands;
+    let width = dag.width(value);
+    let bits = match (dag.op(value), index) {
+        // Where the other operand decides a bit, this one does not matter.
+        (Op::And, _) => demanded & !dag.known_bits_at(operands[1 - index], depth + 1).zeros,
+        (Op::Or, _) => demanded & !dag.known_bits_at(operands[1 - index], depth + 1).ones,
+        (Op::Xor | Op::Truncate | Op::ZeroExtend | Op::AnyExtend, _) => demanded,
+        (Op::Select, 1 | 2) => demanded,
+        // A carry moves only upwards.
+        (Op::Add | Op::Sub | Op::Mul, _) => up_to_highest(demanded),
+        (Op::Shl, 0) => match dag.shift_amount(value) {
+            Some(amount) => demanded >> amount,
+            None => up_to_highest(demanded),
+        },
+        (Op::Srl, 0) => demanded << dag.shift_amount(value)?,
+        (Op::Sra, 0) => {
+            let amount = dag.shift_amount(value)?;
+            before_sign_extension(demanded, width - amount) << amount
+        }
+        (Op::SignExtend, 0) => before_sign_extension(demanded, dag.width(operands[0])),
+        (Op::SignExtendInreg, 0) => before_sign_extension(demanded, dag.named_width(operands[1])),
+        (Op::BuildPair, 0) => demanded,
+        (Op::BuildPair, 1) => demanded >> (width / 2),
+        (Op::Bswap, 0) => Int::from_u128(width, demanded).reverse(8).low_u128(),
+        _ => return None,
+    };
+    Some(bits)
+}
+
+/// Each bit above the lowest `from` is a copy of the sign bit, so to demand one of them is to demand that.
+fn before_sign_extension(demanded: u128, from: u32) -> u128 {
+    let low_bits = demanded & low_mask(from);
+    let sign_bit = 1 << (from - 1);
+    if low_bits == demanded { low_bits } else { low_bits | sign_bit }
+}
+
+/// For a word that is a costly constant, a cheap one with the same demanded bits. LLVM's `ShrinkDemandedConstant`.
+fn shrink_constant(cx: &mut Context, value: SDValue, demanded: u128) -> Option<SDValue> {
+    let cheap = &cx.target.family().cheap_constants;
+    let large = cx.dag.as_constant(value)?.low_u128() as i32;
+    if cx.dag.type_of(value) != Type::WORD || cheap.contains(&large) {
+        return None;
+    }
+    let others_cleared = large & (demanded as i32);
+    let others_set = large | !(demanded as i32);
+    let small = [others_cleared, others_set].into_iter().find(|number| cheap.contains(number))?;
+    let small = cx.dag.word(small);
     explain!(
         cx,
         "The bits of the constant {large} that matter are {bits}, and in those the cheaper {small} is the same.",
         large = cx.dag.fact(value),
-        bits,
+        bits = KnownBits::exactly(Type::WORD.width(), demanded),
         small = cx.dag.fact(small)
     );
     Some(small)
 }
 
-/// An operand or a constant that can stand for the value.
-fn skip(cx: &mut Context, value: SDValue, demanded: u128, depth: u32) -> Option<SDValue> {
-    let dag = &mut cx.dag;
-    let (node, width) = (&dag[value], dag.width(value));
-    if depth > 0 {
-        let known = dag.known_bits_at(value, depth);
-        if demanded & !(known.zeros | known.ones) == 0 {
-            return Some(dag.int(Int::from_u128(width, known.ones & demanded)));
-        }
-    }
-    let covers = |bits: u128| demanded & !bits == 0;
-    let known = |operand: SDValue| dag.known_bits_at(operand, depth + 1);
-    match (node.op, &node.operands[..]) {
-        (Op::And | Op::Or | Op::Xor | Op::Add, &[left, right]) => {
-            let (left_bits, right_bits) = (known(left), known(right));
-            let is_idle = |kept: KnownBits, other: KnownBits| match node.op {
-                Op::And => covers(kept.zeros | other.ones),
-                Op::Or => covers(kept.ones | other.zeros),
-                Op::Xor => covers(other.zeros),
-                _ => up_to_highest(demanded) & !other.zeros == 0,
-            };
-            is_idle(left_bits, right_bits).then_some(left).or(is_idle(right_bits, left_bits).then_some(right))
-        }
-        (Op::SignExtendInreg, &[inner, from]) => covers(low_mask(dag.named_width(from))).then_some(inner),
-        (Op::ZeroExtend | Op::SignExtend | Op::AnyExtend, &[narrow]) => {
-            let [wide] = dag.as_op(narrow, Op::Truncate)?;
-            (covers(low_mask(dag.width(narrow))) && dag.width(wide) == width).then_some(wide)
-        }
-        // Shifting there and back only clears bits at one end.
-        (Op::Shl | Op::Srl, &[inner, amount]) => {
-            let count = dag.as_unsigned(amount).filter(|count| *count < width)?;
-            let (opposite, kept) =
-                if node.op == Op::Shl { (Op::Srl, !low_mask(count)) } else { (Op::Shl, low_mask(width - count)) };
-            dag.as_op(inner, opposite).filter(|[_, back]| *back == amount && covers(kept)).map(|[original, _]| original)
-        }
-        _ => None,
-    }
+fn is_subset(bits: u128, of: u128) -> bool {
+    (bits & !of) == 0
 }
 
-/// A cheaper operation that gives the same demanded bits.
-fn weaken(cx: &mut Context, value: SDValue, demanded: u128, chains: &mut Vec<(SDValue, SDValue)>) -> Option<SDValue> {
-    let dag = &mut cx.dag;
-    let (op, ty, width) = (dag.op(value), dag.type_of(value), dag.width(value));
-    let within = |bits: u32| demanded & !low_mask(bits) == 0;
-    match (op, &dag[value].operands[..]) {
-        (Op::ZeroExtend | Op::SignExtend, &[narrow]) if within(dag.width(narrow)) => {
-            Some(dag.value(Op::AnyExtend, ty, &[narrow]))
-        }
-        (Op::Sra, &[inner, amount]) if within(width.checked_sub(dag.as_unsigned(amount)?)?) => {
-            Some(dag.binary(Op::Srl, inner, amount))
-        }
-        (Op::Load, _) => {
-            let load = dag
-                .as_load(value)
-                .filter(|load| load.memory.extension == Extension::Sign && within(load.memory.width))?;
-            let (unsigned, chain) =
-                dag.load(ty, load.chain, load.address, MemOperand { extension: Extension::Zero, ..load.memory });
-            chains.push((value.node.result(1), chain));
-            Some(unsigned)
-        }
-        _ => None,
-    }
-}
-
-/// The bits of an operand that the demanded bits of the result depend on.
-fn demanded_of(cx: &Context, id: NodeId, index: usize, demanded: u128, depth: u32) -> Option<u128> {
-    let (dag, node) = (&cx.dag, &cx.dag[id]);
-    let width = node.types[0].width();
-    let with_sign_of =
-        |from: u32| demanded & low_mask(from) | u128::from(demanded & !low_mask(from) != 0) << (from - 1);
-    let other = || dag.known_bits_at(node.operands[1 - index], depth + 1);
-    let amount = || dag.as_unsigned(node.operands[1]).filter(|amount| *amount < width);
-    Some(match (node.op, index) {
-        (Op::And, _) => demanded & !other().zeros,
-        (Op::Or, _) => demanded & !other().ones,
-        (Op::Xor | Op::Truncate | Op::ZeroExtend | Op::AnyExtend, _) | (Op::Select, 1 | 2) => demanded,
-        // A carry moves only upwards.
-        (Op::Add | Op::Sub | Op::Mul, _) => up_to_highest(demanded),
-        (Op::Shl, 0) => amount().map_or(up_to_highest(demanded), |amount| demanded >> amount),
-        (Op::Srl, 0) => demanded << amount()?,
-        (Op::Sra, 0) => amount().map(|amount| with_sign_of(width - amount) << amount)?,
-        (Op::SignExtend, 0) => with_sign_of(dag.width(node.operands[0])),
-        (Op::SignExtendInreg, 0) => with_sign_of(dag.named_width(node.operands[1])),
-        (Op::BuildPair, _) => demanded >> (index as u32 * width / 2),
-        (Op::Bswap, 0) => Int::from_u128(width, demanded).reverse(8).low_u128(),
-        _ => return None,
-    })
-}
-
+/// The highest of the bits, and every bit below it.
 fn up_to_highest(bits: u128) -> u128 {
-    low_mask(128 - bits.leading_zeros())
+    low_mask(u128::BITS - bits.leading_zeros())
 }

@@ -1,4 +1,6 @@
-//! Division is a library call on these targets, so it pays to share one, or to multiply instead.
+//! Division is slow, and on some targets a library call, so it pays to multiply instead, or to share one.
+//!
+//! LLVM does this in `BuildExactSDIV`, `BuildSDIV`, `BuildUDIV` and `useDivRem`.
 
 use num_bigint::BigInt;
 
@@ -9,8 +11,10 @@ use crate::request::Phase;
 use crate::support::int::Int;
 
 pub static EXACT: &[NativeRule] = &[DIVIDE_EXACTLY];
-
 pub static RULES: &[NativeRule] = &[DIVIDE_BY_MULTIPLYING, SHARE_DIVISION];
+
+/// How many users of the dividend the search for another division looks at.
+const PARTNER_BUDGET: usize = 64;
 
 const DIVIDE_EXACTLY: NativeRule = NativeRule {
     name: "divide-exactly",
@@ -23,18 +27,34 @@ const DIVIDE_EXACTLY: NativeRule = NativeRule {
 };
 
 fn divide_exactly(cx: &mut Context, id: NodeId) -> Rewrite {
-    let is_exact = cx.dag[id].flags.contains(NodeFlags::EXACT) && cx.phase == Phase::Combine1;
+    if cx.phase != Phase::Combine1 || !cx.dag[id].flags.contains(NodeFlags::EXACT) {
+        return None;
+    }
     let [dividend, divisor] = cx.dag.operands(id);
-    let constant = cx.dag.as_constant(divisor).filter(|constant| is_exact && !constant.is_zero())?;
-    let twos = constant.trailing_zeros();
-    let (shift, odd) =
-        if cx.dag[id].op == Op::Sdiv { (Op::Sra, constant.ashr(twos)) } else { (Op::Srl, constant.lshr(twos)) };
-    // An odd number is its own inverse in the lowest three bits, and each of Newton's steps doubles that count.
-    let step = |guess: Int, _| guess.mul(&Int::new(odd.width(), 2).sub(&odd.mul(&guess)));
-    let inverse = (0..odd.width().ilog2()).fold(odd.clone(), step);
-    explain!(cx, "{id} is exact, and {odd} times {inverse} wraps round to 1.", id, odd, inverse = inverse.clone());
+    let divisor = cx.dag.as_constant(divisor)?;
+    if divisor.is_zero() {
+        return None;
+    }
+    let is_signed = cx.dag[id].op == Op::Sdiv;
+    let twos = divisor.trailing_zeros();
+    let odd = if is_signed { divisor.ashr(twos) } else { divisor.lshr(twos) };
+    let inverse = multiplicative_inverse(&odd);
+    explain!(cx, "{id} is exact, and {odd} times {inverse} wraps round to 1.", id, odd, inverse);
+
+    let shift = if is_signed { Op::Sra } else { Op::Srl };
     let shifted = cx.dag.shift(shift, dividend, twos);
     by(cx.dag.with_int(Op::Mul, shifted, inverse))
+}
+
+/// An odd number is its own inverse in the lowest three bits, and each of Newton's steps doubles that count.
+fn multiplicative_inverse(odd: &Int) -> Int {
+    let two = Int::new(odd.width(), 2);
+    let mut guess = odd.clone();
+    for _ in 0..odd.width().ilog2() {
+        let correction = two.sub(&odd.mul(&guess));
+        guess = guess.mul(&correction);
+    }
+    guess
 }
 
 const DIVIDE_BY_MULTIPLYING: NativeRule = NativeRule {
@@ -47,29 +67,40 @@ const DIVIDE_BY_MULTIPLYING: NativeRule = NativeRule {
 };
 
 fn divide_by_multiplying(cx: &mut Context, id: NodeId) -> Rewrite {
-    let (op, [dividend, divisor]) = (cx.dag[id].op, cx.dag.operands(id));
-    let has_long_multiply = cx.is_operation_legal(Op::UmulLohi, Type::WORD) && cx.phase < Phase::Legalize;
-    let constant = cx.dag.as_constant(divisor).filter(|constant| constant.width() == 32 && has_long_multiply)?.clone();
-    let is_signed = matches!(op, Op::Sdiv | Op::Srem);
-    let magnitude = if is_signed && constant.is_negative() { constant.neg() } else { constant.clone() };
-    if magnitude.count_ones() < 2 {
+    let op = cx.dag[id].op;
+    let [dividend, divisor] = cx.dag.operands(id);
+    let constant = cx.dag.as_constant(divisor)?;
+    // The high half of the product is left for the legalizer to take from a long multiplication.
+    let has_long_multiply = cx.is_operation_legal(Op::UmulLohi, Type::Int(32));
+    if constant.width() != 32 || !has_long_multiply || cx.phase >= Phase::Legalize {
         return None;
     }
-    let bits = if is_signed { 31 } else { cx.dag.known_bits(dividend).active_bits() };
-    let (reciprocal, shift) = reciprocal(&magnitude.unsigned(), bits);
+    let is_signed = matches!(op, Op::Sdiv | Op::Srem);
+    let magnitude = if is_signed && constant.is_negative() { constant.neg() } else { constant.clone() };
+    if magnitude.is_zero() || magnitude.is_power_of_two() {
+        return None;
+    }
+    let is_negated = magnitude != *constant;
+
+    let dividend_bits = if is_signed { 31 } else { cx.dag.known_bits(dividend).active_bits() };
+    let reciprocal = Reciprocal::of(&magnitude.unsigned(), dividend_bits);
     explain!(
         cx,
         "1/{magnitude} is close enough to {reciprocal} / 2^{power}.",
         magnitude = magnitude.unsigned().to_string(),
-        reciprocal = reciprocal.to_string(),
-        power = 32 + shift
+        reciprocal = reciprocal.multiplier.to_string(),
+        power = 32 + reciprocal.shift
     );
+
     let dag = &mut cx.dag;
-    let quotient = match is_signed {
-        false => unsigned_quotient(dag, dividend, &reciprocal, shift),
-        true => signed_quotient(dag, dividend, &reciprocal, shift),
+    let mut quotient = if is_signed {
+        signed_quotient(dag, dividend, &reciprocal)
+    } else {
+        unsigned_quotient(dag, dividend, &reciprocal)
     };
-    let quotient = if magnitude == constant { quotient } else { dag.negate(quotient) };
+    if is_negated {
+        quotient = dag.negate(quotient);
+    }
     if matches!(op, Op::Udiv | Op::Sdiv) {
         return by(quotient);
     }
@@ -77,36 +108,49 @@ fn divide_by_multiplying(cx: &mut Context, id: NodeId) -> Rewrite {
     by(dag.binary(Op::Sub, dividend, product))
 }
 
-/// The smallest shift, with `m` = 2^(32 + shift) / divisor rounded up, such that the error of `m` stays
-/// below one step of the quotient for every dividend up to 2^bits (Granlund and Montgomery, 1994).
-fn reciprocal(divisor: &BigInt, bits: u32) -> (BigInt, u32) {
-    let attempt = |shift: u32| {
-        let scale = BigInt::from(1) << (32 + shift);
-        let rounded_up = &scale / divisor + 1;
-        (((&rounded_up * divisor - &scale) << bits) <= scale).then_some((rounded_up, shift))
-    };
-    (0..).find_map(attempt).expect("a shift of log2(divisor), rounded up, is always enough")
+/// The fraction `multiplier` / 2^(32 + `shift`), which is a little more than 1 / divisor.
+struct Reciprocal {
+    multiplier: BigInt,
+    shift: u32,
 }
 
-fn unsigned_quotient(dag: &mut Dag, dividend: SDValue, reciprocal: &BigInt, shift: u32) -> SDValue {
-    let high = dag.with_int(Op::Mulhu, dividend, Int::from_big(32, reciprocal));
-    if reciprocal.bits() <= 32 {
-        return dag.shift(Op::Srl, high, shift);
+impl Reciprocal {
+    /// With the smallest shift for which the excess stays below one step of the quotient, for every dividend of
+    /// that many bits (Granlund and Montgomery, 1994). A shift of log2(divisor), rounded up, is always enough.
+    fn of(divisor: &BigInt, dividend_bits: u32) -> Reciprocal {
+        let mut shift = 0;
+        loop {
+            let scale = BigInt::from(1) << (32 + shift);
+            let multiplier = &scale / divisor + 1;
+            let excess = &multiplier * divisor - &scale;
+            if (excess << dividend_bits) <= scale {
+                return Reciprocal { multiplier, shift };
+            }
+            shift += 1;
+        }
     }
-    // The reciprocal has a 33rd bit, so the dividend is added once more. Averaging the two avoids an overflow.
+}
+
+fn unsigned_quotient(dag: &mut Dag, dividend: SDValue, reciprocal: &Reciprocal) -> SDValue {
+    let high = dag.with_int(Op::Mulhu, dividend, Int::from_big(32, &reciprocal.multiplier));
+    if reciprocal.multiplier.bits() <= 32 {
+        return dag.shift(Op::Srl, high, reciprocal.shift);
+    }
+    // The multiplier has a 33rd bit, so the dividend is added once more. Averaging the two avoids an overflow.
     let gap = dag.binary(Op::Sub, dividend, high);
     let half_gap = dag.shift(Op::Srl, gap, 1);
     let average = dag.binary(Op::Add, half_gap, high);
-    dag.shift(Op::Srl, average, shift - 1)
+    dag.shift(Op::Srl, average, reciprocal.shift - 1)
 }
 
-fn signed_quotient(dag: &mut Dag, dividend: SDValue, reciprocal: &BigInt, shift: u32) -> SDValue {
-    let mut high = dag.with_int(Op::Mulhs, dividend, Int::from_big(32, reciprocal));
-    if reciprocal.bits() == 32 {
-        // As a signed word the reciprocal was 2^32 too small.
+fn signed_quotient(dag: &mut Dag, dividend: SDValue, reciprocal: &Reciprocal) -> SDValue {
+    let mut high = dag.with_int(Op::Mulhs, dividend, Int::from_big(32, &reciprocal.multiplier));
+    if reciprocal.multiplier.bits() == 32 {
+        // As a signed word the multiplier was 2^32 too small.
         high = dag.binary(Op::Add, high, dividend);
     }
-    let rounded_down = dag.shift(Op::Sra, high, shift);
+    // The shift rounds down, but a division rounds toward zero. So a negative quotient needs 1 more.
+    let rounded_down = dag.shift(Op::Sra, high, reciprocal.shift);
     let is_negative = dag.shift(Op::Srl, dividend, 31);
     dag.binary(Op::Add, rounded_down, is_negative)
 }
@@ -121,20 +165,31 @@ const SHARE_DIVISION: NativeRule = NativeRule {
 
 fn share_division(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &cx.dag;
-    let (both, partner, result) = match dag[id].op {
+    // The node that gives both, the operation that gives the other, and which of the two results this one is.
+    let (divrem, other_op, result) = match dag[id].op {
         Op::Udiv => (Op::Udivrem, Op::Urem, 0),
         Op::Urem => (Op::Udivrem, Op::Udiv, 1),
         Op::Sdiv => (Op::Sdivrem, Op::Srem, 0),
-        _ => (Op::Sdivrem, Op::Sdiv, 1),
+        Op::Srem => (Op::Sdivrem, Op::Sdiv, 1),
+        _ => return None,
     };
-    let (ty, operands): (Type, [SDValue; 2]) = (dag[id].types[0], dag.operands(id));
-    let is_partner = |user: &NodeId| [both, partner].contains(&dag[*user].op) && dag[*user].operands[..] == operands;
-    let other = dag.uses(operands[0].node).iter().take(64).map(|at| at.user).find(is_partner)?;
-    if cx.actions.libcall(both, ty).is_none() || dag.as_constant(operands[1]).is_some_and(Int::is_power_of_two) {
+    let ty = dag[id].types[0];
+    let [dividend, divisor] = dag.operands(id);
+    let is_partner = |user: NodeId| {
+        let node = &dag[user];
+        (node.op == divrem || node.op == other_op) && node.operands[..] == [dividend, divisor]
+    };
+    let other = dag.uses(dividend.node).iter().take(PARTNER_BUDGET).find(|edge| is_partner(edge.user))?.user;
+
+    let is_library_call = cx.actions.libcall(divrem, ty).is_some();
+    let becomes_a_shift = dag.as_constant(divisor).is_some_and(Int::is_power_of_two);
+    if !is_library_call || becomes_a_shift {
         return None;
     }
     explain!(cx, "{other} divides the same two values as {id}.", other, id);
-    let mut replacement = Replacement::of(cx.dag.node(both, &[ty, ty], &operands).result(result));
+    let both = cx.dag.node(divrem, &[ty, ty], &[dividend, divisor]);
+    let mut replacement = Replacement::of(both.result(result));
+    // On its own visit the other makes the same node, and so finds this one.
     replacement.revisit.push(other);
     replace(replacement)
 }

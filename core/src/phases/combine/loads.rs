@@ -1,9 +1,13 @@
 //! Loads that are not needed, and loads that can do the work of their user.
+//!
+//! A load has two results, its value and its chain. A rule that makes a new load must move the old one's chain
+//! users to it too, or the old load would stay.
+//!
+//! LLVM does this in `visitLOAD`, `ForwardStoreValueToDirectLoad`, `tryToFoldExtOfLoad` and `reduceLoadWidth`.
 
-use crate::dag::{Access, Extension, MemOperand, NodeId, Op, Type};
+use crate::dag::{Access, Dag, Extension, MemOperand, NodeId, Op};
 use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Replacement, Rewrite, by_all, refuse, replace};
-use crate::request::Phase;
 
 pub static RULES: &[NativeRule] = &[UNUSED_LOAD, FORWARD_STORE_TO_LOAD, EXTENDING_LOAD, NARROW_LOAD];
 
@@ -16,12 +20,16 @@ const UNUSED_LOAD: NativeRule = NativeRule {
 };
 
 fn unused_load(cx: &mut Context, id: NodeId) -> Rewrite {
-    let load = (!cx.dag.is_used(id.value())).then(|| cx.dag.as_access(id))??;
+    if cx.dag.is_used(id.value()) {
+        return None;
+    }
+    let load = cx.dag.as_access(id)?;
     explain!(cx, "Nothing uses the value that {id} loads.", id);
     if load.memory.volatile {
         explain!(cx, "But it is volatile, so it must still happen.");
         return refuse();
     }
+    // The value needs no replacement. What followed the load now follows what the load did.
     by_all([id.value(), load.chain])
 }
 
@@ -36,9 +44,10 @@ const FORWARD_STORE_TO_LOAD: NativeRule = NativeRule {
 fn forward(cx: &mut Context, id: NodeId) -> Rewrite {
     let load = cx.dag.as_access(id)?;
     let store = cx.dag.as_access(load.chain.node)?;
-    let (stored, offset) = (store.stored?, cx.dag.offset_within(&store, &load)?);
-    let whole_bytes = (store.memory.width | load.memory.width) % 8 == 0;
-    if !whole_bytes && store.memory.width != load.memory.width {
+    let stored = store.stored?;
+    let offset = cx.dag.offset_within(&store, &load)?;
+    let are_whole_bytes = store.memory.width.is_multiple_of(8) && load.memory.width.is_multiple_of(8);
+    if !are_whole_bytes && store.memory.width != load.memory.width {
         return None;
     }
     explain!(cx, "{id} reads bytes that {store}, just before it on the chain, has written.", id, store = store.id);
@@ -46,16 +55,17 @@ fn forward(cx: &mut Context, id: NodeId) -> Rewrite {
         explain!(cx, "But one of them is volatile, so the memory must really be read.");
         return refuse();
     }
-    let bytes_below = bytes_below(cx, &store.memory, offset, load.memory.bytes());
+    let bytes_below = mirror_if_big_endian(cx, &store.memory, offset, load.memory.bytes());
     let dag = &mut cx.dag;
     let shifted = dag.shift(Op::Srl, stored, 8 * bytes_below);
     let resized = dag.resize(shifted, dag.width(id.value()), Extension::Any);
-    by_all([dag.extend_in_place(resized, load.memory.width, load.memory.extension), load.chain])
+    let extended = dag.extend_in_place(resized, load.memory.width, load.memory.extension);
+    by_all([extended, load.chain])
 }
 
-/// Turns where a piece starts in memory into how many less significant bytes there are, or the reverse.
-fn bytes_below(cx: &Context, whole: &MemOperand, offset: u32, bytes: u32) -> u32 {
-    if cx.target.is_big_endian() { whole.bytes() - bytes - offset } else { offset }
+/// Turns where a piece of `size` bytes starts in memory into how many less significant bytes there are, or the reverse.
+fn mirror_if_big_endian(cx: &Context, whole: &MemOperand, offset: u32, size: u32) -> u32 {
+    if cx.target.is_big_endian() { whole.bytes() - size - offset } else { offset }
 }
 
 const EXTENDING_LOAD: NativeRule = NativeRule {
@@ -67,21 +77,31 @@ const EXTENDING_LOAD: NativeRule = NativeRule {
 };
 
 fn extending_load(cx: &mut Context, id: NodeId) -> Rewrite {
-    let ([narrow], ty) = (cx.dag.operands(id), cx.dag[id].types[0]);
+    let [narrow] = cx.dag.operands(id);
     let load = cx.dag.as_load(narrow)?;
-    let extension = match (Extension::of(cx.dag[id].op)?, load.memory.extension) {
-        (outer, Extension::Any) if load.memory.width == cx.dag.width(narrow) => outer,
-        (Extension::Any, inner) | (Extension::Sign, inner @ Extension::Zero) => inner,
-        (outer, inner) if outer == inner => outer,
+    let narrow_width = cx.dag.width(narrow);
+    let outer = Extension::of(cx.dag[id].op)?;
+    let inner = load.memory.extension;
+    let extension = match (outer, inner) {
+        // The load does not extend yet.
+        (_, Extension::Any) if load.memory.width == narrow_width => outer,
+        (Extension::Any, _) => inner,
+        // The sign bit of a zero-extended value is zero.
+        (Extension::Sign, Extension::Zero) => Extension::Zero,
+        _ if outer == inner => outer,
         _ => return None,
     };
     explain!(cx, "{id} only extends what {load} loads.", id, load = load.id);
+    let ty = cx.dag[id].types[0];
     let (wide, chain) = cx.dag.load(ty, load.chain, load.address, MemOperand { extension, ..load.memory });
     // Other users of the narrow value take it from the new load, so that memory is still read once.
-    let cut = cx.dag.truncate(wide, cx.dag.width(narrow));
+    let truncated = cx.dag.truncate(wide, narrow_width);
+
     let mut replacement = Replacement::of(wide);
-    replacement.revisit.extend(cx.dag.users(load.id).into_iter().chain([cut.node]));
-    replacement.other_values.extend([(narrow, cut), (load.id.result(1), chain)]);
+    replacement.other_values.push((narrow, truncated));
+    replacement.other_values.push((load.id.result(1), chain));
+    replacement.revisit = cx.dag.users(load.id);
+    replacement.revisit.push(truncated.node);
     replace(replacement)
 }
 
@@ -94,18 +114,30 @@ const NARROW_LOAD: NativeRule = NativeRule {
 };
 
 fn narrow_load(cx: &mut Context, id: NodeId) -> Rewrite {
-    let (load, field) = field_of_load(cx, id)?;
-    let (memory, ty) = (&load.memory, cx.dag[id].types[0]);
-    // A volatile load may change its extension, but not which bytes it reads.
-    let is_whole = field.lowest == 0 && field.width == memory.width;
-    let is_piece = matches!(field.width, 8 | 16 | 32) && (field.lowest | memory.width) % 8 == 0 && !memory.volatile;
-    let gains = !is_whole || field.extension != memory.extension || ty != cx.dag[load.id].types[0];
-    if field.lowest + field.width > memory.width || !(is_whole || is_piece) || !gains {
+    let (load, field) = field_of_load(&cx.dag, id)?;
+    let memory = &load.memory;
+    let ty = cx.dag[id].types[0];
+    if field.lowest + field.width > memory.width {
         return None;
     }
-    let offset = if is_whole { 0 } else { bytes_below(cx, memory, field.lowest / 8, field.width / 8) };
+    let is_everything = field.lowest == 0 && field.width == memory.width;
+    let offset = if is_everything {
+        let changes_nothing = field.extension == memory.extension && ty == cx.dag[load.id].types[0];
+        if changes_nothing {
+            return None;
+        }
+        0
+    } else {
+        let is_whole_bytes = field.lowest.is_multiple_of(8) && memory.width.is_multiple_of(8);
+        // A volatile load may change its extension, but not which bytes it reads.
+        if !is_whole_bytes || !matches!(field.width, 8 | 16 | 32) || memory.volatile {
+            return None;
+        }
+        mirror_if_big_endian(cx, memory, field.lowest / 8, field.width / 8)
+    };
     let piece = memory.piece(offset, field.width, field.extension);
-    if cx.phase == Phase::Combine2 && piece.align < piece.bytes() && !cx.allows_unaligned_access() {
+    let is_legal = piece.align >= piece.bytes() || cx.allows_unaligned_access();
+    if cx.legal_operations() && !is_legal {
         return None;
     }
     explain!(
@@ -116,48 +148,64 @@ fn narrow_load(cx: &mut Context, id: NodeId) -> Rewrite {
         load = load.id,
         offset
     );
-    replace(reload(cx, &load, ty, offset, piece))
+    let address = cx.dag.offset(load.address, offset);
+    let (value, chain) = cx.dag.load(ty, load.chain, address, piece);
+
+    let mut replacement = Replacement::of(value);
+    replacement.other_values.push((load.id.result(1), chain));
+    replacement.revisit = cx.dag.users(load.id);
+    replace(replacement)
 }
 
 /// Some bits of a value, moved to the bottom and extended.
-struct Field {
+struct BitField {
     lowest: u32,
     width: u32,
     extension: Extension,
 }
 
 /// The load of which the node takes one field, if nothing else uses its value.
-fn field_of_load(cx: &Context, id: NodeId) -> Option<(Access, Field)> {
-    let (dag, node) = (&cx.dag, &cx.dag[id]);
-    let (mut source, width) = (node.operands[0], node.types[0].width());
-    let mut field = match node.op {
-        Op::Truncate => Field { lowest: 0, width, extension: Extension::Any },
-        Op::SignExtendInreg => {
-            Field { lowest: 0, width: dag.named_width(node.operands[1]), extension: Extension::Sign }
-        }
-        Op::And => {
-            let mask =
-                dag.as_constant(node.operands[1]).filter(|mask| mask.count_ones() + mask.leading_zeros() == width)?;
-            Field { lowest: 0, width: mask.count_ones(), extension: Extension::Zero }
-        }
-        _ => {
-            let (lowest, memory) = (dag.as_unsigned(node.operands[1])?, dag[source].memory()?);
-            let extension = if node.op == Op::Srl { Extension::Zero } else { Extension::Sign };
-            let fills_alike = memory.width == width || memory.extension == extension;
-            Field { lowest, width: memory.width.checked_sub(lowest).filter(|_| fills_alike)?, extension }
-        }
-    };
-    if let Some([inner, amount]) = dag.as_op(source, Op::Srl).filter(|_| field.lowest == 0 && dag.has_one_use(source)) {
-        (source, field.lowest) = (inner, dag.as_unsigned(amount).filter(|amount| *amount < dag.width(inner))?);
+fn field_of_load(dag: &Dag, id: NodeId) -> Option<(Access, BitField)> {
+    let mut field = field_of_operand(dag, id)?;
+    let [mut source] = dag.operands(id);
+    // The low bits of a value that is shifted right are a field further up in that value.
+    if field.lowest == 0 && dag.op(source) == Op::Srl && dag.has_one_use(source) {
+        field.lowest = dag.shift_amount(source)?;
+        source = dag[source].operands[0];
     }
-    Some((dag.as_load(source).filter(|_| dag.has_one_use(source))?, field))
+    if !dag.has_one_use(source) {
+        return None;
+    }
+    Some((dag.as_load(source)?, field))
 }
 
-fn reload(cx: &mut Context, load: &Access, ty: Type, offset: u32, memory: MemOperand) -> Replacement {
-    let address = cx.dag.offset(load.address, offset);
-    let (value, chain) = cx.dag.load(ty, load.chain, address, memory);
-    let mut replacement = Replacement::of(value);
-    replacement.revisit.extend(cx.dag.users(load.id));
-    replacement.other_values.push((load.id.result(1), chain));
-    replacement
+/// The field that the node takes of its first operand.
+fn field_of_operand(dag: &Dag, id: NodeId) -> Option<BitField> {
+    let node = &dag[id];
+    let width = node.types[0].width();
+    match node.op {
+        Op::Truncate => Some(BitField { lowest: 0, width, extension: Extension::Any }),
+        Op::SignExtendInreg => {
+            Some(BitField { lowest: 0, width: dag.named_width(node.operands[1]), extension: Extension::Sign })
+        }
+        Op::And => {
+            let mask = dag.as_constant(node.operands[1])?;
+            let is_low_mask = mask.count_ones() + mask.leading_zeros() == width;
+            if !is_low_mask {
+                return None;
+            }
+            Some(BitField { lowest: 0, width: mask.count_ones(), extension: Extension::Zero })
+        }
+        Op::Srl | Op::Sra => {
+            let lowest = dag.as_unsigned(node.operands[1])?;
+            let memory = dag[node.operands[0]].memory()?;
+            let extension = if node.op == Op::Srl { Extension::Zero } else { Extension::Sign };
+            // The bits that a load has filled in must be those that the shift fills in.
+            if memory.width != width && memory.extension != extension {
+                return None;
+            }
+            Some(BitField { lowest, width: memory.width.checked_sub(lowest)?, extension })
+        }
+        _ => None,
+    }
 }

@@ -1,206 +1,172 @@
-//! Simplifies the graph one node at a time, until no rule applies to any node on the worklist.
+//! Simplifies the graph one node at a time, until the worklist is empty.
 //!
-//! Before and after: a whole graph. From `combine-lt` on, no rule makes an illegal type, and in
-//! `combine2` none makes an illegal operation.
+//! Every node starts on the worklist. The combiner takes the top one off and tries the rules on it. If one
+//! fires, the replacement and its neighbours go on the worklist, since a rule may now apply to them too.
 //!
-//! LLVM does this in `DAGCombiner.cpp`, and we keep its discipline (see `worklist`). Its rules are C++;
-//! ours are text (`core/rules`) unless they need more than a pattern can say.
+//! Before: a whole graph.
+//! After:  a whole graph that computes the same. Types and operations that were legal have stayed so.
 //!
-//! Start reading at `run`.
+//! LLVM does this in `DAGCombiner.cpp`, and we put nodes on the worklist in the order that it does. Its rules
+//! are C++. Ours are text (`core/rules`), unless they need more than a pattern can say.
+//!
+//! Start reading at `run`. Then `worklist.rs` has the stack, and `rules.rs` the order of the rules.
 
+// What `run` works with.
+mod loops;
+mod narrate;
+mod native_index;
+mod popular_nodes;
+mod rules;
+mod takeover;
+mod topological;
+mod worklist;
+
+// The rules that are written in Rust.
 mod add_to_or;
+mod byte_providers;
 mod bytes;
 mod chains;
 mod constants;
+mod dead_stores;
 mod demanded_bits;
 mod division;
 mod indexed;
+mod known_values;
 mod loads;
-mod loops;
-mod native_index;
+mod narrow_stores;
 mod selects;
-mod stores;
-mod takeover;
-mod worklist;
+mod store_of_load;
+mod token_factors;
 
-use loops::Loops;
+use loops::LoopDetector;
 pub use native_index::NativeIndex;
+pub use rules::{EARLY_RULES, LATE_RULES};
 use takeover::Takeover;
-use worklist::Worklist;
+use topological::TopologicalQueue;
+use worklist::{Stack, Worklist};
 
-use crate::dag::{Cleanup, Dag, NodeId, SDValue, Values};
-use crate::pattern::{Case, PendingValue, TextRule, TextRuleKind};
-use crate::phases::context::{Context, explain};
-use crate::phases::native::{NativeRule, Replacement};
+use crate::dag::{Cleanup, NodeId, NodeMap};
+use crate::phases::context::Context;
+use crate::phases::native::Replacement;
 use crate::request::switches::WorklistOrder;
-use crate::support::error::{Error, Result};
-use crate::trace::{Kind, Pushed, because};
+use crate::support::error::Result;
+use crate::trace::{Kind, Pushed};
 
-/// Tried before the built-in text rules, which can then count on constants being folded and on the right.
-/// Those cannot see that a division is exact, and would expand it the long way.
-pub static EARLY_RULES: &[&[NativeRule]] = &[constants::RULES, division::EXACT];
-/// Tried after them, in this order. A store is tested for being redundant before it is moved up its chain.
-pub static LATE_RULES: &[&[NativeRule]] = &[
-    selects::RULES,
-    division::RULES,
-    loads::RULES,
-    stores::RULES,
-    bytes::RULES,
-    demanded_bits::RULES,
-    add_to_or::RULES,
-    chains::RULES,
-    indexed::RULES,
-];
-
-/// Past this, a replacement's old users are not queued again, or each rewrite would cost as much as the graph is big.
-const MOST_USERS_REVISITED: usize = 32;
-
+/// LLVM's `DAGCombiner::Run`.
 pub fn run(cx: &mut Context, natives: &mut NativeIndex) -> Result<()> {
-    let mut worklist = Worklist::of_all(cx);
-    match cx.switches.worklist_order {
-        WorklistOrder::Topological => {
-            explain!(cx, "All {count} nodes go on the worklist, operands above their users.", count = worklist.len())
-        }
-        _ => explain!(
-            cx,
-            "All {count} nodes go on the worklist, oldest first, so the newest is on top.",
-            count = worklist.len()
-        ),
-    }
-    cx.finish(Kind::Start);
+    let worklist: &mut dyn Worklist = match cx.switches.worklist_order {
+        WorklistOrder::ReplacementFirst | WorklistOrder::UsersFirst => &mut Stack::new(&cx.dag),
+        WorklistOrder::Topological => &mut TopologicalQueue::new(&cx.dag),
+    };
+    let mut visited: NodeMap<bool> = NodeMap::new(&cx.dag);
+    let mut loops = LoopDetector::new(&cx.dag);
+    let mut takeover = Takeover::default();
 
-    let (mut loops, mut takeover) = (Loops::new(&cx.dag), Takeover::default());
+    add_all_nodes(cx, worklist);
     loop {
+        // The learner may choose the next node. Otherwise it is the top one.
         let chosen = takeover.next_visit(cx);
         let Some(id) = chosen.or_else(|| worklist.top()) else { return Ok(()) };
         cx.check_limits()?;
-        worklist.take(cx, id);
+        worklist.remove(cx, id);
+        visited.set(id, true);
         cx.focus(id);
+
         if cx.dag.is_dead(id) {
-            explain!(cx, "{id} comes off the worklist. Nothing uses it, so it is deleted.", id);
-            cx.dag.mark_maybe_dead(id);
-            let swept = cx.remove_dead_nodes();
-            requeue(cx, &mut worklist, swept);
-            cx.finish(Kind::Delete);
+            delete_unused_node(cx, worklist, id);
             continue;
         }
-        visit(cx, &mut worklist, id, chosen.is_some());
-        let Some((rule, replacement)) = try_rules(cx, natives, &mut takeover, id) else {
-            cx.recorder.amend(Kind::Visit, because!("No rule changes it."));
+        add_unvisited_operands(cx, worklist, &visited, id);
+        narrate::visit(cx, id, chosen.is_some());
+
+        let Some(fired) = rules::try_all(cx, natives, &mut takeover, id) else {
+            narrate::no_change(cx);
             continue;
         };
-        let (endless, origin) = (loops.check(&cx.dag, id, rule), cx.dag[id].origin);
-        commit(cx, &mut worklist, id, &replacement);
-        if let Some(why) = endless {
-            let near =
-                Some(replacement.values[0].node).filter(|node| cx.dag.contains(*node)).unwrap_or(cx.dag.root().node);
-            let error =
-                Error { span: Some(origin.span), ..cx.fail(near, format!("the combiner does not finish: {why}")) };
-            return Err(error.with_hint("turn one of them off, or give it a `when` that its own result fails"));
+        let endless_loop = loops.check(&cx.dag, id, fired.rule);
+        combine_to(cx, worklist, id, &fired.replacement);
+        if let Some(endless_loop) = endless_loop {
+            return Err(endless_loop.report(cx, fired.replacement.values[0].node));
         }
     }
 }
 
-fn visit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, is_chosen: bool) {
-    if !is_chosen {
-        explain!(cx, "{id} ({op}) comes off the top of the worklist.", id, op = cx.dag[id].op);
-    }
-    let is_due = |worklist: &Worklist, dag: &Dag, id: NodeId| worklist.is_new(id) && !dag[id].operands.is_empty();
-    if cx.dag[id].operands.iter().any(|operand| is_due(worklist, &cx.dag, operand.node)) {
-        for operand in cx.dag[id].operands.clone() {
-            if is_due(worklist, &cx.dag, operand.node) {
-                worklist.push(cx, operand.node, Pushed::Operand);
-            }
-        }
-    }
-    cx.finish(Kind::Visit);
-}
-
-/// A rule's name, and what it would put in the node's place.
-type Fired<'a> = Option<(&'a str, Replacement)>;
-
-/// The learner's rules first, and the target's native ones last.
-fn try_rules<'a>(cx: &mut Context<'a>, natives: &mut NativeIndex, takeover: &mut Takeover, id: NodeId) -> Fired<'a> {
-    let natives = natives.rules_for(cx.dag[id].op, cx.target_rules);
-    let mut cases = cx.rules.likely_cases(TextRuleKind::Combine, &cx.dag, id).peekable();
-    let mut learners = std::iter::from_fn(|| cases.next_if(|(rule, _)| rule.place.is_some()));
-    learners
-        .find_map(|(rule, case)| try_text(cx, takeover, id, rule, case))
-        .or_else(|| natives.early.iter().find_map(|rule| try_native(cx, takeover, id, rule)))
-        .or_else(|| cases.find_map(|(rule, case)| try_text(cx, takeover, id, rule, case)))
-        .or_else(|| natives.late.iter().find_map(|rule| try_native(cx, takeover, id, rule)))
-}
-
-fn try_native(cx: &mut Context, takeover: &mut Takeover, id: NodeId, rule: &NativeRule) -> Fired<'static> {
-    if takeover.has_vetoed(id, rule.name) {
-        return None;
-    }
-    let replacement = rule.try_on(cx, id)?;
-    takeover.allows(cx, id, rule.name).then_some((rule.name, replacement))
-}
-
-fn try_text<'a>(cx: &mut Context, takeover: &mut Takeover, id: NodeId, rule: &'a TextRule, case: &Case) -> Fired<'a> {
-    if cx.rules.is_disabled(&rule.name) || takeover.has_vetoed(id, &rule.name) {
-        return None;
-    }
-    let Ok((found, plans)) = &case.try_on(&cx.match_context(), id) else { return None };
-    let replacement = Replacement::new(make(cx, id, plans));
-    case.explain(&cx.dag, cx.recorder, found);
-    cx.recorder.rule(&rule.name);
-    takeover.allows(cx, id, &rule.name).then_some((&rule.name, replacement))
-}
-
-fn make(cx: &mut Context, id: NodeId, plans: &[PendingValue]) -> Values {
-    let mut values: Values = plans.iter().map(|plan| plan.make(&mut cx.dag)).collect();
-    if let [PendingValue::Node { .. }] = plans {
-        values = cx.dag.results(values[0].node);
-    }
-    // The plan has covered each result that is used, so any other may stay what it is.
-    let keep_unused = |old: SDValue| if cx.dag.is_used(old) { values[old.result as usize] } else { old };
-    cx.dag.results(id).into_iter().map(keep_unused).collect()
-}
-
-/// LLVM's `CombineTo`.
-fn commit(cx: &mut Context, worklist: &mut Worklist, id: NodeId, replacement: &Replacement) {
+/// Replaces the node, and puts on the worklist whatever may gain from that. LLVM's `CombineTo`.
+fn combine_to(cx: &mut Context, worklist: &mut dyn Worklist, id: NodeId, replacement: &Replacement) {
     cx.focus(id);
     let old_uses = cx.dag.uses_in_order(id);
-    let swept = cx.replace(id, replacement);
-    requeue(cx, worklist, swept);
+    let cleanup = cx.replace(id, replacement);
+    update_after_cleanup(cx, worklist, &cleanup);
     for &node in &replacement.revisit {
-        worklist.push(cx, node, Pushed::ByRule);
+        worklist.add(cx, node, Pushed::ByRule);
     }
-    for (index, value) in replacement.values.iter().enumerate() {
-        if !cx.dag.contains(value.node) || replacement.values[..index].iter().any(|earlier| earlier.node == value.node)
-        {
+
+    for node in replacement.nodes() {
+        // What stands for an unused result has been deleted.
+        if !cx.dag.contains(node) {
             continue;
         }
-        // What is pushed last is visited first.
+        let uses = popular_nodes::uses_to_revisit(&cx.dag, node, &old_uses);
+        // What is added last is visited first.
         if cx.switches.worklist_order == WorklistOrder::UsersFirst {
-            worklist.push(cx, value.node, Pushed::Replacement);
-        }
-        // A constant or the entry token may have any number of users, and only its new ones gain anything.
-        let is_popular = cx.dag[*value].operands.is_empty() || cx.dag.uses(value.node).len() > MOST_USERS_REVISITED;
-        for at in if is_popular { old_uses.clone() } else { cx.dag.uses_in_order(value.node) } {
-            worklist.push(cx, at.user, Pushed::User);
-        }
-        if cx.switches.worklist_order != WorklistOrder::UsersFirst {
-            worklist.push(cx, value.node, Pushed::Replacement);
+            worklist.add(cx, node, Pushed::Replacement);
+            worklist.add_users(cx, &uses);
+        } else {
+            worklist.add_users(cx, &uses);
+            worklist.add(cx, node, Pushed::Replacement);
         }
     }
     cx.finish(Kind::Rewrite);
 }
 
-/// A node that lost a user may now have only one, which is what many rules wait for.
-fn requeue(cx: &mut Context, worklist: &mut Worklist, swept: Cleanup) {
-    for node in swept.deleted {
+/// Oldest first, so the newest node is on top.
+fn add_all_nodes(cx: &mut Context, worklist: &mut dyn Worklist) {
+    let mut nodes = Vec::with_capacity(cx.dag.node_count());
+    for id in cx.dag.ids() {
+        if worklist::is_worth_a_visit(&cx.dag, id) {
+            nodes.push(id);
+        }
+    }
+    for &id in &nodes {
+        worklist.push(cx, id, Pushed::AtStart);
+    }
+    narrate::start(cx, nodes.len());
+}
+
+/// A rule may make several nodes, but only the last is added as its replacement. This is how the others get
+/// their turn.
+fn add_unvisited_operands(cx: &mut Context, worklist: &mut dyn Worklist, visited: &NodeMap<bool>, id: NodeId) {
+    for index in 0..cx.dag[id].operands.len() {
+        let operand = cx.dag[id].operands[index].node;
+        if !cx.dag[operand].is_leaf() && !visited.get(operand) && !worklist.contains(operand) {
+            worklist.add(cx, operand, Pushed::Operand);
+        }
+    }
+}
+
+/// Its operands go too, if nothing else uses them. LLVM's `recursivelyDeleteUnusedNodes`.
+fn delete_unused_node(cx: &mut Context, worklist: &mut dyn Worklist, id: NodeId) {
+    narrate::deletion(cx, id);
+    cx.dag.mark_maybe_dead(id);
+    let cleanup = cx.remove_dead_nodes();
+    update_after_cleanup(cx, worklist, &cleanup);
+    cx.finish(Kind::Delete);
+}
+
+fn update_after_cleanup(cx: &mut Context, worklist: &mut dyn Worklist, cleanup: &Cleanup) {
+    for &node in &cleanup.deleted {
         worklist.remove(cx, node);
     }
-    for node in swept.survivors {
-        worklist.push(cx, node, Pushed::LostUser);
+    // A node that lost a user may now have only one, which is what many rules wait for.
+    for &node in &cleanup.survivors {
+        worklist.add(cx, node, Pushed::LostUser);
     }
-    for (_, twin) in swept.merged {
-        if cx.dag.contains(twin) && cx.dag.uses(twin).len() <= MOST_USERS_REVISITED {
-            cx.dag.users(twin).into_iter().for_each(|user| worklist.push(cx, user, Pushed::User));
+    // When two nodes merge, a user of both now has the same operand twice, as in `x - x`.
+    for &(_, kept) in &cleanup.merged {
+        if cx.dag.contains(kept) && !popular_nodes::has_many_uses(&cx.dag, kept) {
+            for user in cx.dag.users(kept) {
+                worklist.add(cx, user, Pushed::User);
+            }
         }
     }
 }

@@ -1,6 +1,8 @@
-//! A choice between two constants can absorb the arithmetic that follows it.
+//! A choice between two constants can absorb the arithmetic that follows it: `(c ? 1 : 2) + 10` is `c ? 11 : 12`.
+//!
+//! LLVM does this in `foldBinOpIntoSelect`.
 
-use crate::dag::{NodeId, Op, SDValue};
+use crate::dag::{Dag, NodeId, Op, SDValue};
 use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Rewrite, by};
 use crate::support::int::Int;
@@ -33,23 +35,31 @@ const FOLD_INTO_SELECT: NativeRule = NativeRule {
 };
 
 fn fold_into_select(cx: &mut Context, id: NodeId) -> Rewrite {
-    let (dag, node) = (&cx.dag, &cx.dag[id]);
-    let select = *node.operands.iter().find(|operand| dag.op(**operand) == Op::Select && dag.has_one_use(**operand))?;
+    let dag = &mut cx.dag;
+    let is_own_select = |operand: SDValue| dag.op(operand) == Op::Select && dag.has_one_use(operand);
+    let select = *dag[id].operands.iter().find(|&&operand| is_own_select(operand))?;
     let [condition, then, otherwise] = dag.operands(select.node);
-    let result_with = |choice: SDValue| {
-        let number = |operand: &SDValue| dag.as_constant(if *operand == select { choice } else { *operand }).cloned();
-        let numbers: Vec<Int> = node.operands.iter().map(number).collect::<Option<_>>()?;
-        dag.evaluate(node, &numbers)?.pop()
-    };
-    let (then, otherwise) = (result_with(then)?, result_with(otherwise)?);
+    let then = result_if_chosen(dag, id, select, then)?;
+    let otherwise = result_if_chosen(dag, id, select, otherwise)?;
     explain!(
         cx,
         "Whichever constant {select} chooses, {id} can be worked out now: it is {then} or {otherwise}.",
         select,
         id,
-        then = then.clone(),
-        otherwise = otherwise.clone()
+        then,
+        otherwise
     );
-    let [then, otherwise] = [then, otherwise].map(|int| cx.dag.int(int));
-    by(cx.dag.select(condition, then, otherwise))
+    let then = dag.int(then);
+    let otherwise = dag.int(otherwise);
+    by(dag.select(condition, then, otherwise))
+}
+
+/// What the node gives when its operand `select` chooses `choice`, if that leaves only constants.
+fn result_if_chosen(dag: &Dag, id: NodeId, select: SDValue, choice: SDValue) -> Option<Int> {
+    let mut numbers = Vec::new();
+    for &operand in &dag[id].operands {
+        let value = if operand == select { choice } else { operand };
+        numbers.push(dag.as_constant(value)?.clone());
+    }
+    dag.evaluate(&dag[id], &numbers)?.pop()
 }

@@ -1,145 +1,99 @@
 //! The nodes that the combiner has yet to visit.
 //!
-//! As in LLVM it is a stack, and **pushing a node that is already queued does not move it**.
-//! Under `worklist-order=topological` it is sorted instead, so that operands come before their users.
+//! As in LLVM, the worklist is a stack that holds each node at most once, and **adding a node that is already
+//! there does not move it**. With the top on the right:
+//!
+//! ```text
+//! at first     t3 t5 t7
+//! add t9       t3 t5 t7 t9
+//! add t3       t3 t5 t7 t9    t3 keeps its place, so it is still visited last
+//! remove t5    t3 __ t7 t9    a hole, which is dropped when it comes to the top
+//! ```
+//!
+//! That is why a user that is still waiting from the start is not visited right after its operand changes.
+//!
+//! Start reading at `impl Worklist for Stack`. `topological.rs` has the other order that a switch can choose.
 
-use std::collections::BinaryHeap;
-
-use crate::dag::{Dag, NodeId};
+use crate::dag::{Dag, NodeId, NodeMap, Use};
 use crate::phases::context::Context;
-use crate::request::switches::WorklistOrder;
-use crate::trace::{Delta, Pushed, WorklistEdit};
+use crate::trace::Pushed;
 
-pub struct Worklist {
-    /// A node that is taken off stays in these until it comes to the top. Only the topological order uses the heap.
-    stack: Vec<(u64, NodeId)>,
-    heap: BinaryHeap<(u64, NodeId)>,
-    len: usize,
-    /// By node.
-    states: Vec<State>,
-    pushes: u32,
-}
+use super::narrate;
 
-#[derive(Clone, Copy, Default)]
-struct State {
-    rank: Option<u64>,
-    visited: bool,
-    /// More than that of every operand. Kept only for the topological order; zero until it is known.
-    depth: u32,
-}
+/// `cx` and `why` are passed so that each change can be recorded.
+pub trait Worklist {
+    fn contains(&self, node: NodeId) -> bool;
 
-impl Worklist {
-    /// With every node on it, oldest first.
-    pub fn of_all(cx: &mut Context) -> Worklist {
-        let (count, ids) = (cx.dag.node_count(), cx.dag.next_id().index());
-        let mut states = Vec::with_capacity(2 * ids);
-        states.resize(ids, State::default());
-        let mut worklist =
-            Worklist { stack: Vec::with_capacity(count), heap: BinaryHeap::new(), len: 0, states, pushes: 0 };
-        let mut queued = Vec::with_capacity(count);
-        cx.dag.ids().filter(|id| is_worth_a_visit(&cx.dag, *id)).for_each(|id| queued.push(id));
-        queued.into_iter().for_each(|id| worklist.queue(cx, id, Pushed::AtStart));
-        worklist
-    }
+    /// The node to visit next. It stays until it is removed.
+    fn top(&mut self) -> Option<NodeId>;
 
-    pub fn push(&mut self, cx: &mut Context, node: NodeId, why: Pushed) {
+    /// A node that is there already keeps its place.
+    fn push(&mut self, cx: &mut Context, node: NodeId, why: Pushed);
+
+    /// Does nothing if the node is not there. LLVM's `removeFromWorklist`.
+    fn remove(&mut self, cx: &mut Context, node: NodeId);
+
+    /// LLVM's `AddToWorklist`.
+    fn add(&mut self, cx: &mut Context, node: NodeId, why: Pushed) {
         if is_worth_a_visit(&cx.dag, node) {
-            self.queue(cx, node, why);
+            self.push(cx, node, why);
         }
     }
 
-    fn queue(&mut self, cx: &mut Context, node: NodeId, why: Pushed) {
-        if cx.switches.worklist_order == WorklistOrder::Topological {
-            self.deepen(cx, node);
+    /// LLVM's `AddUsersToWorklist`.
+    fn add_users(&mut self, cx: &mut Context, uses: &[Use]) {
+        for edge in uses {
+            self.add(cx, edge.user, Pushed::User);
         }
-        if self.state(node).rank.is_some() {
-            cx.recorder.change(|| Delta::Worklist(WorklistEdit::AlreadyQueued { node, why }));
-        } else {
-            self.insert(cx, node, why);
-        }
-    }
-
-    pub fn top(&mut self) -> Option<NodeId> {
-        loop {
-            let &(rank, node) = self.stack.last().or(self.heap.peek())?;
-            if self.states[node.index()].rank == Some(rank) {
-                return Some(node);
-            }
-            self.stack.pop().or_else(|| self.heap.pop());
-        }
-    }
-
-    /// Takes the node off, to be visited.
-    pub fn take(&mut self, cx: &mut Context, node: NodeId) {
-        self.remove(cx, node);
-        self.state(node).visited = true;
-    }
-
-    pub fn remove(&mut self, cx: &mut Context, node: NodeId) {
-        if self.state(node).rank.take().is_some() {
-            self.len -= 1;
-            cx.recorder.change(|| Delta::Worklist(WorklistEdit::Remove(node)));
-        }
-    }
-
-    /// Whether the node has neither been visited nor is waiting to be.
-    pub fn is_new(&self, node: NodeId) -> bool {
-        self.states.get(node.index()).is_none_or(|state| !state.visited && state.rank.is_none())
-    }
-
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    fn insert(&mut self, cx: &mut Context, node: NodeId, why: Pushed) {
-        self.pushes += 1;
-        let depth = self.state(node).depth;
-        // JavaScript must be able to hold a rank exactly, and so the depth has 20 bits.
-        let rank =
-            if depth == 0 { 0 } else { u64::from((1u32 << 20).saturating_sub(depth)) << 32 } | u64::from(self.pushes);
-        self.state(node).rank = Some(rank);
-        self.len += 1;
-        if depth == 0 {
-            self.stack.push((rank, node))
-        } else {
-            self.heap.push((rank, node))
-        }
-        cx.recorder.change(|| Delta::Worklist(WorklistEdit::Push { node, rank, why }));
-    }
-
-    /// Puts the node deeper than its operands, and whatever uses it deeper still.
-    #[cold]
-    fn deepen(&mut self, cx: &mut Context, node: NodeId) {
-        let mut open = vec![node];
-        while let Some(id) = open.pop() {
-            let operands: Vec<NodeId> = cx.dag[id].operands.iter().map(|operand| operand.node).collect();
-            let unknown: Vec<NodeId> =
-                operands.iter().copied().filter(|operand| self.state(*operand).depth == 0).collect();
-            if !unknown.is_empty() {
-                open.extend([id].into_iter().chain(unknown));
-                continue;
-            }
-            let depth = 1 + operands.iter().map(|operand| self.state(*operand).depth).max().unwrap_or(0);
-            if depth > self.state(id).depth {
-                self.state(id).depth = depth;
-                if self.state(id).rank.is_some() {
-                    self.remove(cx, id);
-                    self.insert(cx, id, Pushed::Resorted);
-                }
-                open.extend(cx.dag.users(id).into_iter().filter(|user| (1..=depth).contains(&self.state(*user).depth)));
-            }
-        }
-    }
-
-    fn state(&mut self, node: NodeId) -> &mut State {
-        if self.states.len() <= node.index() {
-            self.states.resize(node.index() + 1, State::default());
-        }
-        &mut self.states[node.index()]
     }
 }
 
-/// A leaf is queued only to be deleted, as no rule could rewrite one. LLVM queues them all.
-fn is_worth_a_visit(dag: &Dag, id: NodeId) -> bool {
-    dag.get(id).is_some_and(|node| !node.operands.is_empty() || dag.is_dead(id))
+/// No rule rewrites a node without operands, so such a node is visited only to be deleted. LLVM visits them all.
+pub fn is_worth_a_visit(dag: &Dag, id: NodeId) -> bool {
+    let Some(node) = dag.get(id) else { return false };
+    !node.operands.is_empty() || dag.is_dead(id)
+}
+
+pub struct Stack {
+    /// The top is last. `None` is a hole.
+    entries: Vec<Option<NodeId>>,
+    /// Where each node is in `entries`, so that it can be found without a search.
+    positions: NodeMap<Option<u32>>,
+}
+
+impl Stack {
+    pub fn new(dag: &Dag) -> Stack {
+        Stack { entries: Vec::with_capacity(dag.node_count()), positions: NodeMap::new(dag) }
+    }
+}
+
+impl Worklist for Stack {
+    fn contains(&self, node: NodeId) -> bool {
+        self.positions.get(node).is_some()
+    }
+
+    fn top(&mut self) -> Option<NodeId> {
+        while let Some(None) = self.entries.last() {
+            self.entries.pop();
+        }
+        self.entries.last().copied().flatten()
+    }
+
+    fn push(&mut self, cx: &mut Context, node: NodeId, why: Pushed) {
+        if self.contains(node) {
+            narrate::already_queued(cx, node, why);
+            return;
+        }
+        let position = self.entries.len() as u32;
+        self.entries.push(Some(node));
+        self.positions.set(node, Some(position));
+        narrate::pushed(cx, node, position.into(), why);
+    }
+
+    fn remove(&mut self, cx: &mut Context, node: NodeId) {
+        let Some(position) = self.positions.get(node) else { return };
+        self.entries[position as usize] = None;
+        self.positions.set(node, None);
+        narrate::removed(cx, node);
+    }
 }

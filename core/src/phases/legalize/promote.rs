@@ -53,7 +53,7 @@ fn promote_integer_result(dag: &mut Dag, id: NodeId, extension: Extension) -> Re
     let mut operands = dag[id].operands.clone();
     for operand in &mut operands {
         // A shift's amount and a select's condition are words already.
-        if dag.width(*operand) == width {
+        if dag.type_of(*operand) == Type::Int(width) {
             let extension = if is_best_sign_extended(dag, op, *operand) { Extension::Sign } else { extension };
             *operand = get_promoted_integer(dag, *operand, extension);
         }

@@ -38,7 +38,7 @@ impl Interpreter<'_, '_> {
         match (node.op, &node.detail, operands) {
             (Op::Machine(instruction), ..) => {
                 let (mut results, flow) = self.instruction(instruction, operands, listed_registers(dag, node), id.0)?;
-                let gives_flags = node.types.get(results.len()).is_some_and(|ty| ty.width() > 0);
+                let gives_flags = node.types.get(results.len()).is_some_and(|ty| ty.is_integer());
                 results.extend(gives_flags.then(|| self.register(FLAGS)));
                 return Ok((results, flow));
             }

@@ -43,7 +43,7 @@ impl Grower<'_, '_> {
         let width = self.pinned(&self.case.pattern).unwrap_or_else(|| self.width());
         let root = self.term(&self.case.pattern, Place { sort: Sort::T, width, shifted: None })?.node;
         let results: Vec<SDValue> =
-            self.cx.dag.results(root).into_iter().filter(|value| self.cx.dag.width(*value) > 0).collect();
+            self.cx.dag.results(root).into_iter().filter(|value| self.cx.dag.is_integer(*value)).collect();
         let used = if results.len() > 1 { 1 + self.choices.below(3) } else { 1 };
         let dag = &mut self.cx.dag;
         let mut chain = dag.chain_result(root).unwrap_or_else(|| dag.entry());
@@ -78,7 +78,9 @@ impl Grower<'_, '_> {
     fn pinned(&self, term: &Term) -> Option<u32> {
         match term {
             Term::Typed(_, width) => Some(*width),
-            Term::Variable(variable) => self.bound[*variable].map(|value| self.cx.dag.width(value)),
+            Term::Variable(variable) => {
+                self.bound[*variable].and_then(|value| self.cx.dag.type_of(value).integer_width())
+            }
             Term::Node(Head { op: Op::Target(_), .. }, _) => Some(32),
             _ => None,
         }

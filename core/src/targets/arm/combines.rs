@@ -1,4 +1,6 @@
 //! Combines on the `ARMISD` nodes. Most remove a detour from the flags to a 0 or a 1 and back.
+//!
+//! LLVM has these in `ARMTargetLowering::PerformDAGCombine`. They are tried after all the generic rules.
 
 use super::booleans;
 use super::nodes::{ADDC, ADDE, BRCOND, CMOV, CMPZ, SMLAL, SUBC, UMLAL, carry_read_by};
@@ -28,9 +30,6 @@ const CONDITIONAL_OPERATION: NativeRule = NativeRule {
     rewrite: booleans::conditional_operation,
 };
 
-/// How many nodes the search for a cycle looks at before it assumes the worst.
-const CYCLE_BUDGET: usize = 256;
-
 const CANCEL_CARRY_ROUND_TRIP: NativeRule = NativeRule {
     name: "cancel-carry-round-trip",
     explanation: "`ADDE 0, 0` turns the carry flag into a 0 or a 1, and `SUBC …, 1` turns that back into the carry \
@@ -41,11 +40,16 @@ const CANCEL_CARRY_ROUND_TRIP: NativeRule = NativeRule {
 };
 
 fn cancel_carry_round_trip(cx: &mut Context, id: NodeId) -> Rewrite {
-    let [boolean, one] = cx.dag.operands(id);
-    let flags = carry_read_by(&cx.dag, boolean).filter(|_| cx.dag.as_signed(one) == Some(1))?;
-    // Only the carry survives the round trip, so no user may read the other flags.
-    let reads_only_carry = |user: NodeId| cx.dag[user].types.len() == 2;
-    if cx.dag.is_used(id.value()) || !cx.dag.users(id).into_iter().all(reads_only_carry) {
+    let dag = &cx.dag;
+    let [boolean, subtracted] = dag.operands(id);
+    let flags = carry_read_by(dag, boolean)?;
+    if dag.as_signed(subtracted) != Some(1) || dag.is_used(id.value()) {
+        return None;
+    }
+    // Only the carry survives the round trip, so no user may read the other flags. Of the nodes that take
+    // flags, those with a second result are `ADDE` and `SUBE`.
+    let reads_only_carry = |user: NodeId| dag[user].types.len() == 2;
+    if !dag.uses(id).iter().all(|edge| reads_only_carry(edge.user)) {
         return None;
     }
     explain!(cx, "{boolean} is the carry of {flags} as a number, and {id} makes it a flag again.", boolean, flags, id);
@@ -64,35 +68,65 @@ const REUSE_FLAGS: NativeRule = NativeRule {
 fn reuse_flags(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let [first, second, test, flags] = dag.operands(id);
-    let [boolean, zero] = dag.as_op(flags, Op::Target(&CMPZ))?;
-    let outer = dag.as_unsigned(test).filter(|test| *test <= FlagTest::Ne as u32 && dag.is_zero(zero))?;
-    let (when_set, original) = test_behind(dag, boolean)?;
-    let test = dag.target_constant(when_set ^ u32::from(outer == FlagTest::Eq as u32));
+    let [boolean, compared_with] = dag.as_op(flags, Op::Target(&CMPZ))?;
+    let test = dag.as_unsigned(test)?;
+    let asks_if_zero = test == FlagTest::Eq as u32;
+    let asks_if_not_zero = test == FlagTest::Ne as u32;
+    if !dag.is_zero(compared_with) || !(asks_if_zero || asks_if_not_zero) {
+        return None;
+    }
+    let mut earlier = test_behind(dag, boolean)?;
+    if asks_if_zero {
+        earlier = earlier.inverse();
+    }
     explain!(
         cx,
         "{flags} only asks whether {boolean} is zero, and that depends only on {original}.",
         flags,
         boolean,
-        original
+        original = earlier.flags
     );
-    by(dag.rebuild(id, &[first, second, test, original]).value())
+    let test = dag.target_constant(earlier.code);
+    by(dag.rebuild(id, &[first, second, test, earlier.flags]).value())
 }
 
-/// A test and the flags that pass it exactly when the value is not zero. A test's lowest bit inverts it.
-fn test_behind(dag: &Dag, value: SDValue) -> Option<(u32, SDValue)> {
-    let inverted = dag
-        .as_op(value, Op::Xor)
-        .filter(|[inner, one]| dag.as_signed(*one) == Some(1) && dag.known_bits(*inner).active_bits() <= 1);
-    let value = inverted.map_or(value, |[inner, _]| inner);
-    let (test, flags) = match carry_read_by(dag, value) {
-        Some(flags) => (FlagTest::Hs as u32, flags),
-        None => {
-            let [otherwise, then, test, flags] = dag.as_op(value, Op::Target(&CMOV))?;
-            let (otherwise, then) = (dag.as_signed(otherwise)? != 0, dag.as_signed(then)? != 0);
-            (dag.as_unsigned(test).filter(|_| otherwise != then)? ^ u32::from(otherwise), flags)
-        }
-    };
-    Some((test ^ u32::from(inverted.is_some()), flags))
+struct TestOfFlags {
+    /// A condition, by its encoding.
+    code: u32,
+    flags: SDValue,
+}
+
+impl TestOfFlags {
+    /// Opposite conditions differ in the lowest bit of their encodings.
+    fn inverse(self) -> TestOfFlags {
+        TestOfFlags { code: self.code ^ 1, flags: self.flags }
+    }
+}
+
+/// A test that passes exactly when the value is not zero.
+fn test_behind(dag: &Dag, value: SDValue) -> Option<TestOfFlags> {
+    if let Some([inner, mask]) = dag.as_op(value, Op::Xor)
+        && dag.as_signed(mask) == Some(1)
+        && dag.known_bits(inner).active_bits() <= 1
+    {
+        return Some(test_that_makes(dag, inner)?.inverse());
+    }
+    test_that_makes(dag, value)
+}
+
+/// Likewise, for a value that is made straight from the flags.
+fn test_that_makes(dag: &Dag, value: SDValue) -> Option<TestOfFlags> {
+    if let Some(flags) = carry_read_by(dag, value) {
+        return Some(TestOfFlags { code: FlagTest::Hs as u32, flags });
+    }
+    let [otherwise, then, code, flags] = dag.as_op(value, Op::Target(&CMOV))?;
+    let test = TestOfFlags { code: dag.as_unsigned(code)?, flags };
+    match (dag.as_signed(then)?, dag.as_signed(otherwise)?) {
+        (0, 0) => None,
+        (_, 0) => Some(test),
+        (0, _) => Some(test.inverse()),
+        _ => None,
+    }
 }
 
 const ACCUMULATE_LONG_PRODUCT: NativeRule = NativeRule {
@@ -103,23 +137,23 @@ const ACCUMULATE_LONG_PRODUCT: NativeRule = NativeRule {
     rewrite: accumulate_long_product,
 };
 
+/// `ADDC product:0, low` and `ADDE product:1, high` become `UMLAL x, y, low, high`, or `SMLAL`.
 fn accumulate_long_product(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let [left, right, carry] = dag.operands(id);
-    let is_high_half = |value: &SDValue| value.result == 1 && matches!(dag.op(*value), Op::UmulLohi | Op::SmulLohi);
-    let low_sum = Some(carry.node).filter(|sum| dag[*sum].op == Op::Target(&ADDC) && dag.has_one_use(carry))?;
-    let (product, low, high) = [(left, right), (right, left)].into_iter().find_map(|(half, high)| {
-        let [first, second] = dag.operands(low_sum);
-        let (_, low) = [(first, second), (second, first)].into_iter().find(|(low, _)| *low == half.node.value())?;
-        (is_high_half(&half) && dag.uses(half.node).len() == 2).then_some((half.node, low, high))
-    })?;
-    let needs_low_sum = high.node == low_sum || dag.depends_on(high.node, low_sum, CYCLE_BUDGET) != Some(false);
-    // The pair is overwritten, so a constant would need two registers where the adds need none.
-    if dag.is_used(id.result(1)) || needs_low_sum || dag.as_constant(low).is_some() {
+    let [_, _, carry] = dag.operands(id);
+    let low_sum = carry.node;
+    if dag[low_sum].op != Op::Target(&ADDC) || !dag.has_one_use(carry) || dag.is_used(id.result(1)) {
         return None;
     }
-    let (op, [x, y]) = (if dag[product].op == Op::UmulLohi { &UMLAL } else { &SMLAL }, dag.operands(product));
-    let (low, high) = dag.pair(Op::Target(op), Type::WORD, &[x, y, low, high]);
+    let ProductSum { product, low, high } = as_product_sum(dag, low_sum, id)?;
+    // One node for both sums cannot take an operand that needs one of them.
+    if dag.may_need(high.node, low_sum) {
+        return None;
+    }
+    // The pair is overwritten, so a constant would need two registers where the adds need none.
+    if dag.as_constant(low).is_some() {
+        return None;
+    }
     explain!(
         cx,
         "{low_sum} and {id} add the two halves of {product}, and nothing else uses those.",
@@ -127,7 +161,38 @@ fn accumulate_long_product(cx: &mut Context, id: NodeId) -> Rewrite {
         id,
         product
     );
-    let mut replacement = Replacement::new(Values::from_slice(&[high, id.result(1)]));
-    replacement.other_values.push((low_sum.value(), low));
+    let op = if dag[product].op == Op::UmulLohi { &UMLAL } else { &SMLAL };
+    let [x, y] = dag.operands(product);
+    let (new_low, new_high) = dag.pair(Op::Target(op), Type::WORD, &[x, y, low, high]);
+
+    let mut replacement = Replacement::new(Values::from_slice(&[new_high, id.result(1)]));
+    replacement.other_values.push((low_sum.value(), new_low));
     replace(replacement)
+}
+
+/// A long product, and the two words that are added to it.
+struct ProductSum {
+    product: NodeId,
+    low: SDValue,
+    high: SDValue,
+}
+
+/// Each sum must take its own half of one product, on either side, and nothing else may use that product.
+fn as_product_sum(dag: &Dag, low_sum: NodeId, high_sum: NodeId) -> Option<ProductSum> {
+    let [left, right] = dag.operands(high_sum);
+    for (half, high) in [(left, right), (right, left)] {
+        let product = half.node;
+        let is_high_half = half.result == 1 && matches!(dag.op(half), Op::UmulLohi | Op::SmulLohi);
+        if !is_high_half || dag.uses(product).len() != 2 {
+            continue;
+        }
+        let [first, second] = dag.operands(low_sum);
+        if first == product.result(0) {
+            return Some(ProductSum { product, low: second, high });
+        }
+        if second == product.result(0) {
+            return Some(ProductSum { product, low: first, high });
+        }
+    }
+    None
 }

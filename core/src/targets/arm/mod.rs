@@ -18,5 +18,11 @@ pub mod thumb1;
 
 use crate::target::Family;
 
-pub static FAMILY: Family =
-    Family { convention: &aapcs::Aapcs, ops: nodes::ALL, actions: actions::ACTIONS, libcalls: actions::LIBCALLS };
+pub static FAMILY: Family = Family {
+    convention: &aapcs::Aapcs,
+    ops: nodes::ALL,
+    actions: actions::ACTIONS,
+    libcalls: actions::LIBCALLS,
+    // A byte, or the complement of one.
+    cheap_constants: -256..=255,
+};

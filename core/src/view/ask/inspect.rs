@@ -119,7 +119,7 @@ fn node_result(dag: &Dag, value: SDValue) -> NodeResult {
     let users = uses.iter().take(MOST_CONNECTIONS).map(|edge| connection(dag, *edge, NodeName::of(dag, edge.user)));
     // The analysis knows nothing of instructions, and no rule asks it about them.
     let is_number =
-        dag.width(value) > 0 && !dag.is_flags(value) && !matches!(dag.op(value), Op::Machine(_) | Op::Register);
+        dag.is_integer(value) && !dag.is_flags(value) && !matches!(dag.op(value), Op::Machine(_) | Op::Register);
     NodeResult {
         name: if dag.is_flags(value) { "flags".into() } else { dag.type_of(value).to_string() },
         known_bits: if is_number { Some(dag.known_bits(value).to_string()) } else { None },

@@ -120,7 +120,7 @@ impl Lineage {
         for id in deleted.into_iter().filter(|id| !node(*id).is_leaf()) {
             // A side effect's successor is mostly just the chain before it, which does none of its work.
             let does_its_work = |heir: &NodeId| {
-                node(id).types[0].width() > 0
+                node(id).types[0].is_integer()
                     || step.subject != Some(id) && node(*heir).op == node(id).op && node(id).memory().is_some()
             };
             let cover = step.subject.filter(|subject| step.kind == Kind::Select && *subject != id);

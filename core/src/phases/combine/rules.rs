@@ -1,0 +1,131 @@
+//! Tries the rules on one node, in order, until one fires. LLVM's `DAGCombiner::combine`.
+//!
+//! The order is: the learner's rules, `EARLY_RULES`, the built-in text rules, `LATE_RULES`, and the target's own.
+
+use super::takeover::Takeover;
+use super::{
+    NativeIndex, add_to_or, bytes, chains, constants, dead_stores, demanded_bits, division, indexed, known_values,
+    loads, narrow_stores, selects, store_of_load, token_factors,
+};
+use crate::dag::{Dag, NodeId, Values};
+use crate::pattern::{Case, PendingValue, TextRule, TextRuleKind};
+use crate::phases::context::Context;
+use crate::phases::native::{NativeRule, Replacement};
+
+/// The text rules count on constants being folded and on the right. They cannot see that a division is exact,
+/// and would expand it the long way.
+pub static EARLY_RULES: &[&[NativeRule]] = &[constants::RULES, division::EXACT];
+
+/// A store is tested for being redundant before it is moved up its chain.
+pub static LATE_RULES: &[&[NativeRule]] = &[
+    selects::RULES,
+    division::RULES,
+    loads::RULES,
+    store_of_load::RULES,
+    dead_stores::RULES,
+    narrow_stores::RULES,
+    bytes::RULES,
+    known_values::RULES,
+    demanded_bits::RULES,
+    add_to_or::RULES,
+    chains::RULES,
+    token_factors::RULES,
+    indexed::RULES,
+];
+
+/// A rule that applies. Its new nodes have been made, but nothing uses them yet.
+pub struct FiredRule<'a> {
+    pub rule: &'a str,
+    pub replacement: Replacement,
+}
+
+pub fn try_all<'a>(
+    cx: &mut Context<'a>,
+    natives: &mut NativeIndex,
+    takeover: &mut Takeover,
+    id: NodeId,
+) -> Option<FiredRule<'a>> {
+    let native_rules = natives.rules_for(cx.dag[id].op, cx.target_rules);
+    // The learner's come first among these.
+    let mut text_cases = cx.rules.likely_cases(TextRuleKind::Combine, &cx.dag, id).peekable();
+
+    while let Some((rule, case)) = text_cases.next_if(|(rule, _)| is_learners(rule)) {
+        if let Some(fired) = try_text(cx, takeover, id, rule, case) {
+            return Some(fired);
+        }
+    }
+    for rule in &native_rules.early {
+        if let Some(fired) = try_native(cx, takeover, id, rule) {
+            return Some(fired);
+        }
+    }
+    for (rule, case) in text_cases {
+        if let Some(fired) = try_text(cx, takeover, id, rule, case) {
+            return Some(fired);
+        }
+    }
+    for rule in &native_rules.late {
+        if let Some(fired) = try_native(cx, takeover, id, rule) {
+            return Some(fired);
+        }
+    }
+    None
+}
+
+/// Only a rule that the learner wrote has a place in their text.
+fn is_learners(rule: &TextRule) -> bool {
+    rule.place.is_some()
+}
+
+fn try_native(cx: &mut Context, takeover: &mut Takeover, id: NodeId, rule: &NativeRule) -> Option<FiredRule<'static>> {
+    if takeover.has_vetoed(id, rule.name) {
+        return None;
+    }
+    let replacement = rule.try_on(cx, id)?;
+    let is_allowed = takeover.allows(cx, id, rule.name);
+    if !is_allowed {
+        return None;
+    }
+    Some(FiredRule { rule: rule.name, replacement })
+}
+
+fn try_text<'a>(
+    cx: &mut Context,
+    takeover: &mut Takeover,
+    id: NodeId,
+    rule: &'a TextRule,
+    case: &Case,
+) -> Option<FiredRule<'a>> {
+    if cx.rules.is_disabled(&rule.name) || takeover.has_vetoed(id, &rule.name) {
+        return None;
+    }
+    let Ok((found, plans)) = &case.try_on(&cx.match_context(), id) else { return None };
+    let replacement = make_replacement(&mut cx.dag, id, plans);
+    case.explain(&cx.dag, cx.recorder, found);
+    cx.recorder.rule(&rule.name);
+    let is_allowed = takeover.allows(cx, id, &rule.name);
+    if !is_allowed {
+        return None;
+    }
+    Some(FiredRule { rule: &rule.name, replacement })
+}
+
+/// Makes the nodes that a text rule has planned for the results of `id`.
+fn make_replacement(dag: &mut Dag, id: NodeId, plans: &[PendingValue]) -> Replacement {
+    let mut made = Values::new();
+    for plan in plans {
+        made.push(plan.make(dag));
+    }
+    // One new node may stand for all the results of the old.
+    if let [PendingValue::Node { .. }] = plans {
+        made = dag.results(made[0].node);
+    }
+    // The plans cover each result that is used. Any other may stay what it is.
+    let mut values = dag.results(id);
+    for (result, value) in values.iter_mut().enumerate() {
+        if dag.is_used(*value) {
+            *value = made[result];
+        }
+    }
+    Replacement::new(values)
+}
