@@ -12,7 +12,7 @@ use crate::request::Phase;
 use crate::request::Request;
 use crate::request::choice::{Choice, PendingChoice};
 use crate::support::error::{Error, Result};
-use crate::trace::{Delta, FunctionRecord, Kind, Recorder, because};
+use crate::trace::{FunctionRecord, Kind, Recorder, because};
 
 /// One block, from its first graph to its machine code.
 fn compile_block(cx: &mut Context, natives: &mut NativeIndex, block: BlockId) -> Result<()> {
@@ -96,9 +96,10 @@ impl<'a> Compiler<'a> {
         record: &mut FunctionRecord,
         mut build: impl FnMut(&mut Context, BlockId) -> Result<()>,
     ) -> Result<String> {
-        for edit in record.blocks.iter().cloned().map(CodeEdit::AddBlock) {
-            code.apply(&edit);
-            self.recorder.change(|| Delta::Code(edit));
+        record.machine = self.settings.target.machine().info();
+        code.edit(CodeEdit::Begin(record.machine), &mut self.recorder);
+        for name in &record.blocks {
+            code.edit(CodeEdit::AddBlock(name.clone()), &mut self.recorder);
         }
         for block in (0..record.blocks.len() as u32).map(BlockId) {
             self.recorder.block = Some(block);
@@ -115,7 +116,7 @@ impl<'a> Compiler<'a> {
         let (machine, switches) = (self.settings.target.machine(), self.settings.switches);
         record.jump_tables.insert(Phase::Sched, code.jump_tables.clone());
         self.start(Phase::Expand, because!("Every block has its code, and the graphs are done with."));
-        expand::run(code, machine, &switches, &mut self.recorder)?;
+        expand::run(code, machine, &mut self.recorder);
         record.jump_tables.insert(Phase::Expand, code.jump_tables.clone());
         self.check_size(record)?;
         self.start(
@@ -125,7 +126,7 @@ impl<'a> Compiler<'a> {
                 count = code.vreg_count
             ),
         );
-        regalloc::run(code, machine, &switches, &mut self.recorder)?;
+        regalloc::run(code, machine, &mut self.recorder)?;
         record.jump_tables.insert(Phase::Regalloc, code.jump_tables.clone());
         self.check_size(record)?;
         self.start(Phase::Finish, because!("Every value has its register, so the size of the frame is known."));

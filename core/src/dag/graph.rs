@@ -12,12 +12,15 @@ use hashbrown::HashTable;
 use smallvec::SmallVec;
 
 use super::{NodeId, Origin, SDNode, SDValue};
+use crate::machine::MachineInfo;
 
 /// No node has more results than this.
 pub const MOST_RESULTS: usize = 4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Dag {
+    /// It names the physical registers.
+    pub machine: &'static MachineInfo,
     /// By id. `None` for a node that has been deleted.
     records: Vec<Option<NodeRecord>>,
     /// Every node ever made, oldest first. LLVM's `AllNodes`.
@@ -89,9 +92,9 @@ pub enum Edit {
 /// Reading.
 impl Dag {
     /// A graph with no nodes, not even the entry token.
-    pub fn empty(is_journalled: bool) -> Dag {
+    pub fn empty(machine: &'static MachineInfo, is_journalled: bool) -> Dag {
         let journal = if is_journalled { Some(Vec::new()) } else { None };
-        Dag { journal, ..Dag::default() }
+        Dag { machine, journal, ..Dag::default() }
     }
 
     /// `None` if the node has been deleted. `dag[id]` is for a node that is known to be there.

@@ -71,6 +71,11 @@ impl Dag {
         self.leaf(Op::Register, Type::WORD, Detail::Register(register))
     }
 
+    /// The register that holds the flags. Only a target that has one has nodes that ask for it.
+    pub fn flags_register(&self) -> Reg {
+        Reg::Physical(self.machine.registers.flags.expect("the target has flags"))
+    }
+
     pub fn frame_index(&mut self, slot: Slot) -> SDValue {
         self.leaf(Op::FrameIndex, Type::WORD, Detail::Slot(slot))
     }

@@ -83,7 +83,7 @@ impl Dag {
             Detail::Symbol(symbol) if symbol.offset > 0 => format!("<ptr @{}> + {}", symbol.name, symbol.offset),
             Detail::Symbol(symbol) => format!("<ptr @{}> {}", symbol.name, symbol.offset),
             Detail::JumpTable(table) => format!("<{table}>"),
-            Detail::Register(register) => format!(" {register}"),
+            Detail::Register(register) => format!(" {}", self.machine.registers.dump_name(*register)),
             Detail::Block(block, name) => format!("<{name} %bb.{}>", block.0),
             Detail::Width(width) => format!(":i{width}"),
             Detail::Memory(memory) => self.memory_details(node, memory),

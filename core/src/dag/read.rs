@@ -25,7 +25,7 @@ pub fn is_dump(text: &str) -> bool {
 /// Fills an empty `dag`, and verifies it.
 pub fn read(text: &str, resolve: OpResolver, dag: &mut Dag) -> Result<()> {
     let text = CleanText::new(text, Syntax::Program);
-    let reader = LineReader { text: &text, resolve };
+    let reader = LineReader { text: &text, resolve, machine: dag.machine };
     let mut definitions = Vec::new();
     for (order, line) in lines(text.as_str()).enumerate() {
         definitions.push(reader.definition(line, order as u32)?);

@@ -6,7 +6,7 @@ use num_bigint::BigInt;
 
 use super::read_brackets::{split_angle_brackets, split_outside_brackets};
 use super::{Detail, Extension, Indexing, MemOperand, Note, Op, Slot, Symbol, Type};
-use crate::machine::{BlockId, FrameIndex, PhysReg, Reg, STACK_ALIGN, VReg};
+use crate::machine::{BlockId, FrameIndex, MachineInfo, Reg, VReg};
 use crate::support::int::Int;
 
 const WIDEST_INTEGER: u32 = 1024;
@@ -14,12 +14,12 @@ const WIDEST_INTEGER: u32 = 1024;
 const MOST_DIGITS: usize = 400;
 
 /// The detail and the text after it, or else what was expected.
-pub fn details(op: Op, ty: Type, text: &str) -> Result<(Detail, &str), &'static str> {
+pub fn details<'t>(op: Op, ty: Type, text: &'t str, machine: &MachineInfo) -> Result<(Detail, &'t str), &'static str> {
     match op {
         Op::Constant | Op::TargetConstant => in_brackets(text, |number| constant(number, ty))
             .ok_or("a number that fits its type, as in `Constant:i32<4>`"),
         Op::FrameIndex | Op::TargetFrameIndex => {
-            in_brackets(text, slot).ok_or("a slot's number, as in `FrameIndex:i32<0>`")
+            in_brackets(text, |number| slot(number, machine)).ok_or("a slot's number, as in `FrameIndex:i32<0>`")
         }
         Op::TargetJumpTable => in_brackets(text, jump_table).ok_or("a table's number, as in `<0>`"),
         Op::BasicBlock => in_brackets(text, block).ok_or("a block, as in `<exit %bb.2>`"),
@@ -27,7 +27,8 @@ pub fn details(op: Op, ty: Type, text: &str) -> Result<(Detail, &str), &'static 
         Op::Machine(_) if split_angle_brackets(text).is_some() => {
             in_brackets(text, instruction_memory).ok_or("a memory operand, as in `<Mem:(load (s32))>`")
         }
-        Op::Register => to_the_end(text, register).ok_or("a register, as in `%0` or `$r0`"),
+        Op::Register => to_the_end(text, |name| register(name, machine))
+            .ok_or("a register: `%` and a number, or `$` and a name that the target has"),
         Op::ValueType => to_the_end(text, value_type).ok_or("a type, as in `ValueType:ch:i8`"),
         Op::TargetExternalSymbol => to_the_end(text, external_symbol).ok_or("a name in single quotes"),
         Op::GlobalAddress | Op::TargetGlobalAddress => {
@@ -63,9 +64,9 @@ fn constant(text: &str, ty: Type) -> Option<Detail> {
     if fits { Some(Detail::Int(int)) } else { None }
 }
 
-fn slot(text: &str) -> Option<Detail> {
+fn slot(text: &str, machine: &MachineInfo) -> Option<Detail> {
     let index = FrameIndex(text.parse().ok()?);
-    Some(Detail::Slot(Slot { index, align: STACK_ALIGN, fixed_offset: None }))
+    Some(Detail::Slot(Slot { index, align: machine.stack_align, fixed_offset: None }))
 }
 
 fn jump_table(text: &str) -> Option<Detail> {
@@ -79,13 +80,11 @@ fn block(text: &str) -> Option<Detail> {
 }
 
 /// `%3`, or a physical register by its name.
-fn register(text: &str) -> Option<Detail> {
+fn register(text: &str, machine: &MachineInfo) -> Option<Detail> {
     let text = text.trim();
     let register = match text.strip_prefix('%') {
         Some(number) => Reg::Virtual(VReg(number.parse().ok()?)),
-        None => (0..=PhysReg::FLAGS.0)
-            .map(|number| Reg::Physical(PhysReg(number)))
-            .find(|register| register.to_string() == text)?,
+        None => Reg::Physical(machine.registers.named(text.strip_prefix('$')?)?),
     };
     Some(Detail::Register(register))
 }

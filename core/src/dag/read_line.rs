@@ -10,6 +10,7 @@
 use super::read_brackets::split_outside_brackets;
 use super::read_details::{details, parse_width};
 use super::{Detail, NodeFlags, NodeId, Op, Origin, SDNode, SDValue, Type};
+use crate::machine::MachineInfo;
 use crate::support::error::{Error, Result, Span};
 use crate::support::text::CleanText;
 
@@ -31,6 +32,7 @@ pub struct Definition<'a> {
 pub struct LineReader<'a> {
     pub text: &'a CleanText<'a>,
     pub resolve: OpResolver<'a>,
+    pub machine: &'static MachineInfo,
 }
 
 impl LineReader<'_> {
@@ -86,7 +88,7 @@ impl LineReader<'_> {
             Some(op) if op != Op::CondCode => op,
             _ => return Err(self.error(name, format!("`{name}` is not an operation that this target has"))),
         };
-        let (detail, after) = details(op, types[0], rest).map_err(|expected| {
+        let (detail, after) = details(op, types[0], rest, self.machine).map_err(|expected| {
             let culprit = if rest.trim().is_empty() { name } else { rest.trim() };
             self.error(culprit, format!("expected {expected}"))
         })?;

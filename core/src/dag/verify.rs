@@ -11,7 +11,6 @@
 
 use super::graph::MOST_RESULTS;
 use super::{Dag, Detail, NodeId, NodeMap, Op, SDNode, SDValue, Signature, Sort, Type};
-use crate::machine::{PhysReg, Reg};
 
 /// The node at fault, and what is wrong with it.
 pub type Fault = (NodeId, String);
@@ -87,8 +86,8 @@ impl Dag {
 
     /// Flags have the type of a word, but live in a different register, so the two must never mix.
     fn check_flags(&self, node: &SDNode, signature: Signature) -> Result<(), String> {
-        let sets_flags =
-            node.op == Op::CopyToReg && self.as_register(node.operands[1]) == Some(Reg::Physical(PhysReg::FLAGS));
+        let sets_flags = node.op == Op::CopyToReg
+            && self.as_register(node.operands[1]).is_some_and(|register| self.machine.registers.is_flags(register));
         for (index, &(name, sort)) in signature.operands.iter().enumerate() {
             let wants_flags = sort == Sort::Flags || (sets_flags && index == 2);
             let has_flags = self.is_flags(node.operands[index]);

@@ -9,7 +9,6 @@ use super::claim::Claim;
 use super::format::Elsewhere;
 use super::moment::Moment;
 use crate::dag::{Edit, NodeId, SDNode, Type};
-use crate::machine::plain_lines;
 use crate::support::error::{Error, Result};
 use crate::trace::replay::Replay;
 use crate::trace::{Delta, Kind, Step, UnitState, WorklistEdit};
@@ -119,17 +118,19 @@ impl Claim {
                 };
                 counted("such steps", moment.compile.trace.steps.iter().filter(fits).count(), is)
             }
-            Claim::Assembly(lines) => {
-                compare("the assembly", instructions(moment.assembly()?), instructions(&lines.join("\n")))
-            }
+            Claim::Assembly(lines) => compare(
+                "the assembly",
+                instructions(moment, moment.assembly()?),
+                instructions(moment, &lines.join("\n")),
+            ),
             Claim::Emits(line) => {
-                let (found, claimed) = (instructions(moment.assembly()?), instructions(line));
+                let (found, claimed) = (instructions(moment, moment.assembly()?), instructions(moment, line));
                 let emits = matches!(&claimed[..], [line] if found.contains(line));
                 holds(emits, || format!("the assembly is {found:?}, which lacks {line:?}"))
             }
             Claim::Instructions { named, is } => {
                 let fits = |line: &&String| named.is_none() || named.as_deref() == line.split(' ').next();
-                counted("such instructions", instructions(moment.assembly()?).iter().filter(fits).count(), is)
+                counted("such instructions", instructions(moment, moment.assembly()?).iter().filter(fits).count(), is)
             }
             Claim::Returns { args, is } => {
                 let outcome = moment.run(args)?;
@@ -240,6 +241,14 @@ fn with_ids(template: &str, moment: &Moment) -> Result<String> {
     template.split_inclusive('}').map(fill).collect()
 }
 
-fn instructions(assembly: &str) -> Vec<String> {
-    plain_lines(assembly).filter(|line| !line.starts_with('.') && !line.ends_with(':')).collect()
+fn instructions(moment: &Moment, assembly: &str) -> Vec<String> {
+    moment
+        .state
+        .code
+        .machine
+        .asm
+        .plain_lines(assembly)
+        .into_iter()
+        .filter(|line| !line.starts_with('.') && !line.ends_with(':'))
+        .collect()
 }

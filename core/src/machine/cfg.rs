@@ -4,10 +4,12 @@ use std::cmp::Reverse;
 
 use smallvec::SmallVec;
 
-use super::{BlockId, Effects, MachineFunction, MachineInstr, MachineOperand};
-use crate::trace::Recorder;
+use super::{BlockId, MachineFunction};
+use crate::support::representatives::Representatives;
 
 type Blocks = SmallVec<[BlockId; 4]>;
+
+const UNREACHED: u32 = u32::MAX;
 
 /// It leaves out the blocks that the entry cannot reach.
 pub struct Cfg {
@@ -24,64 +26,6 @@ pub struct Cfg {
     depth: Vec<u32>,
 }
 
-/// How a block ends, while every branch is still explicit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    Jump(BlockId),
-    Choice {
-        test: i32,
-        taken: BlockId,
-        otherwise: BlockId,
-    },
-    /// A jump table, a return, or a point that is never reached.
-    Other,
-}
-
-const UNREACHED: u32 = u32::MAX;
-
-impl MachineFunction {
-    pub fn exit(&self, block: BlockId) -> Exit {
-        let target = |inst: &MachineInstr| inst.has(Effects::BRANCH).then(|| inst.operands[0].block())?;
-        let mut from_the_end = self.insts(block).iter().rev();
-        let Some(otherwise) = from_the_end.next().and_then(target) else { return Exit::Other };
-        match from_the_end.next().and_then(|inst| Some((inst, target(inst)?))) {
-            Some((branch, taken)) => Exit::Choice { test: branch.number(1), taken, otherwise },
-            None => Exit::Jump(otherwise),
-        }
-    }
-
-    /// The index of the first of the branches that end a block.
-    pub fn branches_start(&self, block: BlockId) -> usize {
-        self.insts(block).iter().rposition(|inst| !inst.has(Effects::BRANCH)).map_or(0, |last| last + 1)
-    }
-
-    /// The blocks that a branch may jump to.
-    pub fn targets<'a>(&'a self, branch: &'a MachineInstr) -> &'a [BlockId] {
-        let targets = branch.operands.iter().find_map(|operand| match operand {
-            MachineOperand::Block(block) => Some(std::slice::from_ref(block)),
-            MachineOperand::JumpTable(table) => Some(&self.jump_tables[*table as usize][..]),
-            _ => None,
-        });
-        targets.unwrap_or_default()
-    }
-
-    /// Sends each branch of a block to `new(target)`.
-    pub fn retarget(&mut self, block: BlockId, recorder: &mut Recorder, new: impl Fn(BlockId) -> BlockId) {
-        for at in self.branches_start(block)..self.insts(block).len() {
-            let branch = &self.insts(block)[at];
-            if self.targets(branch).iter().all(|&target| new(target) == target) {
-                continue;
-            }
-
-            let targets: Vec<BlockId> = self.targets(branch).iter().map(|&target| new(target)).collect();
-            match branch.operands.last() {
-                Some(&MachineOperand::JumpTable(table)) => self.jump_tables[table as usize] = targets,
-                _ => self.change(block, at, recorder, |branch| branch.operands[0] = targets[0].into()),
-            }
-        }
-    }
-}
-
 impl Cfg {
     pub fn new(function: &MachineFunction) -> Cfg {
         let count = function.blocks.len();
@@ -89,28 +33,23 @@ impl Cfg {
             order: Vec::with_capacity(count),
             is_reducible: true,
             rank: vec![UNREACHED; count],
-            successors: (0..count).map(|_| Blocks::new()).collect(),
+            successors: successors_as_listed(function),
             predecessors: (0..count).map(|_| Blocks::new()).collect(),
             enclosing: vec![None; count],
             depth: vec![0; count],
         };
-        let listed = function.listed();
-        let mut place = vec![0; count];
-        listed.iter().enumerate().for_each(|(at, block)| place[block.index()] = at);
-        for &block in &listed {
-            let branches = &function.insts(block)[function.branches_start(block)..];
-            let successors = &mut cfg.successors[block.index()];
-            branches.iter().flat_map(|branch| function.targets(branch)).for_each(|target| successors.push(*target));
-            successors.sort_unstable_by_key(|successor| place[successor.index()]);
-            successors.dedup();
-        }
         cfg.sort();
         for &block in &cfg.order {
-            cfg.successors[block.index()].iter().for_each(|next| cfg.predecessors[next.index()].push(block));
+            for successor in &cfg.successors[block.index()] {
+                cfg.predecessors[successor.index()].push(block);
+            }
         }
-        if cfg.find_loops() {
+        let has_loops = cfg.find_loops();
+        if has_loops {
             // Sorting again with the exits last keeps the blocks of each loop together.
-            cfg.successors.iter_mut().for_each(|next| next.sort_by_key(|block| Reverse(cfg.depth[block.index()])));
+            for successors in &mut cfg.successors {
+                successors.sort_by_key(|block| Reverse(cfg.depth[block.index()]));
+            }
             cfg.sort();
         }
         cfg
@@ -132,7 +71,7 @@ impl Cfg {
         self.rank[block.index()]
     }
 
-    pub fn closes_loop(&self, from: BlockId, to: BlockId) -> bool {
+    pub fn is_back_edge(&self, from: BlockId, to: BlockId) -> bool {
         self.rank(from) >= self.rank(to)
     }
 
@@ -146,6 +85,7 @@ impl Cfg {
         self.depth[block.index()]
     }
 
+    /// Fills in `order` and `rank`, by a depth-first search from the entry.
     fn sort(&mut self) {
         self.order.clear();
         self.rank.fill(UNREACHED);
@@ -163,35 +103,60 @@ impl Cfg {
             }
         }
         self.order.reverse();
-        self.order.iter().enumerate().for_each(|(rank, block)| self.rank[block.index()] = rank as u32);
+        for (rank, block) in self.order.iter().enumerate() {
+            self.rank[block.index()] = rank as u32;
+        }
     }
 
     /// Walks back from the end of each loop to its header, inner loops first. Says whether there is any.
     fn find_loops(&mut self) -> bool {
-        // Leads from a block towards the header of the outermost loop found around it, so no loop is walked twice.
-        let mut outermost: Vec<BlockId> = (0..self.rank.len() as u32).map(BlockId).collect();
+        // The header of the outermost loop found so far stands for its blocks, so that no loop is walked twice.
+        let mut outermost = Representatives::new(self.rank.len());
         let mut pending: Vec<BlockId> = Vec::new();
-        let mut found = false;
+        let mut has_loops = false;
         for &header in self.order.iter().rev() {
-            pending.extend(self.predecessors(header).iter().filter(|&&from| self.closes_loop(from, header)));
-            self.depth[header.index()] = u32::from(!pending.is_empty());
-            found |= !pending.is_empty();
-            while let Some(mut block) = pending.pop() {
-                while outermost[block.index()] != block {
-                    outermost[block.index()] = outermost[outermost[block.index()].index()];
-                    block = outermost[block.index()];
-                }
-                self.is_reducible &= self.rank(block) >= self.rank(header);
-                if self.rank(block) > self.rank(header) {
-                    outermost[block.index()] = header;
+            pending.extend(self.predecessors(header).iter().filter(|&&from| self.is_back_edge(from, header)));
+            if !pending.is_empty() {
+                self.depth[header.index()] = 1;
+                has_loops = true;
+            }
+            while let Some(block) = pending.pop() {
+                let block = BlockId(outermost.of(block.0));
+                if self.rank(block) < self.rank(header) {
+                    self.is_reducible = false;
+                } else if block != header {
+                    outermost.replace(block.0, header.0);
                     self.enclosing[block.index()] = Some(header);
                     pending.extend_from_slice(self.predecessors(block));
                 }
             }
         }
         for &block in &self.order {
-            self.depth[block.index()] += self.enclosing[block.index()].map_or(0, |header| self.depth[header.index()]);
+            if let Some(header) = self.enclosing[block.index()] {
+                self.depth[block.index()] += self.depth[header.index()];
+            }
         }
-        found
+        has_loops
     }
+}
+
+/// By block, each successor once and in the order of the listing.
+fn successors_as_listed(function: &MachineFunction) -> Vec<Blocks> {
+    let listed = function.listed();
+    let mut place = vec![0; function.blocks.len()];
+    for (at, block) in listed.iter().enumerate() {
+        place[block.index()] = at;
+    }
+    let mut all: Vec<Blocks> = function.block_ids().map(|_| Blocks::new()).collect();
+    for &block in &listed {
+        let successors = &mut all[block.index()];
+        for branch in function.terminators(block) {
+            for &target in function.targets(branch) {
+                successors.push(target);
+            }
+        }
+        successors.sort_unstable_by_key(|successor| place[successor.index()]);
+        successors.dedup();
+    }
+    all
 }

@@ -10,6 +10,4 @@ instructions! {
     ALIGN ".p2align {power}" &[("power", Immediate(&ANY_NUMBER))];
     /// Four bytes of data: a number or an address.
     WORD ".long {value}" &[("value", Symbol)];
-    /// One byte of data: how many halfwords a block lies past a label.
-    HALFWORDS_TO ".byte ({block}-({from}))/2" &[("block", Block), ("from", Symbol)];
 }

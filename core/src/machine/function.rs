@@ -1,14 +1,8 @@
 //! A function as a list of instructions for each block.
 
-use std::fmt;
-use std::ops::Deref;
 use std::sync::Arc;
 
-use smallvec::SmallVec;
-
-use super::MemOperand;
-use super::{Frame, FrameIndex, InstrDesc, Reg, RegSet, Subtarget, VReg};
-use crate::support::ids::NodeId;
+use super::{Frame, MachineInfo, MachineInstr, Reg, RegSet, RegisterInfo, Subtarget, VReg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BlockId(pub u32);
@@ -19,11 +13,12 @@ pub struct MachineFunction {
     pub name: Arc<str>,
     /// Its place in the module, which keeps its labels apart from other functions'.
     pub number: u32,
+    pub machine: &'static MachineInfo,
+    pub subtarget: Subtarget,
     /// By id. The first is the entry, and no branch leads to it.
     pub blocks: Vec<MachineBasicBlock>,
     /// The blocks as they are listed. Empty stands for all of them, by id.
     pub order: Vec<BlockId>,
-    pub subtarget: Subtarget,
     pub frame: Frame,
     pub jump_tables: Vec<Vec<BlockId>>,
     pub vreg_count: u32,
@@ -35,71 +30,11 @@ pub struct MachineBasicBlock {
     pub insts: Vec<MachineInstr>,
 }
 
-/// One instruction with its operands.
-#[derive(Clone, Debug)]
-pub struct MachineInstr {
-    pub instruction: &'static InstrDesc,
-    /// In the order of `instruction.operands`.
-    pub operands: SmallVec<[MachineOperand; 4]>,
-    /// The registers that hold a call's arguments, or the function's results at a return.
-    pub implicit_uses: RegSet,
-    /// The registers that hold a call's results.
-    pub implicit_defs: RegSet,
-    pub memory: Option<Arc<MemOperand>>,
-    /// The block's DAG and the node that this came from.
-    pub origin: Option<(BlockId, NodeId)>,
-    /// The test that the flags must pass for it to run, as in `addeq`. Only `finish` sets this.
-    pub only_if: Option<&'static str>,
-    /// Whether it has an `s` added, as in `ands`. Only `finish` sets this.
-    pub sets_flags: bool,
-    pub spill: Option<Spill>,
-}
-
-/// Marks the accesses that the register allocator added.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Spill {
-    Store,
-    Reload,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum MachineOperand {
-    Reg(Reg),
-    Immediate(i32),
-    Slot(FrameIndex),
-    /// A name as the assembler spells it, plus an offset.
-    Symbol(Name, i32),
-    Block(BlockId),
-    JumpTable(u32),
-}
-
-/// Shared text behind one word, where `Arc<str>` takes two. That makes every instruction a fifth smaller.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Name(Arc<Arc<str>>);
-
-impl<T: Into<Arc<str>>> From<T> for Name {
-    fn from(text: T) -> Name {
-        Name(Arc::new(text.into()))
-    }
-}
-
-impl Deref for Name {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        &self.0
-    }
-}
-
-impl fmt::Display for Name {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(self)
-    }
-}
-
 /// A change to a function's code, as the Trace keeps it.
 #[derive(Clone, Debug)]
 pub enum CodeEdit {
+    /// The first edit of each function, which says what processor it is for.
+    Begin(&'static MachineInfo),
     /// A block with the next id.
     AddBlock(Arc<str>),
     Splice {
@@ -121,13 +56,38 @@ impl BlockId {
 }
 
 impl MachineFunction {
+    pub fn registers(&self) -> &'static RegisterInfo {
+        self.machine.registers
+    }
+
+    /// The registers that values may have, less those that the function's attributes keep back.
+    pub fn allocatable(&self) -> RegSet {
+        self.registers().allocation_order.iter().copied().collect::<RegSet>() - self.subtarget.reserved
+    }
+
     pub fn insts(&self, block: BlockId) -> &[MachineInstr] {
         &self.blocks[block.index()].insts
     }
 
+    /// The PHIs that a block starts with.
+    pub fn phis(&self, block: BlockId) -> &[MachineInstr] {
+        let insts = self.insts(block);
+        &insts[..insts.iter().take_while(|inst| inst.is_phi()).count()]
+    }
+
+    /// Every block that was ever made, listed or not.
+    pub fn block_ids(&self) -> impl Iterator<Item = BlockId> + use<> {
+        (0..self.blocks.len() as u32).map(BlockId)
+    }
+
+    /// The id that the next new block will have.
+    pub fn next_block_id(&self) -> BlockId {
+        BlockId(self.blocks.len() as u32)
+    }
+
     /// The blocks as they are listed.
     pub fn listed(&self) -> Vec<BlockId> {
-        if self.order.is_empty() { (0..self.blocks.len() as u32).map(BlockId).collect() } else { self.order.clone() }
+        if self.order.is_empty() { self.block_ids().collect() } else { self.order.clone() }
     }
 
     /// The instructions of every block.
@@ -142,37 +102,18 @@ impl MachineFunction {
 
     pub fn apply(&mut self, edit: &CodeEdit) {
         match edit {
+            CodeEdit::Begin(machine) => self.machine = machine,
             CodeEdit::AddBlock(name) => {
                 if !self.order.is_empty() {
-                    self.order.push(BlockId(self.blocks.len() as u32));
+                    self.order.push(self.next_block_id());
                 }
                 self.blocks.push(MachineBasicBlock { name: name.clone(), insts: Vec::new() });
             }
             CodeEdit::Order(order) => self.order = order.to_vec(),
             CodeEdit::Splice { block, at, removed, inserted } => {
-                self.blocks[block.0 as usize]
-                    .insts
-                    .splice(*at as usize..(at + removed) as usize, inserted.iter().cloned());
+                let old = *at as usize..(at + removed) as usize;
+                self.blocks[block.index()].insts.splice(old, inserted.iter().cloned());
             }
-        }
-    }
-}
-
-impl MachineInstr {
-    pub fn new(instruction: &'static InstrDesc, operands: impl IntoIterator<Item = MachineOperand>) -> MachineInstr {
-        let (implicit_uses, implicit_defs) = Default::default();
-        let mut list = SmallVec::new();
-        operands.into_iter().for_each(|operand| list.push(operand));
-        MachineInstr {
-            instruction,
-            operands: list,
-            implicit_uses,
-            implicit_defs,
-            memory: None,
-            origin: None,
-            only_if: None,
-            sets_flags: false,
-            spill: None,
         }
     }
 }

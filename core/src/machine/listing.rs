@@ -2,11 +2,11 @@
 
 use std::fmt::{self, Write};
 
-use super::{BlockId, FrameIndex, MachineFunction, MachineInstr, MachineOperand, Reg, Spill, directive};
-use crate::dag::NodeId;
+use super::{BlockId, MachineFunction, MachineInstr, MachineOperand, Reg, Spill, directive};
+use crate::support::ids::NodeId;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Line {
+pub struct CodeLine {
     pub text: String,
     pub block: BlockId,
     /// The instruction's place in its block. A block's heading has none.
@@ -18,56 +18,60 @@ pub struct Line {
 const COMMENT_COLUMN: usize = 40;
 
 impl MachineFunction {
-    pub fn listing(&self) -> Vec<Line> {
+    pub fn listing(&self) -> Vec<CodeLine> {
         let is_target = self.branch_targets();
         let mut lines = Vec::new();
         for block in self.listed() {
             let mut text = String::new();
             self.write_heading(block, is_target[block.index()], &mut text);
-            lines.push(Line { text, block, index: None, origin: None });
-            let line = |(inst, index): (&MachineInstr, _)| Line {
-                text: self.text(inst),
-                block,
-                index: Some(index),
-                origin: inst.origin,
-            };
-            lines.extend(self.insts(block).iter().zip(0..).map(line));
+            lines.push(CodeLine { text, block, index: None, origin: None });
+            for (inst, index) in self.insts(block).iter().zip(0..) {
+                let mut text = String::with_capacity(COMMENT_COLUMN);
+                InstPrinter { function: self, inst, out: &mut text }.line();
+                lines.push(CodeLine { text, block, index: Some(index), origin: inst.origin });
+            }
         }
         lines
     }
 
-    /// An instruction as it is quoted in a sentence.
-    pub fn quote(&self, inst: &MachineInstr) -> String {
-        let text = self.text(inst);
-        let code = text.find("\t@").map_or(&*text, |comment| &text[..comment]);
-        ["`", &code.trim().replace('\t', " "), "`"].concat()
-    }
-
     /// The lines of `listing`, without the cost of keeping them apart.
     pub fn assembly(&self) -> String {
-        let (is_target, mut out) = (self.branch_targets(), String::new());
-        out.reserve(self.blocks.iter().map(|block| COMMENT_COLUMN * (2 + block.insts.len() / 2)).sum());
+        let is_target = self.branch_targets();
+        let likely_length = self.blocks.iter().map(|block| COMMENT_COLUMN * (2 + block.insts.len() / 2)).sum();
+        let mut out = String::with_capacity(likely_length);
         for block in self.listed() {
             self.write_heading(block, is_target[block.index()], &mut out);
             out.push('\n');
             for inst in self.insts(block) {
-                Text { function: self.number, inst }.write(&mut out);
+                InstPrinter { function: self, inst, out: &mut out }.line();
                 out.push('\n');
             }
         }
         out
     }
 
-    fn text(&self, inst: &MachineInstr) -> String {
-        let mut out = String::with_capacity(COMMENT_COLUMN);
-        Text { function: self.number, inst }.write(&mut out);
-        out
+    /// An instruction as it is quoted in a sentence.
+    pub fn quote(&self, inst: &MachineInstr) -> String {
+        let mut code = String::new();
+        InstPrinter { function: self, inst, out: &mut code }.code();
+        ["`", &code.trim().replace('\t', " "), "`"].concat()
+    }
+
+    /// Several of them, with this between each and the next.
+    pub fn quote_all(&self, insts: &[MachineInstr], separator: &str) -> String {
+        insts.iter().map(|inst| self.quote(inst)).collect::<Vec<_>>().join(separator)
     }
 
     pub fn label(&self, block: BlockId) -> String {
         format!(".LBB{}_{}", self.number, block.0)
     }
 
+    /// The labels of several blocks, with commas between them.
+    pub fn labels(&self, blocks: &[BlockId]) -> String {
+        blocks.iter().map(|&block| self.label(block)).collect::<Vec<_>>().join(", ")
+    }
+
+    /// By block, whether any branch names it.
     fn branch_targets(&self) -> Vec<bool> {
         let mut is_target = vec![false; self.blocks.len()];
         for operand in self.all_insts().flat_map(|inst| &inst.operands) {
@@ -82,16 +86,19 @@ impl MachineFunction {
     }
 
     fn write_heading(&self, block: BlockId, is_target: bool, out: &mut String) {
-        let (start, name) = (out.len(), &self.blocks[block.index()].name);
-        match is_target {
-            true => append(out, format_args!(".LBB{}_{}:", self.number, block.0)),
-            false => append(out, format_args!("@ %bb.{}:", block.0)),
+        let comment = self.machine.asm.comment;
+        let start = out.len();
+        if is_target {
+            append(out, format_args!(".LBB{}_{}:", self.number, block.0));
+        } else {
+            append(out, format_args!("{comment} %bb.{}:", block.0));
         }
         // Nothing refers to the first block, and a number for its name would be taken for a virtual register.
-        let is_numbered_entry = block.0 == 0 && name.bytes().all(|byte| byte.is_ascii_digit());
+        let name = &self.blocks[block.index()].name;
+        let is_numbered_entry = block == BlockId::ENTRY && name.bytes().all(|byte| byte.is_ascii_digit());
         if !name.is_empty() && !is_numbered_entry {
             out.extend((out.len() - start..COMMENT_COLUMN).map(|_| ' '));
-            append(out, format_args!("@ %{}", name.escape_debug()));
+            append(out, format_args!("{comment} %{}", name.escape_debug()));
         }
     }
 }
@@ -102,97 +109,102 @@ impl fmt::Display for MachineFunction {
     }
 }
 
-fn append(out: &mut String, text: fmt::Arguments) {
-    out.write_fmt(text).expect("a String has room for anything");
-}
-
-impl fmt::Display for FrameIndex {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        if self.0 < 0 { write!(f, "%fixed-stack.{}", -1 - self.0) } else { write!(f, "%stack.{}", self.0) }
-    }
-}
-
-struct Text<'a> {
-    function: u32,
+/// Writes one instruction.
+struct InstPrinter<'a> {
+    function: &'a MachineFunction,
     inst: &'a MachineInstr,
+    out: &'a mut String,
 }
 
-impl Text<'_> {
-    fn write(&self, out: &mut String) {
-        let inst = self.inst;
-        if inst.instruction.assembly.is_empty() {
-            return self.pseudo(out);
+impl InstPrinter<'_> {
+    fn line(&mut self) {
+        self.code();
+        if !self.inst.desc.is_pseudo() {
+            self.comments();
         }
-        if !inst.is(&directive::LABEL) {
-            out.push('\t');
+    }
+
+    fn code(&mut self) {
+        if self.inst.desc.is_pseudo() {
+            return self.pseudo();
         }
-        let assembly = inst.instruction.assembly;
+        if !self.inst.is(&directive::LABEL) {
+            self.out.push('\t');
+        }
+        let assembly = self.inst.desc.assembly;
         let (mnemonic, operands) = assembly.split_at(position(assembly, b' ').unwrap_or(assembly.len()));
-        self.fill(mnemonic, out);
-        if inst.sets_flags {
-            out.push('s');
+        self.fill(mnemonic);
+        self.out.extend(self.inst.suffix.as_deref());
+        if let Some(operands) = operands.strip_prefix(' ') {
+            self.out.push('\t');
+            self.fill(operands);
         }
-        out.extend(inst.only_if);
-        if !operands.is_empty() {
-            out.push('\t');
-            self.fill(&operands[1..], out);
+        for (long, short) in self.function.machine.asm.shorter_endings {
+            if let Some(start) = self.out.strip_suffix(long) {
+                self.out.truncate(start.len());
+                self.out.push_str(short);
+            }
         }
+    }
+
+    fn comments(&mut self) {
+        let comment = self.function.machine.asm.comment;
         // The assembly names a tied pair only once, which hides one of them until they share a register.
-        for (input, result) in inst.ties().filter(|&(input, result)| inst.operands[input] != inst.operands[result]) {
-            out.push_str("\t@ ");
-            self.operand(result, out);
-            out.push_str(" takes the register of ");
-            self.operand(input, out);
+        for (input, result) in self.inst.ties() {
+            if self.inst.operands[input] != self.inst.operands[result] {
+                append(self.out, format_args!("\t{comment} "));
+                self.operand(result);
+                self.out.push_str(" takes the register of ");
+                self.operand(input);
+            }
         }
-        match inst.spill {
-            Some(Spill::Store) => out.push_str("\t@ 4-byte Spill"),
-            Some(Spill::Reload) => out.push_str("\t@ 4-byte Reload"),
+        match self.inst.spill {
+            Some(Spill::Store) => self.out.extend(["\t", comment, " 4-byte Spill"]),
+            Some(Spill::Reload) => self.out.extend(["\t", comment, " 4-byte Reload"]),
             None => {}
         }
     }
 
     /// As LLVM's dumps write it: `%3 = COPY %1`.
-    fn pseudo(&self, out: &mut String) {
-        let results = self.inst.instruction.def_count();
-        out.push('\t');
+    fn pseudo(&mut self) {
+        let results = self.inst.desc.def_count();
+        self.out.push('\t');
         for index in 0..results {
-            self.operand(index, out);
-            out.push_str(if index + 1 == results { " = " } else { ", " });
+            self.operand(index);
+            self.out.push_str(if index + 1 == results { " = " } else { ", " });
         }
-        out.push_str(self.inst.instruction.name);
+        self.out.push_str(self.inst.desc.name);
         for index in results..self.inst.operands.len() {
-            out.push_str(if index == results { " " } else { ", " });
-            self.operand(index, out);
+            self.out.push_str(if index == results { " " } else { ", " });
+            self.operand(index);
         }
     }
 
     /// Writes a template. Besides operands, it may name the implicit registers as `{reads}` or `{writes}`.
-    fn fill(&self, template: &str, out: &mut String) {
+    fn fill(&mut self, template: &str) {
+        let registers = self.function.registers();
         let mut rest = template;
         while let Some(close) = position(rest, b'}')
             && let Some(open) = rest.as_bytes()[..close].iter().rposition(|byte| *byte == b'{')
         {
-            let (words, name) = (&rest[..open], &rest[open + 1..close]);
+            self.out.push_str(&rest[..open]);
+            let name = &rest[open + 1..close];
+            match self.inst.desc.operand_named(name) {
+                Some(index) => self.operand(index),
+                None if name == "reads" => self.out.push_str(&registers.list(self.inst.implicit_uses)),
+                None => self.out.push_str(&registers.list(self.inst.implicit_defs)),
+            }
             rest = &rest[close + 1..];
-            let index = self.inst.instruction.operands.iter().position(|(known, _)| *known == name);
-            if name == "offset" && template.ends_with(']') && index.is_some_and(|at| self.inst.number(at) == 0) {
-                continue;
-            }
-            out.push_str(words);
-            match index {
-                Some(index) => self.operand(index, out),
-                None if name == "reads" => append(out, format_args!("{}", self.inst.implicit_uses)),
-                None => append(out, format_args!("{}", self.inst.implicit_defs)),
-            }
         }
-        out.push_str(rest);
+        self.out.push_str(rest);
     }
 
-    fn operand(&self, index: usize, out: &mut String) {
-        let choices = self.inst.instruction.operands.get(index).map_or(&[][..], |(_, role)| role.choices());
+    fn operand(&mut self, index: usize) {
+        let out = &mut *self.out;
+        let choices = self.inst.desc.operands.get(index).map_or(&[][..], |(_, role)| role.choices());
         match &self.inst.operands[index] {
-            MachineOperand::Reg(Reg::Physical(register)) => out.push_str(register.name()),
-            MachineOperand::Reg(value) => append(out, format_args!("{value}")),
+            MachineOperand::Reg(Reg::Physical(register)) => out.push_str(self.function.registers().name(*register)),
+            MachineOperand::Reg(Reg::Virtual(value)) => append(out, format_args!("{value}")),
             MachineOperand::Immediate(number) => match choices.get(*number as usize) {
                 Some(choice) => out.push_str(choice),
                 None => append(out, format_args!("{number}")),
@@ -200,20 +212,17 @@ impl Text<'_> {
             MachineOperand::Slot(slot) => append(out, format_args!("{slot}")),
             MachineOperand::Symbol(name, 0) => out.push_str(name),
             MachineOperand::Symbol(name, offset) => append(out, format_args!("{name}{offset:+}")),
-            MachineOperand::Block(block) => append(out, format_args!(".LBB{}_{}", self.function, block.0)),
+            MachineOperand::Block(block) => append(out, format_args!(".LBB{}_{}", self.function.number, block.0)),
             MachineOperand::JumpTable(table) => append(out, format_args!("%jump-table.{table}")),
         }
     }
 }
 
+fn append(out: &mut String, text: fmt::Arguments) {
+    out.write_fmt(text).expect("a String has room for anything");
+}
+
 /// On text this short, `str::find` spends longer getting ready than looking.
 fn position(text: &str, wanted: u8) -> Option<usize> {
     text.bytes().position(|byte| byte == wanted)
-}
-
-/// The lines of some assembly, without comments, and with single spaces.
-pub fn plain_lines(assembly: &str) -> impl Iterator<Item = String> {
-    let words =
-        |line: &str| line.split_whitespace().take_while(|word| !word.starts_with('@')).collect::<Vec<_>>().join(" ");
-    assembly.lines().map(words).filter(|line| !line.is_empty())
 }

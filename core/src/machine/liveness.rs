@@ -4,53 +4,59 @@ use std::ops::{BitOr, Sub};
 
 use super::{BlockId, Cfg, Effects, MachineFunction, MachineInstr, MachineOperand, RegSet};
 
+/// Some registers, and perhaps the flags: LLVM's `LivePhysRegs`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Live {
+pub struct LiveRegs {
     pub registers: RegSet,
     pub flags: bool,
 }
 
-impl Live {
-    pub fn overlaps(self, other: Live) -> bool {
-        !(self.registers & other.registers).is_empty() || self.flags && other.flags
+impl LiveRegs {
+    pub fn overlaps(self, other: LiveRegs) -> bool {
+        !(self.registers & other.registers).is_empty() || (self.flags && other.flags)
     }
 
     /// What is live before an instruction, when `self` is live after it.
-    pub fn before(self, inst: &MachineInstr) -> Live {
-        if inst.only_if.is_some() { self | inst.reads() } else { (self - inst.writes()) | inst.reads() }
+    pub fn step_backward(self, inst: &MachineInstr) -> LiveRegs {
+        if inst.has(Effects::CONDITIONAL) { self | inst.reads() } else { (self - inst.writes()) | inst.reads() }
     }
 }
 
-impl BitOr for Live {
-    type Output = Live;
-    fn bitor(self, other: Live) -> Live {
-        Live { registers: self.registers | other.registers, flags: self.flags | other.flags }
+impl BitOr for LiveRegs {
+    type Output = LiveRegs;
+    fn bitor(self, other: LiveRegs) -> LiveRegs {
+        LiveRegs { registers: self.registers | other.registers, flags: self.flags || other.flags }
     }
 }
 
-impl Sub for Live {
-    type Output = Live;
-    fn sub(self, other: Live) -> Live {
-        Live { registers: self.registers - other.registers, flags: self.flags && !other.flags }
+impl Sub for LiveRegs {
+    type Output = LiveRegs;
+    fn sub(self, other: LiveRegs) -> LiveRegs {
+        LiveRegs { registers: self.registers - other.registers, flags: self.flags && !other.flags }
     }
 }
 
 impl MachineInstr {
-    pub fn reads(&self) -> Live {
+    pub fn reads(&self) -> LiveRegs {
         let named: RegSet = self.inputs().iter().filter_map(MachineOperand::physical).collect();
-        Live { registers: named | self.implicit_uses, flags: self.has(Effects::READS_FLAGS) }
+        LiveRegs { registers: named | self.implicit_uses, flags: self.has(Effects::READS_FLAGS) }
     }
 
-    pub fn writes(&self) -> Live {
+    pub fn writes(&self) -> LiveRegs {
         let named: RegSet = self.results().iter().filter_map(MachineOperand::physical).collect();
-        let clobbered = if self.has(Effects::CALL) { RegSet::CALL_CLOBBERED } else { RegSet::EMPTY };
-        Live { registers: named | self.implicit_defs | clobbered, flags: self.has(Effects::WRITES_FLAGS) }
+        let registers = named | self.implicit_defs | self.desc.clobbers;
+        LiveRegs { registers, flags: self.has(Effects::WRITES_FLAGS) }
+    }
+
+    /// Whether the flags are live before it, given whether they are live after it.
+    pub fn are_flags_live_before(&self, are_live_after: bool) -> bool {
+        self.has(Effects::READS_FLAGS) || (are_live_after && !self.has(Effects::WRITES_FLAGS))
     }
 }
 
 pub struct Liveness {
-    at_start: Vec<Live>,
-    at_end: Vec<Live>,
+    at_start: Vec<LiveRegs>,
+    at_end: Vec<LiveRegs>,
 }
 
 impl Liveness {
@@ -60,7 +66,7 @@ impl Liveness {
 
     /// It knows nothing of registers, and is much quicker.
     pub fn of_flags(function: &MachineFunction, cfg: &Cfg) -> Liveness {
-        let flags_if = |flags| Live { registers: RegSet::EMPTY, flags };
+        let flags_if = |flags| LiveRegs { registers: RegSet::EMPTY, flags };
         Liveness::solve(function, cfg, |inst| {
             (flags_if(inst.has(Effects::READS_FLAGS)), flags_if(inst.has(Effects::WRITES_FLAGS)))
         })
@@ -69,20 +75,23 @@ impl Liveness {
     fn solve(
         function: &MachineFunction,
         cfg: &Cfg,
-        reads_and_writes: impl Fn(&MachineInstr) -> (Live, Live),
+        reads_and_writes: impl Fn(&MachineInstr) -> (LiveRegs, LiveRegs),
     ) -> Liveness {
-        let mut at_start = vec![Live::default(); function.blocks.len()];
-        let (mut at_end, mut written) = (at_start.clone(), at_start.clone());
+        let mut at_start = vec![LiveRegs::default(); function.blocks.len()];
+        let mut at_end = at_start.clone();
+        let mut overwritten_in = at_start.clone();
         for &block in &cfg.order {
-            let (mut read, mut overwritten) = (Live::default(), Live::default());
-            for inst in function.insts(block).iter().filter(|inst| !inst.is(&super::pseudo::PHI)) {
+            let mut read = LiveRegs::default();
+            let mut overwritten = LiveRegs::default();
+            for inst in function.insts(block).iter().filter(|inst| !inst.is_phi()) {
                 let (reads, writes) = reads_and_writes(inst);
                 read = read | (reads - overwritten);
-                if inst.only_if.is_none() {
+                if !inst.has(Effects::CONDITIONAL) {
                     overwritten = overwritten | writes;
                 }
             }
-            (at_start[block.index()], written[block.index()]) = (read, overwritten);
+            at_start[block.index()] = read;
+            overwritten_in[block.index()] = overwritten;
         }
         // A block comes back only when its set has grown, which it can do once for each register.
         let mut pending = cfg.order.clone();
@@ -90,7 +99,7 @@ impl Liveness {
             for &from in cfg.predecessors(block) {
                 let index = from.index();
                 at_end[index] = at_end[index] | at_start[block.index()];
-                let grown = at_start[index] | (at_end[index] - written[index]);
+                let grown = at_start[index] | (at_end[index] - overwritten_in[index]);
                 if grown != at_start[index] {
                     at_start[index] = grown;
                     pending.push(from);
@@ -100,11 +109,11 @@ impl Liveness {
         Liveness { at_start, at_end }
     }
 
-    pub fn at_start(&self, block: BlockId) -> Live {
+    pub fn at_start(&self, block: BlockId) -> LiveRegs {
         self.at_start[block.index()]
     }
 
-    pub fn at_end(&self, block: BlockId) -> Live {
+    pub fn at_end(&self, block: BlockId) -> LiveRegs {
         self.at_end[block.index()]
     }
 
@@ -113,17 +122,17 @@ impl Liveness {
         let insts = function.insts(block);
         let mut live = vec![self.at_end(block).flags; insts.len() + 1];
         for (at, inst) in insts.iter().enumerate().rev() {
-            live[at] = inst.has(Effects::READS_FLAGS) || live[at + 1] && !inst.has(Effects::WRITES_FLAGS);
+            live[at] = inst.are_flags_live_before(live[at + 1]);
         }
         live
     }
 
     /// What is live before each instruction of a block, and last at its end.
-    pub fn through(&self, function: &MachineFunction, block: BlockId) -> Vec<Live> {
+    pub fn through(&self, function: &MachineFunction, block: BlockId) -> Vec<LiveRegs> {
         let insts = function.insts(block);
         let mut live = vec![self.at_end(block); insts.len() + 1];
         for (at, inst) in insts.iter().enumerate().rev() {
-            live[at] = live[at + 1].before(inst);
+            live[at] = live[at + 1].step_backward(inst);
         }
         live
     }

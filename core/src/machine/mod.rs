@@ -1,26 +1,34 @@
 //! Machine code: instructions in a line, first with virtual registers and then with real ones.
+//!
+//! Start reading at `instr.rs`, then `function.rs`.
 
+mod branches;
 mod cfg;
 pub mod directive;
 mod frame;
 mod function;
-mod instruction;
+mod info;
+mod instr;
+mod instr_desc;
 mod listing;
 mod liveness;
 mod mem_operand;
+mod operand;
 pub mod pseudo;
-mod query;
 mod register;
 mod subtarget;
 
-pub use cfg::{Cfg, Exit};
-pub use frame::*;
-pub use function::*;
-pub(crate) use instruction::instructions;
-pub use instruction::{ANY_NUMBER, Effects, InstrDesc, Range, Role, Shape};
-pub use listing::plain_lines;
-pub use liveness::{Live, Liveness};
+pub use branches::BlockExit;
+pub use cfg::Cfg;
+pub use frame::{Frame, FrameIndex, ObjectKind};
+pub use function::{BlockId, CodeEdit, MachineBasicBlock, MachineFunction};
+pub use info::{AsmInfo, MachineInfo, RegisterInfo};
+pub(crate) use instr::inst;
+pub use instr::{MachineInstr, Spill};
+pub(crate) use instr_desc::instructions;
+pub use instr_desc::{ANY_NUMBER, Effects, ImmediateRange, InstrDesc, OperandList, Role};
+pub use liveness::{LiveRegs, Liveness};
 pub use mem_operand::{Extension, Indexing, MemOperand, Note, common_alignment};
-pub(crate) use query::inst;
-pub use register::*;
+pub use operand::MachineOperand;
+pub use register::{MOST_REGISTERS, PhysReg, Reg, RegSet, VReg};
 pub use subtarget::Subtarget;

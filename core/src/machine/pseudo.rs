@@ -16,7 +16,7 @@ instructions! {
     ADJCALLSTACKDOWN "" &[("bytes", NUMBER), ("popped", NUMBER)], SIDE_EFFECT;
     /// Marks the end of a call's sequence. It makes no code.
     ADJCALLSTACKUP "" &[("bytes", NUMBER), ("popped", NUMBER)], SIDE_EFFECT;
-    /// Takes a multiple of 8 bytes from the stack, and gives their address.
+    /// Takes bytes from the stack, a multiple of its alignment, and gives their address.
     DYNAMIC_ALLOCA "" &[("dst", Def), ("size", Use), ("align", NUMBER)], SIDE_EFFECT | WRITES_FLAGS;
     /// Copies the stack pointer to a register.
     STACK_SAVE "" &[("dst", Def)], SIDE_EFFECT;

@@ -67,8 +67,9 @@ impl Case {
             Mismatch::Shape { expected, found } => format!("{} is not {}", fact(dag, found), self.wanted(expected)),
             Mismatch::SwitchedOff(switch) => format!("the switch `{switch}` is off"),
             Mismatch::Condition(text) => format!("`{text}` does not hold"),
+            Mismatch::Unfit { number, needed } => format!("the immediate must be {needed}, and {number} is not"),
             Mismatch::OutOfRange { number, range } => {
-                format!("the immediate must be {}, and {number} is not", range.description)
+                format!("the immediate must be {range}, and {number} is not")
             }
             Mismatch::Illegal(op, ty) => format!("it would make a {op} of type {ty}, which is not legal by now"),
             Mismatch::Uncovered(value) => format!("it has no result for {value}, which is used"),

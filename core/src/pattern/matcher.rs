@@ -10,7 +10,7 @@ use super::fingerprint::Fingerprint;
 use super::rule::{Head, Term};
 use super::{Case, ComplexPattern, MatchContext, PendingValue, RuleValue, plan};
 use crate::dag::{Dag, Extension, NodeId, Op, SDNode, SDValue, Type};
-use crate::machine::Range;
+use crate::machine::ImmediateRange;
 
 /// What a pattern found in the graph.
 pub struct Match {
@@ -37,7 +37,12 @@ pub enum Mismatch<'a> {
     /// An instruction has no room for this immediate.
     OutOfRange {
         number: i32,
-        range: &'static Range,
+        range: ImmediateRange,
+    },
+    /// An immediate is in its range, but does not go with the instruction's other operands.
+    Unfit {
+        number: i32,
+        needed: &'static str,
     },
     /// It would bring back a type or an operation that legalization has removed.
     Illegal(Op, Type),

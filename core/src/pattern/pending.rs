@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use crate::dag::{Dag, Detail, NodeId, Op, SDNode, SDValue, Sort, Type};
-use crate::machine::{Effects, PhysReg, Reg};
+use crate::machine::Effects;
 use crate::support::int::Int;
 
 #[derive(Debug)]
@@ -134,7 +134,7 @@ impl PendingValue {
             flags = flags.node.result(types.len() - 1);
         }
         let entry = dag.entry();
-        let (_, glue) = dag.glued_copy_to(entry, Reg::Physical(PhysReg::FLAGS), flags, None);
+        let (_, glue) = dag.glued_copy_to(entry, dag.flags_register(), flags, None);
         glue
     }
 }

@@ -44,8 +44,8 @@ pub fn complete(
     let (bytes, zero) = (dag.target_constant(stack_bytes), dag.target_constant(0));
     let (mut chain, mut glue) = dag.pair(Op::CallseqEnd, Type::Glue, &[chain, bytes, zero, glue]);
     let mut words = Vec::new();
-    for register in convention.registers().take(result_words as usize) {
-        let register = dag.register(Reg::Physical(PhysReg(register)));
+    for &register in convention.result_registers().iter().take(result_words as usize) {
+        let register = dag.register(Reg::Physical(register));
         let copy = dag.node(Op::CopyFromReg, &[Type::WORD, Type::Chain, Type::Glue], &[chain, register, glue]);
         (chain, glue) = (copy.result(1), copy.result(2));
         words.push(copy.value());
@@ -62,7 +62,7 @@ pub fn library(
     result_words: u32,
 ) -> (SDValue, Vec<SDValue>) {
     let registers: Vec<_> =
-        cx.target.family().convention.registers().map(PhysReg).zip(arguments.iter().copied()).collect();
+        cx.target.family().convention.argument_registers().iter().copied().zip(arguments.iter().copied()).collect();
     let symbol = Symbol { name: name.into(), offset: 0, align: 1, is_alias: false };
     let op = if cx.function.subtarget.long_calls { Op::GlobalAddress } else { Op::TargetExternalSymbol };
     let callee = cx.dag.leaf(op, Type::WORD, Detail::Symbol(symbol));

@@ -45,7 +45,7 @@ impl<'a> Context<'a> {
         choices: &'a mut [PendingChoice],
     ) -> Context<'a> {
         Context {
-            dag: Dag::empty(recorder.is_on || recorder.verifies),
+            dag: Dag::empty(settings.target.machine().info(), recorder.is_on || recorder.verifies),
             function,
             target: settings.target,
             switches: settings.switches,

@@ -7,9 +7,9 @@ use super::bits::decimal;
 use super::image::STACK;
 use super::random::{Seed, own_buffer};
 use super::runner::Runner;
-use crate::machine::STACK_ALIGN;
 use crate::support::error::{Error, Result};
 use crate::support::int::Int;
+use crate::targets::arm::aapcs::STACK_ALIGN;
 
 pub const USUAL_STACK_POINTER: u32 = STACK.end - 0x180_0000;
 const MOST_DIGITS: usize = 600;

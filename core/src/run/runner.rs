@@ -18,9 +18,9 @@ use super::stages::{self, STAGES};
 use super::world::{Ran, World};
 use crate::dag::{Detail, Edit};
 use crate::ir::{Body, Module, SymbolId, SymbolKind};
-use crate::machine::STACK_ALIGN;
 use crate::request::switches::StackRealign;
 use crate::support::error::{Error, Result};
+use crate::targets::arm::aapcs::STACK_ALIGN;
 use crate::trace::{Delta, Trace};
 
 /// The methods that take a `Trace` must be given the one that the Runner was made from.

@@ -3,5 +3,6 @@
 pub mod error;
 pub mod ids;
 pub mod int;
+pub mod representatives;
 pub mod text;
 pub mod threads;

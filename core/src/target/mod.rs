@@ -1,16 +1,20 @@
 //! Everything that the phases need to know about a processor. They reach one only through `Target`.
 
 mod actions;
+mod convention;
 pub mod machine;
+mod memory_routines;
 
-use std::ops::{Range, RangeInclusive};
+use std::ops::RangeInclusive;
 
 pub use actions::{
     ActionKind, ActionRow, ActionTable, LegalizeAction, LegalizeTypeAction, Libcall, is_type_legal, type_action,
 };
+pub use convention::{ArgumentShape, Assignment, Assignments, CallingConvention, WordLocation};
+pub use memory_routines::{MemoryArgument, MemoryJob, MemoryRoutine};
 
 use crate::dag::{Indexing, MemOperand, Op, TargetOp};
-use crate::machine::{InstrDesc, PhysReg, pseudo};
+use crate::machine::{InstrDesc, pseudo};
 
 pub trait Target: Sync {
     /// What a rule's `target` line calls it.
@@ -51,7 +55,9 @@ pub trait Target: Sync {
 
 /// What the instruction sets of one processor family share.
 pub struct Family {
-    pub convention: &'static dyn Convention,
+    pub convention: &'static dyn CallingConvention,
+    /// The first that can do a job is called. Some must do each job at an alignment of 1.
+    pub memory_routines: &'static [MemoryRoutine],
     pub ops: &'static [&'static TargetOp],
     /// The operations that need more than their type says.
     pub actions: &'static [ActionRow],
@@ -59,50 +65,4 @@ pub struct Family {
     pub libcalls: &'static [Libcall],
     /// The constants that are cheapest to put in a register. The combiner prefers these where it has a choice.
     pub cheap_constants: RangeInclusive<i32>,
-}
-
-/// How functions pass arguments and results.
-pub trait Convention: Sync {
-    fn place_arguments(&self, arguments: &[ArgumentShape]) -> Placements;
-    /// The registers for arguments, which also hold results. A longer result goes through memory.
-    fn registers(&self) -> Range<u8>;
-    fn call(&self) -> Op;
-    fn tail_call(&self) -> Op;
-    fn ret(&self) -> Op;
-}
-
-#[derive(Clone, Copy, Debug)]
-pub struct ArgumentShape {
-    pub words: u32,
-    pub align: u32,
-}
-
-/// An argument's first words are in registers and the rest on the stack. Either part may be empty.
-#[derive(Clone, Debug)]
-pub struct Placement {
-    pub registers: Range<u8>,
-    pub stack_offset: u32,
-}
-
-#[derive(Clone, Debug)]
-pub struct Placements {
-    pub arguments: Vec<Placement>,
-    /// What a further argument could take.
-    pub free_registers: Range<u8>,
-    pub stack_bytes: u32,
-}
-
-/// Where one word of an argument is.
-pub enum Location {
-    Register(PhysReg),
-    Stack(u32),
-}
-
-impl Placement {
-    pub fn word(&self, index: u32) -> Location {
-        match index.checked_sub(self.registers.len() as u32) {
-            None => Location::Register(PhysReg(self.registers.start + index as u8)),
-            Some(rest) => Location::Stack(self.stack_offset + 4 * rest),
-        }
-    }
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use crate::dag::{Condition, Dag, KnownBits, NodeId, Op, SDValue, Type};
-use crate::machine::Reg;
+use crate::machine::{FrameIndex, VReg};
 use crate::support::int::Int;
 
 #[derive(Clone, Debug)]
@@ -48,7 +48,7 @@ pub enum Fact {
     Int(Int),
     Bits(Box<KnownBits>),
     Type(Type),
-    Register(Reg),
+    Register(VReg),
     Word(&'static str),
     Text(Arc<str>),
 }
@@ -140,7 +140,8 @@ facts_from! {
     Int => Fact::Int,
     KnownBits => |bits| Fact::Bits(Box::new(bits)),
     Type => Fact::Type,
-    Reg => Fact::Register,
+    VReg => Fact::Register,
+    FrameIndex => |slot: FrameIndex| slot.to_string().into(),
     Op => |op: Op| Fact::Word(op.name()),
     Condition => |condition: Condition| Fact::Word(condition.into()),
     &'static str => Fact::Word,

@@ -21,7 +21,7 @@ pub use report::StepReport;
 pub use step::*;
 
 use crate::ir::Module;
-use crate::machine::{BlockId, Frame};
+use crate::machine::{BlockId, Frame, MachineInfo};
 use crate::request::switches::Switches;
 use crate::request::{Phase, TargetName};
 use crate::support::error::{Error, Span};
@@ -60,6 +60,7 @@ pub struct Source {
 #[derive(Clone, Debug, Default)]
 pub struct FunctionRecord {
     pub name: Arc<str>,
+    pub machine: &'static MachineInfo,
     /// From its name to its last instruction.
     pub span: Span,
     /// The name of each block that has a DAG, by its id.

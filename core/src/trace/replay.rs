@@ -84,6 +84,7 @@ impl State {
                 Delta::Registers(_) => {}
             }
         }
+        self.dag.machine = self.code.machine;
         if let Some(top) = self.schedule.placed.last_mut() {
             top.flags_live_above = self.schedule.live_flags.is_some();
         }

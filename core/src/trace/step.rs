@@ -98,7 +98,7 @@ pub enum RegisterEdit {
     /// The value in each register from here on. Instruction `n` reads at position `2n`, and writes at `2n + 1`.
     Hold {
         position: usize,
-        values: Box<[Option<VReg>; 16]>,
+        values: Box<[(PhysReg, VReg)]>,
     },
     /// A live value loses its register, for the sake of the instruction at `index`.
     Evict {

@@ -26,7 +26,7 @@ fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::Node {
         let (name, choices) = node.port(index, dag.type_of(value));
         let source = match boxes.binary_search(&value.node) {
             Ok(node) => Source::Edge { node, result: value.result as usize },
-            Err(_) => Source::Leaf { key: value.node.0, text: leaf_text(&dag[value], choices) },
+            Err(_) => Source::Leaf { key: value.node.0, text: leaf_text(dag, &dag[value], choices) },
         };
         Operand { name: name.to_owned(), source }
     };
@@ -43,7 +43,7 @@ fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::Node {
 
 /// A leaf in a few characters. A number that is already part of an instruction has a `#`, as in assembly,
 /// unless it stands for one of `choices`.
-fn leaf_text(leaf: &SDNode, choices: &[&str]) -> String {
+fn leaf_text(dag: &Dag, leaf: &SDNode, choices: &[&str]) -> String {
     match &leaf.detail {
         Detail::Int(int) if leaf.op == Op::TargetConstant => {
             let choice = int.to_u32().and_then(|index| choices.get(index as usize));
@@ -54,7 +54,7 @@ fn leaf_text(leaf: &SDNode, choices: &[&str]) -> String {
         Detail::Symbol(symbol) if symbol.offset == 0 => format!("@{}", symbol.name),
         Detail::Symbol(symbol) => format!("@{}{:+}", symbol.name, symbol.offset),
         Detail::JumpTable(table) => format!("JT<{table}>"),
-        Detail::Register(register) => register.to_string(),
+        Detail::Register(register) => dag.machine.registers.dump_name(*register),
         Detail::Block(block, name) if name.is_empty() => format!("%bb.{}", block.0),
         Detail::Block(_, name) => name.to_string(),
         Detail::Condition(condition) => condition.to_string(),
@@ -68,7 +68,7 @@ fn detail(dag: &Dag, node: &SDNode) -> String {
     match &node.detail {
         Detail::None => node.flags.iter_names().map(|(name, _)| name).collect::<Vec<_>>().join(" ").to_lowercase(),
         Detail::Memory(memory) => access_detail(dag, node, memory),
-        _ => leaf_text(node, &[]),
+        _ => leaf_text(dag, node, &[]),
     }
 }
 
@@ -124,7 +124,7 @@ mod tests {
 
     #[test]
     fn leaves_sit_inside_their_users_unless_they_have_none() {
-        let mut dag = Dag::empty(false);
+        let mut dag = Dag::default();
         let entry = dag.entry();
         let address = dag.word(64);
         let byte = MemOperand { volatile: true, extension: Extension::Sign, ..MemOperand::new(8, 1) };

@@ -75,7 +75,7 @@ fn known_bits_and_sign_bits_agree_with_evaluation() {
     let often = [Op::And, Op::Or, Op::Xor, Op::Shl, Op::Srl, Op::Sra, Op::Add, Op::Sub, Op::Mul, Op::SignExtendInreg];
     let mut partly_known = 0;
     for seed in 0..600 {
-        let mut run = Run { dag: Dag::empty(false), values: Vec::new(), random: Rng::with_seed(seed) };
+        let mut run = Run { dag: Dag::default(), values: Vec::new(), random: Rng::with_seed(seed) };
         let widths = [(); 2].map(|()| WIDTHS[run.random.usize(..WIDTHS.len())]);
         for _ in 0..60 {
             let choices = if run.random.bool() { &ops[..] } else { &often };

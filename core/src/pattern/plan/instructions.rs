@@ -113,8 +113,8 @@ impl Planner<'_> {
                 let number = self.int(term, 32)?.low_u128() as i32;
                 // An offset from a stack slot is not final until the frame is laid out, and is made to fit then.
                 let follows_slot = matches!(previous, Some(PendingValue::Leaf(Op::TargetFrameIndex, ..)));
-                if !follows_slot && !(range.contains)(number) {
-                    return Err(Mismatch::OutOfRange { number, range });
+                if !follows_slot && !range.contains(number) {
+                    return Err(Mismatch::OutOfRange { number, range: *range });
                 }
                 Ok(PendingValue::immediate(number))
             }

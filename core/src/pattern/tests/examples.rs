@@ -138,7 +138,8 @@ fn term(dag: &Dag, names: &[(String, SDValue)], mut value: SDValue) -> String {
 /// What the rule makes of the term in the first phase in which it applies, if there is one.
 fn apply(settings: &Settings, rule: &TextRule, before: &str) -> Option<String> {
     let text = format!("rule example keeps {before}");
-    let mut graph = Graph { dag: Dag::empty(false), target: settings.target, names: Vec::new() };
+    let mut graph =
+        Graph { dag: Dag::empty(settings.target.machine().info(), false), target: settings.target, names: Vec::new() };
     graph.dag.entry();
     let root = graph.build(&syntax::parse(&text).unwrap()[0].clauses[0].trees[0], Type::WORD);
     graph.dag.set_root(root);

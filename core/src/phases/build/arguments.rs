@@ -6,7 +6,7 @@ use crate::ir::{self, Abi, Argument, TypeId};
 use crate::machine::{BlockId, MachineInstr, MachineOperand, PhysReg, Reg, pseudo};
 use crate::phases::calls::{in_memory_order, join_words};
 use crate::phases::context::explain;
-use crate::target::{ArgumentShape, Location, Placement};
+use crate::target::{ArgumentShape, Assignment, WordLocation};
 
 /// A pointer, such as the hidden one to a result that is too big for registers.
 pub const POINTER: ArgumentShape = ArgumentShape { words: 1, align: 4 };
@@ -34,7 +34,7 @@ impl BlockBuilder<'_, '_, '_> {
 
     pub(super) fn returns_through_memory(&self, ty: TypeId) -> bool {
         let words: u32 = self.module.types.leaves(ty).iter().map(|leaf| leaf.bits.div_ceil(32)).sum();
-        words as usize > self.cx.target.family().convention.registers().len()
+        words as usize > self.cx.target.family().convention.result_registers().len()
     }
 
     /// The integer in these words, which are in the order of their registers.
@@ -52,29 +52,29 @@ impl BlockBuilder<'_, '_, '_> {
         let hidden = self.returns_through_memory(body.result).then_some(POINTER);
         let shapes: Vec<ArgumentShape> =
             hidden.into_iter().chain(body.parameters.iter().flat_map(|parameter| self.shapes(parameter))).collect();
-        let placed = self.cx.target.family().convention.place_arguments(&shapes);
-        let mut placements = placed.arguments.iter();
-        if let Some(placement) = hidden.and_then(|_| placements.next()) {
-            self.function.result_address = Some(self.live_in(PhysReg(placement.registers.start)));
+        let placed = self.cx.target.family().convention.assign_arguments(&shapes);
+        let mut assignments = placed.arguments.iter();
+        if let Some(assignment) = hidden.and_then(|_| assignments.next()) {
+            self.function.result_address = Some(self.live_in(assignment.registers[0]));
         }
         // All are fetched before any is exported, so that the n-th register argument is `%n`.
         let mut fetched = Vec::new();
         for parameter in &body.parameters {
-            let mine: Vec<&Placement> = placements.by_ref().take(self.shapes(parameter).len()).collect();
+            let mine: Vec<&Assignment> = assignments.by_ref().take(self.shapes(parameter).len()).collect();
             let registers: Vec<Reg> = mine
                 .iter()
-                .flat_map(|placement| placement.registers.clone())
-                .map(|number| self.live_in(PhysReg(number)))
+                .flat_map(|assignment| assignment.registers)
+                .map(|&register| self.live_in(register))
                 .collect();
             fetched.push((parameter, mine, registers));
         }
-        for (parameter, placements, registers) in fetched {
-            let leaves = self.parameter(parameter, &placements, registers);
+        for (parameter, assignments, registers) in fetched {
+            let leaves = self.parameter(parameter, &assignments, registers);
             self.define(Some(parameter.value), leaves);
         }
         if body.variadic {
-            let rest = Placement { registers: placed.free_registers, stack_offset: placed.stack_bytes };
-            let registers = rest.registers.clone().map(|number| self.live_in(PhysReg(number))).collect();
+            let rest = Assignment { registers: placed.free_registers, stack_offset: placed.stack_bytes };
+            let registers = rest.registers.iter().map(|&register| self.live_in(register)).collect();
             explain!(
                 self.cx,
                 "Variadic arguments are read from memory, so any that came in registers are stored next to the rest."
@@ -94,30 +94,30 @@ impl BlockBuilder<'_, '_, '_> {
         copy
     }
 
-    fn parameter(&mut self, parameter: &Argument, placements: &[&Placement], registers: Vec<Reg>) -> Leaves {
+    fn parameter(&mut self, parameter: &Argument, assignments: &[&Assignment], registers: Vec<Reg>) -> Leaves {
         if parameter.abi.byval.is_some() {
             explain!(
                 self.cx,
                 "A `byval` argument is a copy in memory, so any of it that came in registers is stored next to the rest."
             );
-            let slot = self.gather_in_memory(placements[0], registers);
+            let slot = self.gather_in_memory(assignments[0], registers);
             return [self.cx.dag.frame_index(slot)].into_iter().collect();
         }
         let (mut registers, entry) = (registers.into_iter(), self.cx.dag.entry());
         let mut leaves = Leaves::new();
-        for (leaf, placement) in self.layout(parameter.value).into_iter().zip(placements) {
-            let word = |index: u32| match (placement.word(index), &mut *self.cx) {
-                (Location::Register(register), cx) => {
+        for (leaf, assignment) in self.layout(parameter.value).into_iter().zip(assignments) {
+            let word = |index: u32| match (assignment.word(index), &mut *self.cx) {
+                (WordLocation::Register(register), cx) => {
                     let copy = registers.next().expect("each register has its copy");
                     explain!(
                         cx,
                         "An argument arrives in {register}, which is kept in {copy}.",
-                        register = Reg::Physical(register),
-                        copy
+                        register = cx.function.registers().dump_name(Reg::Physical(register)),
+                        copy = cx.function.registers().dump_name(copy)
                     );
                     cx.dag.copy_from(entry, copy)
                 }
-                (Location::Stack(offset), cx) => {
+                (WordLocation::Stack(offset), cx) => {
                     explain!(cx, "An argument arrives on the stack, {offset} bytes above sp.", offset);
                     let address = cx.dag.frame_index(fixed_slot(cx.function, offset as i32));
                     cx.dag.load(Type::WORD, entry, address, MemOperand { invariant: true, ..MemOperand::new(32, 4) }).0
@@ -129,15 +129,14 @@ impl BlockBuilder<'_, '_, '_> {
         leaves
     }
 
-    /// Stores the registers of an argument just below the arguments on the stack, where r3 adjoins the first of those.
-    fn gather_in_memory(&mut self, placement: &Placement, registers: Vec<Reg>) -> Slot {
+    /// Stores the registers of an argument just below the arguments on the stack, where the last
+    /// argument register adjoins the first of those.
+    fn gather_in_memory(&mut self, assignment: &Assignment, registers: Vec<Reg>) -> Slot {
         let cx = &mut *self.cx;
-        let below = if registers.is_empty() {
-            0
-        } else {
-            4 * u32::from(cx.target.family().convention.registers().end - placement.registers.start)
-        };
-        let offset = if below == 0 { placement.stack_offset as i32 } else { -(below as i32) };
+        let all = cx.target.family().convention.argument_registers();
+        let from_its_first = all.iter().skip_while(|register| Some(*register) != assignment.registers.first());
+        let below = 4 * from_its_first.count() as u32;
+        let offset = if below == 0 { assignment.stack_offset as i32 } else { -(below as i32) };
         cx.function.frame.save_area_bytes = cx.function.frame.save_area_bytes.max(below);
         let (slot, entry, root) = (fixed_slot(cx.function, offset), cx.dag.entry(), cx.dag.root());
         let store = |(index, register): (usize, Reg)| {

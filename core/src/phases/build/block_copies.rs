@@ -4,6 +4,7 @@ use crate::dag::{Extension, MemOperand, Op, SDValue, Type};
 use crate::phases::calls;
 use crate::phases::context::{Context, explain};
 use crate::support::error::{Error, Result};
+use crate::target::{MemoryArgument, MemoryJob};
 
 /// The loads of one group come before its stores, so this many registers are held at once.
 const GROUP: usize = 4;
@@ -90,21 +91,25 @@ impl BlockCopy {
         chain
     }
 
-    /// The Arm run-time ABI has a variant for each alignment, and its `memset` takes the length first.
     fn call(&self, cx: &mut Context, chain: SDValue, length: SDValue) -> SDValue {
-        let (name, arguments) = match self.source {
-            Source::Memory { address, may_overlap, .. } => {
-                (if may_overlap { "memmove" } else { "memcpy" }, vec![self.destination, address, length])
-            }
-            Source::Byte(byte) if cx.dag.is_zero(byte) => ("memclr", vec![self.destination, length]),
-            Source::Byte(byte) => ("memset", vec![self.destination, length, cx.dag.resize(byte, 32, Extension::Zero)]),
+        let job = match self.source {
+            Source::Memory { may_overlap: true, .. } => MemoryJob::Move,
+            Source::Memory { may_overlap: false, .. } => MemoryJob::Copy,
+            Source::Byte(byte) if cx.dag.is_zero(byte) => MemoryJob::Clear,
+            Source::Byte(_) => MemoryJob::Set,
         };
-        let name = match self.common_align() {
-            8.. => format!("__aeabi_{name}8"),
-            4.. => format!("__aeabi_{name}4"),
-            _ => format!("__aeabi_{name}"),
-        };
-        explain!(cx, "It is too long, or its length is unknown, so it calls `{name}`.", name = name.clone());
-        calls::library(cx, chain, &name, &arguments, 0).0
+        let mut routines = cx.target.family().memory_routines.iter();
+        let routine = routines.find(|routine| routine.can_do(job, self.common_align())).expect("each job has one");
+        let mut arguments = Vec::new();
+        for argument in routine.arguments {
+            arguments.push(match (argument, self.source) {
+                (MemoryArgument::Destination, _) => self.destination,
+                (MemoryArgument::Length, _) => length,
+                (MemoryArgument::Source, Source::Memory { address, .. }) => address,
+                (MemoryArgument::Source, Source::Byte(byte)) => cx.dag.resize(byte, 32, Extension::Zero),
+            });
+        }
+        explain!(cx, "It is too long, or its length is unknown, so it calls `{name}`.", name = routine.name);
+        calls::library(cx, chain, routine.name, &arguments, 0).0
     }
 }

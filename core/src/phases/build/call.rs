@@ -5,10 +5,10 @@ use super::block_copies::{BlockCopy, Source};
 use super::{BlockBuilder, Leaves};
 use crate::dag::{Detail, Extension, MemOperand, Op, SDValue, Slot, Type, common_alignment};
 use crate::ir::{ByVal, Call, Constant, Instruction, Linkage, Operation, SymbolId, Terminator, ValueId, ValueKind};
-use crate::machine::{PhysReg, STACK_ALIGN};
+use crate::machine::PhysReg;
 use crate::phases::calls::{self, in_memory_order, split_into_words};
 use crate::phases::context::explain;
-use crate::target::{ArgumentShape, Location, Placement, Placements};
+use crate::target::{ArgumentShape, Assignment, Assignments, WordLocation};
 
 /// A call's arguments, on their way to their places.
 #[derive(Default)]
@@ -126,13 +126,13 @@ impl BlockBuilder<'_, '_, '_> {
         }
     }
 
-    fn place(&self, call: &Call, has_result_address: bool) -> Placements {
+    fn place(&self, call: &Call, has_result_address: bool) -> Assignments {
         let arguments = call.arguments.iter().flat_map(|argument| self.shapes(argument));
         let shapes: Vec<ArgumentShape> = has_result_address.then_some(POINTER).into_iter().chain(arguments).collect();
-        self.cx.target.family().convention.place_arguments(&shapes)
+        self.cx.target.family().convention.assign_arguments(&shapes)
     }
 
-    fn outgoing(&mut self, call: &Call, result_address: Option<SDValue>, placed: &Placements) -> Outgoing {
+    fn outgoing(&mut self, call: &Call, result_address: Option<SDValue>, placed: &Assignments) -> Outgoing {
         let mut arguments: Vec<Vec<SDValue>> = result_address.map(|address| vec![address]).into_iter().collect();
         for argument in &call.arguments {
             for leaf in self.leaves(argument.value) {
@@ -144,11 +144,11 @@ impl BlockBuilder<'_, '_, '_> {
             }
         }
         let mut outgoing = Outgoing::default();
-        for (words, placement) in arguments.into_iter().zip(&placed.arguments) {
+        for (words, assignment) in arguments.into_iter().zip(&placed.arguments) {
             for (index, word) in words.into_iter().enumerate() {
-                match placement.word(index as u32) {
-                    Location::Register(register) => outgoing.registers.push((register, word)),
-                    Location::Stack(offset) => outgoing.stack.push((offset, word)),
+                match assignment.word(index as u32) {
+                    WordLocation::Register(register) => outgoing.registers.push((register, word)),
+                    WordLocation::Stack(offset) => outgoing.stack.push((offset, word)),
                 }
             }
         }
@@ -165,13 +165,13 @@ impl BlockBuilder<'_, '_, '_> {
         &mut self,
         address: SDValue,
         copied: ByVal,
-        placement: &Placement,
-        placed: &Placements,
+        assignment: &Assignment,
+        placed: &Assignments,
     ) -> Vec<SDValue> {
-        let in_registers = (4 * placement.registers.len() as u32).min(copied.size);
+        let in_registers = (4 * assignment.registers.len() as u32).min(copied.size);
         if copied.size > in_registers {
             let (chain, destination) =
-                (self.chain_after_loads(), self.outgoing_address(placed, placement.stack_offset));
+                (self.chain_after_loads(), self.outgoing_address(placed, assignment.stack_offset));
             let (rest, length) =
                 (self.cx.dag.offset(address, in_registers), self.cx.dag.word(copied.size - in_registers));
             let source = Source::Memory {
@@ -195,9 +195,10 @@ impl BlockBuilder<'_, '_, '_> {
     }
 
     /// LLVM adds to a copy of sp here. A slot lets alias analysis tell these stores from all others.
-    fn outgoing_address(&mut self, placed: &Placements, offset: u32) -> SDValue {
-        let index = self.cx.function.frame.outgoing(placed.stack_bytes);
-        let base = self.cx.dag.frame_index(Slot { index, align: STACK_ALIGN, fixed_offset: None });
+    fn outgoing_address(&mut self, placed: &Assignments, offset: u32) -> SDValue {
+        let align = self.cx.function.machine.stack_align;
+        let index = self.cx.function.frame.outgoing(placed.stack_bytes, align);
+        let base = self.cx.dag.frame_index(Slot { index, align, fixed_offset: None });
         self.cx.dag.offset(base, offset)
     }
 }

@@ -1,13 +1,13 @@
 //! A function that is given as a DAG. That allows graphs which the builder would never make.
 //!
-//! `Register:i32 %N` is the N-th word argument. Each `FrameIndex` is a slot of `SLOT_BYTES` bytes, aligned to 8.
+//! `Register:i32 %N` is the N-th word argument. Each `FrameIndex` is a slot of `SLOT_BYTES` bytes, aligned as the stack is.
 
 use super::fixed_slot;
 use crate::dag::{self, Dag, Detail, MemOperand, NodeId, Op, SDValue, Sort, Type};
-use crate::machine::{BlockId, MachineInstr, MachineOperand, PhysReg, Purpose, Reg, STACK_ALIGN, VReg, pseudo};
+use crate::machine::{BlockId, ObjectKind, PhysReg, Reg, VReg, inst, pseudo};
 use crate::phases::context::{Context, explain};
 use crate::support::error::{Error, Result};
-use crate::target::{ArgumentShape, Convention, Location};
+use crate::target::{ArgumentShape, CallingConvention, WordLocation};
 use crate::trace::Kind;
 
 const MOST_ARGUMENTS: u32 = 64;
@@ -15,7 +15,7 @@ const MOST_SLOTS: i32 = 64;
 const SLOT_BYTES: u32 = 256;
 
 pub fn build(cx: &mut Context, source: &str) -> Result<()> {
-    let mut dag = Dag::empty(cx.recorder.is_on || cx.recorder.verifies);
+    let mut dag = Dag::empty(cx.function.machine, cx.recorder.is_on || cx.recorder.verifies);
     dag::read(source, &|name| cx.target.op_named(name), &mut dag)?;
     let convention = cx.target.family().convention;
     for id in dag.ids() {
@@ -35,7 +35,7 @@ pub fn build(cx: &mut Context, source: &str) -> Result<()> {
         .ids()
         .filter_map(|id| if let Detail::Slot(slot) = cx.dag[id].detail { Some(slot.index.0 + 1) } else { None });
     for _ in 0..slots.max().unwrap_or(0) {
-        cx.function.frame.add(SLOT_BYTES, STACK_ALIGN, Purpose::Local);
+        cx.function.frame.add(SLOT_BYTES, cx.function.machine.stack_align, ObjectKind::Local);
     }
     cx.dag.keep_dead_nodes();
     fetch_arguments(cx, convention);
@@ -49,7 +49,7 @@ pub fn build(cx: &mut Context, source: &str) -> Result<()> {
     Ok(())
 }
 
-fn fetch_arguments(cx: &mut Context, convention: &dyn Convention) {
+fn fetch_arguments(cx: &mut Context, convention: &dyn CallingConvention) {
     let number = |id: NodeId| match cx
         .dag
         .as_op::<2>(id.value(), Op::CopyFromReg)
@@ -60,17 +60,12 @@ fn fetch_arguments(cx: &mut Context, convention: &dyn Convention) {
     };
     let reads: Vec<(NodeId, u32)> = cx.dag.ids().filter_map(number).collect();
     let words = reads.iter().map(|(_, number)| number + 1).max().unwrap_or(0);
-    let placed = convention.place_arguments(&[ArgumentShape { words, align: 4 }]);
+    let placed = convention.assign_arguments(&[ArgumentShape { words, align: 4 }]);
     cx.function.vreg_count = words;
-    let copy = |register: u8| {
-        MachineInstr::new(
-            &pseudo::COPY,
-            [Reg::Virtual(VReg(register.into())), Reg::Physical(PhysReg(register))].map(MachineOperand::Reg),
-        )
-    };
-    cx.append_code(BlockId(0), placed.arguments[0].registers.clone().map(copy).collect());
+    let copy = |(&register, number): (&PhysReg, u32)| inst!(pseudo::COPY, VReg(number), register);
+    cx.append_code(BlockId::ENTRY, placed.arguments[0].registers.iter().zip(0..).map(copy).collect());
     for (id, number) in reads {
-        if let (Location::Stack(offset), true) = (placed.arguments[0].word(number), cx.dag.contains(id)) {
+        if let (WordLocation::Stack(offset), true) = (placed.arguments[0].word(number), cx.dag.contains(id)) {
             let address = cx.dag.frame_index(fixed_slot(cx.function, offset as i32));
             let (value, chain) = cx.dag.load(Type::WORD, cx.dag[id].operands[0], address, MemOperand::new(32, 4));
             cx.dag.replace_all_uses_of_value_with(id.value(), value);
@@ -81,12 +76,12 @@ fn fetch_arguments(cx: &mut Context, convention: &dyn Convention) {
 }
 
 /// The verifier has passed the graph. This is what a whole function must be besides.
-fn check(dag: &Dag, id: NodeId, convention: &dyn Convention) -> std::result::Result<(), String> {
+fn check(dag: &Dag, id: NodeId, convention: &dyn CallingConvention) -> std::result::Result<(), String> {
     let node = &dag[id];
     let Some(signature) = node.signature() else {
         return Err("is an instruction, and a DAG is compiled only from before selection".into());
     };
-    let is_argument_register = |register: PhysReg| convention.registers().contains(&register.0);
+    let is_argument_register = |register: PhysReg| convention.argument_registers().contains(&register);
     let (is_call, is_exit) =
         (node.op == convention.call(), [convention.ret(), convention.tail_call()].contains(&node.op));
     let glued_to = dag.glued_operand(id).map(|above| dag[above].op);
@@ -100,7 +95,9 @@ fn check(dag: &Dag, id: NodeId, convention: &dyn Convention) -> std::result::Res
             "must be an argument from %0 to %63"
         }
         (_, Detail::Register(Reg::Physical(register))) if !is_argument_register(*register) => {
-            "must be one of $r0 to $r3"
+            let [first, .., last] = convention.argument_registers() else { unreachable!("there are several") };
+            let name = |register: &PhysReg| dag.machine.registers.dump_name(Reg::Physical(*register));
+            return Err(format!("must be one of {} to {}", name(first), name(last)));
         }
         (Op::Udiv | Op::Sdiv | Op::Urem | Op::Srem | Op::Udivrem | Op::Sdivrem, _) if node.types[0].width() > 64 => {
             "divides more than 64 bits, which takes a loop and so more than one block"
@@ -162,7 +159,7 @@ fn is_physical(dag: &Dag, register: SDValue) -> bool {
 }
 
 /// Glue joins only the parts of a call or a return, in their order.
-fn may_be_glued(dag: &Dag, id: NodeId, above: Op, convention: &dyn Convention) -> bool {
+fn may_be_glued(dag: &Dag, id: NodeId, above: Op, convention: &dyn CallingConvention) -> bool {
     match dag[id].op {
         Op::CallseqEnd => above == convention.call(),
         Op::CopyFromReg => {

@@ -5,7 +5,6 @@ use smallvec::smallvec;
 use super::{BlockBuilder, Leaves};
 use crate::dag::{Extension, MemOperand, NodeFlags, Note, Op, SDNode, SDValue, Type};
 use crate::ir::{self, BinaryOperator, Cast, Constant, Instruction, Operation, ValueId, ValueKind};
-use crate::machine::STACK_ALIGN;
 use crate::phases::calls::{in_memory_order, join_words};
 use crate::phases::context::explain;
 use crate::phases::operators::{condition, operation};
@@ -175,10 +174,11 @@ impl BlockBuilder<'_, '_, '_> {
     }
 
     fn dynamic_alloca(&mut self, size: u32, count: ValueId, align: u32) -> SDValue {
+        let stack_align = self.cx.function.machine.stack_align;
         let bytes = self.scaled(count, Extension::Zero, size);
-        let padded = self.cx.dag.offset(bytes, STACK_ALIGN - 1);
-        let rounded = self.cx.dag.with_constant(Op::And, padded, -i128::from(STACK_ALIGN));
-        let align = self.cx.dag.target_constant(align.max(STACK_ALIGN));
+        let padded = self.cx.dag.offset(bytes, stack_align - 1);
+        let rounded = self.cx.dag.with_constant(Op::And, padded, -i128::from(stack_align));
+        let align = self.cx.dag.target_constant(align.max(stack_align));
         self.effect_with_result(Op::DynamicStackalloc, &[rounded, align])
     }
 

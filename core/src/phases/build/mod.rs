@@ -26,7 +26,7 @@ use smallvec::SmallVec;
 
 use crate::dag::{NodeId, Origin, SDValue, Slot, Symbol, Type};
 use crate::ir::{self, Body, Constant, Module, SymbolKind, ValueId, ValueKind};
-use crate::machine::{self, BlockId, Purpose, Reg, STACK_ALIGN};
+use crate::machine::{self, BlockId, ObjectKind, Reg};
 use crate::phases::context::{Context, explain};
 use crate::request::switches::StackRealign;
 use crate::support::error::{Result, Span};
@@ -227,13 +227,9 @@ impl BlockBuilder<'_, '_, '_> {
     /// A new stack slot. What it is promised about its alignment is what known bits will rely on.
     fn slot(&mut self, size: u32, wanted: u32) -> Slot {
         let (cx, mut align) = (&mut *self.cx, wanted);
-        if wanted > STACK_ALIGN {
-            explain!(
-                cx,
-                "The slot wants an alignment of {wanted}, but the stack has only {usual}.",
-                wanted,
-                usual = STACK_ALIGN
-            );
+        let usual = cx.function.machine.stack_align;
+        if wanted > usual {
+            explain!(cx, "The slot wants an alignment of {wanted}, but the stack has only {usual}.", wanted, usual);
             match cx.switches.stack_realign {
                 StackRealign::Realign if self.function.may_realign => {
                     explain!(cx, "So the function will realign the stack pointer.");
@@ -244,12 +240,12 @@ impl BlockBuilder<'_, '_, '_> {
                     "Under `stack-realign=ignore` it is promised anyway, and nothing will keep the promise."
                 ),
                 _ => {
-                    explain!(cx, "The stack is not to be realigned, so only {usual} is promised.", usual = STACK_ALIGN);
-                    align = STACK_ALIGN;
+                    explain!(cx, "The stack is not to be realigned, so only {usual} is promised.", usual);
+                    align = usual;
                 }
             }
         }
-        Slot { index: cx.function.frame.add(size.max(1), align, Purpose::Local), align, fixed_offset: None }
+        Slot { index: cx.function.frame.add(size.max(1), align, ObjectKind::Local), align, fixed_offset: None }
     }
 
     /// The chain for something that may write: after the root, and after every load so far.
@@ -271,6 +267,6 @@ fn machine_block(block: ir::BlockId) -> machine::BlockId {
 
 /// The slot of what the caller left at this distance from the stack pointer.
 fn fixed_slot(function: &mut machine::MachineFunction, offset: i32) -> Slot {
-    let align = crate::dag::common_alignment(STACK_ALIGN, offset as u32);
+    let align = crate::dag::common_alignment(function.machine.stack_align, offset as u32);
     Slot { index: function.frame.add_fixed(offset), align, fixed_offset: Some(offset) }
 }

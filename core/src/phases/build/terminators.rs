@@ -4,7 +4,6 @@ use super::arguments::extension;
 use super::{BlockBuilder, machine_block};
 use crate::dag::{Detail, MemOperand, Op, SDValue, Type};
 use crate::ir::{self, Terminator, ValueId};
-use crate::machine::PhysReg;
 use crate::phases::calls;
 use crate::phases::context::explain;
 
@@ -74,7 +73,7 @@ impl BlockBuilder<'_, '_, '_> {
             (None, _) => {}
         }
         let (chain, registers) =
-            (self.chain_after_exports(), convention.registers().map(PhysReg).zip(words).collect::<Vec<_>>());
+            (self.chain_after_exports(), convention.result_registers().iter().copied().zip(words).collect::<Vec<_>>());
         let operands = calls::glued_operands(&mut self.cx.dag, chain, None, &registers);
         self.cx.dag.value(convention.ret(), Type::Chain, &operands)
     }

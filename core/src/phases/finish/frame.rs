@@ -12,17 +12,16 @@
 //! ------------------  sp, and the base pointer if sp moves on from here
 //! ```
 
-use crate::machine::{
-    BlockId, Effects, FrameIndex, MachineFunction, MachineInstr, PhysReg, Purpose, RegSet, STACK_ALIGN, pseudo,
-};
+use crate::machine::{BlockId, Effects, FrameIndex, MachineFunction, ObjectKind, PhysReg, RegSet, pseudo};
 use crate::support::error::{Error, Result};
-use crate::target::machine::{Anchors, FrameShape, MachineTarget};
-use crate::trace::{Kind, Recorder, because};
+use crate::target::machine::{FramePointers, FrameShape, MachineTarget};
+use crate::trace::{Fact, Kind, Recorder, because};
 
 /// Every offset must fit a signed word, with room to spare for those that point outside their object.
 const LARGEST_FRAME: u64 = 1 << 30;
+const WORD_BYTES: u32 = 4;
 
-pub struct Layout {
+pub struct FrameLayout {
     pub shape: FrameShape,
     /// The registers that the function may overwrite whenever they are dead.
     pub scratch: RegSet,
@@ -30,119 +29,108 @@ pub struct Layout {
     offsets: Vec<u32>,
 }
 
-impl Layout {
-    /// A slot's address, as a register and an offset from it.
+impl FrameLayout {
+    /// A slot's address, as a register and an offset from it: LLVM's `getFrameIndexReference`.
     pub fn address(&self, function: &MachineFunction, slot: FrameIndex) -> (PhysReg, i32) {
-        let FrameShape { save_area, saved, locals, anchors, .. } = self.shape;
-        let bottom = anchors.base_pointer.unwrap_or(PhysReg::SP);
-        match usize::try_from(slot.0) {
-            Ok(index) if function.frame.objects[index].purpose == Purpose::Outgoing => (PhysReg::SP, 0),
-            Ok(index) => (bottom, self.offsets[index] as i32),
-            Err(_) => {
-                let offset =
-                    function.frame.fixed_offsets[(-1 - slot.0) as usize] + (save_area + 4 * saved.count()) as i32;
-                match anchors.realign {
-                    Some((_, frame_pointer)) => (frame_pointer, offset),
-                    None => (bottom, offset.wrapping_add(locals as i32)),
-                }
-            }
+        let FrameShape { save_area, saved, locals, pointers, .. } = self.shape;
+        let stack_pointer = function.registers().stack_pointer;
+        let bottom = pointers.base_pointer.unwrap_or(stack_pointer);
+        if let Some(index) = slot.object_index() {
+            return match function.frame.objects[index].kind {
+                ObjectKind::Outgoing => (stack_pointer, 0),
+                ObjectKind::Local | ObjectKind::Spill => (bottom, self.offsets[index] as i32),
+            };
+        }
+        let pushed = save_area + WORD_BYTES * saved.count();
+        let above_locals = function.frame.fixed_offsets[slot.fixed_index()] + pushed as i32;
+        match pointers.frame_pointer() {
+            Some(frame_pointer) => (frame_pointer, above_locals),
+            None => (bottom, above_locals.wrapping_add(locals as i32)),
         }
     }
 }
 
 /// What one pass over the code reveals.
 #[derive(Default)]
-struct Needs {
+struct FrameUse {
+    /// By object, whether any instruction names it.
     is_named: Vec<bool>,
     written: RegSet,
-    calls: bool,
+    has_calls: bool,
     /// The largest alignment of a dynamic alloca, or 0 if there is none.
     dynamic_align: u32,
-    /// Instructions, and entries of jump tables.
-    length: usize,
 }
 
-impl Needs {
-    fn of(function: &MachineFunction) -> Needs {
-        let mut needs = Needs { is_named: vec![false; function.frame.objects.len()], ..Needs::default() };
+impl FrameUse {
+    fn of(function: &MachineFunction) -> FrameUse {
+        let mut used = FrameUse { is_named: vec![false; function.frame.objects.len()], ..FrameUse::default() };
         for inst in function.all_insts() {
-            if let Some(index) = inst.slot().and_then(|(slot, _)| usize::try_from(slot.0).ok()) {
-                needs.is_named[index] = true;
+            if let Some(index) = inst.slot().and_then(|(slot, _)| slot.object_index()) {
+                used.is_named[index] = true;
             }
             if inst.is(&pseudo::DYNAMIC_ALLOCA) {
-                needs.dynamic_align = needs.dynamic_align.max(inst.number(2) as u32).max(STACK_ALIGN);
+                used.dynamic_align = used.dynamic_align.max(inst.number(2) as u32).max(function.machine.stack_align);
             }
-            needs.written = needs.written | inst.writes().registers;
-            needs.calls |= inst.has(Effects::CALL);
-            needs.length += 1;
+            used.written |= inst.writes().registers;
+            used.has_calls |= inst.has(Effects::CALL);
         }
-        needs.length += function.jump_tables.iter().map(Vec::len).sum::<usize>();
-        needs
+        used
     }
 }
 
-pub fn lay_out(function: &MachineFunction, target: &dyn MachineTarget, recorder: &mut Recorder) -> Result<Layout> {
-    let (facts, objects) = (target.facts(), &function.frame.objects);
-    let needs = Needs::of(function);
+pub fn lay_out(function: &MachineFunction, target: &dyn MachineTarget, recorder: &mut Recorder) -> Result<FrameLayout> {
+    let registers = function.registers();
+    let objects = &function.frame.objects;
+    let used = FrameUse::of(function);
 
     // A dynamic alloca starts just above the outgoing arguments, so they must not spoil its alignment.
-    let outgoing = objects.iter().filter(|object| object.purpose == Purpose::Outgoing).map(|object| object.size).max();
-    let outgoing = u64::from(outgoing.unwrap_or(0)).next_multiple_of(needs.dynamic_align.max(4).into());
+    let outgoing = objects.iter().find(|object| object.kind == ObjectKind::Outgoing).map_or(0, |object| object.size);
+    let outgoing = u64::from(outgoing).next_multiple_of(used.dynamic_align.max(WORD_BYTES).into());
+
     // Small objects go nearest the stack pointer, where short offsets reach the most of them.
     let mut placed: Vec<usize> = (0..objects.len()).collect();
-    placed.retain(|&index| needs.is_named[index] && objects[index].purpose != Purpose::Outgoing);
-    placed.sort_by_key(|&index| (objects[index].purpose != Purpose::Spill, objects[index].size.max(4)));
+    placed.retain(|&index| used.is_named[index] && objects[index].kind != ObjectKind::Outgoing);
+    placed.sort_by_key(|&index| (objects[index].kind != ObjectKind::Spill, objects[index].size.max(WORD_BYTES)));
     let mut offsets = vec![0; objects.len()];
     let mut end = outgoing;
     for &index in &placed {
-        // Thumb1 can add only a multiple of 4 to sp. Even an empty object has an address of its own.
-        let start = end.next_multiple_of(objects[index].align.max(4).into());
-        (offsets[index], end) = (start as u32, start + u64::from(objects[index].size.max(1)));
+        // Offsets of whole words are the cheapest to reach. Even an empty object has an address of its own.
+        let start = end.next_multiple_of(objects[index].align.max(WORD_BYTES).into());
+        offsets[index] = start as u32;
+        end = start + u64::from(objects[index].size.max(1));
     }
     if end > LARGEST_FRAME {
         return Err(Error::new(format!("the stack frame needs {end} bytes, and the limit is {LARGEST_FRAME}")));
     }
 
-    let anchors = Anchors::of(function, facts);
-    let (save_area, locals) = (function.frame.save_area_bytes, end.next_multiple_of(4) as u32);
-    let saved = (needs.written | anchors.registers()) & RegSet::CALLEE_SAVED.with(PhysReg::LR);
-    let mut shape = FrameShape { save_area, saved, locals, outgoing: outgoing as u32, anchors };
-    // Padding may yet add a word, and the scratch register must be known before that.
-    let padded = FrameShape { locals: locals + 4, ..shape };
-    shape.saved = shape.saved | target.prologue_scratch(&padded).into_iter().collect();
-    let may_branch_far = needs.length > facts.most_without_far_branches;
-    if !shape.saved.is_empty() || may_branch_far {
-        shape.saved.insert(PhysReg::LR);
-    }
-    let wants_alignment =
-        needs.calls || needs.dynamic_align > 0 || placed.iter().any(|&index| objects[index].align > 4);
-    if wants_alignment && !(save_area + 4 * shape.saved.count() + locals).is_multiple_of(STACK_ALIGN) {
-        // Pushing one register more pads the frame without another instruction.
-        let unsaved = facts.registers.iter().copied().collect::<RegSet>()
-            & (RegSet::CALLEE_SAVED - shape.saved - function.subtarget.reserved);
-        match unsaved.iter().last().filter(|_| locals == 0 && !shape.saved.is_empty()) {
-            Some(padding) => shape.saved.insert(padding),
-            None => shape.locals += 4,
-        }
+    let pointers = FramePointers::of(function);
+    let mut shape = FrameShape {
+        save_area: function.frame.save_area_bytes,
+        saved: (used.written | pointers.registers()) & registers.callee_saved.with(registers.link),
+        locals: (end as u32).next_multiple_of(WORD_BYTES),
+        outgoing: outgoing as u32,
+        pointers,
+    };
+    shape.saved = target.determine_callee_saves(function, &shape);
+    let has_aligned_object = placed.iter().any(|&index| objects[index].align > WORD_BYTES);
+    if used.has_calls || used.dynamic_align > 0 || has_aligned_object {
+        pad_to_stack_alignment(function, &mut shape, target);
     }
 
-    let free = RegSet::CALL_CLOBBERED.without(PhysReg::LR) | shape.saved;
-    let scratch = (facts.registers.iter().copied().collect::<RegSet>() & free) - anchors.registers();
-    let layout = Layout { shape, scratch, offsets };
-    for slot in placed.iter().map(|&index| FrameIndex(index as i32)) {
-        let ((base, offset), size) = (layout.address(function, slot), objects[slot.0 as usize].size);
-        recorder.explain(because!(
-            "{slot}, of {size} bytes, goes at {base} + {offset}.",
-            slot = slot.to_string(),
-            size,
-            base,
-            offset
-        ));
-    }
-    if !placed.is_empty() {
-        recorder.rule("lay-out-frame").finish(Kind::Place);
-    }
+    let free = registers.call_clobbered.without(registers.link) | shape.saved;
+    let scratch = (function.allocatable() & free) - pointers.registers();
+    let layout = FrameLayout { shape, scratch, offsets };
+    explain_layout(function, &layout, &placed, recorder);
     Ok(layout)
+}
+
+fn pad_to_stack_alignment(function: &MachineFunction, shape: &mut FrameShape, target: &dyn MachineTarget) {
+    let size = shape.save_area + WORD_BYTES * shape.saved.count() + shape.locals;
+    let padding = size.next_multiple_of(function.machine.stack_align) - size;
+    match target.padding_register(function, shape) {
+        Some(register) if padding == WORD_BYTES => shape.saved.insert(register),
+        _ => shape.locals += padding,
+    }
 }
 
 pub fn add_prologue_and_epilogues(
@@ -156,22 +144,41 @@ pub fn add_prologue_and_epilogues(
         return;
     }
     function.splice(BlockId::ENTRY, 0..0, prologue, recorder);
-    explain_prologue(shape, recorder);
+    explain_prologue(function, shape, recorder);
     recorder.rule("add-prologue").finish(Kind::Rewrite);
 
     for block in function.listed() {
         let Some(leave) = function.insts(block).last().filter(|last| last.has(Effects::RETURN)) else { continue };
-        let epilogue: Vec<MachineInstr> =
-            target.epilogue(shape, leave).into_iter().map(|inst| inst.standing_for(leave)).collect();
-        let end = function.insts(block).len();
-        function.splice(block, end - 1..end, epilogue, recorder);
+        let epilogue = target.epilogue(shape, leave).into_iter().map(|inst| inst.standing_for(leave)).collect();
+        function.replace_ending(block, 1, epilogue, recorder);
         recorder.explain(because!("The function is left here, so the prologue is undone."));
         recorder.rule("add-epilogue").finish(Kind::Rewrite);
     }
 }
 
-fn explain_prologue(shape: &FrameShape, recorder: &mut Recorder) {
-    let &FrameShape { save_area, saved, locals, anchors, .. } = shape;
+fn explain_layout(function: &MachineFunction, layout: &FrameLayout, placed: &[usize], recorder: &mut Recorder) {
+    if placed.is_empty() {
+        return;
+    }
+    for &index in placed {
+        let slot = FrameIndex(index as i32);
+        let (base, offset) = layout.address(function, slot);
+        recorder.explain(because!(
+            "{slot}, of {size} bytes, goes at {base} + {offset}.",
+            slot,
+            size = function.frame.objects[index].size,
+            base = function.registers().name(base),
+            offset
+        ));
+    }
+    recorder.rule("lay-out-frame").finish(Kind::Place);
+}
+
+fn explain_prologue(function: &MachineFunction, shape: &FrameShape, recorder: &mut Recorder) {
+    let &FrameShape { save_area, saved, locals, pointers, .. } = shape;
+    let registers = function.registers();
+    let stack_pointer: Fact = registers.name(registers.stack_pointer).into();
+    let stack_align = function.machine.stack_align;
     if save_area > 0 {
         recorder.explain(because!(
             "{save_area} bytes are kept next to the arguments on the stack, for those that arrive in registers.",
@@ -181,23 +188,30 @@ fn explain_prologue(shape: &FrameShape, recorder: &mut Recorder) {
     if !saved.is_empty() {
         recorder.explain(because!(
             "The prologue saves {saved}: the return address, each register that the caller expects back and that may \
-             be overwritten, and one more if that keeps sp a multiple of 8.",
-            saved
+             be overwritten, and one more if that keeps {stack_pointer} a multiple of {stack_align}.",
+            saved = registers.list(saved),
+            stack_pointer,
+            stack_align
         ));
     }
     if locals > 0 {
         recorder.explain(because!("The slots take {locals} bytes, with padding.", locals));
     }
-    if let Some((align, frame_pointer)) = anchors.realign {
+    if let Some((align, frame_pointer)) = pointers.realign {
         recorder.explain(because!(
-            "A slot must be aligned to {align} bytes and the stack is aligned to only 8, so sp is rounded down. \
-             {frame_pointer} remembers where it was.",
+            "A slot must be aligned to {align} bytes and the stack is aligned to only {stack_align}, so \
+             {stack_pointer} is rounded down. {frame_pointer} remembers where it was.",
             align,
-            frame_pointer
+            stack_align,
+            stack_pointer,
+            frame_pointer = registers.name(frame_pointer)
         ));
     }
-    if let Some(base_pointer) = anchors.base_pointer {
-        recorder
-            .explain(because!("sp will move again later, so the slots are found from {base_pointer}.", base_pointer));
+    if let Some(base_pointer) = pointers.base_pointer {
+        recorder.explain(because!(
+            "{stack_pointer} will move again later, so the slots are found from {base_pointer}.",
+            stack_pointer,
+            base_pointer = registers.name(base_pointer)
+        ));
     }
 }

@@ -4,18 +4,16 @@
 //! Before: physical registers, but still copies, stack slots and other pseudos, and an explicit branch on every edge.
 //! After:  only real instructions and data, each in range of whatever it names.
 //!
-//! LLVM has a pass for each line of `run`, and each module's header names it.
+//! LLVM has a pass for each line of `run`, and each module's header names it. The target adds passes of its own at
+//! three places.
 
-mod compare;
 mod data;
 mod frame;
 mod jumps;
-mod library_calls;
 mod lower;
-mod merge;
 mod placement;
-mod predicate;
-mod reach;
+mod pools;
+mod relax;
 mod sections;
 pub mod symbols;
 mod tails;
@@ -38,21 +36,21 @@ pub fn run(
     for _ in 0..2 {
         tidy::run(function, target, recorder);
         jumps::skip_empty_blocks(function, recorder);
-        if !jumps::hoist_short_arms(function, recorder) {
+        let has_hoisted = jumps::hoist_short_arms(function, recorder);
+        if !has_hoisted {
             break;
         }
     }
 
-    library_calls::run(function, target, recorder);
+    target.run_before_frame_layout(function, recorder);
     let layout = frame::lay_out(function, target, recorder)?;
     lower::run(function, &layout, target, recorder);
-    compare::run(function, target, recorder);
-    merge::run(function, &layout, target, switches, recorder);
+    target.run_before_prologue(function, layout.scratch, switches, recorder);
     frame::add_prologue_and_epilogues(function, &layout.shape, target, recorder);
 
     tails::run(function, target, recorder);
-    predicate::run(function, target, recorder);
+    target.run_before_block_placement(function, recorder);
     placement::run(function, target, recorder);
-    reach::run(function, &layout.shape, target, recorder)?;
+    relax::run(function, &layout.shape, target, recorder)?;
     Ok(function.assembly())
 }

@@ -22,110 +22,133 @@ pub fn run(function: &mut MachineFunction, target: &dyn MachineTarget, recorder:
     remove_unread(function, &cfg, recorder);
 }
 
-/// A number for the contents of each register. Equal numbers mean equal contents.
-#[derive(Clone, Copy, Default)]
+/// What is known of one register's contents.
+#[derive(Clone, Copy)]
 struct Contents {
-    numbers: [u32; 16],
-    /// The spill slot that each register is known to equal.
-    slots: [Option<FrameIndex>; 16],
+    /// Equal numbers mean equal contents.
+    number: u32,
+    /// The spill slot that it equals.
+    slot: Option<FrameIndex>,
 }
 
-#[derive(Default)]
-struct Numbering {
-    count: u32,
+/// Local value numbering: it follows what each register holds from one instruction to the next.
+struct ValueNumbering {
+    /// By register.
+    contents: Vec<Contents>,
+    last_number: u32,
     /// By an instruction and its inputs, with each register replaced by the number of its contents.
     computed: FxHashMap<(&'static InstrDesc, SmallVec<[MachineOperand; 3]>), u32>,
 }
 
-impl Numbering {
+impl ValueNumbering {
     fn fresh(&mut self) -> u32 {
-        self.count += 1;
-        self.count
+        self.last_number += 1;
+        self.last_number
+    }
+
+    fn forget_contents(&mut self) {
+        for register in 0..self.contents.len() {
+            self.contents[register] = Contents { number: self.fresh(), slot: None };
+        }
+    }
+
+    fn number_in(&self, register: PhysReg) -> u32 {
+        self.contents[register.index()].number
+    }
+
+    fn register_with(&self, number: u32) -> Option<PhysReg> {
+        self.contents.iter().position(|contents| contents.number == number).map(|index| PhysReg(index as u8))
     }
 
     /// The number of what an instruction puts in its one result, if that depends on nothing but its inputs.
-    fn fetched(&mut self, inst: &MachineInstr, contents: &Contents) -> Option<u32> {
-        if inst.is(&pseudo::COPY) {
-            Some(contents.numbers[inst.register(1).0 as usize])
-        } else if inst.spill == Some(Spill::Reload) {
+    fn result_of(&mut self, inst: &MachineInstr) -> Option<u32> {
+        if inst.is_copy() {
+            return Some(self.number_in(inst.register(1)));
+        }
+        if inst.spill == Some(Spill::Reload) {
             let slot = inst.slot().map(|(slot, _)| slot);
-            contents.slots.iter().position(|&equal| equal == slot).map(|register| contents.numbers[register])
-        } else if inst.is_pure()
-            && !inst.has(Effects::LOAD | Effects::READS_FLAGS)
-            && inst.results().len() == 1
-            && !inst.inputs().is_empty()
-        {
-            let numbered = |input: &MachineOperand| {
-                input
-                    .physical()
-                    .map_or_else(|| input.clone(), |register| VReg(contents.numbers[register.0 as usize]).into())
-            };
-            let mut key = (inst.instruction, SmallVec::new());
-            inst.inputs().iter().for_each(|input| key.1.push(numbered(input)));
-            let fresh = self.fresh();
-            Some(*self.computed.entry(key).or_insert(fresh))
-        } else {
-            None
+            return self.contents.iter().find(|contents| contents.slot == slot).map(|contents| contents.number);
+        }
+        let only_computes = inst.is_pure() && !inst.has(Effects::LOAD | Effects::READS_FLAGS);
+        if !only_computes || inst.results().len() != 1 || inst.inputs().is_empty() {
+            return None;
+        }
+        let mut inputs = SmallVec::new();
+        for input in inst.inputs() {
+            inputs.push(match input.physical() {
+                Some(register) => VReg(self.number_in(register)).into(),
+                None => input.clone(),
+            });
+        }
+        let fresh = self.fresh();
+        Some(*self.computed.entry((inst.desc, inputs)).or_insert(fresh))
+    }
+
+    /// Notes what an instruction leaves in the registers and the spill slots.
+    fn step_past(&mut self, inst: &MachineInstr, result: Option<u32>) {
+        for register in inst.writes().registers.iter() {
+            let number = result.unwrap_or_else(|| self.fresh());
+            self.contents[register.index()] = Contents { number, slot: None };
+        }
+        if let Some(spill) = inst.spill {
+            let slot = inst.slot().map(|(slot, _)| slot);
+            if spill == Spill::Store {
+                for stale in self.contents.iter_mut().filter(|contents| contents.slot == slot) {
+                    stale.slot = None;
+                }
+            }
+            self.contents[inst.register(0).index()].slot = slot;
+        }
+        // The stack pointer may have moved, and the address of the outgoing arguments with it.
+        if inst.has(Effects::SIDE_EFFECT) {
+            self.computed = FxHashMap::default();
         }
     }
 }
 
 fn remove_repeats(function: &mut MachineFunction, cfg: &Cfg, target: &dyn MachineTarget, recorder: &mut Recorder) {
+    let registers = function.registers();
     let liveness = Liveness::of_flags(function, cfg);
-    let mut numbering = Numbering::default();
-    let mut at_end = vec![Contents::default(); function.blocks.len()];
+    let unknown = vec![Contents { number: 0, slot: None }; registers.names.len()];
+    let mut numbering = ValueNumbering { contents: unknown, last_number: 0, computed: FxHashMap::default() };
+    let mut at_end = vec![Vec::new(); function.blocks.len()];
     for &block in &cfg.order {
-        let mut contents = match cfg.predecessors(block) {
-            [only] => at_end[only.index()],
-            _ => Contents { numbers: std::array::from_fn(|_| numbering.fresh()), slots: [None; 16] },
-        };
-        let live = LazyCell::new(|| liveness.flags_through(function, block));
+        match cfg.predecessors(block) {
+            [only] => numbering.contents.clone_from(&at_end[only.index()]),
+            _ => numbering.forget_contents(),
+        }
+        let flags_live = LazyCell::new(|| liveness.flags_through(function, block));
         let mut patch = Patch::new(block);
         for (at, inst) in function.insts(block).iter().enumerate() {
-            let fetched = numbering.fetched(inst, &contents);
-            let holder = fetched.and_then(|number| contents.numbers.iter().position(|&held| held == number));
-            let flags_matter = || inst.has(Effects::WRITES_FLAGS) && live[at + 1];
-            if let Some(holder) = holder.filter(|_| !flags_matter()).map(|register| PhysReg(register as u8)) {
-                let (dst, quoted) = (inst.register(0), || function.quote(inst));
-                if Some(contents.numbers[dst.0 as usize]) == fetched {
-                    patch.replace(at..at + 1, Vec::new(), recorder);
-                    recorder.explain(because!(
+            let result = numbering.result_of(inst);
+            if let Some(result) = result
+                && let Some(holder) = numbering.register_with(result)
+                && !(inst.has(Effects::WRITES_FLAGS) && flags_live[at + 1])
+            {
+                let dst = inst.register(0);
+                if numbering.number_in(dst) == result {
+                    patch.remove(at, recorder);
+                    recorder.rule("remove-repeat").explain(because!(
                         "{dst} already holds what {inst} would put there.",
-                        dst,
-                        inst = quoted()
+                        dst = registers.name(dst),
+                        inst = function.quote(inst)
                     ));
-                    recorder.rule("remove-repeat").finish(Kind::Rewrite);
+                    recorder.finish(Kind::Rewrite);
                     continue;
                 }
-                if inst.spill.is_some() || inst.is_constant() && !target.is_cheap(inst) {
-                    patch.replace(at..at + 1, vec![inst!(pseudo::COPY, dst, holder).standing_for(inst)], recorder);
-                    recorder.explain(because!(
+                if inst.spill.is_some() || (inst.is_constant() && !target.is_as_cheap_as_a_move(inst)) {
+                    patch.replace_one(at, vec![inst!(pseudo::COPY, dst, holder).standing_for(inst)], recorder);
+                    recorder.rule("copy-instead-of-fetch").explain(because!(
                         "{holder} already holds what {inst} would fetch.",
-                        holder,
-                        inst = quoted()
+                        holder = registers.name(holder),
+                        inst = function.quote(inst)
                     ));
-                    recorder.rule("copy-instead-of-fetch").finish(Kind::Rewrite);
+                    recorder.finish(Kind::Rewrite);
                 }
             }
-            for register in inst.writes().registers.iter() {
-                contents.numbers[register.0 as usize] = fetched.unwrap_or_else(|| numbering.fresh());
-                contents.slots[register.0 as usize] = None;
-            }
-            if let Some(spill) = inst.spill {
-                let slot = inst.slot().map(|(slot, _)| slot);
-                contents
-                    .slots
-                    .iter_mut()
-                    .filter(|equal| spill == Spill::Store && **equal == slot)
-                    .for_each(|stale| *stale = None);
-                contents.slots[inst.register(0).0 as usize] = slot;
-            }
-            // The stack pointer may have moved, and the address of the outgoing arguments with it.
-            if inst.has(Effects::SIDE_EFFECT) {
-                numbering.computed = FxHashMap::default();
-            }
+            numbering.step_past(inst, result);
         }
-        at_end[block.index()] = contents;
+        at_end[block.index()] = numbering.contents.clone();
         patch.apply(function);
     }
 }
@@ -133,10 +156,10 @@ fn remove_repeats(function: &mut MachineFunction, cfg: &Cfg, target: &dyn Machin
 fn remove_unread(function: &mut MachineFunction, cfg: &Cfg, recorder: &mut Recorder) {
     let liveness = Liveness::new(function, cfg);
     let mut is_reloaded = vec![false; function.frame.objects.len()];
-    for (slot, _) in
-        function.all_insts().filter(|inst| inst.spill == Some(Spill::Reload)).filter_map(MachineInstr::slot)
-    {
-        is_reloaded[slot.0 as usize] = true;
+    for inst in function.all_insts().filter(|inst| inst.spill == Some(Spill::Reload)) {
+        if let Some((slot, _)) = inst.slot() {
+            is_reloaded[slot.0 as usize] = true;
+        }
     }
     for &block in &cfg.order {
         let mut live = liveness.at_end(block);
@@ -149,15 +172,15 @@ fn remove_unread(function: &mut MachineFunction, cfg: &Cfg, recorder: &mut Recor
             if is_unread {
                 unread.push(at);
             } else {
-                live = live.before(inst);
+                live = live.step_backward(inst);
             }
         }
         let mut patch = Patch::new(block);
         for at in unread.into_iter().rev() {
-            patch.replace(at..at + 1, Vec::new(), recorder);
-            let inst = || function.quote(&function.insts(block)[at]);
-            recorder.rule("remove-unread").explain(because!("Nothing reads what {inst} writes.", inst = inst()));
-            recorder.finish(Kind::Rewrite);
+            patch.remove(at, recorder);
+            let inst = &function.insts(block)[at];
+            recorder.explain(because!("Nothing reads what {inst} writes.", inst = function.quote(inst)));
+            recorder.rule("remove-unread").finish(Kind::Rewrite);
         }
         patch.apply(function);
     }

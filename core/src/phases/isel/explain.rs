@@ -20,7 +20,7 @@ pub fn passed_over(cx: &mut Context, id: NodeId, chosen: &str) {
         }
         let why = match case.try_on(&cx.match_context(), id) {
             Ok(_) if rules.is_disabled(&rule.name) => "it is turned off".into(),
-            Err(mismatch @ (Mismatch::OutOfRange { .. } | Mismatch::SwitchedOff(_))) => {
+            Err(mismatch @ (Mismatch::OutOfRange { .. } | Mismatch::Unfit { .. } | Mismatch::SwitchedOff(_))) => {
                 case.describe(&cx.dag, &mismatch)
             }
             _ => continue,

@@ -1,142 +1,136 @@
 //! The places where the calling convention says which register a value is in: calls, the entry and returns.
+//!
+//! Each works out the state that it wants the registers in, and then makes all the moves to that state at once.
 
-use super::moves::{Move, Place};
-use super::state::{Allocator, Holdings};
+use super::hints::Hint;
+use super::moves::{Location, Move};
+use super::state::{Allocator, RegisterState};
 use crate::machine::{Effects, MachineInstr, PhysReg, RegSet, VReg};
-use crate::trace::{Kind, because};
+use crate::trace::Kind;
 
 impl Allocator<'_> {
     /// Allocates a run of copies out of the registers in which arguments or results arrive.
     pub(super) fn receive(&mut self, copies: &[MachineInstr]) {
-        let arrivals = || copies.iter().filter_map(MachineInstr::receives);
-        let mut wanted = self.holdings;
-        let arrived: RegSet = arrivals().map(|(register, _)| register).collect();
-        arrivals().for_each(|(register, value)| self.define(register, value));
-        let mut moves: Vec<Move> = wanted.iter().map(|(register, _)| stay(register)).collect();
-
-        // A value may move into the register that another arrives in only if that one is sure to leave.
-        let free_hint = |value| self.hint(value).filter(|hint| wanted.get(hint.register).is_none());
-        let mut hints: Vec<_> = arrivals().map(|(_, value)| free_hint(value)).collect();
-        let mut claimed = RegSet::EMPTY;
-        for hint in &mut hints {
-            *hint = hint.filter(|hint| !claimed.contains(hint.register));
-            claimed = claimed | hint.iter().map(|hint| hint.register).collect();
-        }
-        for _ in arrived.iter() {
-            let staying: RegSet =
-                arrivals().zip(&hints).filter(|(_, hint)| hint.is_none()).map(|(at, _)| at.0).collect();
-            hints.iter_mut().for_each(|hint| *hint = hint.filter(|hint| !staying.contains(hint.register)));
-        }
-        for ((from, value), hint) in arrivals().zip(hints) {
+        let arrivals: Vec<(PhysReg, VReg)> = copies.iter().filter_map(MachineInstr::receives).collect();
+        let hints = self.hints_to_follow(&arrivals);
+        let mut wanted = self.registers;
+        let mut moves: Vec<Move> = wanted.iter().map(|(register, _)| Move::between(register, register)).collect();
+        for (&(from, value), hint) in arrivals.iter().zip(hints) {
+            self.define(from, value);
             let to = hint.map_or(from, |hint| hint.register);
-            match hint.filter(|_| to != from).map(|hint| hint.why.words()) {
-                Some(why) => self.recorder.explain(because!(
-                    "{value} arrives in {from} and moves to {to}, {why}.",
-                    value,
-                    from,
-                    to,
-                    why
-                )),
-                None => self.recorder.explain(because!("{value} arrives in {from} and stays there.", value, from)),
-            };
-            wanted.set(to, Some(value));
-            moves.push(Move { from: Place::Register(from), to: Place::Register(to) });
+            wanted.set(to, value);
+            moves.push(Move::between(from, to));
+            self.tell_arrival(value, from, hint);
         }
         self.output.consume(self.block, copies.len(), self.recorder);
-        self.rearrange(&moves, wanted, &copies[0]);
+        self.rearrange(&moves, &wanted, &copies[0]);
         self.recorder.rule("receive-values").finish(Kind::Rewrite);
+    }
+
+    /// For each value that arrives, its hint if it can move there now. One that has none stays where it arrives.
+    fn hints_to_follow(&self, arrivals: &[(PhysReg, VReg)]) -> Vec<Option<Hint>> {
+        let mut taken = self.registers.occupied();
+        let mut hints = Vec::with_capacity(arrivals.len());
+        for &(_, value) in arrivals {
+            let hint = self.hint(value).filter(|hint| !taken.contains(hint.register));
+            if let Some(hint) = hint {
+                taken.insert(hint.register);
+            }
+            hints.push(hint);
+        }
+        // A value may move into the register that another arrives in only if that one is sure to leave. Each that
+        // has to stay can hold up one more.
+        for _ in arrivals {
+            let staying = arrivals.iter().zip(&hints).filter(|(_, hint)| hint.is_none());
+            let kept: RegSet = staying.map(|(&(register, _), _)| register).collect();
+            for hint in &mut hints {
+                hint.take_if(|hint| kept.contains(hint.register));
+            }
+        }
+        hints
     }
 
     /// Allocates a call or a return, with the copies that put values in registers for it.
     pub(super) fn call(&mut self, copies: &[MachineInstr], call: &MachineInstr) {
-        let mut wanted = Holdings::default();
-        copies.iter().filter_map(MachineInstr::passes).for_each(|(register, value)| wanted.set(register, Some(value)));
-        let passed = wanted;
-        for (register, value) in self.holdings.iter() {
-            if self.is_live(value) && !RegSet::CALL_CLOBBERED.contains(register) {
-                wanted.set(register, Some(value));
+        let before = self.registers;
+        let mut passed = RegisterState::EMPTY;
+        for (register, value) in copies.iter().filter_map(MachineInstr::passes) {
+            passed.set(register, value);
+        }
+        let mut wanted = passed;
+        for (register, value) in before.iter() {
+            if self.is_live(value) && !self.known.call_clobbered.contains(register) {
+                wanted.set(register, value);
             }
         }
-        let before = self.holdings;
         let mut allocated = call.clone();
-        for (index, operand) in call.operands.iter().enumerate() {
-            if let Some(callee) = operand.value() {
-                allocated.operands[index] = self.register_for_callee(callee, &mut wanted).into();
+        let mut callee = None;
+        for operand in &mut allocated.operands {
+            if let Some(address) = operand.value() {
+                let register = self.register_for_callee(address, &mut wanted);
+                *operand = register.into();
+                callee = Some(register);
             }
         }
         let rescued = self.rescue(&mut wanted);
+        self.tell_call(&passed, &rescued, callee);
 
-        if !copies.is_empty() {
-            self.recorder.explain(because!("The calling convention wants {values}.", values = passed.describe()));
-        }
-        for (from, value, to) in rescued {
-            self.recorder.explain(because!(
-                "{value} is needed after the call, which may overwrite {from}, so it moves to {to}.",
-                value,
-                from,
-                to
-            ));
-        }
-        let place = |(to, value)| Move { from: self.place(value, &before), to: Place::Register(to) };
-        let moves: Vec<Move> = wanted.iter().map(place).collect();
-        let is_changed =
-            !copies.is_empty() || allocated.operands != call.operands || moves.iter().any(|m| m.from != m.to);
-        if allocated.operands != call.operands {
-            self.recorder.explain(because!("The callee's address is in {register}.", register = allocated.register(0)));
+        let mut moves = Vec::new();
+        for (register, value) in wanted.iter() {
+            moves.push(Move { from: self.location(value, before.find(value)), to: Location::Register(register) });
         }
         if call.has(Effects::CALL | Effects::RETURN) {
-            RegSet::CALL_CLOBBERED.iter().for_each(|register| wanted.set(register, None));
+            wanted.clear(self.known.call_clobbered);
         }
         self.output.consume(self.block, copies.len(), self.recorder);
-        self.rearrange(&moves, wanted, call);
-        if is_changed {
-            self.emit(1, allocated);
-            self.recorder.rule("pass-values").finish(Kind::Rewrite);
+        self.rearrange(&moves, &wanted, call);
+        if copies.is_empty() && callee.is_none() && moves.iter().all(|step| step.from == step.to) {
+            self.output.keep(self.block, allocated);
         } else {
-            self.output.function.blocks[self.block.index()].insts.push(allocated);
+            self.output.replace(self.block, allocated, self.recorder);
+            self.recorder.rule("pass-values").finish(Kind::Rewrite);
         }
     }
 
-    fn register_for_callee(&mut self, callee: VReg, wanted: &mut Holdings) -> PhysReg {
-        if let Some(register) = wanted.find(callee) {
+    /// A register for the address that an indirect call goes to. It must be none that an argument needs.
+    fn register_for_callee(&mut self, address: VReg, wanted: &mut RegisterState) -> PhysReg {
+        if let Some(register) = wanted.find(address) {
             return register;
         }
-        let is_unwanted = |register: &PhysReg| wanted.get(*register).is_none();
-        let unwanted = self.holdings.find(callee).iter().chain(self.survey.registers).copied().find(is_unwanted);
-        let register = unwanted.unwrap_or_else(|| {
-            let (register, value) = self.farthest(RegSet::CALL_CLOBBERED).expect("some register is no argument's");
-            self.recorder.explain(because!(
-                "No register is free for the callee's address, so {value}, which is needed last, gives up {register}.",
-                value,
-                register
-            ));
+        let mut candidates = self.registers.find(address).into_iter().chain(self.known.order.iter().copied());
+        let register = if let Some(register) = candidates.find(|&register| wanted.is_free(register)) {
+            register
+        } else {
+            let (register, value) =
+                self.needed_last(self.known.call_clobbered).expect("some register is no argument's");
+            self.tell_callee_evicts(value, register);
             self.evict(register, value);
             register
-        });
-        wanted.set(register, Some(callee));
+        };
+        wanted.set(register, address);
         register
     }
 
-    /// Finds a safe register for each value that the call would overwrite, or else evicts it. Gives those that move.
-    fn rescue(&mut self, wanted: &mut Holdings) -> Vec<(PhysReg, VReg, PhysReg)> {
-        let is_safe = |value| wanted.iter().any(|(at, held)| held == value && !RegSet::CALL_CLOBBERED.contains(at));
-        let mut exposed: Vec<_> =
-            self.holdings.iter().filter(|&(_, value)| self.is_live(value) && !is_safe(value)).collect();
+    /// Finds a safe register for each value that the call would overwrite, or else evicts it. Gives those that move,
+    /// each with where from and where to.
+    fn rescue(&mut self, wanted: &mut RegisterState) -> Vec<(VReg, PhysReg, PhysReg)> {
+        let clobbered = self.known.call_clobbered;
+        let is_safe = |value| wanted.iter().any(|(register, held)| held == value && !clobbered.contains(register));
+        let mut exposed: Vec<(PhysReg, VReg)> =
+            self.registers.iter().filter(|&(_, value)| self.is_live(value) && !is_safe(value)).collect();
         exposed.sort_by_key(|&(_, value)| self.next_use[value.index()]);
+
         let mut rescued = Vec::new();
         for (from, value) in exposed {
-            let refuge = self.pick(value, wanted.occupied() | RegSet::CALL_CLOBBERED);
-            match refuge.filter(|_| !self.is_recoverable(value)) {
-                Some(refuge) => {
-                    wanted.set(refuge.register, Some(value));
-                    rescued.push((from, value, refuge.register));
+            match self.best_register(value, wanted.occupied() | clobbered) {
+                // A value that costs no store is not worth a register that the prologue may have to save.
+                Some(safe) if !self.spills.needs_no_store(value) => {
+                    wanted.set(safe.register, value);
+                    rescued.push((value, from, safe.register));
                 }
-                None if self.survey.values.is_deferred(value) => {}
-                None => {
-                    self.recorder.explain(because!("The call may overwrite {from}, which holds {value}.", from, value));
-                    if refuge.is_none() {
-                        self.recorder.explain(because!("No register that calls preserve is free."));
-                    }
+                _ if self.known.values.is_deferred(value) => {}
+                safe => {
+                    self.tell_call_overwrites(value, from, safe.is_some());
                     self.evict(from, value);
                 }
             }
@@ -145,16 +139,15 @@ impl Allocator<'_> {
     }
 
     /// Makes the moves, after which the registers are as wanted.
-    fn rearrange(&mut self, moves: &[Move], wanted: Holdings, cause: &MachineInstr) {
-        for inst in self.code_for_all(moves) {
-            self.emit(0, MachineInstr { origin: inst.origin.or(cause.origin), ..inst });
+    fn rearrange(&mut self, moves: &[Move], wanted: &RegisterState, cause: &MachineInstr) {
+        for mut inst in self.code_for_all(moves) {
+            inst.origin = inst.origin.or(cause.origin);
+            self.insert(inst);
         }
-        self.holdings = Holdings::default();
-        wanted.iter().for_each(|(register, value)| self.put(register, value));
+        self.registers.clear(self.registers.occupied());
+        for (register, value) in wanted.iter() {
+            self.put(register, value);
+        }
         self.release_dead();
     }
-}
-
-fn stay(register: PhysReg) -> Move {
-    Move { from: Place::Register(register), to: Place::Register(register) }
 }

@@ -9,26 +9,27 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use rustc_hash::FxHashMap;
 
 use crate::machine::{
-    BlockId, Cfg, Effects, FrameIndex, MachineFunction, MachineInstr, MachineOperand, PhysReg, Purpose, RegSet, Role,
-    VReg, pseudo,
+    BlockId, Cfg, Effects, FrameIndex, MachineFunction, MachineInstr, MachineOperand, ObjectKind, PhysReg, RegSet,
+    Role, VReg,
 };
 use crate::support::error::{Error, Result};
-use crate::target::machine::{Anchors, MachineTarget};
+use crate::target::machine::MachineTarget;
 
+/// A register or a spill slot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Location {
+enum Cell {
     Register(PhysReg),
     Slot(FrameIndex),
 }
 
 #[derive(Clone, Default, PartialEq)]
-struct State {
-    holds: BTreeMap<Location, BTreeSet<VReg>>,
+struct KnownContents {
+    holds: BTreeMap<Cell, BTreeSet<VReg>>,
     /// Whether an instruction that the allocator added was the last to write the flags.
     flags_spoiled: bool,
 }
 
-struct Checker<'a> {
+struct AllocationChecker<'a> {
     source: &'a MachineFunction,
     allocated: &'a MachineFunction,
     target: &'a dyn MachineTarget,
@@ -39,13 +40,12 @@ struct Checker<'a> {
 }
 
 /// What is wrong, in words.
-type Verdict = std::result::Result<(), String>;
+type Finding = std::result::Result<(), String>;
 
 pub fn run(source: &MachineFunction, allocated: &MachineFunction, target: &dyn MachineTarget) -> Result<()> {
-    let reserved = Anchors::of(source, target.facts()).registers() | source.subtarget.reserved;
-    let usable = target.facts().registers.iter().copied().collect::<RegSet>() - reserved;
+    let usable = super::allocation_order(source).into_iter().collect();
     let names = (0..source.vreg_count).map(VReg).collect();
-    let mut checker = Checker { source, allocated, target, usable, names, constants: FxHashMap::default() };
+    let mut checker = AllocationChecker { source, allocated, target, usable, names, constants: FxHashMap::default() };
     for constant in source.all_insts().filter(|inst| inst.is_constant()) {
         for value in constant.defined_values() {
             checker.names[value.index()] = *checker.constants.entry(checker.key(constant)).or_insert(value);
@@ -53,8 +53,8 @@ pub fn run(source: &MachineFunction, allocated: &MachineFunction, target: &dyn M
     }
 
     let cfg = Cfg::new(allocated);
-    let mut at_start: Vec<Option<State>> = vec![None; allocated.blocks.len()];
-    at_start[0] = Some(State::default());
+    let mut at_start: Vec<Option<KnownContents>> = vec![None; allocated.blocks.len()];
+    at_start[0] = Some(KnownContents::default());
     let mut pending = BTreeSet::from([(0, BlockId::ENTRY)]);
     // States only ever lose facts, so a fault that shows on an early round is a real one.
     while let Some((_, block)) = pending.pop_first() {
@@ -77,22 +77,24 @@ pub fn run(source: &MachineFunction, allocated: &MachineFunction, target: &dyn M
     Ok(())
 }
 
-impl State {
+impl KnownContents {
     fn has(&self, register: PhysReg, value: VReg) -> bool {
-        self.holds.get(&Location::Register(register)).is_some_and(|values| values.contains(&value))
+        self.holds.get(&Cell::Register(register)).is_some_and(|values| values.contains(&value))
     }
 
-    fn copy(&mut self, from: Location, to: Location) {
+    fn copy(&mut self, from: Cell, to: Cell) {
         self.holds.insert(to, self.holds.get(&from).cloned().unwrap_or_default());
     }
 
     /// Whatever held the value before holds an older one, from an earlier time round a loop.
     fn define(&mut self, register: PhysReg, value: VReg) {
-        self.holds.values_mut().for_each(|values| _ = values.remove(&value));
-        self.holds.insert(Location::Register(register), BTreeSet::from([value]));
+        for values in self.holds.values_mut() {
+            values.remove(&value);
+        }
+        self.holds.insert(Cell::Register(register), BTreeSet::from([value]));
     }
 
-    fn keep_only(&mut self, other: &State) {
+    fn keep_only(&mut self, other: &KnownContents) {
         self.flags_spoiled |= other.flags_spoiled;
         self.holds.retain(|location, values| {
             values.retain(|value| other.holds.get(location).is_some_and(|others| others.contains(value)));
@@ -101,39 +103,43 @@ impl State {
     }
 }
 
-impl Checker<'_> {
+impl AllocationChecker<'_> {
     fn key(&self, constant: &MachineInstr) -> (&'static str, Vec<MachineOperand>) {
-        (self.target.keeping_flags(constant).instruction.name, constant.inputs().to_vec())
+        (self.target.keeping_flags(constant).desc.name, constant.inputs().to_vec())
     }
 
     fn source_insts(&self, block: BlockId) -> &[MachineInstr] {
         self.source.blocks.get(block.index()).map_or(&[], |block| &block.insts)
     }
 
-    fn through_phis(&self, from: BlockId, to: BlockId, state: &State) -> State {
-        let mut heirs: FxHashMap<VReg, Vec<VReg>> = FxHashMap::default();
+    fn through_phis(&self, from: BlockId, to: BlockId, state: &KnownContents) -> KnownContents {
+        let mut phis_reading: FxHashMap<VReg, Vec<VReg>> = FxHashMap::default();
         let mut phis = BTreeSet::new();
-        for phi in self.source_insts(to).iter().take_while(|inst| inst.is(&pseudo::PHI)) {
+        for phi in self.source_insts(to).iter().take_while(|inst| inst.is_phi()) {
             phis.extend(phi.defined_values());
             if let Some((input, _)) = phi.incoming().find(|&(_, block)| block == from) {
-                heirs.entry(self.names[input.index()]).or_default().extend(phi.defined_values());
+                phis_reading.entry(self.names[input.index()]).or_default().extend(phi.defined_values());
             }
         }
         let mut state = state.clone();
-        for values in state.holds.values_mut().filter(|_| !phis.is_empty()) {
-            let gained: Vec<VReg> = values.iter().filter_map(|value| heirs.get(value)).flatten().copied().collect();
+        if phis.is_empty() {
+            return state;
+        }
+        for values in state.holds.values_mut() {
+            let gained: Vec<VReg> =
+                values.iter().filter_map(|value| phis_reading.get(value)).flatten().copied().collect();
             values.retain(|value| !phis.contains(value));
             values.extend(gained);
         }
         state
     }
 
-    fn run_block(&self, block: BlockId, state: &mut State) -> Verdict {
-        let originals = self.source_insts(block).iter().filter(|inst| !inst.is(&pseudo::PHI) && !inst.is_constant());
+    fn run_block(&self, block: BlockId, state: &mut KnownContents) -> Finding {
+        let originals = self.source_insts(block).iter().filter(|inst| !inst.is_phi() && !inst.is_constant());
         let mut originals: VecDeque<&MachineInstr> = originals.collect();
         let mut insts = self.allocated.insts(block);
         if block.index() >= self.source.blocks.len() {
-            insts = &insts[..self.allocated.branches_start(block)];
+            insts = &insts[..self.allocated.first_terminator(block)];
         }
         for inst in insts {
             while let Some((register, value)) = originals.front().and_then(|original| original.receives()) {
@@ -141,7 +147,8 @@ impl Checker<'_> {
                 originals.pop_front();
             }
             let fault = |fault| format!("at {}, {fault}", self.allocated.quote(inst));
-            if self.run_added(inst, state).map_err(fault)? {
+            let was_added = self.run_added(inst, state).map_err(fault)?;
+            if was_added {
                 continue;
             }
             while let Some((register, value)) = originals.front().and_then(|original| original.passes()) {
@@ -153,15 +160,20 @@ impl Checker<'_> {
                 originals.iter().take_while(|original| original.has(Effects::LOAD) && !original.is_volatile());
             let next = loads.position(|load| self.compare(load, inst, state).is_ok()).unwrap_or(0);
             let original = originals.remove(next).ok_or_else(|| fault("the original block has ended".into()))?;
-            let commuted =
-                self.target.commuted(original).filter(|commuted| self.compare(commuted, inst, state).is_ok());
+            let commuted = self.target.commute(original).filter(|commuted| self.compare(commuted, inst, state).is_ok());
             self.compare(commuted.as_ref().unwrap_or(original), inst, state).map_err(fault)?;
             if inst.has(Effects::READS_FLAGS) && state.flags_spoiled {
                 return Err(fault("the flags have been overwritten".into()));
             }
-            state.flags_spoiled &= !inst.has(Effects::WRITES_FLAGS);
-            inst.writes().registers.iter().for_each(|register| _ = state.holds.remove(&Location::Register(register)));
-            original.defined_values().enumerate().for_each(|(index, value)| state.define(inst.register(index), value));
+            if inst.has(Effects::WRITES_FLAGS) {
+                state.flags_spoiled = false;
+            }
+            for register in inst.writes().registers.iter() {
+                state.holds.remove(&Cell::Register(register));
+            }
+            for (index, value) in original.defined_values().enumerate() {
+                state.define(inst.register(index), value);
+            }
         }
         match originals.iter().find(|original| original.receives().is_none()) {
             Some(original) => Err(format!("{} is missing", self.source.quote(original))),
@@ -170,20 +182,21 @@ impl Checker<'_> {
     }
 
     /// Runs a copy, a spill, a reload or a constant, and says whether it was one.
-    fn run_added(&self, inst: &MachineInstr, state: &mut State) -> std::result::Result<bool, String> {
-        let spare = self.target.facts().spare.filter(|_| inst.is(&pseudo::COPY));
+    fn run_added(&self, inst: &MachineInstr, state: &mut KnownContents) -> std::result::Result<bool, String> {
+        let spare = if inst.is_copy() { self.source.registers().spare } else { None };
         for operand in inst.operands.iter().filter(|operand| matches!(operand, MachineOperand::Reg(_))) {
             if !operand.physical().is_some_and(|register| self.usable.contains(register) || Some(register) == spare) {
                 return Err("an operand is not a register that the allocator may use".into());
             }
         }
-        let object = |slot: &FrameIndex| self.allocated.frame.objects.get(usize::try_from(slot.0).ok()?);
-        let is_spill = |slot: &FrameIndex| object(slot).is_some_and(|object| object.purpose == Purpose::Spill);
-        let register = |index| Location::Register(inst.register(index));
+        let is_spill = |slot: &FrameIndex| {
+            self.allocated.frame.object(*slot).is_some_and(|object| object.kind == ObjectKind::Spill)
+        };
+        let register = |index| Cell::Register(inst.register(index));
         match inst.slot().map(|(slot, _)| slot).filter(is_spill) {
-            Some(slot) if inst.has(Effects::STORE) => state.copy(register(0), Location::Slot(slot)),
-            Some(slot) => state.copy(Location::Slot(slot), register(0)),
-            None if inst.is(&pseudo::COPY) => state.copy(register(1), register(0)),
+            Some(slot) if inst.has(Effects::STORE) => state.copy(register(0), Cell::Slot(slot)),
+            Some(slot) => state.copy(Cell::Slot(slot), register(0)),
+            None if inst.is_copy() => state.copy(register(1), register(0)),
             None if inst.is_constant() => {
                 state.holds.insert(register(0), self.constants.get(&self.key(inst)).into_iter().copied().collect());
             }
@@ -193,24 +206,27 @@ impl Checker<'_> {
         Ok(true)
     }
 
-    fn expect(&self, state: &State, register: PhysReg, value: VReg) -> Verdict {
-        let holds = state.has(register, self.names[value.index()]);
-        if holds { Ok(()) } else { Err(format!("{register} may not hold %{}", value.0)) }
+    fn expect(&self, state: &KnownContents, register: PhysReg, value: VReg) -> Finding {
+        if state.has(register, self.names[value.index()]) {
+            return Ok(());
+        }
+        Err(format!("{} may not hold {value}", self.source.registers().name(register)))
     }
 
-    fn compare(&self, original: &MachineInstr, inst: &MachineInstr, state: &State) -> Verdict {
+    fn compare(&self, original: &MachineInstr, inst: &MachineInstr, state: &KnownContents) -> Finding {
         let differs = || Err(format!("the original has {}", self.source.quote(original)));
-        if !inst.is(original.instruction) {
+        if !inst.is(original.desc) {
             return differs();
         }
-        for (index, (_, role)) in inst.instruction.operands.iter().enumerate() {
-            let (before, after) = (&original.operands[index], &inst.operands[index]);
+        for (index, (_, role)) in inst.desc.operands.iter().enumerate() {
+            let before = &original.operands[index];
+            let after = &inst.operands[index];
             let sharers = inst.inputs().iter().filter(|&input| input == after).count();
             match (role, before.value()) {
                 (Role::Def | Role::EarlyDef, _) if inst.results()[..index].contains(after) => {
                     return Err("two results share a register".into());
                 }
-                (Role::EarlyDef, _) if sharers > inst.ties().filter(|tie| tie.1 == index).count() => {
+                (Role::EarlyDef, _) if sharers > inst.ties().filter(|&(_, result)| result == index).count() => {
                     return Err("an input shares the register of a result that is written early".into());
                 }
                 (Role::Def | Role::EarlyDef, _) => {}
@@ -233,7 +249,9 @@ impl Checker<'_> {
 
     /// Looks through a block that was added on an edge.
     fn past_detour(&self, block: BlockId) -> BlockId {
-        let last = self.allocated.insts(block).last().filter(|_| block.index() >= self.source.blocks.len());
-        last.and_then(|jump| jump.operands[0].block()).unwrap_or(block)
+        if block.index() < self.source.blocks.len() {
+            return block;
+        }
+        self.allocated.insts(block).last().and_then(MachineInstr::destination).unwrap_or(block)
     }
 }

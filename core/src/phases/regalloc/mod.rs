@@ -4,54 +4,55 @@
 //! After:  only physical registers and no PHIs. Copies and stack slots remain for `finish`.
 //!
 //! 1. `share`, `prune` and `delay` ease the job, by uniting equal values and shortening others' lives.
-//! 2. `ranges` finds where each value is live, and how far it is from its next use.
-//! 3. `webs` groups the values that had best share a register, and `plan` suggests one for each group.
-//! 4. `walk` goes forward through the blocks, following the plan where it can. When the registers run out it
-//!    evicts the value whose next use is farthest. `calls` and `joins` handle the places with fixed demands.
+//! 2. `intervals` finds where each value is live, and how far it is from its next use.
+//! 3. `webs` groups the values that had best share a register, and `hints` suggests one for each group.
+//! 4. `walk` goes forward through the blocks, and `assign` gives each instruction its registers, following the hints
+//!    where it can. When the registers run out, `spill` evicts the value whose next use is farthest. `calls`,
+//!    `two_address` and `joins` handle the places with fixed demands.
 //! 5. `edges` adds moves wherever one block leaves values in other places than the next expects them.
 //!
 //! `check` then follows every value through the result, sharing none of this reasoning.
 //!
 //! LLVM's greedy allocator splits and requeues whole live ranges, which makes good code but no story.
 //! Ours decides at one instruction at a time, so that each decision has a reason that fits a sentence.
+//!
+//! Start reading at `walk.rs`.
 
+mod assign;
 mod calls;
 mod check;
 mod delay;
 mod edges;
+mod hints;
+mod intervals;
 mod joins;
 mod moves;
+mod narration;
 mod output;
-mod plan;
-mod progress;
 mod prune;
-mod ranges;
 mod share;
+mod spill;
 mod state;
 #[cfg(test)]
 mod tests;
+mod two_address;
 mod values;
 mod walk;
 mod webs;
 
-use crate::machine::{BlockId, Cfg, Effects, Liveness, MachineFunction, PhysReg};
-use crate::request::switches::Switches;
+use hints::Hints;
+use intervals::LiveIntervals;
+use state::{Allocator, Analyses};
+use values::ValueTable;
+use webs::Webs;
+
+use crate::machine::{Cfg, Effects, Liveness, MachineFunction, PhysReg};
 use crate::support::error::{Error, Result};
-use crate::target::machine::{Anchors, MachineTarget};
+use crate::target::machine::{FramePointers, MachineTarget};
 use crate::trace::Recorder;
 
-pub fn run(
-    function: &mut MachineFunction,
-    target: &dyn MachineTarget,
-    _: &Switches,
-    recorder: &mut Recorder,
-) -> Result<()> {
-    let has_stray_branch = |&block: &BlockId| {
-        function.insts(block)[..function.branches_start(block)].iter().any(|inst| inst.has(Effects::BRANCH))
-    };
-    if let Some(block) = function.listed().into_iter().find(has_stray_branch) {
-        return Err(Error::new(format!("internal error: {} goes on after its branch", function.label(block))));
-    }
+pub fn run(function: &mut MachineFunction, target: &dyn MachineTarget, recorder: &mut Recorder) -> Result<()> {
+    check_branches_come_last(function)?;
     let cfg = Cfg::new(function);
     share::run(function, &cfg, target, recorder);
     prune::run(function, &cfg, recorder);
@@ -70,17 +71,34 @@ fn allocate(
     target: &dyn MachineTarget,
     recorder: &mut Recorder,
 ) -> Result<MachineFunction> {
-    let reserved = Anchors::of(function, target.facts()).registers() | function.subtarget.reserved;
-    let registers: Vec<PhysReg> = target.facts().registers.iter().copied().filter(|&r| !reserved.contains(r)).collect();
+    let order = allocation_order(function);
+    let call_clobbered = function.registers().call_clobbered;
     let flags = Liveness::of_flags(function, cfg);
-    let values = values::Values::new(function, cfg, &flags, target);
-    let ranges = ranges::Ranges::new(function, cfg, &values, target)?;
-    let webs = webs::Webs::new(function, cfg, &values, &ranges, target);
-    let plan = plan::Plan::new(&webs, &registers);
-    let survey = state::Survey { function, target, cfg, registers: &registers, flags, values, ranges, webs };
-    let mut allocator = state::Allocator::new(&survey, plan, recorder);
+    let values = ValueTable::new(function, cfg, &flags, target);
+    let intervals = LiveIntervals::new(function, cfg, &values, target)?;
+    let webs = Webs::new(function, cfg, &values, &intervals, target);
+    let hints = Hints::new(&webs, &order, function.registers());
+    let known = Analyses { function, target, cfg, order, call_clobbered, flags, values, intervals, webs };
+
+    let mut allocator = Allocator::new(&known, hints, recorder);
     for &block in &cfg.order {
         allocator.walk(block);
     }
     Ok(allocator.repair_edges())
+}
+
+/// The registers that this function's values may have, the best first.
+fn allocation_order(function: &MachineFunction) -> Vec<PhysReg> {
+    let allowed = function.allocatable() - FramePointers::of(function).registers();
+    function.registers().allocation_order.iter().copied().filter(|&register| allowed.contains(register)).collect()
+}
+
+fn check_branches_come_last(function: &MachineFunction) -> Result<()> {
+    for block in function.listed() {
+        let body = &function.insts(block)[..function.first_terminator(block)];
+        if body.iter().any(|inst| inst.has(Effects::BRANCH)) {
+            return Err(Error::new(format!("internal error: {} goes on after its branch", function.label(block))));
+        }
+    }
+    Ok(())
 }

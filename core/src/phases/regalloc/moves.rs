@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::machine::{FrameIndex, PhysReg, RegSet, VReg};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Place {
+pub enum Location {
     Register(PhysReg),
     Slot(FrameIndex),
     /// Nowhere, since it is a constant that can be made again.
@@ -14,8 +14,8 @@ pub enum Place {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Move {
-    pub from: Place,
-    pub to: Place,
+    pub from: Location,
+    pub to: Location,
 }
 
 /// Where a value may be put aside for a moment.
@@ -29,33 +29,33 @@ pub struct Scratch<'a> {
 
 /// No two of the moves have the same destination. Each of those returned starts or ends in a register.
 pub fn sequence(moves: &[Move], scratch: Scratch) -> Vec<Move> {
-    let mut pending: Vec<Option<Move>> = moves.iter().copied().filter(|step| step.from != step.to).map(Some).collect();
+    let mut pending: Vec<Move> = moves.iter().copied().filter(|step| step.from != step.to).collect();
     if pending.is_empty() {
         return Vec::new();
     }
-    let settled = moves.iter().filter(|step| step.from == step.to).filter_map(|step| step.to.register()).collect();
-    let mut sequencer = Sequencer { scratch, settled, readers: FxHashMap::default(), done: Vec::new() };
     // Stores go first, while the most registers are free to carry them.
-    pending.sort_by_key(|step| step.is_some_and(|step| step.to.register().is_some()));
-    let mut writer = FxHashMap::default();
-    for (index, step) in pending.iter().flatten().enumerate() {
+    pending.sort_by_key(|step| step.to.register().is_some());
+    let mut sequencer = Sequencer {
+        scratch,
+        pending: pending.iter().copied().map(Some).collect(),
+        writer: pending.iter().enumerate().map(|(index, step)| (step.to, index)).collect(),
+        readers: FxHashMap::default(),
+        settled: moves.iter().filter(|step| step.from == step.to).filter_map(|step| step.to.register()).collect(),
+        done: Vec::new(),
+    };
+    for step in &pending {
         *sequencer.readers.entry(step.from).or_default() += 1;
-        writer.insert(step.to, index);
     }
-    for breaks_cycles in [false, true] {
-        for first in 0..pending.len() {
-            let mut next = Some(first);
-            if let Some(step) = pending[first].as_mut().filter(|_| breaks_cycles) {
-                // All that remain wait for each other. Putting one source aside lets its writer go.
-                let freed = step.from;
-                step.from = sequencer.put_aside(*step);
-                next = writer.get(&freed).copied();
-            }
-            while let Some(step) = next.and_then(|index| pending[index].take_if(|step| !sequencer.is_read(step.to))) {
-                sequencer.perform(step);
-                sequencer.settled = sequencer.settled | step.to.register().into_iter().collect();
-                next = writer.get(&step.from).copied();
-            }
+
+    for index in 0..pending.len() {
+        sequencer.perform_chain(index);
+    }
+    // All that remain wait for each other, in cycles. Putting one source aside lets its writer go.
+    for index in 0..pending.len() {
+        if let Some(step) = sequencer.pending[index] {
+            let aside = sequencer.put_aside(step);
+            sequencer.pending[index] = Some(Move { from: aside, to: step.to });
+            sequencer.perform_chain(sequencer.writer[&step.from]);
         }
     }
     sequencer.done
@@ -63,29 +63,52 @@ pub fn sequence(moves: &[Move], scratch: Scratch) -> Vec<Move> {
 
 struct Sequencer<'a> {
     scratch: Scratch<'a>,
+    /// Each becomes `None` once it is done.
+    pending: Vec<Option<Move>>,
+    /// The index of the move that writes each location.
+    writer: FxHashMap<Location, usize>,
+    /// How many moves have yet to read each location.
+    readers: FxHashMap<Location, u32>,
     /// The registers that hold what they should in the end.
     settled: RegSet,
-    /// How many moves have yet to read each place.
-    readers: FxHashMap<Place, u32>,
     done: Vec<Move>,
 }
 
 impl Sequencer<'_> {
-    fn is_read(&self, place: Place) -> bool {
-        self.readers.get(&place).is_some_and(|&count| count > 0)
+    /// Makes a move if nothing still reads its destination, then the move into its source likewise, and so on.
+    fn perform_chain(&mut self, mut index: usize) {
+        while let Some(step) = self.pending[index]
+            && !self.is_read(step.to)
+        {
+            self.pending[index] = None;
+            self.perform(step);
+            if let Location::Register(register) = step.to {
+                self.settled.insert(register);
+            }
+            match self.writer.get(&step.from) {
+                Some(&writer) => index = writer,
+                None => break,
+            }
+        }
+    }
+
+    fn is_read(&self, location: Location) -> bool {
+        self.readers.get(&location).is_some_and(|&count| count > 0)
     }
 
     fn free_register(&self) -> Option<PhysReg> {
         let is_free =
-            |&register: &PhysReg| !self.settled.contains(register) && !self.is_read(Place::Register(register));
+            |&register: &PhysReg| !self.settled.contains(register) && !self.is_read(Location::Register(register));
         self.scratch.registers.iter().copied().find(is_free)
     }
 
-    fn put_aside(&mut self, step: Move) -> Place {
-        let spare = self.scratch.spare.filter(|_| step.from.register().and(step.to.register()).is_some());
+    fn put_aside(&mut self, step: Move) -> Location {
+        // The spare register can be copied to and from, but not loaded or stored.
+        let is_between_registers = step.from.register().is_some() && step.to.register().is_some();
+        let spare = if is_between_registers { self.scratch.spare } else { None };
         let aside = match spare.or(self.free_register()) {
-            Some(register) => Place::Register(register),
-            None => Place::Slot((self.scratch.slot)(0)),
+            Some(register) => Location::Register(register),
+            None => Location::Slot((self.scratch.slot)(0)),
         };
         self.perform(Move { from: step.from, to: aside });
         self.readers.insert(aside, 1);
@@ -93,12 +116,14 @@ impl Sequencer<'_> {
     }
 
     fn perform(&mut self, Move { from, to }: Move) {
-        if from.register().or(to.register()).is_some() {
+        if from.register().is_some() || to.register().is_some() {
             self.done.push(Move { from, to });
-        } else if let Some(carrier) = self.free_register().map(Place::Register) {
+        } else if let Some(carrier) = self.free_register().map(Location::Register) {
             self.done.extend([Move { from, to: carrier }, Move { from: carrier, to }]);
         } else {
-            let (carrier, safe) = (Place::Register(self.scratch.registers[0]), Place::Slot((self.scratch.slot)(1)));
+            // No register is free to carry it, so one is emptied for the moment.
+            let carrier = Location::Register(self.scratch.registers[0]);
+            let safe = Location::Slot((self.scratch.slot)(1));
             let steps = [(carrier, safe), (from, carrier), (carrier, to), (safe, carrier)];
             self.done.extend(steps.map(|(from, to)| Move { from, to }));
         }
@@ -106,9 +131,15 @@ impl Sequencer<'_> {
     }
 }
 
-impl Place {
+impl Move {
+    pub fn between(from: PhysReg, to: PhysReg) -> Move {
+        Move { from: Location::Register(from), to: Location::Register(to) }
+    }
+}
+
+impl Location {
     pub fn register(self) -> Option<PhysReg> {
-        if let Place::Register(register) = self { Some(register) } else { None }
+        if let Location::Register(register) = self { Some(register) } else { None }
     }
 }
 
@@ -120,16 +151,16 @@ mod tests {
     fn any_moves_have_the_effect_of_happening_at_once() {
         let mut random = fastrand::Rng::with_seed(1);
         let registers = [0, 1, 2].map(PhysReg);
-        let mut places: Vec<Place> = registers.map(Place::Register).into();
-        places.extend((0..3).map(|slot| Place::Slot(FrameIndex(slot))));
-        places.push(Place::Constant(VReg(0)));
+        let mut places: Vec<Location> = registers.map(Location::Register).into();
+        places.extend((0..3).map(|slot| Location::Slot(FrameIndex(slot))));
+        places.push(Location::Constant(VReg(0)));
         for _ in 0..5000 {
             let mut moves: Vec<Move> =
                 places[..6].iter().map(|&to| Move { from: places[random.usize(..7)], to }).collect();
             moves.retain(|_| random.u8(..6) > 0);
             let spare = random.bool().then_some(PhysReg(12));
             let scratch = Scratch { registers: &registers, spare, slot: &mut |which| FrameIndex(10 + which as i32) };
-            let mut holds: FxHashMap<Place, Place> = places.iter().map(|&place| (place, place)).collect();
+            let mut holds: FxHashMap<Location, Location> = places.iter().map(|&place| (place, place)).collect();
             for step in sequence(&moves, scratch) {
                 let ends = [step.from.register(), step.to.register()];
                 assert!(ends.iter().flatten().any(|register| registers.contains(register)), "{step:?} of {moves:?}");

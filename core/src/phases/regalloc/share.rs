@@ -19,35 +19,34 @@ struct Group {
 }
 
 pub fn run(function: &mut MachineFunction, cfg: &Cfg, target: &dyn MachineTarget, recorder: &mut Recorder) {
-    let is_costly = |inst: &MachineInstr| inst.is_constant() && !target.is_cheap(inst);
+    let is_costly = |inst: &MachineInstr| inst.is_constant() && !target.is_as_cheap_as_a_move(inst);
     if !cfg.is_reducible || function.all_insts().filter(|inst| is_costly(inst)).nth(1).is_none() {
         return;
     }
-    let dominators = Dominators::new(cfg, function.blocks.len());
+    let dominators = NearDominators::new(cfg, function.blocks.len());
     let mut groups: Vec<Group> = Vec::new();
     let mut latest: FxHashMap<(&str, &[MachineOperand]), usize> = FxHashMap::default();
     for &block in &cfg.order {
         for (at, inst) in function.insts(block).iter().enumerate().filter(|(_, inst)| is_costly(inst)) {
-            let key = (inst.instruction.name, inst.inputs());
-            match latest.get(&key).and_then(|&group| Some((group, dominators.common(groups[group].dominator, block)?)))
+            let key = (inst.desc.name, inst.inputs());
+            if let Some(&group) = latest.get(&key)
+                && let Some(dominator) = dominators.common(groups[group].dominator, block)
             {
-                Some((group, dominator)) => {
-                    groups[group].makers.push((block, at));
-                    groups[group].dominator = dominator;
-                }
-                None => {
-                    latest.insert(key, groups.len());
-                    groups.push(Group { makers: vec![(block, at)], dominator: block });
-                }
+                groups[group].makers.push((block, at));
+                groups[group].dominator = dominator;
+            } else {
+                latest.insert(key, groups.len());
+                groups.push(Group { makers: vec![(block, at)], dominator: block });
             }
         }
     }
     for Group { makers, dominator } in groups.into_iter().filter(|group| group.makers.len() > 1) {
-        let mut shared = function.insts(makers[0].0)[makers[0].1].clone();
-        let is_in_place = makers[0].0 == dominator;
+        let (first_block, first_index) = makers[0];
+        let mut shared = function.insts(first_block)[first_index].clone();
+        let is_in_place = first_block == dominator;
         if !is_in_place {
             shared.operands[0] = MachineOperand::Reg(function.new_vreg());
-            let end = function.branches_start(dominator);
+            let end = function.first_terminator(dominator);
             function.splice(dominator, end..end, vec![shared.clone()], recorder);
         }
         for &(block, at) in &makers[usize::from(is_in_place)..] {
@@ -67,17 +66,18 @@ pub fn run(function: &mut MachineFunction, cfg: &Cfg, target: &dyn MachineTarget
 }
 
 /// For each block, one that every path to it goes through: the nearest, unless that is a long climb to find.
-struct Dominators<'a> {
+/// The limit keeps the pass linear, which an exact dominator tree would not.
+struct NearDominators<'a> {
     cfg: &'a Cfg,
     parents: Vec<BlockId>,
 }
 
-impl Dominators<'_> {
+impl NearDominators<'_> {
     /// When each loop has one entrance, the edges that close loops make no difference, and one pass is enough.
-    fn new(cfg: &Cfg, blocks: usize) -> Dominators<'_> {
-        let mut dominators = Dominators { cfg, parents: vec![BlockId::ENTRY; blocks] };
+    fn new(cfg: &Cfg, blocks: usize) -> NearDominators<'_> {
+        let mut dominators = NearDominators { cfg, parents: vec![BlockId::ENTRY; blocks] };
         for &block in &cfg.order {
-            let earlier = cfg.predecessors(block).iter().copied().filter(|&from| !cfg.closes_loop(from, block));
+            let earlier = cfg.predecessors(block).iter().copied().filter(|&from| !cfg.is_back_edge(from, block));
             let parent = earlier.reduce(|one, other| dominators.common(one, other).unwrap_or(BlockId::ENTRY));
             dominators.parents[block.index()] = parent.unwrap_or(BlockId::ENTRY);
         }
@@ -89,8 +89,11 @@ impl Dominators<'_> {
             if one == other {
                 return Some(one);
             }
-            let later = if self.cfg.rank(one) > self.cfg.rank(other) { &mut one } else { &mut other };
-            *later = self.parents[later.index()];
+            if self.cfg.rank(one) > self.cfg.rank(other) {
+                one = self.parents[one.index()];
+            } else {
+                other = self.parents[other.index()];
+            }
         }
         None
     }

@@ -2,7 +2,8 @@
 
 use super::check;
 use crate::machine::{
-    BlockId, FrameIndex, MachineFunction, MachineInstr, MachineOperand, PhysReg, Purpose, RegSet, VReg, inst, pseudo::*,
+    BlockId, FrameIndex, MachineFunction, MachineInstr, MachineOperand, ObjectKind, PhysReg, RegSet, VReg, inst,
+    pseudo::*,
 };
 use crate::targets::arm::tests::function_of;
 use crate::targets::arm::thumb1::{instructions::*, machine::THUMB1};
@@ -43,7 +44,7 @@ fn complaint(spoil: impl FnOnce(&mut MachineFunction)) -> Option<String> {
         ],
         vec![inst!(COPY, R0, R4), leave],
     ]);
-    allocated.frame.add(4, 4, Purpose::Spill);
+    allocated.frame.add(4, 4, ObjectKind::Spill);
     spoil(&mut allocated);
     check::run(&source, &allocated, &THUMB1).err().map(|error| error.message)
 }

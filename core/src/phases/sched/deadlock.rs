@@ -12,7 +12,6 @@ use rustc_hash::FxHashSet;
 use super::schedule::{LiveFlags, Schedule};
 use super::units::UnitId;
 use crate::dag::{NodeId, Op, SDNode, SDValue, Type, Use};
-use crate::machine::{PhysReg, Reg};
 use crate::phases::context::{Context, explain};
 use crate::request::switches::Cloning;
 use crate::support::error::Result;
@@ -158,7 +157,7 @@ fn copy(cx: &mut Context, schedule: &mut Schedule, live: LiveFlags) {
         let flags =
             cx.dag.results(producer).into_iter().find(|value| cx.dag.is_flags(*value)).expect("a producer gives flags");
         let entry = cx.dag.entry();
-        let (_, glue) = cx.dag.glued_copy_to(entry, Reg::Physical(PhysReg::FLAGS), flags, None);
+        let (_, glue) = cx.dag.glued_copy_to(entry, cx.dag.flags_register(), flags, None);
         let saved = cx.dag.intern(SDNode::new(save, &[Type::WORD], &[glue]));
         // Saved directly after they are made, the flags are in no one's way.
         let unit = schedule.units.add(cx, saved);

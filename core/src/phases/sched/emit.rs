@@ -4,9 +4,7 @@
 use std::sync::Arc;
 
 use crate::dag::{Dag, Detail, NodeId, Op, SDValue};
-use crate::machine::{
-    BlockId, Effects, InstrDesc, MachineFunction, MachineInstr, MachineOperand, PhysReg, Reg, pseudo,
-};
+use crate::machine::{BlockId, Effects, InstrDesc, MachineFunction, MachineInstr, MachineOperand, Reg, pseudo};
 use crate::phases::context::{Context, explain};
 use crate::trace::Kind;
 
@@ -44,7 +42,7 @@ impl Emitter<'_> {
         let copy = |to: MachineOperand, from: MachineOperand| Some(MachineInstr::new(&pseudo::COPY, [to, from]));
         match (node.op, node.operands.get(1).and_then(|register| self.dag.as_register(*register))) {
             (Op::CopyFromReg, Some(Reg::Physical(register))) => {
-                let call = self.insts.iter_mut().rfind(|inst| inst.instruction.has(Effects::CALL));
+                let call = self.insts.iter_mut().rfind(|inst| inst.desc.has(Effects::CALL));
                 call.expect("a physical register is read only after a call").implicit_defs.insert(register);
                 copy(self.define(id.value()), MachineOperand::Reg(Reg::Physical(register)))
             }
@@ -53,7 +51,7 @@ impl Emitter<'_> {
                 None
             }
             // The scheduler has made sure that the flags are still there.
-            (Op::CopyToReg, Some(Reg::Physical(PhysReg::FLAGS))) => None,
+            (Op::CopyToReg, Some(register)) if self.dag.machine.registers.is_flags(register) => None,
             (Op::CopyToReg, Some(register)) => copy(MachineOperand::Reg(register), self.operand(node.operands[2])),
             (Op::Machine(instruction), _)
                 if ![&pseudo::ADJCALLSTACKDOWN, &pseudo::ADJCALLSTACKUP].contains(&instruction) =>

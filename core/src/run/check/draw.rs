@@ -4,12 +4,12 @@
 use fastrand::Rng;
 
 use crate::ir::{Terminator, ValueId};
-use crate::machine::STACK_ALIGN;
 use crate::run::image::GlobalKind;
 use crate::run::input::{Case, USUAL_STACK_POINTER};
 use crate::run::random::{Seed, Stream, own_buffer, pick, telling};
 use crate::run::runner::Runner;
 use crate::support::int::Int;
+use crate::targets::arm::aapcs::STACK_ALIGN;
 
 const VARIADIC_WORDS: usize = 12;
 /// Consecutive seeds take sp through every multiple of 8 below this.

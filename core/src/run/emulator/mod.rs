@@ -24,7 +24,8 @@ use super::bits::Bits;
 use super::image::{CALLER, STACK};
 use super::monitor::Monitor;
 use super::world::{Ran, Stop, World};
-use crate::machine::{PhysReg, STACK_ALIGN};
+use crate::machine::PhysReg;
+use crate::targets::arm::aapcs::STACK_ALIGN;
 
 pub struct Emulator<'a> {
     program: &'a Assembled,
@@ -108,7 +109,10 @@ impl<'a> Emulator<'a> {
     fn leave(&self) -> Ran<[u32; 4]> {
         let (now, before) = (self.processor.registers, self.at_entry.registers);
         match (4..12).chain([SP]).find(|&register| now[register] != before[register]) {
-            Some(register) => Err(Stop::Fault(format!("{} is not restored at the return", PhysReg(register as u8)))),
+            Some(register) => Err(Stop::Fault(format!(
+                "{} is not restored at the return",
+                crate::targets::arm::registers::ARM_REGISTERS.name(PhysReg(register as u8))
+            ))),
             None => Ok([now[0], now[1], now[2], now[3]]),
         }
     }

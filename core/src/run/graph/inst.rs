@@ -4,14 +4,15 @@ use smallvec::{SmallVec, smallvec};
 
 use super::arithmetic::{Results, passes};
 use super::{FLAGS, Flow, Interpreter};
-use crate::machine::{BlockId, Effects, InstrDesc, MachineInstr, MachineOperand, RegSet, Role, STACK_ALIGN, pseudo};
+use crate::machine::{BlockId, Effects, InstrDesc, MachineInstr, MachineOperand, RegSet, Role, pseudo};
 use crate::run::bits::Bits;
 use crate::run::world::Ran;
+use crate::targets::arm::aapcs::STACK_ALIGN;
 
 impl Interpreter<'_, '_> {
     /// All of a block's phis take their values at once. Gives how many there are.
     pub(super) fn take_phis(&mut self, insts: &[MachineInstr], from: BlockId) -> usize {
-        let phis = &insts[..insts.iter().take_while(|inst| *inst.instruction == pseudo::PHI).count()];
+        let phis = &insts[..insts.iter().take_while(|inst| *inst.desc == pseudo::PHI).count()];
         let incoming = |phi: &MachineInstr| {
             let pair = phi.operands[1..].chunks(2).find(|pair| pair[1] == MachineOperand::Block(from));
             pair.map_or_else(|| self.undefined_word(from.0), |pair| self.operand(&pair[0]))
@@ -38,11 +39,10 @@ impl Interpreter<'_, '_> {
     }
 
     pub(super) fn inst(&mut self, inst: &MachineInstr) -> Ran<Flow> {
-        let (results, inputs) = inst.operands.split_at(inst.instruction.def_count());
+        let (results, inputs) = inst.operands.split_at(inst.desc.def_count());
         let inputs: SmallVec<[Bits; 4]> = inputs.iter().map(|input| self.operand(input)).collect();
         let inputs: SmallVec<[&Bits; 4]> = inputs.iter().collect();
-        let (values, flow) =
-            self.instruction(inst.instruction, &inputs, inst.implicit_uses, self.current.position as u32)?;
+        let (values, flow) = self.instruction(inst.desc, &inputs, inst.implicit_uses, self.current.position as u32)?;
         results.iter().zip(values).for_each(|(result, value)| self.define(result, value));
         Ok(flow)
     }

@@ -26,7 +26,8 @@ use super::bits::Bits;
 use super::image::STACK;
 use super::world::{Access, Ran, Stop, World};
 use crate::dag::{Dag, NodeId, Slot};
-use crate::machine::{BlockId, Frame, FrameIndex, MachineInstr, PhysReg, Purpose, Reg, RegSet, STACK_ALIGN};
+use crate::machine::{BlockId, Frame, FrameIndex, MachineInstr, ObjectKind, PhysReg, Reg, RegSet};
+use crate::targets::arm::aapcs::STACK_ALIGN;
 
 /// The functions that can be run, by address.
 pub type Program = FxHashMap<u32, FunctionCode>;
@@ -120,7 +121,7 @@ enum Flow {
     Return(RegSet),
 }
 
-const FLAGS: Reg = Reg::Physical(PhysReg::FLAGS);
+const FLAGS: Reg = Reg::Physical(crate::targets::arm::registers::CPSR);
 
 impl<'a> Activation<'a> {
     fn new(function: &'a FunctionCode, registers: [Bits; 4], incoming: Bits) -> Activation<'a> {
@@ -279,7 +280,7 @@ impl<'a> Interpreter<'a, '_> {
     }
 
     fn receive(&mut self, results: Vec<Bits>) {
-        for register in RegSet::CALL_CLOBBERED.iter().map(Reg::Physical).chain([FLAGS]) {
+        for register in crate::targets::arm::registers::CALL_CLOBBERED.iter().map(Reg::Physical).chain([FLAGS]) {
             self.current.registers.remove(&register);
         }
         self.current.registers.extend((0..).map(|at| Reg::Physical(PhysReg(at))).zip(results));
@@ -290,7 +291,7 @@ impl<'a> Interpreter<'a, '_> {
         let (registers, objects) = (self.words(arguments), &self.current.function.frame.objects);
         let outgoing = objects
             .iter()
-            .position(|object| object.purpose == Purpose::Outgoing)
+            .position(|object| object.kind == ObjectKind::Outgoing)
             .map(|at| (self.current.slots[at].clone(), objects[at].size));
         if let Some(routine) = self.world.image().routine_at(callee) {
             return Ok(Some(routine.run(self.world, &registers)?.into_vec()));

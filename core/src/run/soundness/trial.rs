@@ -8,9 +8,7 @@ use super::choices::Choices;
 use super::instance::{Argument, Grower, SYMBOL};
 use super::log::{Entry, Log};
 use crate::dag::{Dag, NodeId, Op};
-use crate::machine::{
-    BlockId, Frame, MachineFunction, MachineInstr, MachineOperand, PhysReg, Purpose as Use, Reg, RegSet,
-};
+use crate::machine::{BlockId, Frame, MachineFunction, MachineInstr, MachineOperand, ObjectKind, PhysReg, Reg, RegSet};
 use crate::pattern::{Case, PendingValue, TextRuleKind};
 use crate::phases::context::Context;
 use crate::phases::isel;
@@ -221,7 +219,7 @@ fn program(dag: Dag) -> Program {
         )
     };
     let mut frame = Frame::default();
-    frame.add(64, 8, Use::Local);
+    frame.add(64, 8, ObjectKind::Local);
     let blocks = [BlockCode::new(Vec::new(), Some(dag))].into_iter().chain((1..4).map(returns)).collect();
     let code = FunctionCode { frame: Rc::new(frame), jump_tables: [[3, 1, 2].map(BlockId).into()].into(), blocks };
     [(ENTRY, code)].into_iter().collect()

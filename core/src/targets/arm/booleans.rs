@@ -22,7 +22,8 @@ fn is_comparison(dag: &Dag, flags: SDValue) -> bool {
 
 pub fn by_arithmetic(cx: &mut Context, id: NodeId) -> Rewrite {
     let can_count = cx.allows(Op::Ctlz, Type::WORD);
-    let (dag, can_move) = (&mut cx.dag, cx.target.machine().facts().conditional_move.is_some());
+    let can_move = cx.target.instructions().contains(&&super::a32::instructions::MOVCCr);
+    let dag = &mut cx.dag;
     let [otherwise, then, test, flags] = dag.operands(id);
     let test = match (dag.as_unsigned(otherwise)?, dag.as_unsigned(then)?) {
         (0, 1) => dag.as_unsigned(test)?,

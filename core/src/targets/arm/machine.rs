@@ -1,57 +1,55 @@
 //! What ARM and Thumb1 share after scheduling.
 
-use crate::machine::{Effects, InstrDesc, MachineInstr, PhysReg, RegSet};
-use crate::targets::arm::operands::FlagTest;
+use super::registers::{CALLEE_SAVED, LR};
+use crate::machine::{AsmInfo, InstrDesc, MachineFunction, MachineInstr, PhysReg, RegSet};
+use crate::target::machine::{FrameShape, WordAccess};
 
-const MINUS: i32 = 4;
-const PLUS: i32 = 5;
+pub static ASM: AsmInfo = AsmInfo { comment: "@", shorter_endings: &[(", #0]", "]")] };
 
+/// The test that passes whenever this one fails. Their encodings differ in the lowest bit.
 pub fn opposite(test: i32) -> i32 {
     test ^ 1
 }
 
-/// A comparison with zero never overflows, so "less" is "minus" and "not less" is "plus".
-pub fn test_of_sign_or_zero(test: i32) -> Option<i32> {
-    const EQ: i32 = FlagTest::Eq as i32;
-    const NE: i32 = FlagTest::Ne as i32;
-    const LT: i32 = FlagTest::Lt as i32;
-    const GE: i32 = FlagTest::Ge as i32;
-    match test {
-        EQ | NE | MINUS | PLUS => Some(test),
-        LT => Some(MINUS),
-        GE => Some(PLUS),
-        _ => None,
+/// The index of the operand that says which test the flags must pass.
+pub fn test_operand(inst: &MachineInstr) -> Option<usize> {
+    inst.desc.operand_named("test")
+}
+
+/// A conditional branch or move, under the opposite test.
+pub fn with_opposite_test(inst: &MachineInstr) -> MachineInstr {
+    let test = test_operand(inst).expect("it is conditional");
+    inst.with_operand(test, opposite(inst.number(test)))
+}
+
+/// The parts of a load or a store whose operands are `register, base, offset`.
+pub fn word_access(inst: &MachineInstr) -> WordAccess<'_> {
+    WordAccess { data: &inst.operands[0], base: &inst.operands[1], offset: inst.number(2), merged_by: "ldm and stm" }
+}
+
+/// A function that pushes anything pushes lr too, so that its pop can return.
+pub fn with_return_address(saved: RegSet) -> RegSet {
+    if saved.is_empty() { saved } else { saved.with(LR) }
+}
+
+/// Pushing one register more pads a frame that has no locals, and takes no further instruction.
+pub fn padding_register(function: &MachineFunction, shape: &FrameShape) -> Option<PhysReg> {
+    if shape.locals > 0 || shape.saved.is_empty() {
+        return None;
     }
+    (function.allocatable() & (CALLEE_SAVED - shape.saved)).last()
 }
 
-/// Exchanges the two inputs of an instruction that allows it.
-pub fn commuted(inst: &MachineInstr) -> Option<MachineInstr> {
-    inst.has(Effects::COMMUTES).then(|| {
-        let mut commuted = inst.clone();
-        commuted.operands.swap(1, 2);
-        commuted
-    })
+/// An instruction with a list of registers that it reads.
+pub fn reading(desc: &'static InstrDesc, registers: RegSet) -> MachineInstr {
+    MachineInstr { implicit_uses: registers, ..MachineInstr::new(desc, []) }
 }
 
-pub fn reading(instruction: &'static InstrDesc, registers: RegSet) -> MachineInstr {
-    MachineInstr { implicit_uses: registers, ..MachineInstr::new(instruction, []) }
+/// An instruction with a list of registers that it writes.
+pub fn writing(desc: &'static InstrDesc, registers: RegSet) -> MachineInstr {
+    MachineInstr { implicit_defs: registers, ..MachineInstr::new(desc, []) }
 }
 
-pub fn writing(instruction: &'static InstrDesc, registers: RegSet) -> MachineInstr {
-    MachineInstr { implicit_defs: registers, ..MachineInstr::new(instruction, []) }
-}
-
-pub fn is_any(inst: &MachineInstr, instructions: &[&'static InstrDesc]) -> bool {
-    instructions.iter().any(|instruction| inst.is(instruction))
-}
-
-/// Physical registers by their numbers.
-pub const fn registers<const N: usize>(numbers: [u8; N]) -> [PhysReg; N] {
-    let mut registers = [PhysReg(0); N];
-    let mut at = 0;
-    while at < N {
-        registers[at] = PhysReg(numbers[at]);
-        at += 1;
-    }
-    registers
+pub fn is_any(inst: &MachineInstr, descs: &[&'static InstrDesc]) -> bool {
+    descs.iter().any(|desc| inst.is(desc))
 }

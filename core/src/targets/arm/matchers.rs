@@ -7,7 +7,7 @@ use smallvec::smallvec;
 
 use super::operands::SHIFTS;
 use crate::dag::{Dag, Detail, Op, SDValue};
-use crate::machine::{Effects, InstrDesc, Range};
+use crate::machine::{Effects, InstrDesc};
 use crate::pattern::{
     Arguments, ComplexPattern, Function, MatchContext, Mismatch, OperandType, Parts, PendingValue, RuleType, RuleValue,
 };
@@ -116,10 +116,6 @@ fn low_byte(arguments: &Arguments) -> Option<RuleValue> {
     Some(RuleValue::Int(constant.and(&mask)))
 }
 
-/// No field can be wider than this, and one that starts above bit 0 has less room.
-static FIELD_WIDTH: Range =
-    Range { description: "a width that keeps the field within bits 0 to 31", contains: |n| (1..=32).contains(&n) };
-
 /// The last two operands of `ubfx` and its like are a field's lowest bit and its width, which limit each other.
 pub fn check_bit_field(instruction: &InstrDesc, operands: &[PendingValue]) -> Result<(), Mismatch<'static>> {
     if instruction.has(Effects::NAMES_FIELD)
@@ -128,7 +124,7 @@ pub fn check_bit_field(instruction: &InstrDesc, operands: &[PendingValue]) -> Re
         && let Some(width) = width.as_immediate()
         && lowest + width > 32
     {
-        return Err(Mismatch::OutOfRange { number: width, range: &FIELD_WIDTH });
+        return Err(Mismatch::Unfit { number: width, needed: "a width that keeps the field within bits 0 to 31" });
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! The ARM family: `a32/` is the ARM instruction set, `thumb1/` is Thumb1, and the rest is what they share.
 
 pub mod a32;
-mod aapcs;
+pub mod aapcs;
 pub mod actions;
 pub mod architecture;
 mod booleans;
@@ -9,8 +9,11 @@ mod combines;
 mod lower;
 pub mod machine;
 mod matchers;
+mod memory_routines;
 pub mod nodes;
 pub mod operands;
+pub mod passes;
+pub mod registers;
 pub mod rules;
 #[cfg(test)]
 pub mod tests;
@@ -20,6 +23,7 @@ use crate::target::Family;
 
 pub static FAMILY: Family = Family {
     convention: &aapcs::Aapcs,
+    memory_routines: memory_routines::MEMORY_ROUTINES,
     ops: nodes::ALL,
     actions: actions::ACTIONS,
     libcalls: actions::LIBCALLS,

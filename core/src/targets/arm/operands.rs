@@ -2,7 +2,7 @@
 
 use crate::dag::Condition;
 use crate::machine::Role::{self, *};
-use crate::machine::{ANY_NUMBER, Shape};
+use crate::machine::{ANY_NUMBER, OperandList};
 
 /// In the order of their encodings, so that flipping the lowest bit gives the opposite condition.
 pub const CONDITIONS: &[&str] = &["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"];
@@ -15,6 +15,8 @@ pub enum FlagTest {
     Ne = 1,
     Hs = 2,
     Lo = 3,
+    Mi = 4,
+    Pl = 5,
     Vs = 6,
     Hi = 8,
     Ls = 9,
@@ -54,10 +56,10 @@ pub const BLOCK: Named = ("block", Block);
 /// What a conditional move gives when its test fails.
 pub const ELSE: Named = ("else", Tied(0));
 
-pub const UNARY: Shape = &[DST, VALUE];
-pub const BINARY: Shape = &[DST, LEFT, RIGHT];
-pub const COMPARE: Shape = &[LEFT, RIGHT];
-pub const LOAD_INDEXED: Shape = &[DST, ("base", Use), ("index", Use)];
-pub const STORE_INDEXED: Shape = &[VALUE, ("base", Use), ("index", Use)];
+pub const UNARY: OperandList = &[DST, VALUE];
+pub const BINARY: OperandList = &[DST, LEFT, RIGHT];
+pub const COMPARE: OperandList = &[LEFT, RIGHT];
+pub const LOAD_INDEXED: OperandList = &[DST, ("base", Use), ("index", Use)];
+pub const STORE_INDEXED: OperandList = &[VALUE, ("base", Use), ("index", Use)];
 /// The index is overwritten on the way, so it is tied to a result that nothing uses.
-pub const JUMP_THROUGH_TABLE: Shape = &[("scratch", Def), ("index", Tied(0)), ("table", JumpTable)];
+pub const JUMP_THROUGH_TABLE: OperandList = &[("scratch", Def), ("index", Tied(0)), ("table", JumpTable)];

@@ -4,8 +4,7 @@ use serde::Serialize;
 use similar::DiffTag;
 
 use super::CitedStep;
-use crate::machine::plain_lines;
-use crate::trace::{Kind, Step, Trace};
+use crate::trace::{FunctionRecord, Kind, Step, Trace};
 use crate::view::difference::differences;
 
 /// Comparing can take quadratic time, and nobody reads more.
@@ -68,7 +67,7 @@ impl Comparison {
         let mut rows = Vec::new();
         let mut is_cut_short = false;
         for function in 0..ours.functions.len().max(theirs.functions.len()) {
-            let code = traces.map(|trace| trace.functions.get(function).map_or(Vec::new(), |it| code(&it.assembly)));
+            let code = traces.map(|trace| trace.functions.get(function).map_or(Vec::new(), code));
             if code[0] != code[1] {
                 let room = MOST_ROWS.saturating_sub(rows.len());
                 is_cut_short |= code.iter().any(|lines| lines.len() > room);
@@ -101,9 +100,9 @@ fn are_alike(a: &Step, b: &Step) -> bool {
 }
 
 /// The labels, instructions and constants.
-fn code(assembly: &str) -> Vec<String> {
+fn code(function: &FunctionRecord) -> Vec<String> {
     let is_code = |line: &String| !line.starts_with('.') || line.ends_with(':') || line.starts_with(".long");
-    plain_lines(assembly).filter(is_code).collect()
+    function.machine.asm.plain_lines(&function.assembly).into_iter().filter(is_code).collect()
 }
 
 fn side_by_side([left, right]: [&[String]; 2]) -> Vec<DiffRow> {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use crate::dag::{Dag, NodeId, Op, Type, Use};
 use crate::machine::{Effects, Reg};
 use crate::request::TargetName;
-use crate::target::Convention;
+use crate::target::CallingConvention;
 use crate::targets;
 use crate::trace::{Evidence, because};
 use crate::view::Piece;
@@ -30,8 +30,10 @@ fn glue(dag: &Dag, source: NodeId, user: NodeId) -> Vec<Evidence> {
         if dag[id].op != op {
             return None;
         }
-        let register = dag.as_register(dag[id].operands[1]);
-        register.filter(|register| matches!(register, Reg::Physical(_)))
+        match dag.as_register(dag[id].operands[1])? {
+            Reg::Virtual(_) => None,
+            physical => Some(dag.machine.registers.dump_name(physical)),
+        }
     };
     let rule = because!("Nothing may come between {source} and {user}: the scheduler moves them as one.", source, user);
     let reason = match (copied(source, Op::CopyToReg), copied(user, Op::CopyFromReg)) {
@@ -50,7 +52,7 @@ fn glue(dag: &Dag, source: NodeId, user: NodeId) -> Vec<Evidence> {
     [rule()].into_iter().chain(reason).collect()
 }
 
-fn chain(dag: &Dag, convention: &dyn Convention, source: NodeId, user: NodeId) -> Vec<Evidence> {
+fn chain(dag: &Dag, convention: &dyn CallingConvention, source: NodeId, user: NodeId) -> Vec<Evidence> {
     let earlier = past_token_factors(dag, source, |id| dag[id].operands.iter().map(|value| value.node).collect());
     let later = past_token_factors(dag, user, |id| dag.users(id));
     if earlier.is_empty() {
@@ -92,7 +94,7 @@ fn past_token_factors(dag: &Dag, start: NodeId, next: impl Fn(NodeId) -> Vec<Nod
 }
 
 /// What swapping the two could change.
-fn hazard(dag: &Dag, convention: &dyn Convention, first: NodeId, second: NodeId) -> Option<Evidence> {
+fn hazard(dag: &Dag, convention: &dyn CallingConvention, first: NodeId, second: NodeId) -> Option<Evidence> {
     let has = |id: NodeId, effects: Effects| matches!(dag[id].op, Op::Machine(it) if it.has(effects));
     let is_call = |id: &NodeId| dag[*id].op == convention.call() || has(*id, Effects::CALL);
     let exits = [Op::Br, Op::Brcond, Op::BrCc, Op::BrJt, convention.ret(), convention.tail_call()];

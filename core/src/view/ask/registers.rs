@@ -8,7 +8,7 @@ use std::ops::Range;
 use serde::Serialize;
 
 use super::CitedStep;
-use crate::machine::{MachineFunction, PhysReg, VReg, pseudo};
+use crate::machine::{MachineFunction, PhysReg, RegSet, VReg};
 use crate::request::Phase;
 use crate::trace::{Delta, RegisterEdit, Trace, WalkedBlock};
 
@@ -66,7 +66,7 @@ pub struct Eviction {
 /// An edit, with the index of its step.
 type Dated<'a> = (usize, &'a RegisterEdit);
 /// The value in each register, for each position.
-type Holdings = Vec<[Option<VReg>; 16]>;
+type Holdings<'a> = Vec<&'a [(PhysReg, VReg)]>;
 
 impl LiveRanges {
     pub(super) fn of(trace: &Trace, index: usize) -> Option<LiveRanges> {
@@ -86,25 +86,24 @@ impl LiveRanges {
             }
             _ => None,
         });
-        let is_used = |register: &PhysReg| {
-            holdings.iter().any(|held| held[register.0 as usize].is_some())
-                || evicted.clone().any(|eviction| eviction.2 == *register)
-        };
-        let registers: Vec<PhysReg> = (0..16).map(PhysReg).filter(is_used).collect();
+        let held: RegSet = holdings.iter().copied().flatten().map(|&(register, _)| register).collect();
+        let emptied: RegSet = evicted.clone().map(|(_, _, register, _)| register).collect();
+        let registers: Vec<PhysReg> = (held | emptied).iter().collect();
         let stays = stays(block, &holdings, &registers, 2 * shown.start..2 * shown.end);
         let eviction = |(step, index, register, value): (usize, usize, PhysReg, VReg)| {
             let lane = registers.partition_point(|other| *other < register);
             Eviction { value: value.0, lane, row: index - first, moment: CitedStep::of(trace, step) }
         };
-        let code = MachineFunction { number: function, ..MachineFunction::default() };
+        let machine = trace.functions[function as usize].machine;
+        let code = MachineFunction { number: function, machine, ..MachineFunction::default() };
         let row = |at: usize| RangeRow { text: code.quote(&block.insts[at]).replace('`', ""), step: steps[at] };
         Some(LiveRanges {
             block: block.name.to_string(),
-            registers: registers.iter().map(PhysReg::to_string).collect(),
+            registers: registers.iter().map(|&register| machine.registers.name(register).to_owned()).collect(),
             available: block.available,
             lanes: stays.iter().map(|stay| stay.lane + 1).fold(registers.len(), usize::max),
             rows: shown.clone().map(row).collect(),
-            current: (entered < index && shown.contains(&reached)).then(|| reached - first),
+            current: if entered < index && shown.contains(&reached) { Some(reached - first) } else { None },
             stays,
             evictions: evicted.clone().map(eviction).collect(),
         })
@@ -120,13 +119,15 @@ fn register_edits(trace: &Trace, function: u32) -> Vec<Dated<'_>> {
 }
 
 /// What the registers hold throughout a block, and the step by which each instruction is done.
-fn replay(walk: &[Dated], length: usize) -> (Holdings, Vec<usize>) {
-    let (mut holdings, mut steps, mut held) = (Vec::new(), Vec::new(), [None; 16]);
+fn replay<'a>(walk: &[Dated<'a>], length: usize) -> (Holdings<'a>, Vec<usize>) {
+    let mut holdings = Vec::new();
+    let mut steps = Vec::new();
+    let mut held: &[(PhysReg, VReg)] = &[];
     for &(step, edit) in walk {
         match edit {
             RegisterEdit::Hold { position, values } => {
                 holdings.resize(*position, held);
-                held = **values;
+                held = values;
             }
             RegisterEdit::Done(count) => steps.resize(*count, step),
             RegisterEdit::Enter(_) | RegisterEdit::Evict { .. } => {}
@@ -141,8 +142,10 @@ fn lives(block: &WalkedBlock) -> BTreeMap<VReg, Range<usize>> {
     let mut lives = BTreeMap::new();
     for (index, inst) in block.insts.iter().enumerate() {
         // A PHI's inputs are read on the edges that lead here.
-        for value in inst.used_values().filter(|_| !inst.is(&pseudo::PHI)) {
-            lives.entry(value).or_insert(0..0).end = 2 * index + 1;
+        if !inst.is_phi() {
+            for value in inst.used_values() {
+                lives.entry(value).or_insert(0..0).end = 2 * index + 1;
+            }
         }
         lives.extend(inst.defined_values().map(|value| (value, 2 * index + 1..2 * index + 1)));
     }
@@ -155,8 +158,7 @@ fn lives(block: &WalkedBlock) -> BTreeMap<VReg, Range<usize>> {
 fn stays(block: &WalkedBlock, holdings: &Holdings, registers: &[PhysReg], shown: Range<usize>) -> Vec<Stay> {
     let mut stays = Vec::new();
     for (value, life) in lives(block) {
-        let lane_at =
-            |at: usize| registers.iter().position(|register| holdings[at][register.0 as usize] == Some(value));
+        let lane_at = |at: usize| registers.iter().position(|register| holdings[at].contains(&(*register, value)));
         let mut from = life.start.max(shown.start);
         let places: Vec<Option<usize>> = (from..life.end.min(shown.end)).map(lane_at).collect();
         for run in places.chunk_by(|a, b| a == b) {

@@ -130,7 +130,7 @@ impl Follower {
         let piece = |at: usize| {
             let identity = self.identities[block.index()][at]?;
             let inst = &self.code.insts(block)[at];
-            Some(Piece { identity, name: inst.instruction.name, text: self.code.quote(inst) })
+            Some(Piece { identity, name: inst.desc.name, text: self.code.quote(inst) })
         };
         range.filter_map(piece).collect()
     }

@@ -7,9 +7,12 @@ use crate::machine::{
     ANY_NUMBER, Effects, InstrDesc, MachineFunction, MachineInstr, MachineOperand, PhysReg, Reg, RegSet, Role,
 };
 use crate::request::TargetName;
-use crate::run::random::{pick, telling};
-use crate::targets;
+use crate::run::random::telling;
+use crate::target::machine::MachineTarget;
+use crate::targets::arm::a32::machine::ARM;
 use crate::targets::arm::operands::CONDITIONS;
+use crate::targets::arm::passes::compare::FlagSetting;
+use crate::targets::arm::passes::if_convert::{is_predicable, predicated};
 
 /// All accesses, and the stack, lie in a buffer of this size.
 pub const BUFFER_WORDS: u32 = 96;
@@ -38,15 +41,18 @@ impl Case {
         case.aim(&inst, is_thumb, rng);
         let moves_control = form.has(Effects::BRANCH | Effects::CALL | Effects::RETURN);
         if !is_thumb && !moves_control {
-            inst = targets::by_name(target).machine().setting_flags(&inst).filter(|_| rng.bool()).unwrap_or(inst);
+            inst = ARM.setting_flags(&inst).filter(|_| rng.bool()).unwrap_or(inst);
             let may_be_conditional =
                 !form.assembly.contains("{test}") && !form.assembly.starts_with("mrs") && rng.u32(0..4) == 0;
-            inst.only_if = pick(rng, CONDITIONS).copied().filter(|_| may_be_conditional);
+            let test = rng.usize(..CONDITIONS.len()) as i32;
+            if may_be_conditional && is_predicable(&inst) {
+                inst = predicated(&inst, test);
+            }
         }
         let (before, after) = case.surround(&inst, rng);
         // Each `rev` leaves a mark if it is not jumped over, and touches no flag.
         let (line, marks) = (
-            MachineFunction::default().quote(&inst),
+            MachineFunction { machine: ARM.info(), ..MachineFunction::default() }.quote(&inst),
             if moves_control { "rev r0, r0\n.Lmiddle:\nrev r1, r1" } else { "" },
         );
         let (line, thumb, literal) = (line.trim_matches('`'), u32::from(is_thumb), word(rng));
@@ -60,7 +66,7 @@ impl Case {
 
     /// Sets the base register so that the access falls inside the buffer.
     fn aim(&mut self, inst: &MachineInstr, is_thumb: bool, rng: &mut Rng) {
-        let at = |name: &str| inst.instruction.operands.iter().position(|(known, _)| *known == name);
+        let at = |name: &str| inst.desc.operands.iter().position(|(known, _)| *known == name);
         let Some(base) = at("base").map(|base| usize::from(inst.register(base).0)) else { return };
         let offset = match (at("index").map(|index| self.start[usize::from(inst.register(index).0)]), at("shift")) {
             (Some(index), Some(shift)) => {
@@ -70,23 +76,23 @@ impl Case {
             }
             (Some(index), None) => index,
             _ => at("offset")
-                .filter(|_| !inst.instruction.assembly.contains("],"))
+                .filter(|_| !inst.desc.assembly.contains("],"))
                 .map_or(0, |offset| inst.number(offset) as u32),
         };
-        let may_be_unaligned = !is_thumb && inst.instruction.assembly.contains('[') && at("high").is_none();
+        let may_be_unaligned = !is_thumb && inst.desc.assembly.contains('[') && at("high").is_none();
         self.start[base] = (MIDDLE + rng.u32(0..8) * if may_be_unaligned { 1 } else { 4 }).wrapping_sub(offset);
         self.in_buffer |= 1 << base;
     }
 
     /// The lines before and after the instruction. They leave no code address behind, since those differ.
     fn surround(&mut self, inst: &MachineInstr, rng: &mut Rng) -> (String, String) {
-        let (form, register) = (inst.instruction, inst.operands.first().and_then(MachineOperand::physical));
+        let (form, register) = (inst.desc, inst.operands.first().and_then(MachineOperand::physical));
         let link = if form.has(Effects::CALL) {
             "ldr r7, .Lnext_address\nmov r6, lr\nsubs r6, r6, r7\nmovs r7, #0"
         } else {
             ""
         };
-        match (form.assembly.split(' ').next().unwrap(), register) {
+        match (form.assembly.split(' ').next().unwrap(), register.map(|register| ARM.info().registers.name(register))) {
             ("mrs", Some(result)) => (String::new(), format!("lsrs {result}, {result}, #28")),
             ("blx" | "bx", Some(target)) => {
                 (format!("ldr {target}, .Lend_address"), format!("mov {target}, sp\n{link}"))
@@ -97,8 +103,9 @@ impl Case {
                 let wipe = "mov r7, sp\nsub sp, #4\nstr r7, [sp]".into();
                 (format!("ldr r7, .Lend_address\nstr r7, [sp, #{offset}]"), wipe)
             }
-            (_, Some(index)) if form.has(Effects::BRANCH) => {
-                self.start[usize::from(index.0)] = rng.u32(0..2) * if form.assembly.contains("lsl") { 1 } else { 2 };
+            (_, Some(_)) if form.has(Effects::BRANCH) => {
+                self.start[inst.register(0).index()] =
+                    rng.u32(0..2) * if form.assembly.contains("lsl") { 1 } else { 2 };
                 Default::default()
             }
             _ => (String::new(), link.into()),
@@ -118,8 +125,8 @@ fn operands(form: &'static InstrDesc, rng: &mut Rng) -> MachineInstr {
     let mut inst = MachineInstr::new(form, []);
     for &(name, role) in form.operands {
         inst.operands.push(match role {
-            Role::Slot => register(PhysReg::SP.0),
-            Role::Use if form.name.contains("rSP") => register(PhysReg::SP.0),
+            Role::Slot => register(crate::targets::arm::registers::SP.0),
+            Role::Use if form.name.contains("rSP") => register(crate::targets::arm::registers::SP.0),
             Role::Def | Role::EarlyDef | Role::Use | Role::Base => register(free.pop().unwrap()),
             Role::Tied(result) => inst.operands[result].clone(),
             Role::Immediate(range) if std::ptr::eq(range, &ANY_NUMBER) => MachineOperand::Immediate(4 * rng.i32(0..32)),
@@ -130,7 +137,7 @@ fn operands(form: &'static InstrDesc, rng: &mut Rng) -> MachineInstr {
                 let mut draw =
                     || if rng.bool() { word(rng) } else { rng.u32(0..256).rotate_right(rng.u32(0..32)) } as i32;
                 MachineOperand::Immediate(
-                    std::iter::repeat_with(&mut draw).find(|number| (range.contains)(*number)).unwrap(),
+                    std::iter::repeat_with(&mut draw).find(|number| range.contains(*number)).unwrap(),
                 )
             }
             Role::Choice(names) => MachineOperand::Immediate(rng.i32(0..names.len() as i32)),
@@ -144,7 +151,7 @@ fn operands(form: &'static InstrDesc, rng: &mut Rng) -> MachineInstr {
         free[..rng.usize(1..=free.len().max(1)).min(free.len())].iter().copied().map(PhysReg).collect();
     match form.name {
         "tLDMIA" => list.insert(inst.register(0)),
-        _ if form.has(Effects::RETURN) => list.insert(PhysReg::PC),
+        _ if form.has(Effects::RETURN) => list.insert(crate::targets::arm::registers::PC),
         _ => {}
     }
     MachineInstr { implicit_uses: list, implicit_defs: list, ..inst }

@@ -4,20 +4,18 @@
 //! shifted by an immediate, and `rsr` one shifted by a register.
 
 use crate::machine::Role::*;
-use crate::machine::{Range, Shape, instructions};
+use crate::machine::{ImmediateRange, OperandList, instructions};
 use crate::targets::arm::operands::*;
+use crate::targets::arm::registers::CALL_CLOBBERED;
 
-pub static ROTATED_BYTE: Range = Range {
-    description: "8 bits rotated by an even amount",
-    contains: |number| (0..16).any(|half| (number as u32).rotate_left(2 * half) <= 0xff),
-};
-pub static HALFWORD: Range = Range { description: "from 0 to 65535", contains: |n| (0..=0xffff).contains(&n) };
-pub static WORD_OFFSET: Range = Range { description: "from -4095 to 4095", contains: |n| (-4095..=4095).contains(&n) };
-pub static HALF_OFFSET: Range = Range { description: "from -255 to 255", contains: |n| (-255..=255).contains(&n) };
-static SHIFT_AMOUNT: Range = Range { description: "from 1 to 31", contains: |n| (1..=31).contains(&n) };
-static BIT_NUMBER: Range = Range { description: "from 0 to 31", contains: |n| (0..=31).contains(&n) };
-static BIT_COUNT: Range = Range { description: "from 1 to 32", contains: |n| (1..=32).contains(&n) };
-static WHOLE_BYTES: Range = Range { description: "8, 16 or 24", contains: |n| matches!(n, 8 | 16 | 24) };
+pub static ROTATED_BYTE: ImmediateRange = ImmediateRange::Rotated { bits: 8 };
+pub static HALFWORD: ImmediateRange = ImmediateRange::between(0, 65535);
+pub static WORD_OFFSET: ImmediateRange = ImmediateRange::between(-4095, 4095);
+pub static HALF_OFFSET: ImmediateRange = ImmediateRange::between(-255, 255);
+static SHIFT_AMOUNT: ImmediateRange = ImmediateRange::between(1, 31);
+static BIT_NUMBER: ImmediateRange = ImmediateRange::between(0, 31);
+static BIT_COUNT: ImmediateRange = ImmediateRange::between(1, 32);
+static WHOLE_BYTES: ImmediateRange = ImmediateRange::Between { lowest: 8, highest: 24, step: 8 };
 
 const IMM: Named = ("imm", Immediate(&ROTATED_BYTE));
 const SHIFT: Named = ("shift", Choice(SHIFTS));
@@ -27,24 +25,25 @@ const NEAR: Named = ("offset", Immediate(&HALF_OFFSET));
 const LOWEST: Named = ("lowest", Immediate(&BIT_NUMBER));
 const BITS: Named = ("bits", Immediate(&SHIFT_AMOUNT));
 
-const RI: Shape = &[DST, LEFT, IMM];
-const RSI: Shape = &[DST, LEFT, RIGHT, SHIFT, AMOUNT];
-const RSR: Shape = &[DST, LEFT, RIGHT, SHIFT, ("amount", Use)];
-const COMPARE_RSI: Shape = &[LEFT, RIGHT, SHIFT, AMOUNT];
-const ACCUMULATE: Shape = &[DST, LEFT, RIGHT, ("sum", Use)];
-const ADD_ROTATED: Shape = &[DST, LEFT, RIGHT, ("amount", Immediate(&WHOLE_BYTES))];
-const LONG: Shape = &[("low", Def), ("high", Def), LEFT, RIGHT];
-const LONG_ACCUMULATE: Shape = &[("low", Def), ("high", Def), LEFT, RIGHT, ("sum low", Tied(0)), ("sum high", Tied(1))];
-const LOAD_FAR: Shape = &[DST, ("base", Base), FAR];
-const LOAD_NEAR: Shape = &[DST, ("base", Base), NEAR];
-const STORE_FAR: Shape = &[VALUE, ("base", Base), FAR];
-const STORE_NEAR: Shape = &[VALUE, ("base", Base), NEAR];
-const LOAD_SCALED: Shape = &[DST, ("base", Use), ("index", Use), SHIFT, AMOUNT];
-const STORE_SCALED: Shape = &[VALUE, ("base", Use), ("index", Use), SHIFT, AMOUNT];
-const LOAD_UPDATE_FAR: Shape = &[DST, ("next", Def), ("base", Tied(1)), FAR];
-const LOAD_UPDATE_NEAR: Shape = &[DST, ("next", Def), ("base", Tied(1)), NEAR];
-const STORE_UPDATE_FAR: Shape = &[("next", EarlyDef), VALUE, ("base", Tied(0)), FAR];
-const STORE_UPDATE_NEAR: Shape = &[("next", EarlyDef), VALUE, ("base", Tied(0)), NEAR];
+const RI: OperandList = &[DST, LEFT, IMM];
+const RSI: OperandList = &[DST, LEFT, RIGHT, SHIFT, AMOUNT];
+const RSR: OperandList = &[DST, LEFT, RIGHT, SHIFT, ("amount", Use)];
+const COMPARE_RSI: OperandList = &[LEFT, RIGHT, SHIFT, AMOUNT];
+const ACCUMULATE: OperandList = &[DST, LEFT, RIGHT, ("sum", Use)];
+const ADD_ROTATED: OperandList = &[DST, LEFT, RIGHT, ("amount", Immediate(&WHOLE_BYTES))];
+const LONG: OperandList = &[("low", Def), ("high", Def), LEFT, RIGHT];
+const LONG_ACCUMULATE: OperandList =
+    &[("low", Def), ("high", Def), LEFT, RIGHT, ("sum low", Tied(0)), ("sum high", Tied(1))];
+const LOAD_FAR: OperandList = &[DST, ("base", Base), FAR];
+const LOAD_NEAR: OperandList = &[DST, ("base", Base), NEAR];
+const STORE_FAR: OperandList = &[VALUE, ("base", Base), FAR];
+const STORE_NEAR: OperandList = &[VALUE, ("base", Base), NEAR];
+const LOAD_SCALED: OperandList = &[DST, ("base", Use), ("index", Use), SHIFT, AMOUNT];
+const STORE_SCALED: OperandList = &[VALUE, ("base", Use), ("index", Use), SHIFT, AMOUNT];
+const LOAD_UPDATE_FAR: OperandList = &[DST, ("next", Def), ("base", Tied(1)), FAR];
+const LOAD_UPDATE_NEAR: OperandList = &[DST, ("next", Def), ("base", Tied(1)), NEAR];
+const STORE_UPDATE_FAR: OperandList = &[("next", EarlyDef), VALUE, ("base", Tied(0)), FAR];
+const STORE_UPDATE_NEAR: OperandList = &[("next", EarlyDef), VALUE, ("base", Tied(0)), NEAR];
 
 instructions! {
     /// Puts a small or rotated constant in a register.
@@ -68,11 +67,11 @@ instructions! {
     /// Shifts by a register, and flips every bit.
     MVNsr "mvn {dst}, {value}, {shift} {amount}" &[DST, VALUE, SHIFT, ("amount", Use)];
     /// Takes a register if the flags pass the test.
-    MOVCCr "mov{test} {dst}, {then}" &[DST, ELSE, ("then", Use), TEST], READS_FLAGS;
+    MOVCCr "mov{test} {dst}, {then}" &[DST, ELSE, ("then", Use), TEST], SELECT | READS_FLAGS;
     /// Takes a constant if the flags pass the test.
-    MOVCCi "mov{test} {dst}, #{imm}" &[DST, ELSE, IMM, TEST], READS_FLAGS;
+    MOVCCi "mov{test} {dst}, #{imm}" &[DST, ELSE, IMM, TEST], SELECT | READS_FLAGS;
     /// Takes the complement of a constant if the flags pass the test.
-    MVNCCi "mvn{test} {dst}, #{imm}" &[DST, ELSE, IMM, TEST], READS_FLAGS;
+    MVNCCi "mvn{test} {dst}, #{imm}" &[DST, ELSE, IMM, TEST], SELECT | READS_FLAGS;
 
     /// Adds a constant to a register, or to a stack slot's address.
     ADDri "add {dst}, {left}, #{imm}" &[DST, ("left", Base), IMM], REMATERIALISES;
@@ -343,13 +342,13 @@ instructions! {
     /// Jumps to a block.
     B "b {block}" &[BLOCK], BRANCH;
     /// Jumps to a block if the flags pass the test.
-    Bcc "b{test} {block}" &[BLOCK, TEST], BRANCH | READS_FLAGS;
+    Bcc "b{test} {block}" &[BLOCK, TEST], BRANCH | CONDITIONAL | READS_FLAGS;
     /// Jumps to the block at an index of a table.
     BR_JTr "" &[("index", Use), ("table", JumpTable)], BRANCH;
     /// Calls a function by name.
-    BL "bl {callee}" &[("callee", Symbol)], CALL | WRITES_FLAGS;
+    BL "bl {callee}" &[("callee", Symbol)], CALL | WRITES_FLAGS => CALL_CLOBBERED;
     /// Calls the function at an address.
-    BLX "blx {callee}" &[("callee", Use)], CALL | WRITES_FLAGS;
+    BLX "blx {callee}" &[("callee", Use)], CALL | WRITES_FLAGS => CALL_CLOBBERED;
     /// Returns.
     BX_RET "bx lr" &[], RETURN;
     /// Leaves by jumping to a function, which then returns for this one.

@@ -1,10 +1,10 @@
 //! The ARM instructions that only `finish` makes. A list of registers is the instruction's implicit registers.
 
 use crate::machine::Role::*;
-use crate::machine::{Shape, instructions};
+use crate::machine::{OperandList, instructions};
 use crate::targets::arm::operands::*;
 
-const BASE: Shape = &[("base", Use)];
+const BASE: OperandList = &[("base", Use)];
 const OFFSET: Named = ("offset", NUMBER.1);
 
 instructions! {

@@ -1,9 +1,11 @@
 //! ARM v7-A, in either byte order.
 
+mod branches;
 mod frame;
 pub mod instructions;
 pub mod late_instructions;
 pub mod machine;
+mod passes;
 
 use super::actions::{I32, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
@@ -40,12 +42,13 @@ impl Target for Arm {
     }
 
     fn compares_with(&self, number: i32) -> bool {
-        [number, number.wrapping_neg()].into_iter().any(instructions::ROTATED_BYTE.contains)
+        [number, number.wrapping_neg()].into_iter().any(|number| instructions::ROTATED_BYTE.contains(number))
     }
 
     fn allows_offset(&self, memory: &MemOperand, _: Indexing, offset: i32) -> bool {
         let is_near = memory.width == 16 || memory.extension == Extension::Sign;
-        (if is_near { &instructions::HALF_OFFSET } else { &instructions::WORD_OFFSET }.contains)(offset)
+        let range = if is_near { &instructions::HALF_OFFSET } else { &instructions::WORD_OFFSET };
+        range.contains(offset)
     }
 
     fn instructions(&self) -> &'static [&'static InstrDesc] {

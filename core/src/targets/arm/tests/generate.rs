@@ -4,8 +4,8 @@ use fastrand::Rng;
 
 use crate::dag::MemOperand;
 use crate::machine::{
-    BlockId, CodeEdit, FrameIndex, InstrDesc, MachineFunction, MachineInstr, MachineOperand, PhysReg, Purpose, RegSet,
-    VReg, inst, pseudo,
+    BlockId, CodeEdit, FrameIndex, InstrDesc, MachineFunction, MachineInstr, MachineOperand, ObjectKind, PhysReg,
+    RegSet, VReg, inst, pseudo,
 };
 use crate::targets::arm::a32::instructions::*;
 use crate::targets::arm::thumb1::instructions::*;
@@ -55,7 +55,7 @@ pub fn generate(is_thumb: bool, recipe: Recipe, random: &mut Rng) -> MachineFunc
     }
     let mut function = generator.function;
     for (from, values) in (0..).map(BlockId).zip(at_end) {
-        let branches = &function.insts(from)[function.branches_start(from)..];
+        let branches = &function.insts(from)[function.first_terminator(from)..];
         let mut targets: Vec<BlockId> = branches.iter().flat_map(|branch| function.targets(branch)).copied().collect();
         targets.sort_unstable();
         targets.dedup();
@@ -167,7 +167,8 @@ impl Generator<'_> {
         }
         if recipe.slot_bytes > 0 {
             self.function.frame.may_realign = true;
-            let slot = self.function.frame.add(recipe.slot_bytes + 8 * WORDS as u32, recipe.slot_align, Purpose::Local);
+            let slot =
+                self.function.frame.add(recipe.slot_bytes + 8 * WORDS as u32, recipe.slot_align, ObjectKind::Local);
             let start = self.address(slot, 0);
             self.observe_alignment(start, recipe.slot_align);
             let last = recipe.slot_bytes as i32 + 4 * WORDS;
@@ -245,7 +246,7 @@ impl Generator<'_> {
     }
 
     fn call(&mut self) -> VReg {
-        let (outgoing, fifth) = (self.function.frame.outgoing(4), self.any());
+        let (outgoing, fifth) = (self.function.frame.outgoing(4, 8), self.any());
         self.access(false, fifth, (outgoing.into(), 0));
         let mix = MachineOperand::Symbol("mix".into(), 0);
         let call = if self.random.bool() {

@@ -37,7 +37,7 @@ pub fn interpret(function: &MachineFunction, arguments: [u32; 5]) -> [u32; 4] {
             let (a, b, c) = (read(0), read(1), read(2));
             let mut jump = None;
             let mut result = 0;
-            match inst.instruction.name {
+            match inst.desc.name {
                 "COPY" | "tMOVi8" | "MOVi" | "tLDRpci" | "MOVi32imm" | "tLDRLIT_ga_abs" | "MOVaddr" => result = a,
                 "DYNAMIC_ALLOCA" => result = 1 << 30,
                 "ADDrr" | "ADDri" | "tADDframe" => result = a.wrapping_add(b),

@@ -15,7 +15,7 @@ use std::process::Command;
 use fastrand::Rng;
 
 use self::generate::{Recipe, generate};
-use crate::machine::{BlockId, CodeEdit, MachineBasicBlock, MachineFunction, MachineInstr, Purpose};
+use crate::machine::{BlockId, CodeEdit, MachineBasicBlock, MachineFunction, MachineInstr, ObjectKind};
 use crate::phases::{expand, finish, regalloc};
 use crate::request::switches::Switches;
 use crate::target::machine::MachineTarget;
@@ -25,8 +25,8 @@ use crate::trace::{Delta, Recorder};
 /// A function with these blocks, and a slot of 16 bytes.
 pub fn function_of(blocks: Vec<Vec<MachineInstr>>) -> MachineFunction {
     let blocks = blocks.into_iter().map(|insts| MachineBasicBlock { name: "".into(), insts }).collect();
-    let mut function = MachineFunction { blocks, vreg_count: 20, ..MachineFunction::default() };
-    function.frame.add(16, 4, Purpose::Local);
+    let mut function = MachineFunction { blocks, machine: THUMB1.info(), vreg_count: 20, ..MachineFunction::default() };
+    function.frame.add(16, 4, ObjectKind::Local);
     function
 }
 
@@ -34,9 +34,9 @@ pub fn function_of(blocks: Vec<Vec<MachineInstr>>) -> MachineFunction {
 fn compile(function: &MachineFunction, target: &dyn MachineTarget, ldm: bool) -> (String, Recorder) {
     let switches = Switches { ldm, ..Switches::parse(&Default::default()).unwrap() };
     let run = |recorder: &mut Recorder| {
-        let mut function = function.clone();
-        let assembly = expand::run(&mut function, target, &switches, recorder)
-            .and_then(|()| regalloc::run(&mut function, target, &switches, recorder))
+        let mut function = MachineFunction { machine: target.info(), ..function.clone() };
+        expand::run(&mut function, target, recorder);
+        let assembly = regalloc::run(&mut function, target, recorder)
             .and_then(|()| finish::run(&mut function, target, &switches, recorder));
         assembly.unwrap_or_else(|error| panic!("{error}\n{function}"))
     };
@@ -44,7 +44,8 @@ fn compile(function: &MachineFunction, target: &dyn MachineTarget, ldm: bool) ->
     let assembly = run(&mut recorder);
     assert_eq!(assembly, run(&mut Recorder::new(false, false)));
 
-    let mut replayed = MachineFunction { number: function.number, ..MachineFunction::default() };
+    let mut replayed =
+        MachineFunction { number: function.number, machine: target.info(), ..MachineFunction::default() };
     for (block, code) in (0..).map(BlockId).zip(&function.blocks) {
         replayed.apply(&CodeEdit::AddBlock(code.name.clone()));
         replayed.apply(&CodeEdit::Splice { block, at: 0, removed: 0, inserted: code.insts[..].into() });

@@ -2,37 +2,152 @@
 //!
 //! Few instructions can name sp, and their immediates are small, so anything large goes through a low register.
 
+use super::branches::may_need_bl;
 use super::instructions::*;
 use super::late_instructions::*;
-use crate::machine::{MachineInstr, PhysReg, RegSet, STACK_ALIGN, inst};
-use crate::target::machine::FrameShape;
-use crate::targets::arm::machine::{reading, writing};
+use super::machine::Thumb1Machine;
+use crate::machine::{Effects, ImmediateRange, MachineFunction, MachineInstr, PhysReg, RegSet, inst};
+use crate::target::machine::{FrameLowering, FrameShape};
+use crate::targets::arm::aapcs::STACK_ALIGN;
+use crate::targets::arm::machine::{padding_register, reading, with_return_address, writing};
+use crate::targets::arm::registers::{LR, PC, R3, R4, R12, SP};
 
-pub const SPARE: PhysReg = PhysReg(12);
-const SP: PhysReg = PhysReg::SP;
 /// Once it is saved it holds neither an argument nor a result.
-const SCRATCH: PhysReg = PhysReg(4);
+const SCRATCH: PhysReg = R4;
+/// The most that one instruction adds to sp, or takes from it.
 const LARGEST_STEP: i32 = 508;
 const LARGEST_OFFSET: i32 = 1020;
+const OFFSET_FROM_SP: ImmediateRange = ImmediateRange::Between { lowest: 0, highest: LARGEST_OFFSET, step: 4 };
 
-pub fn sp_reaches(offset: i32) -> bool {
-    offset & !LARGEST_OFFSET == 0
+impl FrameLowering for Thumb1Machine {
+    fn determine_callee_saves(&self, function: &MachineFunction, shape: &FrameShape) -> RegSet {
+        let mut saved = shape.saved;
+        // Padding may yet add a word.
+        if takes_too_many_steps(shape.save_area + shape.locals + 4) || shape.pointers.realign.is_some() {
+            saved.insert(SCRATCH);
+        }
+        if may_need_bl(function) {
+            saved.insert(LR);
+        }
+        with_return_address(saved)
+    }
+
+    fn padding_register(&self, function: &MachineFunction, shape: &FrameShape) -> Option<PhysReg> {
+        padding_register(function, shape)
+    }
+
+    fn prologue(&self, shape: &FrameShape) -> Vec<MachineInstr> {
+        if shape.saved.is_empty() {
+            return move_sp(-((shape.save_area + shape.locals) as i32));
+        }
+        let mut code = move_sp(-(shape.save_area as i32));
+        code.push(reading(&tPUSH, shape.saved));
+        if let Some(frame_pointer) = shape.pointers.frame_pointer() {
+            code.push(inst!(tMOVr, frame_pointer, SP));
+        }
+        code.extend(move_sp(-(shape.locals as i32)));
+        if let Some((align, _)) = shape.pointers.realign {
+            code.push(inst!(tMOVr, SCRATCH, SP));
+            code.extend(round_down(SCRATCH, align));
+            code.push(inst!(tMOVr, SP, SCRATCH));
+        }
+        if let Some(base_pointer) = shape.pointers.base_pointer {
+            code.push(inst!(tMOVr, base_pointer, SP));
+        }
+        code
+    }
+
+    fn epilogue(&self, shape: &FrameShape, leave: &MachineInstr) -> Vec<MachineInstr> {
+        if shape.saved.is_empty() {
+            let mut code = move_sp((shape.locals + shape.save_area) as i32);
+            code.push(leave.clone());
+            return code;
+        }
+        let mut code = Vec::new();
+        if let Some(frame_pointer) = shape.pointers.frame_pointer() {
+            code.push(inst!(tMOVr, SP, frame_pointer));
+        } else {
+            if let Some(base_pointer) = shape.pointers.base_pointer {
+                code.push(inst!(tMOVr, SP, base_pointer));
+            }
+            code.extend(move_sp(shape.locals as i32));
+        }
+        let results = leave.implicit_uses;
+        if shape.save_area == 0 {
+            let pop = writing(&tPOP_RET, shape.saved.without(LR).with(PC));
+            code.push(MachineInstr { implicit_uses: results, ..pop });
+        } else {
+            code.extend(return_past_save_area(shape, results));
+        }
+        code
+    }
+
+    fn address(&self, dst: PhysReg, base: PhysReg, offset: i32, flags_live: bool) -> Vec<MachineInstr> {
+        address(dst, base, offset, flags_live)
+    }
+
+    fn access_at(&self, access: &MachineInstr, base: PhysReg, offset: i32) -> Option<MachineInstr> {
+        let (desc, range) = if base == SP {
+            (access.desc, &OFFSET_FROM_SP)
+        } else if access.has(Effects::LOAD) {
+            (&tLDRi, &WORD_OFFSET)
+        } else {
+            (&tSTRi, &WORD_OFFSET)
+        };
+        if !range.contains(offset) {
+            return None;
+        }
+        Some(MachineInstr { desc, ..access.with_operand(1, base).with_operand(2, offset) })
+    }
+
+    fn push(&self, register: PhysReg) -> Vec<MachineInstr> {
+        vec![reading(&tPUSH, RegSet::of(&[register]))]
+    }
+
+    fn pop(&self, register: PhysReg) -> Vec<MachineInstr> {
+        vec![writing(&tPOP, RegSet::of(&[register]))]
+    }
+}
+
+/// The save area must go after the return address is popped, and no pop reaches lr. So r3 carries the address.
+fn return_past_save_area(shape: &FrameShape, results: RegSet) -> Vec<MachineInstr> {
+    let mut code = Vec::new();
+    let low = shape.saved.without(LR);
+    if !low.is_empty() {
+        code.push(writing(&tPOP, low));
+    }
+    let pop_address = writing(&tPOP, RegSet::of(&[R3]));
+    let address = if results.contains(R3) {
+        code.extend([inst!(tMOVr, R12, R3), pop_address, inst!(tMOVr, LR, R3), inst!(tMOVr, R3, R12)]);
+        LR
+    } else {
+        code.push(pop_address);
+        R3
+    };
+    code.extend(move_sp(shape.save_area as i32));
+    code.push(MachineInstr { implicit_uses: results, ..inst!(tBX_RET_vararg, address) });
+    code
 }
 
 /// A constant in fewer bytes than a load and its entry in the pool, if there is a way. It overwrites the flags.
 pub fn computed_constant(dst: PhysReg, number: i32) -> Option<Vec<MachineInstr>> {
-    let (is_byte, zeros) = (BYTE.contains, number.trailing_zeros() as i32);
+    let zeros = number.trailing_zeros() as i32;
     Some(match number {
         0..=255 => vec![inst!(tMOVi8, dst, number)],
         256..=510 => vec![inst!(tMOVi8, dst, 255), inst!(tADDi8, dst, dst, number - 255)],
-        _ if is_byte(!number) => vec![inst!(tMOVi8, dst, !number), inst!(tMVN, dst, dst)],
-        _ if is_byte(number >> zeros) => vec![inst!(tMOVi8, dst, number >> zeros), inst!(tLSLri, dst, dst, zeros)],
+        _ if BYTE.contains(!number) => vec![inst!(tMOVi8, dst, !number), inst!(tMVN, dst, dst)],
+        _ if BYTE.contains(number >> zeros) => {
+            vec![inst!(tMOVi8, dst, number >> zeros), inst!(tLSLri, dst, dst, zeros)]
+        }
         _ => return None,
     })
 }
 
 fn constant(dst: PhysReg, number: i32, flags_live: bool) -> Vec<MachineInstr> {
-    computed_constant(dst, number).filter(|_| !flags_live).unwrap_or_else(|| vec![inst!(tLDRpci, dst, number)])
+    match computed_constant(dst, number) {
+        Some(code) if !flags_live => code,
+        _ => vec![inst!(tLDRpci, dst, number)],
+    }
 }
 
 pub fn address(dst: PhysReg, base: PhysReg, offset: i32, flags_live: bool) -> Vec<MachineInstr> {
@@ -52,10 +167,6 @@ fn takes_too_many_steps(bytes: u32) -> bool {
     bytes > 4 * LARGEST_STEP as u32
 }
 
-pub fn scratch(shape: &FrameShape) -> Option<PhysReg> {
-    (takes_too_many_steps(shape.save_area + shape.locals) || shape.anchors.realign.is_some()).then_some(SCRATCH)
-}
-
 fn move_sp(bytes: i32) -> Vec<MachineInstr> {
     if takes_too_many_steps(bytes.unsigned_abs()) {
         return [constant(SCRATCH, bytes, false), vec![inst!(tADDhirr, SP, SP, SCRATCH)]].concat();
@@ -68,57 +179,6 @@ fn move_sp(bytes: i32) -> Vec<MachineInstr> {
 fn round_down(register: PhysReg, align: u32) -> [MachineInstr; 2] {
     let zeros = align.trailing_zeros() as i32;
     [inst!(tLSRri, register, register, zeros), inst!(tLSLri, register, register, zeros)]
-}
-
-pub fn prologue(shape: &FrameShape) -> Vec<MachineInstr> {
-    if shape.saved.is_empty() {
-        return move_sp(-((shape.save_area + shape.locals) as i32));
-    }
-    let mut code = move_sp(-(shape.save_area as i32));
-    code.push(reading(&tPUSH, shape.saved));
-    code.extend(shape.anchors.realign.map(|(_, frame_pointer)| inst!(tMOVr, frame_pointer, SP)));
-    code.extend(move_sp(-(shape.locals as i32)));
-    if let Some((align, _)) = shape.anchors.realign {
-        code.push(inst!(tMOVr, SCRATCH, SP));
-        code.extend(round_down(SCRATCH, align));
-        code.push(inst!(tMOVr, SP, SCRATCH));
-    }
-    code.extend(shape.anchors.base_pointer.map(|base_pointer| inst!(tMOVr, base_pointer, SP)));
-    code
-}
-
-pub fn epilogue(shape: &FrameShape, leave: &MachineInstr) -> Vec<MachineInstr> {
-    if shape.saved.is_empty() {
-        return [move_sp((shape.locals + shape.save_area) as i32), vec![leave.clone()]].concat();
-    }
-    let mut code = Vec::new();
-    if let Some((_, frame_pointer)) = shape.anchors.realign {
-        code.push(inst!(tMOVr, SP, frame_pointer));
-    } else {
-        code.extend(shape.anchors.base_pointer.map(|base_pointer| inst!(tMOVr, SP, base_pointer)));
-        code.extend(move_sp(shape.locals as i32));
-    }
-    let results = leave.implicit_uses;
-    let low = shape.saved.without(PhysReg::LR);
-    if shape.save_area == 0 {
-        code.push(MachineInstr { implicit_uses: results, ..writing(&tPOP_RET, low.with(PhysReg::PC)) });
-    } else {
-        // The save area must go after the return address is popped, and no pop reaches lr.
-        let carrier = PhysReg(3);
-        let pop_carrier = writing(&tPOP, RegSet::EMPTY.with(carrier));
-        code.extend((!low.is_empty()).then(|| writing(&tPOP, low)));
-        let address = if results.contains(carrier) {
-            code.extend([inst!(tMOVr, SPARE, carrier), pop_carrier]);
-            code.extend([inst!(tMOVr, PhysReg::LR, carrier), inst!(tMOVr, carrier, SPARE)]);
-            PhysReg::LR
-        } else {
-            code.push(pop_carrier);
-            carrier
-        };
-        code.extend(move_sp(shape.save_area as i32));
-        code.push(MachineInstr { implicit_uses: results, ..inst!(tBX_RET_vararg, address) });
-    }
-    code
 }
 
 /// Moves the stack pointer down. The new bytes are those above the room for outgoing arguments.

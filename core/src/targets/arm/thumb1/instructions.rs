@@ -4,25 +4,26 @@
 //! input, and nearly all set the flags whether that is wanted or not.
 
 use crate::machine::Role::*;
-use crate::machine::{Range, Shape, instructions};
+use crate::machine::{ImmediateRange, OperandList, instructions};
 use crate::targets::arm::operands::*;
+use crate::targets::arm::registers::CALL_CLOBBERED;
 
-pub static THREE_BITS: Range = Range { description: "from 0 to 7", contains: |n| (0..=7).contains(&n) };
-pub static BYTE: Range = Range { description: "from 0 to 255", contains: |n| (0..=255).contains(&n) };
-pub static BYTE_OFFSET: Range = Range { description: "from 0 to 31", contains: |n| (0..=31).contains(&n) };
-pub static HALF_OFFSET: Range = Range { description: "even, from 0 to 62", contains: |n| n & !62 == 0 };
-pub static WORD_OFFSET: Range = Range { description: "a multiple of 4, from 0 to 124", contains: |n| n & !124 == 0 };
-static SHIFT_AMOUNT: Range = Range { description: "from 1 to 31", contains: |n| (1..=31).contains(&n) };
+pub static THREE_BITS: ImmediateRange = ImmediateRange::between(0, 7);
+pub static BYTE: ImmediateRange = ImmediateRange::between(0, 255);
+pub static BYTE_OFFSET: ImmediateRange = ImmediateRange::between(0, 31);
+pub static HALF_OFFSET: ImmediateRange = ImmediateRange::Between { lowest: 0, highest: 62, step: 2 };
+pub static WORD_OFFSET: ImmediateRange = ImmediateRange::Between { lowest: 0, highest: 124, step: 4 };
+static SHIFT_AMOUNT: ImmediateRange = ImmediateRange::between(1, 31);
 
 const IMM8: Named = ("imm", Immediate(&BYTE));
 const BASE: Named = ("base", Use);
 const SLOT: Named = ("slot", Slot);
 const SLOT_OFFSET: Named = ("offset", NUMBER.1);
 
-const TWO_ADDRESS: Shape = &[DST, ("left", Tied(0)), RIGHT];
-const WITH_IMM3: Shape = &[DST, LEFT, ("imm", Immediate(&THREE_BITS))];
-const WITH_IMM8: Shape = &[DST, ("left", Tied(0)), IMM8];
-const SHIFT: Shape = &[DST, VALUE, ("amount", Immediate(&SHIFT_AMOUNT))];
+const TWO_ADDRESS: OperandList = &[DST, ("left", Tied(0)), RIGHT];
+const WITH_IMM3: OperandList = &[DST, LEFT, ("imm", Immediate(&THREE_BITS))];
+const WITH_IMM8: OperandList = &[DST, ("left", Tied(0)), IMM8];
+const SHIFT: OperandList = &[DST, VALUE, ("amount", Immediate(&SHIFT_AMOUNT))];
 
 instructions! {
     /// Puts a byte-sized constant in a register.
@@ -34,7 +35,7 @@ instructions! {
     /// Computes the address of a stack slot plus a constant.
     tADDframe "" &[DST, SLOT, SLOT_OFFSET], REMATERIALISES;
     /// Chooses one of two registers by the flags. Thumb1 has no conditional move, so it becomes a branch.
-    tMOVCCr_pseudo "" &[DST, ("else", Use), ("then", Use), TEST], READS_FLAGS;
+    tMOVCCr_pseudo "" &[DST, ("else", Use), ("then", Use), TEST], SELECT | READS_FLAGS;
 
     /// Adds a constant up to 7.
     tADDi3 "adds {dst}, {left}, #{imm}" WITH_IMM3, WRITES_FLAGS;
@@ -149,13 +150,13 @@ instructions! {
     /// Jumps to a block.
     tB "b {block}" &[BLOCK], BRANCH;
     /// Jumps to a block if the flags pass the test.
-    tBcc "b{test} {block}" &[BLOCK, TEST], BRANCH | READS_FLAGS;
+    tBcc "b{test} {block}" &[BLOCK, TEST], BRANCH | CONDITIONAL | READS_FLAGS;
     /// Jumps to the block at an index of a table.
     tBR_JTr "" JUMP_THROUGH_TABLE, BRANCH | WRITES_FLAGS;
     /// Calls a function by name.
-    tBL "bl {callee}" &[("callee", Symbol)], CALL | WRITES_FLAGS;
+    tBL "bl {callee}" &[("callee", Symbol)], CALL | WRITES_FLAGS => CALL_CLOBBERED;
     /// Calls the function at an address.
-    tBLXr "blx {callee}" &[("callee", Use)], CALL | WRITES_FLAGS;
+    tBLXr "blx {callee}" &[("callee", Use)], CALL | WRITES_FLAGS => CALL_CLOBBERED;
     /// Returns.
     tBX_RET "bx lr" &[], RETURN;
     /// Stops the program.

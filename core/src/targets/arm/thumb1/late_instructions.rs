@@ -1,10 +1,10 @@
 //! The Thumb1 instructions that only `finish` makes. A list of registers is the instruction's implicit registers.
 
 use crate::machine::Role::*;
-use crate::machine::{Shape, instructions};
+use crate::machine::{OperandList, instructions};
 use crate::targets::arm::operands::*;
 
-const UPDATED_BASE: Shape = &[("next", Def), ("base", Tied(0))];
+const UPDATED_BASE: OperandList = &[("next", Def), ("base", Tied(0))];
 
 instructions! {
     /// Copies any register to any other, and leaves the flags alone.

@@ -5,6 +5,7 @@ mod frame;
 pub mod instructions;
 pub mod late_instructions;
 pub mod machine;
+mod passes;
 
 use super::actions::{I32, I64, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
@@ -43,7 +44,7 @@ impl Target for Thumb1 {
     }
 
     fn compares_with(&self, number: i32) -> bool {
-        (instructions::BYTE.contains)(number)
+        instructions::BYTE.contains(number)
     }
 
     fn allows_offset(&self, memory: &MemOperand, indexing: Indexing, offset: i32) -> bool {
@@ -52,9 +53,9 @@ impl Target for Thumb1 {
             (Indexing::Post, 32) => offset == 4,
             (Indexing::Pre | Indexing::Post, _) => false,
             _ if memory.extension == Extension::Sign => false,
-            (_, 8) => (instructions::BYTE_OFFSET.contains)(offset),
-            (_, 16) => (instructions::HALF_OFFSET.contains)(offset),
-            _ => (instructions::WORD_OFFSET.contains)(offset),
+            (_, 8) => instructions::BYTE_OFFSET.contains(offset),
+            (_, 16) => instructions::HALF_OFFSET.contains(offset),
+            _ => instructions::WORD_OFFSET.contains(offset),
         }
     }
 

@@ -3,13 +3,12 @@
 //! The program's own tail calls are made by the builder. These calls are not in the IR, so it cannot see them.
 
 use crate::machine::{Effects, MachineFunction, MachineInstr, MachineOperand, pseudo};
-use crate::target::machine::MachineTarget;
+use crate::targets::arm::a32::instructions::TCRETURNdi;
 use crate::trace::{Kind, Recorder, because};
 
 const LIBRARY_PREFIX: &str = "__aeabi_";
 
-pub fn run(function: &mut MachineFunction, target: &dyn MachineTarget, recorder: &mut Recorder) {
-    let Some(tail_call) = target.facts().tail_call else { return };
+pub fn run(function: &mut MachineFunction, recorder: &mut Recorder) {
     // The frame is gone before the jump, so the callee must not be given an address in it.
     if !function.frame.objects.is_empty()
         || function.subtarget.no_tail_calls
@@ -20,19 +19,23 @@ pub fn run(function: &mut MachineFunction, target: &dyn MachineTarget, recorder:
     }
     for block in function.listed() {
         let [.., call, leave] = function.insts(block) else { continue };
-        let is_library =
-            matches!(&call.operands[..], [MachineOperand::Symbol(name, _)] if name.starts_with(LIBRARY_PREFIX));
-        if !(call.has(Effects::CALL) && is_library && leave.has(Effects::RETURN) && leave.operands.is_empty()) {
+        let is_plain_return = leave.has(Effects::RETURN) && leave.operands.is_empty();
+        if !is_library_call(call) || !is_plain_return {
             continue;
         }
-        let jump =
-            MachineInstr { implicit_uses: call.implicit_uses, ..MachineInstr::new(tail_call, call.operands.clone()) };
+        let mut jump = MachineInstr::new(&TCRETURNdi, call.operands.clone()).standing_for(call);
+        jump.implicit_uses = call.implicit_uses;
         recorder.rule("jump-to-library").explain(because!(
             "Nothing is left to do after {call}, so the library can return in this function's place.",
             call = function.quote(call)
         ));
-        let (jump, end) = (jump.standing_for(call), function.insts(block).len());
+        let end = function.insts(block).len();
         function.splice(block, end - 2..end, vec![jump], recorder);
         recorder.finish(Kind::Rewrite);
     }
+}
+
+fn is_library_call(inst: &MachineInstr) -> bool {
+    inst.has(Effects::CALL)
+        && matches!(&inst.operands[..], [MachineOperand::Symbol(name, _)] if name.starts_with(LIBRARY_PREFIX))
 }

@@ -1,0 +1,24 @@
+//! The places in `finish` where a target may run passes of its own: LLVM's `TargetPassConfig`.
+
+use crate::machine::{MachineFunction, RegSet};
+use crate::request::switches::Switches;
+use crate::trace::Recorder;
+
+pub trait PassConfig {
+    /// Every value has its register. Stack slots and pseudo-instructions are still there.
+    fn run_before_frame_layout(&self, _function: &mut MachineFunction, _recorder: &mut Recorder) {}
+
+    /// Slots are addresses, and nearly all instructions are real. The registers to save are settled, so a pass may
+    /// overwrite only those in `scratch`, and only where they are dead.
+    fn run_before_prologue(
+        &self,
+        _function: &mut MachineFunction,
+        _scratch: RegSet,
+        _switches: &Switches,
+        _recorder: &mut Recorder,
+    ) {
+    }
+
+    /// The prologue and the epilogues are in. Every edge still has a branch of its own.
+    fn run_before_block_placement(&self, _function: &mut MachineFunction, _recorder: &mut Recorder) {}
+}
