@@ -157,7 +157,7 @@ for (const colorScheme of ["light", "dark"] as const) {
     await page.getByRole("combobox", { name: "Find a node" }).fill("t");
     await expect(page.getByRole("listbox")).toBeVisible();
     await expectNoViolations();
-    for (const menu of ["Open", "Export", "Share"]) {
+    for (const menu of ["Open", "My work", "Export", "Share"]) {
       await page.keyboard.press("Escape");
       await press(page, menu);
       await expectNoViolations();

@@ -1,15 +1,12 @@
 import { readFileSync } from "node:fs";
-import { deflateSync } from "node:zlib";
 import { expect, type Page } from "@playwright/test";
-import { button, choose, openSandbox, paste, press, ROOT, region, settled, slider, source, test } from "./site";
+import { button, choose, openSandbox, press, ROOT, region, settled, slider, source, test } from "./site";
+import { exportAll, linkTo } from "./work";
 
 const MINE = "define i32 @mine(i32 %x) {\n  %y = mul i32 %x, 8\n  ret i32 %y\n}";
 const LINK_1 = readFileSync(`${ROOT}tests/formats/link-1.txt`, "utf8").trim();
 const SAVED_1 = readFileSync(`${ROOT}tests/formats/saved-1.json`, "utf8");
 const WORK_1 = JSON.parse(SAVED_1);
-
-const linkTo = (work: object) => `1.${deflateSync(JSON.stringify(work)).toString("base64url")}`;
-const stored = (page: Page, key: string) => page.evaluate((key) => localStorage.getItem(`dagstep.${key}`), key);
 
 async function store(page: Page, text: string) {
   await page.goto("#/nowhere");
@@ -42,34 +39,35 @@ test("a link opens the same work at the same step in another browser", async ({ 
   await expect(slider(other)).toHaveValue(await slider(page).inputValue());
   await press(other, "Keep this as my work");
   await expect(other).toHaveURL(/#\/sandbox$/);
-  expect(JSON.parse((await stored(other, "sandbox")) ?? "").request).toEqual(WORK_1.request);
+  expect((await exportAll(other)).pieces[0].versions[0].content.request).toEqual(WORK_1.request);
   await other.close();
 });
 
-test("work saved in format 1 opens whole, and a reload keeps it", async ({ page }) => {
-  await store(page, SAVED_1);
-  await openSandbox(page);
-  await page.reload();
-  await expectFormatOneWork(page);
-  expect(JSON.parse((await stored(page, "sandbox")) ?? "")).toEqual(WORK_1);
-});
-
-test("a link overwrites nothing, even when it is edited, reloaded or kept", async ({ page }) => {
-  await openSandbox(page, MINE);
-  const before = await stored(page, "sandbox");
-  await page.goto(`#/sandbox/${LINK_1}`);
-  await expectFormatOneWork(page);
-  await paste(page, MINE.replace("mine", "edited"));
-  await page.reload();
-  await expect(source(page)).toContainText("@edited");
-  expect(await stored(page, "sandbox")).toBe(before);
-  await page.getByRole("link", { name: "Back to my work" }).click();
-  await expect(source(page)).toContainText("@mine");
-
-  await page.goBack();
-  await press(page, "Keep this as my work");
-  await choose(page, "Example", "Your earlier text");
-  await expect(source(page)).toContainText("@mine");
+test("a link opens whatever a mail or chat program has added to it", async ({ page }) => {
+  const wrapped = `${LINK_1.slice(0, 70)}%0A%20${LINK_1.slice(70)}`;
+  for (const address of [
+    `#/sandbox/${LINK_1}?utm_source=mail&utm_campaign=a/b`,
+    `#/sandbox/${LINK_1}>`,
+    `#/sandbox/${LINK_1}%3E).`,
+    `#/sandbox/${LINK_1}/`,
+    `#/sandbox/${LINK_1}_100%`,
+    `?utm_source=mail#/sandbox/${wrapped}`,
+    `#%2Fsandbox%2F${LINK_1}`,
+  ]) {
+    await page.goto("#/nowhere");
+    await page.goto(address);
+    await expectFormatOneWork(page);
+  }
+  for (const [address, shown] of [
+    [`#/embed/${LINK_1}&fbclid=x`, region(page, "Explanation")],
+    ["#/lesson/worklist/3>.", page.getByRole("heading", { level: 2 }).first()],
+    ["#/viewer?utm_source=mail", button(page, "A log")],
+    ["#/sandbox).", button(page, "Share")],
+  ] as const) {
+    await page.goto(address);
+    await expect(shown).toBeVisible();
+    await expect(page).not.toHaveTitle(/Not found/);
+  }
 });
 
 test("a link whose step is gone opens at its phase's start, and says so", async ({ page }) => {
@@ -92,19 +90,13 @@ test("a link that cannot be read gives a message, and the learner's own work", a
   }
 });
 
-test("saved work that cannot be read is set aside, with a message", async ({ page }) => {
-  await store(page, '{"format":2,"request":"from a later release"}');
-  await openSandbox(page, MINE);
-  await expect(region(page, "Notices")).toContainText("needs a newer dagstep");
-  expect(await stored(page, "sandbox.unread")).toContain("from a later release");
-});
-
 test("with storage and the clipboard blocked, a link can still be had", async ({ page }) => {
   await page.addInitScript(() => {
     const blocked = () => {
       throw new DOMException("blocked", "SecurityError");
     };
-    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: blocked });
+    for (const name of ["localStorage", "sessionStorage", "indexedDB"])
+      Object.defineProperty(window, name, { get: blocked });
     navigator.clipboard.write = blocked;
   });
   await openSandbox(page, MINE);
@@ -136,7 +128,9 @@ test("the embed code gives a live figure that saves nothing", async ({ page }) =
   await frame.getByRole("button", { name: "Previous step" }).click();
   await expect(frame.locator("[data-node]", { hasText: "mul" })).toBeVisible();
   await expect(frame.getByRole("link", { name: "Open in dagstep" })).toHaveAttribute("href", /#\/sandbox\/1\./);
-  expect(await stored(page, "sandbox")).toBeNull();
+  await page.goto("#/sandbox");
+  await press(page, "My work");
+  await expect(button(page, "Export all")).toBeDisabled();
 });
 
 test("markup in a link's names stays text, on the page and in each export", async ({ page }) => {
@@ -171,7 +165,7 @@ test("a file can be chosen or dropped, and the text that it displaces is kept", 
   const dag = "\ufefft0: ch = EntryToken\r\nt1: ch = ARMISD::RET_GLUE t9\r\n";
   await chooser.setFiles({ name: "block.dag", mimeType: "text/plain", buffer: Buffer.from(dag) });
   await expect(page.locator(".cm-lintRange-error")).toContainText("t9");
-  await choose(page, "Example", "Your earlier text");
+  await choose(page, "Example", "@mine");
   await expect(source(page)).toContainText("@mine");
 
   const drop = async (text: string) => {

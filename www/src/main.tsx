@@ -8,6 +8,9 @@ import { Missing } from "./pages/missing";
 import { readRoute } from "./route";
 import "./styles/index.css";
 
+/** Editing a link changes the address unseen, so the same link may be followed twice running, and must open afresh. */
+let visits = 0;
+
 /** By the first part of the address. Each is given the other parts. */
 const PAGES: Record<string, (...parts: string[]) => Promise<ComponentChild>> = {
   "": () => import("./pages/home").then(({ Home }) => <Home />),
@@ -16,7 +19,7 @@ const PAGES: Record<string, (...parts: string[]) => Promise<ComponentChild>> = {
       <LessonPage key={slug} slug={slug} screenNumber={Number(screen)} />
     )),
   glossary: (term = "") => import("./pages/glossary").then(({ GlossaryPage }) => <GlossaryPage sought={term} />),
-  sandbox: (link = "") => import("./pages/sandbox").then(({ Sandbox }) => <Sandbox key={link} link={link} />),
+  sandbox: (link = "") => import("./pages/sandbox").then(({ Sandbox }) => <Sandbox key={++visits} link={link} />),
   embed: (link = "") => import("./pages/embed").then(({ Embed }) => <Embed key={link} link={link} />),
   viewer: () => import("./viewer/page").then(({ ViewerPage }) => <ViewerPage />),
 };

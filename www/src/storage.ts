@@ -1,16 +1,17 @@
-// What is kept in the browser. Each entry carries a format version, and the page works without any of them.
-
-import { signal } from "@preact/signals";
+// What is kept in localStorage and sessionStorage. Each entry carries a format version, and the page works without any
+// of them. The pieces of work are in IndexedDB: see `work/store.ts`.
 
 export const FORMAT = 1;
 
-export type Entry = "sandbox" | "earlier" | "link" | "viewer" | "progress" | "drafts" | "lessons" | "theme";
+/** These held one piece of work each. They are only read, by `work/single-entries.ts`. */
+type SingleEntry = "sandbox" | "earlier" | "link" | "viewer";
 
-/** Whether the last attempt to keep something failed, because storage is full or blocked. */
-export const cannotSave = signal(false);
+export type Entry =
+  SingleEntry | `${SingleEntry}.unread` | "tab" | "places" | "progress" | "drafts" | "lessons" | "theme";
 
-/** Changes to a link's work last only as long as the tab. */
-const storeOf = (entry: Entry) => (entry === "link" ? sessionStorage : localStorage);
+const LASTING_AS_THE_TAB: Entry[] = ["tab", "link", "link.unread"];
+
+const storeOf = (entry: Entry) => (LASTING_AS_THE_TAB.includes(entry) ? sessionStorage : localStorage);
 
 export function loadText(entry: Entry): string | null {
   try {
@@ -34,10 +35,8 @@ export function load(entry: Entry): Record<string, unknown> {
 function write(entry: Entry, key: string, text: string): boolean {
   try {
     storeOf(entry).setItem(key, text);
-    cannotSave.value = false;
     return true;
   } catch {
-    cannotSave.value = true;
     return false;
   }
 }

@@ -3,8 +3,8 @@
 import { librarian } from "../engine/engine";
 import type { Work } from "../engine/types";
 import { standardPanels } from "../panels";
-import { WhenRead } from "../share/opening";
 import { addressOf } from "../share/share";
+import { WhenRead } from "../share/when-read";
 import { useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
 

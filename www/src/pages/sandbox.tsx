@@ -1,3 +1,5 @@
+import { Fragment } from "preact";
+import { useEffect, useMemo } from "preact/hooks";
 import { askingPanels } from "../ask";
 import { inspect } from "../ask/questions";
 import { useFileDrops } from "../file-drops";
@@ -5,27 +7,33 @@ import { useTitle } from "../masthead";
 import { standardPanels } from "../panels";
 import { runPanel } from "../run";
 import { Export } from "../share/export";
-import { Notices, useKeeper } from "../share/keeping";
-import { type Opening, openWork, WhenRead } from "../share/opening";
 import { Share } from "../share/share";
+import { WhenRead } from "../share/when-read";
 import { openFile } from "../source/files";
+import { LinkNotice } from "../source/link-notice";
+import { SandboxWork } from "../source/sandbox-work";
 import { SourceBar } from "../source/source-bar";
 import type { Panel } from "../stage/panel-group";
 import { type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
+import { MyWork } from "../work/my-work";
+import { Notices } from "../work/notices";
 
 export function Sandbox({ link }: { link: string }) {
   useTitle("Sandbox");
-  return <WhenRead read={() => openWork(link)}>{(opening) => <Workbench opening={opening} />}</WhenRead>;
-}
-
-function Workbench({ opening }: { opening: Opening }) {
   const session = useSession((session) => {
     session.canSelect = true;
-    session.kept.value = opening.work.kept;
-    session.open(opening.work.request, opening.work.anchor);
   });
-  const keeper = useKeeper(session, opening);
+  const work = useMemo(() => new SandboxWork(session), [session]);
+  useEffect(() => () => work.close(), [work]);
+  const start = () => work.start(link).then(() => work);
+  return <WhenRead read={start}>{() => <Workbench session={session} work={work} />}</WhenRead>;
+}
+
+function Workbench({ session, work }: { session: Session; work: SandboxWork }) {
+  const { keeper } = work;
+  // Each piece gets new editors, so that undoing never brings in the text of another.
+  const afresh = (content: Panel["content"]) => <Fragment key={keeper.openings.value}>{content}</Fragment>;
   useFileDrops(({ files: [file] }) => file && openFile(session, keeper, file));
 
   const { source, ...others } = standardPanels(session);
@@ -36,19 +44,20 @@ function Workbench({ opening }: { opening: Opening }) {
       content: (
         <>
           <SourceBar session={session} keeper={keeper} />
-          {source.content}
+          {afresh(source.content)}
           <LeftOut session={session} />
         </>
       ),
     },
     ...Object.values(others),
     runPanel(session),
-    ...askingPanels(session),
+    ...askingPanels(session).map((panel) => ({ ...panel, content: afresh(panel.content) })),
   ];
   const tools = (
     <>
       <Stopwatch session={session} />
       <div class="handing-on">
+        <MyWork keeper={keeper} />
         <Export session={session} />
         <Share session={session} />
       </div>
@@ -56,7 +65,9 @@ function Workbench({ opening }: { opening: Opening }) {
   );
   return (
     <>
-      <Notices session={session} keeper={keeper} isLink={opening.link !== undefined} />
+      <Notices keeper={keeper}>
+        <LinkNotice work={work} />
+      </Notices>
       <Stage
         title="Sandbox"
         session={session}

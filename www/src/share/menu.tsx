@@ -6,10 +6,12 @@ import { isNarrow } from "../media";
 interface Props {
   label: string;
   /** Stands for the label on a narrow screen. */
-  icon?: "link" | "download";
+  icon?: "link" | "download" | "folder";
   onOpen?: () => void;
   children: ComponentChildren;
 }
+
+export const closeMenuAround = (element: HTMLElement) => element.closest<HTMLElement>("[popover]")?.hidePopover();
 
 /** A button, and a card that drops from it until Escape or a click elsewhere. */
 export function Menu({ label, icon, onOpen, children }: Props) {
@@ -18,7 +20,8 @@ export function Menu({ label, icon, onOpen, children }: Props) {
   const open = (button: HTMLElement) => {
     const { right, bottom } = button.getBoundingClientRect();
     card.current?.style.setProperty("--right", `${right}px`);
-    card.current?.style.setProperty("--top", `${bottom}px`);
+    // From a button that is low on the screen, there would be no room to drop.
+    card.current?.style.setProperty("--top", `${Math.min(bottom, innerHeight / 3)}px`);
     card.current?.showPopover({ source: button });
     onOpen?.();
   };

@@ -1,16 +1,28 @@
 // Takes a file from the learner, chosen or dropped anywhere on the page.
 
+import type { Request } from "../engine/types";
+import { exampleWith } from "../examples";
 import { fileText } from "../file-text";
-import type { Keeper } from "../share/keeping";
-import { FIRST_COMBINE, type Session } from "../stage/session";
+import { FIRST_COMBINE, newRequest, type Session } from "../stage/session";
+import type { SandboxContent } from "../work/content";
+import type { Keeper } from "../work/keeper";
+import { importPieces, isWorkFile } from "../work/work-file";
 
 /** The engine's own limit. A larger file is refused unread. */
 const MOST_MEBIBYTES = 32;
 
-export async function openFile(session: Session, keeper: Keeper, file: File) {
+/** The learner's settings come along to the next text, but not those that a story has made. */
+export function settingsToCarry(session: Session, keeper: Keeper): Request {
+  const request = session.request.peek();
+  const isOwn = keeper.list.peek().some(({ id }) => id === keeper.pieceId.peek());
+  return !isOwn && exampleWith(request.source)?.story ? { ...newRequest(""), rules: request.rules } : request;
+}
+
+export async function openFile(session: Session, keeper: Keeper<SandboxContent>, file: File) {
   const refuse = (reason: string) => {
-    keeper.notices.value = [`“${file.name}” was not opened: ${reason}.`];
+    keeper.notices.value = [{ text: `“${file.name}” was not opened: ${reason}.` }];
   };
+  if (await isWorkFile(file)) return keeper.notify({ text: await importPieces(file) });
   if (file.size > MOST_MEBIBYTES << 20) return refuse(`it is over the limit of ${MOST_MEBIBYTES} MiB`);
   const text = await fileText(file).catch(() => undefined);
   if (text === undefined) return refuse("it cannot be read");
@@ -18,9 +30,7 @@ export async function openFile(session: Session, keeper: Keeper, file: File) {
   keeper.notices.value = [];
   // The editor knows one kind of line end, and the engine's places must fit the editor's text.
   const source = text.replace(/\r\n?/g, "\n");
-  keeper.replace({
-    request: { ...session.request.peek(), source, function: null, choices: [] },
-    anchor: FIRST_COMBINE,
-  });
+  const request = { ...settingsToCarry(session, keeper), source, function: null, choices: [] };
+  keeper.start({ request }, FIRST_COMBINE, file.name);
   session.raised.value = { id: "source" };
 }

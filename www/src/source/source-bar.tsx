@@ -1,18 +1,22 @@
 // Above the editor: where its text comes from, and what it is compiled for.
 
-import type { Work } from "../engine/types";
 import { EXAMPLES, type Example, exampleWith } from "../examples";
 import { FileButton } from "../file-button";
 import { Copyable } from "../share/copy";
-import type { Keeper } from "../share/keeping";
 import { Menu } from "../share/menu";
 import { FIRST_COMBINE, newRequest, type Session } from "../stage/session";
 import { TargetChoice, TRIPLES, targetOf } from "../targets";
-import { openFile } from "./files";
+import type { SandboxContent } from "../work/content";
+import type { Keeper } from "../work/keeper";
+import { pieceWithId } from "../work/store";
+import { openFile, settingsToCarry } from "./files";
+
+/** The rest are under "My work". */
+const MOST_PIECES = 6;
 
 interface Props {
   session: Session;
-  keeper: Keeper;
+  keeper: Keeper<SandboxContent>;
 }
 
 export function SourceBar({ session, keeper }: Props) {
@@ -26,19 +30,21 @@ export function SourceBar({ session, keeper }: Props) {
 }
 
 function Gallery({ session, keeper }: Props) {
-  const { source, target, rules } = session.request.value;
-  const shown = exampleWith(source);
-  const earlier = keeper.earlier.value?.request.source === source ? undefined : keeper.earlier.value;
-  // An example starts from the compiler's defaults. The learner's rules are their own text, so those come along.
-  const workOf = ({ source, story }: Example): Work => ({
-    request: { ...newRequest(source), target, rules, ...story?.settings },
-    anchor: { ...FIRST_COMBINE, ...story?.at },
-  });
-  const open = (title: string) => {
-    const example = EXAMPLES.find((example) => example.title === title);
-    if (example) keeper.replace(workOf(example));
-    else if (earlier)
-      keeper.replace({ ...earlier, request: { ...earlier.request, rules: rules || earlier.request.rules } });
+  const { source } = session.request.value;
+  const pieceId = keeper.pieceId.value;
+  const isListed = keeper.list.value.some(({ id }) => id === pieceId);
+  const own = keeper.list.value
+    .filter(({ id, deletedAt }) => deletedAt === null || id === pieceId)
+    .filter(({ id }, index) => index < MOST_PIECES || id === pieceId);
+  const shown = isListed ? pieceId : exampleWith(source)?.title;
+  const unlistedLabel = pieceId ? (pieceWithId(pieceId)?.name ?? "Untitled") : "From a link";
+  const open = (choice: string) => {
+    const example = EXAMPLES.find(({ title }) => title === choice);
+    if (!example) return keeper.open(choice);
+    // An example starts from the compiler's defaults. The learner's rules come along, so that they can be tried on it.
+    const { target, rules } = settingsToCarry(session, keeper);
+    const request = { ...newRequest(example.source), target, rules, ...example.story?.settings };
+    keeper.start({ request }, { ...FIRST_COMBINE, ...example.story?.at });
   };
   const group = (label: string, examples: Example[]) => (
     <optgroup label={label}>
@@ -48,9 +54,17 @@ function Gallery({ session, keeper }: Props) {
     </optgroup>
   );
   return (
-    <select aria-label="Example" value={shown?.title ?? "own"} onChange={(event) => open(event.currentTarget.value)}>
-      {!shown && <option value="own">Your own text</option>}
-      {earlier && <option value="earlier">{shown ? "Your own text" : "Your earlier text"}</option>}
+    <select aria-label="Example" value={shown ?? ""} onChange={(event) => open(event.currentTarget.value)}>
+      {!shown && <option value="">{unlistedLabel}</option>}
+      {own.length > 0 && (
+        <optgroup label="My work">
+          {own.map(({ id, label }) => (
+            <option key={id} value={id}>
+              {label}
+            </option>
+          ))}
+        </optgroup>
+      )}
       {group(
         "First steps",
         EXAMPLES.filter(({ story }) => !story),

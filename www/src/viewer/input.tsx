@@ -3,6 +3,9 @@
 import { messageOf } from "../engine/engine";
 import { FileButton } from "../file-button";
 import { fileText } from "../file-text";
+import { isNarrow } from "../media";
+import { MyWork } from "../work/my-work";
+import { importPieces, isWorkFile } from "../work/work-file";
 import cannotSelect from "./examples/cannot-select.txt?raw";
 import log from "./examples/log.txt?raw";
 import loop from "./examples/loop.txt?raw";
@@ -19,6 +22,7 @@ export const EXAMPLES = [
 const MOST_FILE_BYTES = 128 << 20;
 
 export async function openFile(viewer: Viewer, file: File) {
+  if (await isWorkFile(file)) return viewer.keeper.notify({ text: await importPieces(file) });
   try {
     viewer.open(await fileText(file.slice(0, MOST_FILE_BYTES)), file.name);
   } catch (error) {
@@ -44,7 +48,7 @@ export function DumpInput({ viewer }: { viewer: Viewer }) {
         spellcheck={false}
         wrap="off"
         value={longText ? "" : viewer.text.value}
-        onInput={(event) => viewer.open(event.currentTarget.value, "The text")}
+        onInput={(event) => viewer.edit(event.currentTarget.value)}
         onPaste={onPaste}
       />
       <div class="ways">
@@ -52,10 +56,11 @@ export function DumpInput({ viewer }: { viewer: Viewer }) {
           Open a file
         </FileButton>
         {(longText || viewer.text.value) && (
-          <button type="button" onClick={() => viewer.edit(longText ? viewer.text.value : "")}>
+          <button type="button" onClick={() => (longText ? viewer.keeper.resume() : viewer.open(""))}>
             {longText ? "Close" : "Clear"}
           </button>
         )}
+        {isNarrow.value && <MyWork keeper={viewer.keeper} />}
       </div>
     </>
   );

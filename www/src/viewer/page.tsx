@@ -8,6 +8,8 @@ import { isNarrow } from "../media";
 import { Quoted } from "../quoted";
 import { type Panel, PanelGroup } from "../stage/panel-group";
 import { Scroller } from "../stage/scroller";
+import { MyWork } from "../work/my-work";
+import { Notices } from "../work/notices";
 import { Differences, UnreadLines } from "./findings";
 import { DumpInput, EXAMPLES, openFile } from "./input";
 import { Inspector } from "./inspector";
@@ -57,14 +59,23 @@ export function ViewerPage() {
       {frame && <Caption viewer={viewer} frame={frame} />}
     </div>
   );
+  const isBusy = viewer.isStarting.value || viewer.progress.value !== undefined || viewer.isMoving.value;
   return (
-    <main class="stage viewer" aria-busy={viewer.progress.value !== undefined || viewer.isMoving.value}>
-      <h1 class="unseen">Viewer</h1>
-      {isNarrow.value ? [centre, side] : [side, centre]}
-      {frame && contents && contents.stopCount > 1 && (
-        <DumpTimeline viewer={viewer} contents={contents} frame={frame} />
-      )}
-    </main>
+    <>
+      <Notices keeper={viewer.keeper} />
+      <main class="stage viewer" aria-busy={isBusy}>
+        <h1 class="unseen">Viewer</h1>
+        {!isNarrow.value && (
+          <div class="handing-on">
+            <MyWork keeper={viewer.keeper} />
+          </div>
+        )}
+        {isNarrow.value ? [centre, side] : [side, centre]}
+        {frame && contents && contents.stopCount > 1 && (
+          <DumpTimeline viewer={viewer} contents={contents} frame={frame} />
+        )}
+      </main>
+    </>
   );
 }
 
@@ -124,6 +135,7 @@ function Figures({ viewer }: { viewer: Viewer }) {
       </div>
     );
   }
+  if (!frame && viewer.isStarting.value) return <div class="figure" />;
   if (!frame) return <div class="figure">{problem ? <Refusal problem={problem} /> : <Welcome viewer={viewer} />}</div>;
   const inspect = (key: number) => {
     viewer.picked.value = key;
@@ -188,7 +200,7 @@ function Welcome({ viewer }: { viewer: Viewer }) {
       </p>
       <p class="examples">
         {EXAMPLES.map(({ title, text }) => (
-          <button key={title} type="button" onClick={() => viewer.edit(text)}>
+          <button key={title} type="button" onClick={() => viewer.open(text)}>
             {title}
           </button>
         ))}

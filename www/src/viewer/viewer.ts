@@ -4,11 +4,14 @@ import { batch, signal } from "@preact/signals";
 import { Engine, messageOf } from "../engine/engine";
 import type { Contents, Frame, Meaning, Waypoint } from "../engine/types";
 import { Session } from "../stage/session";
-import { load, save } from "../storage";
+import { mainText, type ViewerContent } from "../work/content";
+import { Keeper } from "../work/keeper";
 
 const TYPING_PAUSE_MS = 250;
 /** A text box freezes the page on much more than this, so a longer text is only named. */
 export const MOST_EDITABLE = 200_000;
+
+const BLANK: ViewerContent = { text: "" };
 
 export class Viewer {
   readonly text = signal("");
@@ -29,26 +32,43 @@ export class Viewer {
   /** These compile nothing. They hold what is pointed at in each of the two graphs. */
   readonly sessions = [new Session(), new Session()] as const;
   readonly engine = new Engine();
+  readonly keeper = new Keeper<ViewerContent>({
+    page: "viewer",
+    first: BLANK,
+    blank: BLANK,
+    read: async (content) => ({ text: mainText(content) }),
+    open: ({ text }) => this.#showText(text),
+    update: ({ text }) => this.#showText(text),
+  });
+  /** Whether the saved text is still being fetched. */
+  readonly isStarting = signal(true);
 
   /** Counts the texts, so that an answer about an older one is dropped. */
   #generation = 0;
   #timer: number | undefined;
 
   constructor() {
-    const { text } = load("viewer");
-    if (typeof text === "string") this.edit(text);
+    void this.#start();
   }
 
-  /** Reads the text box's contents once typing pauses. */
+  async #start() {
+    await this.keeper.load();
+    // The reader may have been quicker.
+    if (this.#generation === 0) await this.keeper.resume();
+    this.isStarting.value = false;
+  }
+
+  /** Saves the text box's contents, and reads them once typing pauses. */
   edit(text: string) {
-    this.text.value = text;
-    this.longText.value = undefined;
-    save("viewer", { text });
-    this.#submit(text, TYPING_PAUSE_MS);
+    if (text.length > MOST_EDITABLE) return this.open(text, "The text");
+    this.keeper.edit({ text });
+    this.#showText(text);
   }
 
-  open(text: string, name: string) {
-    if (text.length <= MOST_EDITABLE) return this.edit(text);
+  /** Shows another text, and leaves the present one under "My work". One that is too long to edit is not saved. */
+  open(text: string, name: string | null = null) {
+    if (text.length <= MOST_EDITABLE) return this.keeper.start({ text }, undefined, name);
+    this.keeper.visit(BLANK);
     this.longText.value = `${name}, ${(text.length / 1e6).toFixed(1)} MB`;
     this.#submit(text, 0);
   }
@@ -77,6 +97,12 @@ export class Viewer {
   refuse(problem: string) {
     this.#submit("", 0);
     this.problem.value = problem;
+  }
+
+  #showText(text: string) {
+    this.text.value = text;
+    this.longText.value = undefined;
+    this.#submit(text, TYPING_PAUSE_MS);
   }
 
   #submit(text: string, pause: number) {
