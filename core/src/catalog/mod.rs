@@ -13,6 +13,7 @@ use std::sync::Arc;
 
 pub use actions::{ActionCell, actions};
 use fixed_rules::FIXED_RULES;
+use rustc_hash::FxHashSet;
 use serde::Serialize;
 use strum::{Display, VariantArray};
 
@@ -61,17 +62,8 @@ pub enum RuleKind {
 
 /// The Request's own rules, and then the built-in ones of its target.
 pub fn rules(request: &Request) -> Result<Vec<RuleCard>> {
-    cards(targets::choose(request), &request.rules)
-}
-
-/// The learner's text rules, and the built-in ones of the target.
-pub fn text_rules(target: TargetName, own_rules: &str) -> Result<RuleSet> {
-    let TargetRules { dialect, files, .. } = targets::rules_of(target);
-    RuleSet::new(targets::by_name(target), dialect, files, own_rules)
-}
-
-fn cards(target: TargetName, own_rules: &str) -> Result<Vec<RuleCard>> {
-    let text_rules = text_rules(target, own_rules)?;
+    let target = targets::choose(request);
+    let text_rules = text_rules(target, &request.rules)?;
     let mut cards = Vec::new();
     cards.extend(text_rules.all().filter(|rule| rule.kind == TextRuleKind::Combine).map(text_card));
     for (kind, rule) in native_rules(targets::rules_of(target)) {
@@ -84,6 +76,12 @@ fn cards(target: TargetName, own_rules: &str) -> Result<Vec<RuleCard>> {
         }
     }
     Ok(cards)
+}
+
+/// The learner's text rules, and the built-in ones of the target.
+pub fn text_rules(target: TargetName, own_rules: &str) -> Result<RuleSet> {
+    let TargetRules { dialect, files, .. } = targets::rules_of(target);
+    RuleSet::new(targets::by_name(target), dialect, files, own_rules)
 }
 
 fn native_rules(target_rules: &TargetRules) -> Vec<(RuleKind, &'static NativeRule)> {
@@ -174,21 +172,25 @@ pub fn check_names(request: &Request) -> Result<()> {
     if request.disabled.is_empty() {
         return Ok(());
     }
-    let mut known = Vec::new();
+    // The learner's rules may make no sense for another target than theirs.
+    let rule_sets: Vec<RuleSet> =
+        TargetName::VARIANTS.iter().filter_map(|target| text_rules(*target, &request.rules).ok()).collect();
+    let mut optional: FxHashSet<&str> = rule_sets.iter().flat_map(RuleSet::all).map(|rule| &*rule.name).collect();
     for target in TargetName::VARIANTS {
-        // The learner's rules may make no sense for another target than theirs.
-        known.extend(cards(*target, &request.rules).unwrap_or_default());
+        optional.extend(native_rules(targets::rules_of(*target)).iter().map(|(_, rule)| rule.name));
     }
-    for name in &request.disabled {
-        if known.iter().any(|card| card.name == *name && card.is_optional) {
-            continue;
+    match request.disabled.iter().find(|name| !optional.contains(name.as_str())) {
+        Some(name) => Err(cannot_turn_off(name)),
+        None => Ok(()),
+    }
+}
+
+fn cannot_turn_off(name: &str) -> Error {
+    for (phase, rules) in FIXED_RULES {
+        if rules.iter().any(|(fixed, _)| *fixed == name) {
+            let error = Error::new(format!("`{name}` belongs to the {phase} phase, and cannot be turned off"));
+            return error.with_hint("only combines, legalizations and patterns can; see also `dagstep switches`");
         }
-        let Some(card) = known.iter().find(|card| card.name == *name) else {
-            let error = Error::new(format!("there is no rule `{name}` to turn off"));
-            return Err(error.with_hint("`dagstep rules` lists them"));
-        };
-        let error = Error::new(format!("`{name}` belongs to the {} phase, and cannot be turned off", card.kind));
-        return Err(error.with_hint("only combines, legalizations and patterns can; see also `dagstep switches`"));
     }
-    Ok(())
+    Error::new(format!("there is no rule `{name}` to turn off")).with_hint("`dagstep rules` lists them")
 }

@@ -4,11 +4,10 @@ use smallvec::SmallVec;
 
 use super::functions::{FUNCTIONS, Function};
 use super::{Mismatch, PendingValue, RuleType, RuleValue};
-use crate::dag::{Dag, Op, SDValue};
+use crate::dag::{Dag, Op, SDValue, Type};
 use crate::machine::InstrDesc;
-use crate::request::Phase;
 use crate::request::switches::Switches;
-use crate::target::{ActionTable, Target};
+use crate::target::{ActionTable, LegalizeAction, Target, is_type_legal};
 
 /// All of it is read-only, so trying a rule cannot change the graph.
 pub struct MatchContext<'a> {
@@ -17,8 +16,27 @@ pub struct MatchContext<'a> {
     pub dialect: &'a Dialect,
     pub switches: &'a Switches,
     pub actions: &'a ActionTable,
-    /// It decides which types and operations a rule may still make.
-    pub phase: Phase,
+    /// Whether type legalization is over.
+    pub legal_types: bool,
+    /// Whether the legalization of operations is over.
+    pub legal_operations: bool,
+}
+
+impl MatchContext<'_> {
+    /// Whether a new node may have this type. Once the types are legal, they must stay so.
+    pub fn allows_type(&self, ty: Type) -> bool {
+        !self.legal_types || is_type_legal(ty)
+    }
+
+    /// Whether a new node may do this. Once the operations are legal, they must stay so.
+    pub fn allows(&self, op: Op, ty: Type) -> bool {
+        if !self.allows_type(ty) {
+            return false;
+        }
+        // A branch or a store gives only a chain, and its action is listed under the words that it takes.
+        let listed_type = if ty == Type::Chain { Type::WORD } else { ty };
+        !self.legal_operations || self.actions.operation_action(op, listed_type) == LegalizeAction::Legal
+    }
 }
 
 /// A target's additions to the rule language.

@@ -2,7 +2,6 @@
 
 use super::{Match, MatchContext, RuleType, RuleValue};
 use crate::dag::{Condition, Extension, KnownBits, SDValue};
-use crate::request::Phase;
 use crate::support::int::Int;
 
 /// `zext` makes no constant wider than this.
@@ -164,7 +163,7 @@ functions! {
         boolean(result.is_some_and(|result| args.cx.dag.is_used(*result)))
     };
     /// Whether type legalization has run.
-    types_are_legal() -> Bool = |args| boolean(args.cx.phase >= Phase::CombineLt);
+    types_are_legal() -> Bool = |args| boolean(args.cx.legal_types);
     /// Whether operation legalization has run.
-    operations_are_legal() -> Bool = |args| boolean(args.cx.phase >= Phase::Combine2);
+    operations_are_legal() -> Bool = |args| boolean(args.cx.legal_operations);
 }

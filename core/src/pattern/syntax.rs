@@ -1,4 +1,4 @@
-//! Reads rules as brackets, names and operators. What the names mean is for `check`.
+//! Reads rules as brackets, names and operators, by recursive descent. What the names mean is for `check`.
 
 use std::ops::Range;
 
@@ -42,6 +42,7 @@ enum Token {
     Mark,
 }
 
+/// A term or an expression, as it was written.
 #[derive(Clone, Debug)]
 pub struct Tree<'a> {
     pub form: Form<'a>,
@@ -75,6 +76,7 @@ pub struct Clause<'a> {
     pub span: Range<usize>,
 }
 
+/// One `rule` or `pattern`.
 pub struct Definition<'a> {
     pub kind: TextRuleKind,
     pub name: &'a str,
@@ -84,14 +86,16 @@ pub struct Definition<'a> {
 }
 
 pub fn parse(text: &str) -> Result<Vec<Definition<'_>>> {
-    let lex = |(token, span): (std::result::Result<Token, ()>, Range<usize>)| match token {
-        Ok(token) => Ok((token, span)),
-        Err(()) => Err(Error::at(span.clone(), format!("`{}` has no meaning in a rule", &text[span]))),
-    };
-    let tokens = Token::lexer(text).spanned().map(lex).collect::<Result<_>>()?;
-    let mut parser = Parser { text, tokens, at: 0, depth: 0 };
+    let mut tokens = Vec::new();
+    for (token, span) in Token::lexer(text).spanned() {
+        let Ok(token) = token else {
+            return Err(Error::at(span.clone(), format!("`{}` has no meaning in a rule", &text[span])));
+        };
+        tokens.push((token, span));
+    }
+    let mut parser = Parser { text, tokens, next: 0, depth: 0 };
     let mut definitions = Vec::new();
-    while parser.at < parser.tokens.len() {
+    while parser.peek_token().is_some() {
         definitions.push(parser.definition()?);
     }
     Ok(definitions)
@@ -100,81 +104,107 @@ pub fn parse(text: &str) -> Result<Vec<Definition<'_>>> {
 struct Parser<'a> {
     text: &'a str,
     tokens: Vec<(Token, Range<usize>)>,
-    at: usize,
+    /// The index of the first token that has not been taken.
+    next: usize,
     depth: u32,
 }
 
 impl<'a> Parser<'a> {
+    /// Any `///` lines, a heading, and the clauses up to the next definition.
     fn definition(&mut self) -> Result<Definition<'a>> {
-        let lines: Vec<&str> =
-            std::iter::from_fn(|| self.take(Token::Explanation)).map(|line| line[3..].trim()).collect();
+        let mut lines = Vec::new();
+        while let Some(line) = self.take(Token::Explanation) {
+            lines.push(line["///".len()..].trim());
+        }
         let span = self.span();
-        let heading = self.take(Token::Heading).ok_or_else(|| self.expected("`rule NAME` or `pattern NAME`"))?;
+        let Some(heading) = self.take(Token::Heading) else {
+            return Err(self.expected("`rule NAME` or `pattern NAME`"));
+        };
+        let kind = if heading.starts_with("pattern") { TextRuleKind::Select } else { TextRuleKind::Combine };
         let name = heading.split_whitespace().last().unwrap_or_default();
         let mut clauses = Vec::new();
-        while self.tokens.get(self.at).is_some_and(|(token, _)| !matches!(token, Token::Explanation | Token::Heading)) {
+        while !matches!(self.peek_token(), None | Some(Token::Explanation | Token::Heading)) {
             clauses.push(self.clause()?);
         }
-        let kind = if heading.starts_with("pattern") { TextRuleKind::Select } else { TextRuleKind::Combine };
         Ok(Definition { kind, name, span, explanation: lines.join(" "), clauses })
     }
 
+    /// A keyword, and a list of expressions after `when` or of terms after any other.
     fn clause(&mut self) -> Result<Clause<'a>> {
-        let keyword = self.peek();
-        if !CLAUSES.contains(&keyword) {
-            return Err(self.expected(&format!("one of {}", CLAUSES.map(|clause| format!("`{clause}`")).join(", "))));
+        if !CLAUSES.contains(&self.peek()) {
+            return Err(self.expected(&format!("one of `{}`", CLAUSES.join("`, `"))));
         }
-        self.at += 1;
+        let keyword = self.advance();
         let start = self.span().start;
-        let (separator, item): (&str, fn(&mut Self) -> Result<Tree<'a>>) = match keyword {
-            "when" => (",", Self::expression),
-            "example" => ("=>", Self::term),
-            _ => (",", Self::term),
-        };
-        let mut trees = vec![item(self)?];
-        while self.eat(separator) {
-            trees.push(item(self)?);
+        let separator = if keyword == "example" { "=>" } else { "," };
+        let mut trees = Vec::new();
+        loop {
+            trees.push(if keyword == "when" { self.expression()? } else { self.term()? });
+            if self.peek() != separator {
+                return Ok(Clause { keyword, trees, span: start..self.end() });
+            }
+            self.advance();
         }
-        Ok(Clause { keyword, trees, span: start..self.end() })
     }
 
     /// A piece of graph.
     fn term(&mut self) -> Result<Tree<'a>> {
-        let (start, outer) = (self.span().start, self.descend()?);
-        let form = if self.eat("(") {
-            let head = self.atom().and_then(|head| self.typed(head))?;
-            let operand = if self.text[head.span.clone()].split(':').next() == Some("const") {
-                Self::expression
-            } else {
-                Self::term
-            };
-            let mut operands = Vec::new();
-            while !self.eat(")") {
-                operands.push(operand(self)?);
-            }
-            Form::List(Box::new(head), operands)
-        } else if self.eat("-") {
-            let Form::Number(number) = self.atom()?.form else {
-                return Err(Error::at(start..self.end(), "only a number can be negated here")
-                    .with_hint("write `(const -c)`, or `(sub 0 x)`"));
-            };
-            Form::Number(-number)
-        } else {
-            match self.atom()?.form {
-                Form::Name(name) if self.eat("@") => Form::Named(name, Box::new(self.term()?)),
-                form => form,
-            }
+        let start = self.span().start;
+        let outer_depth = self.depth;
+        self.descend()?;
+        let form = match self.peek() {
+            "(" => self.list()?,
+            "-" => self.negative_number()?,
+            _ => self.atom_or_named_term()?,
         };
-        self.depth = outer;
-        self.typed(Tree { form, span: start..self.end() })
+        self.depth = outer_depth;
+        self.with_any_type(Tree { form, span: start..self.end() })
     }
 
-    fn typed(&mut self, tree: Tree<'a>) -> Result<Tree<'a>> {
-        if !self.eat(":") {
+    /// `(add x y)`, or `(const c + 1)`.
+    fn list(&mut self) -> Result<Form<'a>> {
+        self.expect("(")?;
+        let head = self.atom()?;
+        let is_constant = matches!(head.form, Form::Name("const"));
+        let head = self.with_any_type(head)?;
+        let mut operands = Vec::new();
+        while self.peek() != ")" {
+            operands.push(if is_constant { self.expression()? } else { self.term()? });
+        }
+        self.advance();
+        Ok(Form::List(Box::new(head), operands))
+    }
+
+    fn negative_number(&mut self) -> Result<Form<'a>> {
+        let start = self.span().start;
+        self.expect("-")?;
+        let Form::Number(number) = self.atom()?.form else {
+            let error = Error::at(start..self.end(), "only a number can be negated here");
+            return Err(error.with_hint("write `(const -c)`, or `(sub 0 x)`"));
+        };
+        Ok(Form::Number(-number))
+    }
+
+    /// `x`, or `sum@(add x y)`.
+    fn atom_or_named_term(&mut self) -> Result<Form<'a>> {
+        let form = self.atom()?.form;
+        if let Form::Name(name) = form
+            && self.peek() == "@"
+        {
+            self.advance();
+            return Ok(Form::Named(name, Box::new(self.term()?)));
+        }
+        Ok(form)
+    }
+
+    /// The tree with the `:i8` that follows it, if one does.
+    fn with_any_type(&mut self, tree: Tree<'a>) -> Result<Tree<'a>> {
+        if self.peek() != ":" {
             return Ok(tree);
         }
-        let width = integer_type(self.peek()).ok_or_else(|| self.expected("a type from `i1` to `i512`"))?;
-        self.at += 1;
+        self.advance();
+        let Some(width) = integer_type(self.peek()) else { return Err(self.expected("a type from `i1` to `i512`")) };
+        self.advance();
         Ok(Tree { span: tree.span.start..self.end(), form: Form::Typed(Box::new(tree), width) })
     }
 
@@ -183,90 +213,122 @@ impl<'a> Parser<'a> {
         self.operators_from(0)
     }
 
+    /// Precedence climbing: an expression with no operator that is looser than `PRECEDENCE[loosest]`.
     fn operators_from(&mut self, loosest: usize) -> Result<Tree<'a>> {
-        let (start, outer) = (self.span().start, self.descend()?);
-        let prefix = self.peek();
-        let mut tree = if ["-", "~", "!"].iter().any(|mark| self.eat(mark)) {
-            let operand = self.operators_from(PRECEDENCE.len())?;
-            Tree { form: Form::Call(prefix, vec![operand]), span: start..self.end() }
-        } else if self.eat("(") {
-            let inner = self.expression()?;
-            self.expect(")")?;
-            inner
-        } else {
-            self.atom()?
-        };
+        let start = self.span().start;
+        let outer_depth = self.depth;
+        self.descend()?;
+        let mut tree = self.operand()?;
         while let Some(level) = (loosest..PRECEDENCE.len()).find(|level| PRECEDENCE[*level].contains(&self.peek())) {
-            let operator = self.peek();
-            self.at += 1;
+            let operator = self.advance();
+            // Each operator in a row makes the tree one deeper.
             self.descend()?;
             let right = self.operators_from(level + 1)?;
             tree = Tree { form: Form::Call(operator, vec![tree, right]), span: start..self.end() };
         }
-        self.depth = outer;
+        self.depth = outer_depth;
         Ok(tree)
+    }
+
+    /// What stands beside an operator: an atom, something in brackets, or either after a prefix.
+    fn operand(&mut self) -> Result<Tree<'a>> {
+        match self.peek() {
+            "-" | "~" | "!" => {
+                let start = self.span().start;
+                let prefix = self.advance();
+                let operand = self.operators_from(PRECEDENCE.len())?;
+                Ok(Tree { form: Form::Call(prefix, vec![operand]), span: start..self.end() })
+            }
+            "(" => {
+                self.advance();
+                let inner = self.expression()?;
+                self.expect(")")?;
+                Ok(inner)
+            }
+            _ => self.atom(),
+        }
     }
 
     /// A number, a name, or a call, whose bracket touches its name.
     fn atom(&mut self) -> Result<Tree<'a>> {
         let span = self.span();
         if let Some(digits) = self.take(Token::Number) {
-            let digits = digits.replace('_', "");
-            let number = digits.strip_prefix("0x").map_or_else(|| digits.parse(), |hex| i128::from_str_radix(hex, 16));
-            let number = number.map_err(|_| Error::at(span.clone(), "this is not a number below 2^127"))?;
+            let Some(number) = number(digits) else { return Err(Error::at(span, "this is not a number below 2^127")) };
             return Ok(Tree { form: Form::Number(number), span });
         }
-        let name =
-            if CLAUSES.contains(&self.peek()) && self.peek() != "select" { None } else { self.take(Token::Name) };
-        let name = name.ok_or_else(|| self.expected("a name, a number or a bracket"))?;
-        if self.span().start != span.end || !self.eat("(") {
+        // `select` is an operation as well as a clause.
+        let is_keyword = CLAUSES.contains(&self.peek()) && self.peek() != "select";
+        if is_keyword || self.peek_token() != Some(Token::Name) {
+            return Err(self.expected("a name, a number or a bracket"));
+        }
+        let name = self.advance();
+        if self.peek() != "(" || self.span().start != span.end {
             return Ok(Tree { form: Form::Name(name), span });
         }
+        let arguments = self.arguments()?;
+        Ok(Tree { form: Form::Call(name, arguments), span: span.start..self.end() })
+    }
+
+    fn arguments(&mut self) -> Result<Vec<Tree<'a>>> {
+        self.expect("(")?;
         let mut arguments = Vec::new();
-        while !self.eat(")") {
+        while self.peek() != ")" {
             if !arguments.is_empty() {
                 self.expect(",")?;
             }
             arguments.push(self.expression()?);
         }
-        Ok(Tree { form: Form::Call(name, arguments), span: span.start..self.end() })
+        self.advance();
+        Ok(arguments)
     }
 
-    /// Gives the depth to go back to.
-    fn descend(&mut self) -> Result<u32> {
+    fn descend(&mut self) -> Result<()> {
         self.depth += 1;
         if self.depth > DEEPEST_NESTING {
             return Err(Error::at(self.span(), format!("a rule may nest only {DEEPEST_NESTING} deep")));
         }
-        Ok(self.depth - 1)
+        Ok(())
     }
 
+    /// Of the next token. At the end it is empty.
     fn span(&self) -> Range<usize> {
-        self.tokens.get(self.at).map_or_else(|| self.end()..self.end(), |(_, span)| span.clone())
+        match self.tokens.get(self.next) {
+            Some((_, span)) => span.clone(),
+            None => self.end()..self.end(),
+        }
     }
 
     /// Where the last token that was taken ends.
     fn end(&self) -> usize {
-        self.tokens[..self.at].last().map_or(0, |(_, span)| span.end)
+        self.tokens[..self.next].last().map_or(0, |(_, span)| span.end)
     }
 
+    fn peek_token(&self) -> Option<Token> {
+        self.tokens.get(self.next).map(|(token, _)| *token)
+    }
+
+    /// The text of the next token.
     fn peek(&self) -> &'a str {
         &self.text[self.span()]
     }
 
-    fn take(&mut self, wanted: Token) -> Option<&'a str> {
+    /// Takes the next token, which the caller has seen to be there, and gives its text.
+    fn advance(&mut self) -> &'a str {
         let text = self.peek();
-        self.tokens.get(self.at).filter(|(token, _)| *token == wanted)?;
-        self.at += 1;
-        Some(text)
+        self.next += 1;
+        text
     }
 
-    fn eat(&mut self, mark: &str) -> bool {
-        self.peek() == mark && self.take(Token::Mark).is_some()
+    fn take(&mut self, wanted: Token) -> Option<&'a str> {
+        if self.peek_token() == Some(wanted) { Some(self.advance()) } else { None }
     }
 
     fn expect(&mut self, mark: &str) -> Result<()> {
-        if self.eat(mark) { Ok(()) } else { Err(self.expected(&format!("`{mark}`"))) }
+        if self.peek() != mark {
+            return Err(self.expected(&format!("`{mark}`")));
+        }
+        self.advance();
+        Ok(())
     }
 
     fn expected(&self, what: &str) -> Error {
@@ -275,7 +337,17 @@ impl<'a> Parser<'a> {
     }
 }
 
+/// Decimal, or hexadecimal after `0x`, with any underscores.
+fn number(digits: &str) -> Option<i128> {
+    let digits = digits.replace('_', "");
+    match digits.strip_prefix("0x") {
+        Some(hexadecimal) => i128::from_str_radix(hexadecimal, 16).ok(),
+        None => digits.parse().ok(),
+    }
+}
+
 /// The 8 of `i8`.
 pub fn integer_type(name: &str) -> Option<u32> {
-    name.strip_prefix('i')?.parse().ok().filter(|width| (1..=512).contains(width))
+    let width = name.strip_prefix('i')?.parse().ok()?;
+    if (1..=512).contains(&width) { Some(width) } else { None }
 }

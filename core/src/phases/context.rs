@@ -72,7 +72,8 @@ impl<'a> Context<'a> {
             dialect: &self.target_rules.dialect,
             switches: &self.switches,
             actions: self.actions,
-            phase: self.phase,
+            legal_types: self.phase > Phase::LegalizeTypes,
+            legal_operations: self.legal_operations(),
         }
     }
 
@@ -181,7 +182,7 @@ impl<'a> Context<'a> {
 
     /// Whether a new node may do this: once the operations are legal, they must stay so.
     pub fn allows(&self, op: Op, ty: Type) -> bool {
-        self.actions.allows(self.phase, op, ty)
+        self.match_context().allows(op, ty)
     }
 }
 

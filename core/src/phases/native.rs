@@ -104,22 +104,3 @@ pub fn replace(replacement: Replacement) -> Rewrite {
 pub fn refuse() -> Rewrite {
     Some(RuleOutcome::Refuse)
 }
-
-/// Defines a table from rows of `"name" [Op, Op] needs "a shape" => function;`.
-/// A row's comment is shown to the learner.
-macro_rules! native_rules {
-    ($table:ident: $($(#[doc = $line:literal])+ $name:literal [$($root:expr),*] $(needs $needs:literal)? => $rewrite:expr;)*) => {
-        pub static $table: &[$crate::phases::native::NativeRule] = {
-            #[allow(unused_imports, reason = "a table need not name any operation")]
-            use $crate::dag::Op::*;
-            &[$($crate::phases::native::NativeRule {
-                name: $name,
-                explanation: concat!($($line),+).trim_ascii(),
-                roots: &[$($root),*],
-                needs: concat!($($needs)?),
-                rewrite: $rewrite,
-            }),*]
-        };
-    };
-}
-pub(crate) use native_rules;

@@ -13,7 +13,6 @@ use strum::Display;
 
 use super::Target;
 use crate::dag::{Op, Type};
-use crate::request::Phase;
 use crate::support::error::{Error, Result};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -189,21 +188,6 @@ impl ActionTable {
             choices.push(LegalizeAction::LibCall);
         }
         choices
-    }
-
-    /// Whether a node that is made in this phase may have this type. Once the types are legal, they must stay so.
-    pub fn allows_type(&self, phase: Phase, ty: Type) -> bool {
-        phase < Phase::CombineLt || is_type_legal(ty)
-    }
-
-    /// Whether a node that is made in this phase may do this. Once the operations are legal, they must stay so.
-    pub fn allows(&self, phase: Phase, op: Op, ty: Type) -> bool {
-        if !self.allows_type(phase, ty) {
-            return false;
-        }
-        // A branch or a store gives only a chain, and its action is listed under the words that it takes.
-        let listed_type = if ty == Type::Chain { Type::WORD } else { ty };
-        phase < Phase::Combine2 || self.operation_action(op, listed_type) == LegalizeAction::Legal
     }
 }
 

@@ -37,8 +37,8 @@ pub trait Target: Sync {
     /// Whether the scheduler may clone this although a copy to the flags is glued to it:
     /// LLVM's `canCopyGluedNodeDuringSchedule`.
     fn can_clone_glued(&self, instruction: &InstrDesc) -> bool;
-    /// The instructions that save the flags in a register, and bring them back.
-    fn flag_copies(&self) -> [&'static InstrDesc; 2];
+    /// The instructions that save the flags in a register, and bring them back. `None` if it has no flags.
+    fn flag_copies(&self) -> Option<[&'static InstrDesc; 2]>;
 
     fn machine(&self) -> &'static dyn machine::MachineTarget;
 

@@ -85,7 +85,7 @@ impl Planner<'_> {
             RuleValue::Value(value) if can_be_reused(self.cx.dag, value) => Ok(PendingValue::Existing(value)),
             RuleValue::Slot(slot) => Ok(PendingValue::Leaf(Op::FrameIndex, Type::WORD, Detail::Slot(slot))),
             _ if !ty.is_integer() => ill_formed(format!("it would put a number where {ty} is needed")),
-            _ if !self.cx.actions.allows_type(self.cx.phase, ty) => Err(Mismatch::Illegal(Op::Constant, ty)),
+            _ if !self.cx.allows_type(ty) => Err(Mismatch::Illegal(Op::Constant, ty)),
             _ => Ok(PendingValue::Leaf(Op::Constant, ty, Detail::Int(self.int(term, ty.width())?))),
         }
     }
@@ -118,7 +118,7 @@ impl Planner<'_> {
         if let Err(fault) = check_signature(signature, op, &types, &described) {
             return ill_formed(format!("its {op} {fault}"));
         }
-        if !self.cx.actions.allows(self.cx.phase, op, types[0]) {
+        if !self.cx.allows(op, types[0]) {
             return Err(Mismatch::Illegal(op, types[0]));
         }
         Ok(PendingValue::Node { op, types, operands })

@@ -19,6 +19,8 @@ pub mod operations;
 mod promote;
 mod shifts;
 mod simpler;
+#[cfg(test)]
+mod tests;
 pub mod types;
 
 use crate::dag::{NodeId, Type};

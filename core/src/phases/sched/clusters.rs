@@ -1,7 +1,7 @@
-//! Keeps loads of neighbouring words together and in the order of their addresses, so that they can become
-//! one `ldm` after register allocation. LLVM's `ClusterNeighboringLoads` does the like.
+//! Keeps loads of neighbouring words together and in the order of their addresses, so that a target can merge them
+//! into one instruction after register allocation. LLVM's `ClusterNeighboringLoads` does the like, with glue.
 
-use super::units::{UnitId, Units};
+use super::sunit::{SUnitId, ScheduleDag};
 use crate::dag::{Dag, Op, SDValue};
 use crate::machine::{Effects, Role};
 
@@ -10,34 +10,51 @@ const LARGEST_CLUSTER: usize = 4;
 /// How many IR instructions a load may be moved up by.
 const FARTHEST_MOVE: u32 = 16;
 
-pub fn cluster_loads(dag: &Dag, units: &mut Units) {
-    let mut loads: Vec<(SDValue, i32, UnitId)> = units.ids().filter_map(|unit| word_load(dag, units, unit)).collect();
-    if loads.len() < 2 {
-        return;
-    }
+/// Sorting brings those with one base together, by offset.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct WordLoad {
+    base: SDValue,
+    offset: i32,
+    unit: SUnitId,
+    source_order: u32,
+}
+
+/// Gives the loads of each cluster the same place in the source, that of the earliest.
+pub fn cluster_neighboring_loads(dag: &Dag, units: &mut ScheduleDag) {
+    let mut loads: Vec<WordLoad> = units.ids().filter_map(|unit| as_word_load(dag, units, unit)).collect();
     loads.sort_unstable();
-    let orders: Vec<u32> = units.ids().map(|unit| units[unit].urgency.source_order).collect();
-    let order = |unit: UnitId| orders[unit.index()];
-    let are_neighbours = |a: &(SDValue, i32, UnitId), b: &(SDValue, i32, UnitId)| {
-        a.0 == b.0 && a.1.wrapping_add(4) == b.1 && order(a.2).abs_diff(order(b.2)) <= FARTHEST_MOVE
-    };
-    for cluster in
-        loads.chunk_by(are_neighbours).flat_map(|run| run.chunks(LARGEST_CLUSTER)).filter(|cluster| cluster.len() > 1)
-    {
-        let earliest = cluster.iter().map(|(_, _, unit)| order(*unit)).min().unwrap_or(0);
-        for (_, offset, unit) in cluster {
-            let urgency = &mut units[*unit].urgency;
-            (urgency.source_order, urgency.is_unclustered, urgency.address) = (earliest, false, *offset);
+    for run in loads.chunk_by(are_neighbours) {
+        for cluster in run.chunks(LARGEST_CLUSTER) {
+            if cluster.len() < 2 {
+                continue;
+            }
+            let earliest = cluster.iter().map(|load| load.source_order).min().unwrap_or(0);
+            for load in cluster {
+                let priority = &mut units[load.unit].priority;
+                priority.source_order = earliest;
+                priority.is_unclustered = false;
+                priority.cluster_offset = load.offset;
+            }
         }
     }
 }
 
-/// The base and the offset of a plain load of an aligned word.
-fn word_load(dag: &Dag, units: &Units, unit: UnitId) -> Option<(SDValue, i32, UnitId)> {
+fn are_neighbours(first: &WordLoad, second: &WordLoad) -> bool {
+    first.base == second.base
+        && first.offset.wrapping_add(4) == second.offset
+        && first.source_order.abs_diff(second.source_order) <= FARTHEST_MOVE
+}
+
+/// A plain load of an aligned word, from a base plus an immediate.
+fn as_word_load(dag: &Dag, units: &ScheduleDag, unit: SUnitId) -> Option<WordLoad> {
     let node = &dag[units[unit].main];
     let Op::Machine(instruction) = node.op else { return None };
-    let is_plain = node.memory().is_some_and(|memory| memory.width == 32 && memory.align >= 4 && !memory.volatile);
-    let has_offset = matches!(instruction.inputs(), [_, (_, Role::Immediate(_))]) && instruction.def_count() == 1;
-    (instruction.has(Effects::LOAD) && is_plain && has_offset)
-        .then(|| Some((node.operands[0], dag.as_signed(node.operands[1])? as i32, unit)))?
+    let memory = node.memory()?;
+    let is_plain_word = memory.width == 32 && memory.align >= 4 && !memory.volatile;
+    let has_offset = matches!(instruction.inputs(), [_, (_, Role::Immediate(_))]);
+    if !instruction.has(Effects::LOAD) || instruction.def_count() != 1 || !is_plain_word || !has_offset {
+        return None;
+    }
+    let offset = dag.as_signed(node.operands[1])? as i32;
+    Some(WordLoad { base: node.operands[0], offset, unit, source_order: units[unit].priority.source_order })
 }

@@ -3,73 +3,93 @@
 
 use std::sync::Arc;
 
+use super::explain;
+use super::schedule::Schedule;
 use crate::dag::{Dag, Detail, NodeId, Op, SDValue};
 use crate::machine::{BlockId, Effects, InstrDesc, MachineFunction, MachineInstr, MachineOperand, Reg, pseudo};
-use crate::phases::context::{Context, explain};
-use crate::trace::Kind;
+use crate::phases::context::Context;
 
-pub fn emit(cx: &mut Context, block: BlockId, order: &[NodeId]) {
-    let registers = vec![[None; 2]; cx.dag.next_id().index()];
-    let mut emitter =
-        Emitter { dag: &cx.dag, function: cx.function, registers, insts: Vec::with_capacity(order.len()) };
-    for &id in order {
-        if let Some(mut inst) = emitter.node(id) {
-            inst.origin = Some((block, id));
-            emitter.insts.push(inst);
+/// No instruction that a pattern can select writes more registers than this.
+const MOST_DEFS: usize = 2;
+
+pub fn emit_schedule(cx: &mut Context, block: BlockId, schedule: &Schedule) {
+    let mut emitter = InstrEmitter {
+        dag: &cx.dag,
+        function: cx.function,
+        registers: vec![[None; MOST_DEFS]; cx.dag.next_id().index()],
+        insts: Vec::with_capacity(schedule.sequence.len()),
+    };
+    // The sequence was made from the bottom up.
+    for placed in schedule.sequence.iter().rev() {
+        for &id in &schedule.units[placed.unit].nodes {
+            if let Some(mut inst) = emitter.emit_node(id) {
+                inst.origin = Some((block, id));
+                emitter.insts.push(inst);
+            }
         }
     }
     let insts = emitter.insts;
-    explain!(
-        cx,
-        "Read from the top, the schedule is the block's code: {count} instructions, with a virtual register for each result.",
-        count = insts.len()
-    );
+    let count = insts.len();
     cx.append_code(block, insts);
-    cx.finish(Kind::Emit);
+    explain::emitted(cx, count);
 }
 
-struct Emitter<'a> {
+struct InstrEmitter<'a> {
     dag: &'a Dag,
     function: &'a mut MachineFunction,
-    /// By node and result.
-    registers: Vec<[Option<Reg>; 2]>,
+    /// The register that holds each result of each node that has been emitted: LLVM's `VRBaseMap`.
+    registers: Vec<[Option<Reg>; MOST_DEFS]>,
     insts: Vec<MachineInstr>,
 }
 
-impl Emitter<'_> {
-    fn node(&mut self, id: NodeId) -> Option<MachineInstr> {
-        let node = &self.dag[id];
-        let copy = |to: MachineOperand, from: MachineOperand| Some(MachineInstr::new(&pseudo::COPY, [to, from]));
-        match (node.op, node.operands.get(1).and_then(|register| self.dag.as_register(*register))) {
-            (Op::CopyFromReg, Some(Reg::Physical(register))) => {
-                let call = self.insts.iter_mut().rfind(|inst| inst.desc.has(Effects::CALL));
-                call.expect("a physical register is read only after a call").implicit_defs.insert(register);
-                copy(self.define(id.value()), MachineOperand::Reg(Reg::Physical(register)))
-            }
-            (Op::CopyFromReg, register) => {
-                self.registers[id.index()][0] = register;
-                None
-            }
-            // The scheduler has made sure that the flags are still there.
-            (Op::CopyToReg, Some(register)) if self.dag.machine.registers.is_flags(register) => None,
-            (Op::CopyToReg, Some(register)) => copy(MachineOperand::Reg(register), self.operand(node.operands[2])),
-            (Op::Machine(instruction), _)
-                if ![&pseudo::ADJCALLSTACKDOWN, &pseudo::ADJCALLSTACKUP].contains(&instruction) =>
-            {
-                Some(self.instruction(id, instruction))
-            }
+impl InstrEmitter<'_> {
+    /// `None` for a node that makes no code.
+    fn emit_node(&mut self, id: NodeId) -> Option<MachineInstr> {
+        match self.dag[id].op {
+            Op::CopyFromReg => self.emit_copy_from_reg(id),
+            Op::CopyToReg => self.emit_copy_to_reg(id),
+            // The frame has room for every call's arguments, so the stack pointer does not move for one.
+            Op::Machine(marker) if *marker == pseudo::ADJCALLSTACKDOWN || *marker == pseudo::ADJCALLSTACKUP => None,
+            Op::Machine(instruction) => Some(self.emit_machine_node(id, instruction)),
             _ => None,
         }
     }
 
-    fn instruction(&mut self, id: NodeId, instruction: &'static InstrDesc) -> MachineInstr {
+    fn emit_copy_from_reg(&mut self, id: NodeId) -> Option<MachineInstr> {
+        let source = self.dag.as_register(self.dag[id].operands[1])?;
+        let Reg::Physical(register) = source else {
+            // The users can read a virtual register where it is.
+            self.registers[id.index()][0] = Some(source);
+            return None;
+        };
+        let call = self.insts.iter_mut().rfind(|inst| inst.desc.has(Effects::CALL));
+        call.expect("a physical register is read only after a call").implicit_defs.insert(register);
+        Some(MachineInstr::new(&pseudo::COPY, [self.define(id.value()), MachineOperand::Reg(source)]))
+    }
+
+    fn emit_copy_to_reg(&mut self, id: NodeId) -> Option<MachineInstr> {
+        let [_, register, value] = self.dag.operands(id);
+        let destination = self.dag.as_register(register)?;
+        // The scheduler has made sure that the flags are still there.
+        if self.dag.machine.registers.is_flags(destination) {
+            return None;
+        }
+        Some(MachineInstr::new(&pseudo::COPY, [MachineOperand::Reg(destination), self.operand(value)]))
+    }
+
+    fn emit_machine_node(&mut self, id: NodeId, instruction: &'static InstrDesc) -> MachineInstr {
         let node = &self.dag[id];
-        let (inputs, extra) = node.operands.split_at(instruction.inputs().len());
         let mut inst = MachineInstr::new(instruction, []);
-        (0..instruction.def_count()).for_each(|result| inst.operands.push(self.define(id.result(result))));
-        inputs.iter().for_each(|input| inst.operands.push(self.operand(*input)));
-        for operand in extra {
-            if let Some(Reg::Physical(register)) = self.dag.as_register(*operand) {
+        for result in 0..instruction.def_count() {
+            inst.operands.push(self.define(id.result(result)));
+        }
+        let (inputs, rest) = node.operands.split_at(instruction.inputs().len());
+        for &input in inputs {
+            inst.operands.push(self.operand(input));
+        }
+        // A call or a return lists the registers that it reads after its inputs.
+        for &operand in rest {
+            if let Some(Reg::Physical(register)) = self.dag.as_register(operand) {
                 inst.implicit_uses.insert(register);
             }
         }
@@ -77,12 +97,14 @@ impl Emitter<'_> {
         inst
     }
 
+    /// A new virtual register for a result.
     fn define(&mut self, value: SDValue) -> MachineOperand {
         let register = self.function.new_vreg();
         self.registers[value.node.index()][value.result as usize] = Some(register);
         MachineOperand::Reg(register)
     }
 
+    /// A leaf becomes part of the instruction, and any other value is in a register by now.
     fn operand(&self, value: SDValue) -> MachineOperand {
         match &self.dag[value].detail {
             Detail::Int(int) => MachineOperand::Immediate(int.low_u128() as i32),
@@ -90,9 +112,10 @@ impl Emitter<'_> {
             Detail::Symbol(symbol) => MachineOperand::Symbol(symbol.name.clone().into(), symbol.offset),
             Detail::Block(block, _) => MachineOperand::Block(*block),
             Detail::JumpTable(table) => MachineOperand::JumpTable(*table),
-            _ => MachineOperand::Reg(
-                self.registers[value.node.index()][value.result as usize].expect("an operand runs before its user"),
-            ),
+            _ => {
+                let register = self.registers[value.node.index()][value.result as usize];
+                MachineOperand::Reg(register.expect("an operand runs before its user"))
+            }
         }
     }
 }

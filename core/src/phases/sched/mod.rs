@@ -1,75 +1,83 @@
 //! Puts the instructions in a line, from the last to the first, without ever overwriting live flags.
 //!
-//! There is one set of flags (CPSR). Placing an instruction that reads them makes them *live* until the one
-//! that produced them is placed above it. Whatever else would write them, or read other flags, is *delayed*.
-//! When the producer is itself waiting for something that is delayed, `deadlock` finds a way out.
+//! This is list scheduling, bottom-up. Nodes that are glued together form a *unit* (`sunit.rs`). A unit is *ready*
+//! once all its users are placed, and the best ready unit is placed next, above all the others.
+//!
+//! Values get virtual registers, of which there are as many as needed, so any such order would do. But a processor
+//! that has condition flags has only one set. Placing a unit that reads them makes them *live* until the unit that
+//! produces them is placed above it. Meanwhile, whatever else would write them, or read other flags, is *delayed*.
+//! When the producer itself waits for a unit that is delayed, `deadlock.rs` finds a way out. On a processor without
+//! flags nothing is ever live, and none of that happens.
 //!
 //! Before: a graph of instructions.
 //! After:  the block's machine code, in virtual registers.
 //!
-//! LLVM does this in `ScheduleDAGRRList.cpp`. Its default order keeps few values live; ours follows the
-//! source, as LLVM's `-pre-RA-sched=source` does.
+//! LLVM does this in `ScheduleDAGRRList.cpp`, and the functions here have the names of those there. Its default order
+//! keeps few values live; ours follows the source, as LLVM's `-pre-RA-sched=source` does.
 //!
 //! Start reading at `run`.
 
+mod backtrack;
+mod clone;
 mod clusters;
+mod copy;
 mod deadlock;
 mod emit;
+mod explain;
+mod queue;
 mod schedule;
-mod units;
+mod sunit;
 
-use schedule::Schedule;
-use units::UnitId;
+use schedule::{LiveReg, Schedule};
+use sunit::SUnitId;
 
 use crate::machine::BlockId;
-use crate::phases::context::{Context, explain};
+use crate::phases::context::Context;
 use crate::support::error::Result;
-use crate::trace::Kind;
 
-/// With the flags live, how many units are tried and delayed before looking at what the producer waits for.
+/// With the flags live, how many units are tried and delayed before looking at what their producer waits for.
 const MOST_DELAYS: usize = 16;
 
+/// LLVM's `ListScheduleBottomUp`.
 pub fn run(cx: &mut Context, block: BlockId) -> Result<()> {
     let mut schedule = Schedule::new(cx);
-    explain!(
-        cx,
-        "Glued nodes form one unit, which makes {count} units. One is ready once all its users are placed, so the root goes first, at the bottom.",
-        count = schedule.units.count()
-    );
-    cx.finish(Kind::Start);
-    while schedule.placed.len() < schedule.units.count() {
-        match choose(cx, &mut schedule) {
-            Some(unit) => {
-                cx.focus(schedule.units[unit].main);
-                schedule.place(cx, unit);
-                cx.finish(Kind::Place);
-            }
+    explain::start(cx, &schedule);
+    while !schedule.is_complete() {
+        match pick_node_to_schedule_bottom_up(cx, &mut schedule) {
+            Some(unit) => schedule.schedule_node_bottom_up(cx, unit),
             None => deadlock::resolve(cx, &mut schedule)?,
         }
     }
-    let mut order = Vec::with_capacity(cx.dag.node_count());
-    schedule.placed.iter().rev().for_each(|placed| order.extend_from_slice(&schedule.units[placed.unit].nodes));
-    emit::emit(cx, block, &order);
+    emit::emit_schedule(cx, block, &schedule);
     Ok(())
 }
 
 /// The next unit to place, or `None` in a deadlock.
-fn choose(cx: &mut Context, schedule: &mut Schedule) -> Option<UnitId> {
-    let Some(live) = schedule.live else { return schedule.best_ready() };
-    // The sooner the flags are free again, the fewer units have to wait.
-    let readers = schedule.units.users(live.producer).filter(|user| schedule.units[*user].reads == Some(live.producer));
-    let helpful = [live.producer]
-        .into_iter()
-        .chain(readers)
-        .find(|unit| schedule.is_ready(*unit) && !schedule.would_clobber(*unit));
-    if helpful.is_some() {
-        return helpful;
+fn pick_node_to_schedule_bottom_up(cx: &mut Context, schedule: &mut Schedule) -> Option<SUnitId> {
+    let Some(live) = schedule.live_reg else { return schedule.best_ready() };
+
+    if let Some(unit) = step_towards_free_flags(schedule, live) {
+        return Some(unit);
     }
-    while let Some(unit) = schedule.best_ready().filter(|_| schedule.delayed.len() < MOST_DELAYS) {
-        if !schedule.would_clobber(unit) {
+    while let Some(unit) = schedule.best_ready()
+        && schedule.delayed_count() < MOST_DELAYS
+    {
+        if !schedule.delay_for_live_regs_bottom_up(unit) {
             return Some(unit);
         }
-        schedule.delay(cx, unit);
+        schedule.delay(cx, unit, live);
     }
-    Some(schedule.holding_up(live.producer)).filter(|unit| !schedule.would_clobber(*unit))
+    // The search may have stopped short of the one unit that would let the producer go on.
+    let blocker = schedule.blocker_of(live.def);
+    if schedule.delay_for_live_regs_bottom_up(blocker) { None } else { Some(blocker) }
+}
+
+/// The producer of the live flags, or else another of their readers, if one can be placed now. The sooner the flags
+/// are free again, the fewer units have to wait.
+fn step_towards_free_flags(schedule: &Schedule, live: LiveReg) -> Option<SUnitId> {
+    let can_be_placed = |unit: SUnitId| schedule.is_ready(unit) && !schedule.delay_for_live_regs_bottom_up(unit);
+    if can_be_placed(live.def) {
+        return Some(live.def);
+    }
+    schedule.units.flag_readers(live.def).find(|reader| can_be_placed(*reader))
 }

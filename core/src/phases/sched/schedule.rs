@@ -1,194 +1,188 @@
 //! A schedule in the making: which units are placed, ready or delayed, and whose flags are live.
 
-use std::collections::BinaryHeap;
-
-use smallvec::SmallVec;
-
-use super::units::{UnitId, Units, Urgency};
-use crate::dag::NodeId;
-use crate::phases::context::{Context, explain};
+use super::queue::AvailableQueue;
+use super::sunit::{SUnitId, ScheduleDag};
+use super::{clusters, explain};
+use crate::phases::context::Context;
 use crate::trace::{Delta, Kind, ScheduleEdit, UnitState};
 
 pub struct Schedule {
-    pub units: Units,
-    /// The last instruction of the block is first.
-    pub placed: Vec<Placed>,
-    pub live: Option<LiveFlags>,
-    pub delayed: Vec<UnitId>,
-    /// Among equals the unit that became ready last goes first, which finishes one computation before starting another.
-    /// An entry that is out of date stays until it comes to the top.
-    ready: BinaryHeap<(Urgency, u32, UnitId)>,
-    clock: u32,
+    pub units: ScheduleDag,
+    /// The units that are placed, from the bottom of the block up.
+    pub sequence: Vec<PlacedUnit>,
+    /// The flags that a placed unit reads, while their producer is not placed yet.
+    pub live_reg: Option<LiveReg>,
+    available: AvailableQueue,
+    /// The units that would be ready but for the live flags: LLVM's `Interferences`.
+    delayed: Vec<SUnitId>,
 }
 
+/// LLVM has an entry of `LiveRegDefs` and of `LiveRegGens` for each physical register. Here only the flags can be
+/// live, since every other physical register is glued to the node that reads it.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct LiveFlags {
-    /// LLVM's `LiveRegDefs`.
-    pub producer: UnitId,
-    /// The reader that made the flags live: LLVM's `LiveRegGens`. A whole carry chain has one.
-    pub opener: UnitId,
+pub struct LiveReg {
+    /// The unit that produces the flags: `LiveRegDefs`.
+    pub def: SUnitId,
+    /// The lowest reader, whose placing made the flags live: `LiveRegGens`. It stays the same up a whole carry chain,
+    /// in which each producer reads the flags of the next.
+    pub last_reader: SUnitId,
 }
 
-pub struct Placed {
-    pub unit: UnitId,
-    live_before: Option<LiveFlags>,
+pub struct PlacedUnit {
+    pub unit: SUnitId,
+    /// What was live below it, for when it is taken back.
+    live_before: Option<LiveReg>,
 }
 
 impl Schedule {
+    /// With nothing placed, and the units that have no user ready.
     pub fn new(cx: &mut Context) -> Schedule {
-        let units = Units::of(cx);
-        let placed = Vec::with_capacity(units.count());
-        let mut schedule =
-            Schedule { units, placed, live: None, delayed: Vec::new(), ready: BinaryHeap::with_capacity(16), clock: 0 };
+        let mut units = ScheduleDag::build(cx);
+        clusters::cluster_neighboring_loads(&cx.dag, &mut units);
+        let mut schedule = Schedule {
+            sequence: Vec::with_capacity(units.count()),
+            live_reg: None,
+            available: AvailableQueue::new(units.count()),
+            delayed: Vec::new(),
+            units,
+        };
         for unit in schedule.units.ids() {
-            schedule.update(cx, unit);
+            schedule.update_readiness(cx, unit);
         }
         schedule
     }
 
-    pub fn best_ready(&self) -> Option<UnitId> {
-        self.ready.peek().map(|(_, _, unit)| *unit)
-    }
+    /// Places a ready unit above all those that are placed.
+    pub fn schedule_node_bottom_up(&mut self, cx: &mut Context, unit: SUnitId) {
+        explain::placed(cx, self, unit);
+        self.set_state(cx, unit, UnitState::Placed);
+        self.units[unit].height = self.sequence.len();
+        self.sequence.push(PlacedUnit { unit, live_before: self.live_reg });
 
-    pub fn is_ready(&self, unit: UnitId) -> bool {
-        self.units[unit].state == UnitState::Ready
-    }
-
-    pub fn is_placed(&self, unit: UnitId) -> bool {
-        self.units[unit].state == UnitState::Placed
-    }
-
-    /// LLVM's `DelayForLiveRegsBottomUp`.
-    pub fn would_clobber(&self, id: UnitId) -> bool {
-        let unit = &self.units[id];
-        self.live.is_some_and(|live| {
-            id != live.producer && (unit.writes_flags || unit.reads.is_some_and(|other| other != live.producer))
-        })
-    }
-
-    /// A unit that has all its users placed, and that must be placed before `waiting` can be.
-    pub fn holding_up(&self, waiting: UnitId) -> UnitId {
-        let next = |unit: &UnitId| self.units.users(*unit).find(|user| !self.is_placed(*user));
-        std::iter::successors(Some(waiting), next).last().unwrap_or(waiting)
-    }
-
-    pub fn place(&mut self, cx: &mut Context, id: UnitId) {
-        let (main, live_before) = (self.units[id].main, self.live);
-        explain!(cx, "{main} ({op}) is placed above the rest.", main, op = cx.dag[main].op);
-        self.set_state(cx, id, UnitState::Placed);
-        self.units[id].stamp = self.placed.len() as u32;
-        self.placed.push(Placed { unit: id, live_before });
-
-        let opener = live_before.map_or(id, |live| live.opener);
-        match self.units[id].reads {
-            Some(producer) => {
-                explain!(
-                    cx,
-                    "It reads the flags of {producer}, so nothing above it may write them until that is placed.",
-                    producer = self.units[producer].main
-                );
-                self.set_live(cx, Some(LiveFlags { producer, opener }));
-            }
-            None if live_before.is_some_and(|live| live.producer == id) => {
-                explain!(cx, "It makes the flags that were waited for, so they are free above it.");
-                self.set_live(cx, None);
-            }
-            None => {}
+        if let Some(def) = self.units[unit].reads_flags_of {
+            let last_reader = self.live_reg.map_or(unit, |live| live.last_reader);
+            self.set_live_reg(cx, Some(LiveReg { def, last_reader }));
+        } else if self.produces_live_flags(unit) {
+            self.set_live_reg(cx, None);
         }
-        // The last operand becomes ready last, so it is placed first and runs last.
-        let mut sources: SmallVec<[UnitId; 8]> = SmallVec::new();
-        self.units.sources(id).for_each(|source| sources.push(source));
-        for &source in sources.iter().rev() {
-            self.units[source].unplaced_users -= 1;
-            self.update(cx, source);
+        self.release_predecessors(cx, unit);
+        cx.finish(Kind::Place);
+    }
+
+    /// The last operand becomes ready last, so among equals it is placed first and runs last.
+    fn release_predecessors(&mut self, cx: &mut Context, unit: SUnitId) {
+        for &pred in self.units.preds(unit).iter().rev() {
+            self.units[pred].num_succs_left -= 1;
+            self.update_readiness(cx, pred);
         }
     }
 
     /// Takes the top unit off again.
-    pub fn unplace(&mut self, cx: &mut Context) -> Option<UnitId> {
-        let Placed { unit, live_before } = self.placed.pop()?;
-        for source in self.units.sources(unit).collect::<Vec<UnitId>>() {
-            self.units[source].unplaced_users += 1;
-            self.update(cx, source);
+    pub fn unschedule_node_bottom_up(&mut self, cx: &mut Context) -> SUnitId {
+        let PlacedUnit { unit, live_before } = self.sequence.pop().expect("only what was placed is taken back");
+        for pred in self.units.preds(unit) {
+            self.units[pred].num_succs_left += 1;
+            self.update_readiness(cx, pred);
         }
         self.set_state(cx, unit, UnitState::Ready);
-        self.set_live(cx, live_before);
-        Some(unit)
+        self.set_live_reg(cx, live_before);
+        unit
     }
 
-    pub fn delay(&mut self, cx: &mut Context, id: UnitId) {
-        let Some(live) = self.live else { return };
-        let (main, harm) = (
-            self.units[id].main,
-            if self.units[id].writes_flags { "would overwrite" } else { "needs other flags than" },
-        );
-        cx.focus(main);
-        explain!(
-            cx,
-            "{main} ({op}) is ready, but it {harm} the flags that {producer} makes for {opener}. It is delayed.",
-            main,
-            op = cx.dag[main].op,
-            harm,
-            producer = self.units[live.producer].main,
-            opener = self.reader_of(live)
-        );
-        self.set_state(cx, id, UnitState::Delayed);
+    /// Whether placing the unit now would put it between the live flags' producer and their reader, and spoil them.
+    pub fn delay_for_live_regs_bottom_up(&self, unit: SUnitId) -> bool {
+        let Some(live) = self.live_reg else { return false };
+        if unit == live.def {
+            return false;
+        }
+        // Other flags would have to come from above it, and so be overwritten by these, or overwrite them.
+        let reads_other_flags = self.units[unit].reads_flags_of.is_some_and(|def| def != live.def);
+        self.units[unit].writes_flags || reads_other_flags
+    }
+
+    /// Sets a ready unit aside until the live flags change.
+    pub fn delay(&mut self, cx: &mut Context, unit: SUnitId, live: LiveReg) {
+        explain::delayed(cx, self, unit, live);
+        self.set_state(cx, unit, UnitState::Delayed);
         cx.finish(Kind::Delay);
     }
 
-    /// The placed unit nearest the top that reads the live flags.
-    pub fn reader_of(&self, live: LiveFlags) -> NodeId {
-        let readers = self
-            .units
-            .users(live.producer)
-            .filter(|user| self.is_placed(*user) && self.units[*user].reads == Some(live.producer));
-        self.units[readers.max_by_key(|reader| self.units[*reader].stamp).unwrap_or(live.opener)].main
+    /// Other flags, or none, give the delayed units another chance, as in LLVM's `releaseInterferences`.
+    pub fn set_live_reg(&mut self, cx: &mut Context, live: Option<LiveReg>) {
+        if live == self.live_reg {
+            return;
+        }
+        self.live_reg = live;
+        cx.recorder.change(|| Delta::Schedule(ScheduleEdit::LiveFlags(live.map(|live| self.units[live.def].main))));
+        while let Some(&unit) = self.delayed.last() {
+            self.set_state(cx, unit, UnitState::Ready);
+        }
     }
 
-    /// An artificial edge: `first` must run before `second`.
-    pub fn order(&mut self, cx: &mut Context, first: UnitId, second: UnitId) {
-        self.units.connect(first, second);
+    /// An edge that stands for no operand, and only says that `first` must run before `second`.
+    pub fn add_artificial_edge(&mut self, cx: &mut Context, first: SUnitId, second: SUnitId) {
+        self.units.add_edge(first, second);
         cx.recorder.change(|| {
             Delta::Schedule(ScheduleEdit::Order { first: self.units[first].main, second: self.units[second].main })
         });
-        self.update(cx, first);
+        self.update_readiness(cx, first);
     }
 
-    /// Makes a unit that is not placed ready or waiting, by its users.
-    pub fn update(&mut self, cx: &mut Context, id: UnitId) {
-        match (self.units[id].state, self.units[id].unplaced_users) {
-            (UnitState::Waiting, 0) => self.set_state(cx, id, UnitState::Ready),
-            (UnitState::Ready | UnitState::Delayed, 1..) => self.set_state(cx, id, UnitState::Waiting),
+    /// Makes a unit that is not placed ready or waiting, after its count of successors has changed.
+    pub fn update_readiness(&mut self, cx: &mut Context, unit: SUnitId) {
+        match (self.units[unit].state, self.units[unit].num_succs_left) {
+            (UnitState::Waiting, 0) => self.set_state(cx, unit, UnitState::Ready),
+            (UnitState::Ready | UnitState::Delayed, 1..) => self.set_state(cx, unit, UnitState::Waiting),
             _ => {}
         }
     }
 
-    /// Other flags, or none, give the delayed units another chance.
-    pub fn set_live(&mut self, cx: &mut Context, live: Option<LiveFlags>) {
-        if std::mem::replace(&mut self.live, live) != live {
-            cx.recorder
-                .change(|| Delta::Schedule(ScheduleEdit::LiveFlags(live.map(|live| self.units[live.producer].main))));
-            for unit in self.delayed.clone().into_iter().rev() {
-                self.set_state(cx, unit, UnitState::Ready);
-            }
+    /// Every change of state goes through here, which keeps the two lists and the Trace up to date.
+    fn set_state(&mut self, cx: &mut Context, unit: SUnitId, state: UnitState) {
+        match self.units[unit].state {
+            UnitState::Ready => self.available.remove(unit),
+            UnitState::Delayed => self.delayed.retain(|delayed| *delayed != unit),
+            UnitState::Waiting | UnitState::Placed => {}
         }
+        self.units[unit].state = state;
+        match state {
+            UnitState::Ready => self.available.push(unit, self.units[unit].priority),
+            UnitState::Delayed => self.delayed.push(unit),
+            UnitState::Waiting | UnitState::Placed => {}
+        }
+        cx.recorder.change(|| Delta::Schedule(ScheduleEdit::State { unit: self.units[unit].main, state }));
     }
 
-    fn set_state(&mut self, cx: &mut Context, id: UnitId, state: UnitState) {
-        let unit = &mut self.units[id];
-        if std::mem::replace(&mut unit.state, state) == UnitState::Delayed {
-            self.delayed.retain(|delayed| *delayed != id);
+    /// A unit that waits for nothing, and that must be placed before `waiting` can be. It may be `waiting` itself.
+    pub fn blocker_of(&self, waiting: SUnitId) -> SUnitId {
+        let mut blocker = waiting;
+        while let Some(succ) = self.units.succs(blocker).find(|succ| !self.is_placed(*succ)) {
+            blocker = succ;
         }
-        if state == UnitState::Ready {
-            self.clock += 1;
-            unit.stamp = self.clock;
-            self.ready.push((unit.urgency, unit.stamp, id));
-        } else if state == UnitState::Delayed {
-            self.delayed.push(id);
-        }
-        cx.recorder.change(|| Delta::Schedule(ScheduleEdit::State { unit: unit.main, state }));
-        while self.ready.peek().is_some_and(|&(_, stamp, top)| !self.is_ready(top) || self.units[top].stamp != stamp) {
-            self.ready.pop();
-        }
+        blocker
+    }
+
+    pub fn produces_live_flags(&self, unit: SUnitId) -> bool {
+        self.live_reg.is_some_and(|live| live.def == unit)
+    }
+
+    pub fn best_ready(&self) -> Option<SUnitId> {
+        self.available.best()
+    }
+
+    pub fn delayed_count(&self) -> usize {
+        self.delayed.len()
+    }
+
+    pub fn is_ready(&self, unit: SUnitId) -> bool {
+        self.units[unit].state == UnitState::Ready
+    }
+
+    pub fn is_placed(&self, unit: SUnitId) -> bool {
+        self.units[unit].state == UnitState::Placed
+    }
+
+    pub fn is_complete(&self) -> bool {
+        self.sequence.len() == self.units.count()
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! LLVM has these in `ARMTargetLowering::PerformDAGCombine`. They are tried after all the generic rules.
 
-use super::booleans;
+use super::booleans::{BOOLEAN_BY_ARITHMETIC, CONDITIONAL_OPERATION};
 use super::nodes::{ADDC, ADDE, BRCOND, CMOV, CMPZ, SMLAL, SUBC, UMLAL, carry_read_by};
 use super::operands::FlagTest;
 use crate::dag::{Dag, NodeId, Op, SDValue, Type, Values};
@@ -11,24 +11,6 @@ use crate::phases::native::{NativeRule, Replacement, Rewrite, by, by_all, replac
 
 pub static COMBINES: &[NativeRule] =
     &[CANCEL_CARRY_ROUND_TRIP, REUSE_FLAGS, BOOLEAN_BY_ARITHMETIC, CONDITIONAL_OPERATION, ACCUMULATE_LONG_PRODUCT];
-
-const BOOLEAN_BY_ARITHMETIC: NativeRule = NativeRule {
-    name: "boolean-by-arithmetic",
-    explanation: "Whether two values are equal, as a 0 or a 1, can be computed from their difference. On Thumb1, an \
-                  unsigned order can be read from the carry. Neither needs a branch.",
-    roots: &[Op::Target(&CMOV)],
-    needs: "to choose 0 or 1 by an equality, or on Thumb1 an unsigned order, that nothing else reads",
-    rewrite: booleans::by_arithmetic,
-};
-
-const CONDITIONAL_OPERATION: NativeRule = NativeRule {
-    name: "conditional-operation",
-    explanation: "When one of two choices would leave the other operand as it is, the operation itself can be \
-                  conditional.",
-    roots: &[Op::Add, Op::Sub, Op::And, Op::Or, Op::Xor],
-    needs: "an operand that a comparison chooses, and that on one side changes nothing",
-    rewrite: booleans::conditional_operation,
-};
 
 const CANCEL_CARRY_ROUND_TRIP: NativeRule = NativeRule {
     name: "cancel-carry-round-trip",

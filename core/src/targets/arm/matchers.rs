@@ -92,8 +92,7 @@ fn symbol(dag: &Dag, value: SDValue) -> Option<Parts> {
 }
 
 fn slot(dag: &Dag, value: SDValue) -> Option<RuleValue> {
-    let Detail::Slot(slot) = dag[value].detail else { return None };
-    Some(RuleValue::Slot(slot))
+    dag.as_slot(value).map(RuleValue::Slot)
 }
 
 fn word(number: i32) -> RuleValue {

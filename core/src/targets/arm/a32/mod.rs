@@ -59,8 +59,8 @@ impl Target for Arm {
         false
     }
 
-    fn flag_copies(&self) -> [&'static InstrDesc; 2] {
-        [&instructions::MRS, &instructions::MSR]
+    fn flag_copies(&self) -> Option<[&'static InstrDesc; 2]> {
+        Some([&instructions::MRS, &instructions::MSR])
     }
 
     fn machine(&self) -> &'static dyn MachineTarget {

@@ -67,8 +67,8 @@ impl Target for Thumb1 {
         [&instructions::tADCS, &instructions::tSBCS].contains(&instruction)
     }
 
-    fn flag_copies(&self) -> [&'static InstrDesc; 2] {
-        [&instructions::t2MRS_M, &instructions::t2MSR_M]
+    fn flag_copies(&self) -> Option<[&'static InstrDesc; 2]> {
+        Some([&instructions::t2MRS_M, &instructions::t2MSR_M])
     }
 
     fn machine(&self) -> &'static dyn MachineTarget {
