@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use crate::ir::{self, Module, SymbolId};
-use crate::machine::MachineFunction;
+use rustc_hash::FxHashMap;
+
+use crate::ir::{self, Dialect, Module, SymbolId};
+use crate::machine::{MachineFunction, Subtarget};
 use crate::phases::finish::symbols::Directives;
 use crate::phases::settings::Settings;
 use crate::pipeline::Compiler;
@@ -57,15 +59,23 @@ fn compile_module(
     progress: Progress,
 ) -> Result<()> {
     let is_dag = dag::is_dump(&request.source);
-    let module = Arc::new(if is_dag { stand_in_module(request)? } else { ir::parse(&request.source)? });
-    let source =
-        || Source { module: module.clone(), is_dag, target: trace.target, switches: compiler.settings.switches };
-    trace.source = compiler.recorder.is_on.then(source);
+    let target = compiler.settings.target;
+    let dialect = target.dialect();
+    let mut module =
+        if is_dag { stand_in_module(request, &dialect)? } else { ir::parse_for(&request.source, &dialect)? };
+    let fit = targets::fit(&mut module, trace.target, request.target.is_some())?;
+    trace.notes = fit.notes;
+    let module = Arc::new(module);
+    if compiler.recorder.is_on {
+        let switches = compiler.settings.switches;
+        trace.source = Some(Source { module: module.clone(), is_dag, target: trace.target, switches });
+    }
     compiler.recorder.bytes = MODULE_BYTES_PER_SOURCE_BYTE * request.source.len();
-    trace.notes = module.notes.overridden_by(trace.target);
-    let directives = Directives::new(&module, trace.target);
+
+    let directives = Directives::new(&module, target);
     trace.assembly = directives.opening();
-    let unit = Unit { request, module: &module, is_dag, functions: chosen_functions(&module, request)?, directives };
+    let functions = chosen_functions(&module, request)?;
+    let unit = Unit { request, module: &module, is_dag, functions, subtargets: fit.subtargets, directives };
     let mut ahead = unit.records_ahead(compiler.settings, options).into_iter();
     for number in 0..unit.functions.len() {
         progress(number, unit.functions.len());
@@ -86,6 +96,7 @@ struct Unit<'m> {
     module: &'m Module,
     is_dag: bool,
     functions: Vec<(SymbolId, &'m ir::Function)>,
+    subtargets: FxHashMap<SymbolId, Subtarget>,
     directives: Directives<'m>,
 }
 
@@ -95,8 +106,12 @@ impl Unit<'_> {
         let (id, source) = self.functions[number];
         let symbol = &self.module[id];
         compiler.recorder.function = number as u32;
-        let mut code =
-            MachineFunction { name: symbol.asm_name.clone(), number: number as u32, ..MachineFunction::default() };
+        let mut code = MachineFunction {
+            name: symbol.asm_name.clone(),
+            number: number as u32,
+            subtarget: self.subtargets.get(&id).copied().unwrap_or_default(),
+            ..MachineFunction::default()
+        };
         let mut record = FunctionRecord { name: symbol.name.clone(), symbol: id.index(), ..FunctionRecord::default() };
         let compiled = if self.is_dag {
             compiler.dag_function(&self.request.source, &mut code, &mut record)
@@ -151,8 +166,8 @@ fn chosen_functions<'m>(module: &'m Module, request: &Request) -> Result<Vec<(Sy
 }
 
 /// A DAG has no module around it, but its function needs a symbol.
-fn stand_in_module(request: &Request) -> Result<Module> {
+fn stand_in_module(request: &Request, dialect: &Dialect) -> Result<Module> {
     let name = request.function.as_deref().unwrap_or(DAG_FUNCTION).trim_start_matches('@');
-    ir::parse(&format!("define void @{name}() {{ unreachable }}"))
+    ir::parse_for(&format!("define void @{name}() {{ unreachable }}"), dialect)
         .map_err(|_| Error::new(format!("`{name}` cannot be a function's name")))
 }

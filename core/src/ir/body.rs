@@ -164,6 +164,11 @@ impl Body {
         (0..self.blocks.len()).map(BlockId::new)
     }
 
+    /// All but the phis and the terminators.
+    pub fn instructions(&self) -> impl Iterator<Item = &Instruction> {
+        self.blocks.iter().flat_map(|block| &block.instructions)
+    }
+
     /// For each block, the blocks that may run just before it, once each, in the order of their ids.
     pub fn predecessors(&self) -> Vec<SmallVec<[BlockId; 2]>> {
         let mut predecessors = vec![SmallVec::new(); self.blocks.len()];

@@ -11,26 +11,35 @@
 
 mod asm_names;
 mod body;
+mod data_layout;
 mod dominators;
 mod instruction;
 mod intrinsic;
 pub mod limits;
 mod module;
+mod origin;
 mod parse;
-mod target_notes;
 mod triple;
 mod types;
 pub mod verify;
 
 pub use asm_names::quoted;
 pub use body::*;
+pub use data_layout::DataLayout;
 pub use dominators::Dominators;
 pub use instruction::*;
 pub use intrinsic::*;
 pub use module::*;
-pub use parse::{parse, target_line};
+pub use origin::*;
+pub use parse::{ConventionName, Dialect, TargetLines, parse_for};
 pub use triple::Triple;
 pub use types::*;
+
+/// Reads a module as the default target does.
+#[cfg(test)]
+pub fn parse(source: &str) -> crate::support::error::Result<Module> {
+    parse_for(source, &crate::targets::by_name(Default::default()).dialect())
+}
 
 /// Declares a typed index into an array.
 macro_rules! index_type {

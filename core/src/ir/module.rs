@@ -1,29 +1,21 @@
 //! A module and its symbols: variables, functions and aliases.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::{Body, Types, index_type};
+use super::{Attribute, Body, ConventionName, Origin, Types, find_attribute, index_type};
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
 index_type!(SymbolId);
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Module {
     pub types: Types,
     /// In the order of the source.
     pub symbols: Vec<Symbol>,
-    pub notes: TargetNotes,
-}
-
-/// The target that the module asks for. The chosen target overrides it.
-#[derive(Clone, Debug, Default)]
-pub struct TargetNotes {
-    pub triple: Option<(String, Span)>,
-    pub data_layout: Option<(String, Span)>,
-    /// The first `"target-cpu"` attribute.
-    pub cpu: Option<(String, Span)>,
+    pub origin: Origin,
 }
 
 impl Module {
@@ -55,8 +47,8 @@ pub struct Symbol {
     pub section: Option<Arc<str>>,
     /// The `asm_name` of the group of sections that the linker keeps or drops together.
     pub comdat: Option<Arc<str>>,
-    /// What the low bits of the address may be assumed to be. It is 1 for a function, whose lowest bit
-    /// says whether it is Thumb code.
+    /// What the low bits of the address may be assumed to be. It is 1 for a function, since a target
+    /// may keep a mark in the lowest bit of its address.
     pub align: u32,
     /// Of the name, where it is declared.
     pub span: Span,
@@ -113,12 +105,45 @@ pub struct Function {
     pub no_realign_stack: bool,
     /// The alignment that the source asks for its first instruction, or 1.
     pub code_align: u32,
+    /// `None` if the source names none.
+    pub calling_convention: Option<&'static ConventionName>,
+    /// The first float that it takes or gives. A variadic function passes its floats as integers, so has none.
+    pub float_in_signature: Option<Span>,
+    pub attributes: Vec<Attribute>,
+    /// The first of each name, among all the calls in the body.
+    pub attributes_of_calls: Vec<Attribute>,
     pub body: Result<Body>,
+}
+
+impl Function {
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        find_attribute(&self.attributes, name)
+    }
+
+    /// The `"target-features"` that are turned on, without their `+`. Of two mentions, the later one counts.
+    pub fn features(&self) -> impl Iterator<Item = (&str, Span)> {
+        let mut features = BTreeMap::new();
+        if let Some(Attribute { value, span, .. }) = self.attribute("target-features") {
+            // The list ends just before the closing quote.
+            let mut start = (span.end as usize).saturating_sub(value.len() + 1);
+            for feature in value.split(',') {
+                if let Some(name) = feature.strip_prefix('+') {
+                    features.insert(name, Span::from(start..start + feature.len()));
+                } else if let Some(name) = feature.strip_prefix('-') {
+                    features.remove(name);
+                }
+                start += feature.len() + 1;
+            }
+        }
+        features.into_iter()
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub is_constant: bool,
+    /// Its section is a `"bss-section"`, which takes no room in the file whatever its name.
+    pub is_in_bss_section: bool,
     pub size: u32,
     /// Byte offsets, ascending, and what is there. All other bytes are zero.
     pub contents: Vec<(u32, Datum)>,

@@ -6,8 +6,10 @@ use std::fmt;
 pub struct Triple(String);
 
 impl Triple {
-    pub fn new(text: impl Into<String>) -> Triple {
-        Triple(text.into())
+    /// `None` if the text names no architecture.
+    pub fn parse(text: &str) -> Option<Triple> {
+        let triple = Triple(text.into());
+        if matches!(triple.architecture(), "" | "unknown") { None } else { Some(triple) }
     }
 
     pub fn architecture(&self) -> &str {
@@ -17,6 +19,11 @@ impl Triple {
     /// The parts after the architecture. People leave some out, so their positions mean nothing.
     pub fn platform(&self) -> impl Iterator<Item = &str> {
         self.0.split('-').skip(1)
+    }
+
+    /// Whether it names no operating system.
+    pub fn is_bare_metal(&self) -> bool {
+        !self.names_any(&["linux", "android", "freebsd", "netbsd", "openbsd", "fuchsia", "haiku"])
     }
 
     /// Whether a part of the platform is one of these words, perhaps with a version after it.

@@ -1,15 +1,14 @@
 //! Types and their layout in memory.
 //!
-//! The layout is always that of the 32-bit ARM procedure call standard (AAPCS), whatever the module's
-//! `target datalayout` says. Floats and vectors have a layout too, since a struct may hold one beside
-//! the integers that a function uses.
+//! The layout is always the target's, whatever the module's `target datalayout` says. Floats and vectors have a
+//! layout too, since a struct may hold one beside the integers that a function uses.
 
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::index_type;
+use super::{DataLayout, index_type};
 
 index_type!(
     /// Equal types have equal ids.
@@ -47,6 +46,17 @@ pub enum Type {
     Opaque(Arc<str>),
 }
 
+impl Type {
+    /// The types of the fields, or the one type of the elements.
+    fn members(&self) -> &[TypeId] {
+        match self {
+            Type::Struct { fields, .. } => fields,
+            Type::Array { element, .. } | Type::Vector { element, .. } => std::slice::from_ref(element),
+            _ => &[],
+        }
+    }
+}
+
 /// One integer or pointer inside a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Leaf {
@@ -64,12 +74,14 @@ struct Entry {
     field_offsets: Vec<u64>,
     leaf_count: u64,
     depth: u32,
+    holds_pointer: bool,
     /// The first part of the type that no value of ours may have.
     unsupported: Option<TypeId>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Types {
+    data_layout: DataLayout,
     entries: Vec<Entry>,
     ids: FxHashMap<Type, TypeId>,
 }
@@ -92,16 +104,6 @@ impl TypeId {
     }
 }
 
-impl Default for Types {
-    fn default() -> Types {
-        let mut types = Types { entries: Vec::new(), ids: FxHashMap::default() };
-        for ty in [Type::Void, Type::Pointer].into_iter().chain((1..=super::limits::INTEGER_BITS).map(Type::Int)) {
-            types.intern(ty);
-        }
-        types
-    }
-}
-
 impl Index<TypeId> for Types {
     type Output = Type;
 
@@ -111,6 +113,38 @@ impl Index<TypeId> for Types {
 }
 
 impl Types {
+    pub fn new(data_layout: DataLayout) -> Types {
+        let mut types = Types { data_layout, entries: Vec::new(), ids: FxHashMap::default() };
+        types.intern(Type::Void);
+        types.intern(Type::Pointer);
+        for bits in 1..=super::limits::INTEGER_BITS {
+            types.intern(Type::Int(bits));
+        }
+        types
+    }
+
+    pub fn data_layout(&self) -> &DataLayout {
+        &self.data_layout
+    }
+
+    /// For each type, whether another layout gives it the same size, and puts each of its parts at the same offset.
+    pub fn laid_out_alike(&self, other: &DataLayout) -> Vec<bool> {
+        let mut others = Types::new(other.clone());
+        let mut is_alike: Vec<bool> = Vec::new();
+        // A type comes after its members.
+        for entry in &self.entries {
+            let id = others.intern(entry.ty.clone());
+            let other = others.entry(id);
+            let members_are_alike = entry.ty.members().iter().all(|member| is_alike[member.index()]);
+            is_alike.push(members_are_alike && entry.size == other.size && entry.field_offsets == other.field_offsets);
+        }
+        is_alike
+    }
+
+    pub fn holds_pointer(&self, id: TypeId) -> bool {
+        self.entry(id).holds_pointer
+    }
+
     fn entry(&self, id: TypeId) -> &Entry {
         &self.entries[id.index()]
     }
@@ -133,39 +167,34 @@ impl Types {
             field_offsets: Vec::new(),
             leaf_count: 1,
             depth: 0,
+            holds_pointer: ty == Type::Pointer || ty.members().iter().any(|&member| self.holds_pointer(member)),
             unsupported: Some(id),
         };
-        // A scalar or vector is aligned to its size, rounded up to a power of two, but to no more than 8.
-        let mut scalar = |bits: u64| {
-            let bytes = bits.div_ceil(8);
-            entry.align = bytes.clamp(1, 8).next_power_of_two() as u32;
-            entry.size = Some(round_up(bytes, entry.align));
+        let layout = &self.data_layout;
+        let mut scalar = |bits: u64, align: u32| {
+            entry.align = align;
+            entry.size = Some(round_up(bits.div_ceil(8), align));
         };
         match ty {
-            Type::Void => (entry.leaf_count, entry.unsupported) = (0, None),
+            Type::Void => {
+                entry.leaf_count = 0;
+                entry.unsupported = None;
+            }
             Type::Function { .. } | Type::Opaque(_) => {}
             Type::Pointer => {
-                scalar(32);
+                scalar(layout.pointer_bits.into(), layout.pointer_align);
                 entry.unsupported = None;
             }
             Type::Int(bits) => {
-                scalar(bits.into());
-                entry.unsupported = (bits > super::limits::INTEGER_BITS).then_some(id);
-            }
-            Type::Float { bits, .. } => {
-                scalar(bits.into());
-                if bits > 64 {
-                    (entry.size, entry.align) = (Some(16), 16);
+                scalar(bits.into(), layout.integer_align(bits.into()));
+                if bits <= super::limits::INTEGER_BITS {
+                    entry.unsupported = None;
                 }
             }
+            Type::Float { bits, .. } => scalar(bits.into(), layout.float_align(bits.into())),
             Type::Vector { element, count } => {
                 let bits = count.saturating_mul(self.scalar_bits(element).into());
-                scalar(bits);
-                // The data layout names only 64- and 128-bit vectors. Others are aligned to their whole size.
-                if bits > 128 || (bits > 64 && bits < 128) {
-                    entry.align = bits.div_ceil(8).min(1 << 31).next_power_of_two() as u32;
-                    entry.size = Some(round_up(bits.div_ceil(8), entry.align));
-                }
+                scalar(bits, layout.vector_align(bits));
             }
             Type::Array { element, count } => {
                 let element = self.entry(element);
@@ -176,7 +205,10 @@ impl Types {
                 entry.unsupported = element.unsupported;
             }
             Type::Struct { fields, packed, .. } => {
-                (entry.size, entry.leaf_count, entry.unsupported) = (Some(0), 0, None);
+                entry.size = Some(0);
+                entry.align = if packed { 1 } else { layout.struct_align };
+                entry.leaf_count = 0;
+                entry.unsupported = None;
                 for field in fields.iter().map(|&field| self.entry(field)) {
                     let align = if packed { 1 } else { field.align };
                     let offset = round_up(entry.size.unwrap_or(0), align);
@@ -204,7 +236,7 @@ impl Types {
     pub fn bits(&self, id: TypeId) -> Option<u32> {
         match self[id] {
             Type::Int(bits) => Some(bits),
-            Type::Pointer => Some(32),
+            Type::Pointer => Some(self.data_layout.pointer_bits),
             _ => None,
         }
     }

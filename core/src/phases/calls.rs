@@ -38,6 +38,7 @@ pub fn complete(
     stack_bytes: u32,
     result_words: u32,
 ) -> (SDValue, Vec<SDValue>) {
+    let (chain, callee) = within_reach(cx, chain, callee);
     let (dag, convention) = (&mut cx.dag, cx.target.family().convention);
     let operands = glued_operands(dag, chain, Some(callee), registers);
     let (chain, glue) = dag.pair(convention.call(), Type::Glue, &operands);
@@ -53,6 +54,18 @@ pub fn complete(
     (chain, words)
 }
 
+/// A long call takes its callee from a register, where no pattern can fold it into a branch. Gives the chain too.
+fn within_reach(cx: &mut Context, chain: SDValue, callee: SDValue) -> (SDValue, SDValue) {
+    if !cx.function.subtarget.long_calls {
+        return (chain, callee);
+    }
+    let Detail::Symbol(symbol) = cx.dag[callee].detail.clone() else { return (chain, callee) };
+    let address = cx.dag.leaf(Op::GlobalAddress, Type::WORD, Detail::Symbol(symbol));
+    let register = cx.function.new_vreg();
+    let chain = cx.dag.copy_to(chain, register, address);
+    (chain, cx.dag.copy_from(chain, register))
+}
+
 /// A call to the runtime library, whose arguments always fit in registers.
 pub fn library(
     cx: &mut Context,
@@ -64,8 +77,7 @@ pub fn library(
     let registers: Vec<_> =
         cx.target.family().convention.argument_registers().iter().copied().zip(arguments.iter().copied()).collect();
     let symbol = Symbol { name: name.into(), offset: 0, align: 1, is_alias: false };
-    let op = if cx.function.subtarget.long_calls { Op::GlobalAddress } else { Op::TargetExternalSymbol };
-    let callee = cx.dag.leaf(op, Type::WORD, Detail::Symbol(symbol));
+    let callee = cx.dag.leaf(Op::TargetExternalSymbol, Type::WORD, Detail::Symbol(symbol));
     let chain = start(&mut cx.dag, chain, 0);
     complete(cx, chain, callee, &registers, 0, result_words)
 }

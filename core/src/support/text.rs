@@ -51,8 +51,6 @@ struct Cut {
 }
 
 impl<'a> CleanText<'a> {
-    pub const EMPTY: CleanText<'static> = CleanText { original: "", text: Cow::Borrowed(""), cuts: Vec::new() };
-
     pub fn new(original: &'a str, syntax: Syntax) -> CleanText<'a> {
         let may_need_cleaning =
             !original.is_ascii() || ['\r', ESCAPE, '`', '~'].iter().any(|&suspect| original.contains(suspect));
@@ -119,12 +117,6 @@ impl<'a> CleanText<'a> {
     /// How many bytes the first `count` cuts took out.
     fn removed_by(&self, count: usize) -> u32 {
         self.cuts[..count].last().map_or(0, |cut| cut.removed)
-    }
-}
-
-impl Default for &CleanText<'_> {
-    fn default() -> Self {
-        const { &CleanText::EMPTY }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Everything that the phases need to know about a processor. They reach one only through `Target`.
 
 mod actions;
+mod asm_printer;
 mod convention;
 pub mod machine;
 mod memory_routines;
@@ -10,16 +11,20 @@ use std::ops::RangeInclusive;
 pub use actions::{
     ActionKind, ActionRow, ActionTable, LegalizeAction, LegalizeTypeAction, Libcall, is_type_legal, type_action,
 };
+pub use asm_printer::AsmPrinterInfo;
 pub use convention::{ArgumentShape, Assignment, Assignments, CallingConvention, WordLocation};
 pub use memory_routines::{MemoryArgument, MemoryJob, MemoryRoutine};
 
 use crate::dag::{Indexing, MemOperand, Op, TargetOp};
+use crate::ir::Dialect;
 use crate::machine::{InstrDesc, pseudo};
 
 pub trait Target: Sync {
     /// What a rule's `target` line calls it.
     fn instruction_set(&self) -> &'static str;
     fn is_big_endian(&self) -> bool;
+    fn dialect(&self) -> Dialect;
+    fn asm_printer(&self) -> &'static AsmPrinterInfo;
     fn family(&self) -> &'static Family;
     /// Whether a call in tail position may become a jump.
     fn has_tail_calls(&self) -> bool;

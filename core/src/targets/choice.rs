@@ -1,9 +1,11 @@
 //! Chooses the target of a Request that names none, from its module's triple and data layout.
 //!
-//! This only finds the nearest. Whether that one gives the program's right answers is a later question.
+//! This only finds the nearest. `fit.rs` then asks whether that one gives the program's right answers.
 
-use super::arm::architecture::Architecture;
-use crate::ir::{self, Triple};
+use target_lexicon::{Architecture, Endianness};
+
+use super::FAMILY;
+use crate::ir::{DataLayout, TargetLines, Triple};
 use crate::request::{Request, TargetName};
 
 /// The Request's own target, or else the nearest to what its source was made for.
@@ -11,26 +13,21 @@ pub fn choose(request: &Request) -> TargetName {
     if let Some(target) = request.target {
         return target;
     }
-    let triple = ir::target_line(&request.source, "triple").map(Triple::new);
-    let is_big_endian = match ir::target_line(&request.source, "datalayout") {
-        Some(layout) => layout.split('-').any(|part| part == "E"),
-        None => triple.as_ref().is_some_and(is_big_endian),
-    };
-    if is_big_endian {
-        return TargetName::Armeb;
-    }
-    match triple.as_ref().map(Architecture::of) {
-        None => TargetName::default(),
-        Some(Some(architecture)) => architecture.nearest_little_endian_target(),
-        // Like most other processors, this one allows unaligned access and gives its functions even addresses.
-        Some(None) => TargetName::Arm,
-    }
+    let TargetLines { triple, data_layout } = TargetLines::find(&request.source);
+    let layout = data_layout.or_else(|| implied_layout(triple.as_ref()?));
+    FAMILY.nearest_target(triple.as_ref(), layout.is_some_and(|layout| layout.is_big_endian))
 }
 
-fn is_big_endian(triple: &Triple) -> bool {
-    if let Some(architecture) = Architecture::of(triple) {
-        return architecture.is_big_endian;
+/// The layout of a module that has only a triple. `None` for an architecture that is not known.
+pub(super) fn implied_layout(triple: &Triple) -> Option<DataLayout> {
+    if let Some(layout) = FAMILY.data_layout(triple) {
+        return Some(layout);
     }
-    let architecture = triple.architecture().parse::<target_lexicon::Architecture>();
-    architecture.is_ok_and(|architecture| architecture.endianness() == Ok(target_lexicon::Endianness::Big))
+    let architecture: Architecture = triple.architecture().parse().ok()?;
+    let order = if architecture.endianness().ok()? == Endianness::Big { "E" } else { "e" };
+    let pointer = architecture.pointer_width().ok()?.bits();
+    // Most processors align an integer to its size. The 16-bit ones, and x86, stop at the size of a pointer.
+    let is_loosely_aligned = pointer < 32 || matches!(architecture, Architecture::X86_32(_));
+    let widest = if is_loosely_aligned { pointer } else { 64 };
+    DataLayout::parse(&format!("{order}-p:{pointer}:{pointer}-i32:{}-i64:{widest}", widest.min(32))).ok()
 }

@@ -1,9 +1,18 @@
 //! The processors. Each has a folder, and nothing outside that folder knows its registers or instructions.
+//!
+//! The files beside them match a module with a target: `choice.rs` finds the nearest, and `fit.rs` judges it.
 
 pub mod arm;
 mod choice;
+mod demand;
+mod family;
+mod fit;
+mod portability;
+mod position;
+mod uses;
 
 pub use choice::choose;
+pub use fit::fit;
 
 use crate::phases::settings::{Settings, TargetRules};
 use crate::request::{Request, TargetName};
@@ -12,6 +21,8 @@ use crate::target::Target;
 
 /// What the `target` clause of a rule may name.
 const INSTRUCTION_SETS: &[&str] = &["arm", "thumb1"];
+
+static FAMILY: &dyn family::ProcessorFamily = &arm::processors::ArmProcessors;
 
 pub fn by_name(name: TargetName) -> &'static dyn Target {
     match name {

@@ -1,6 +1,7 @@
 //! The compiler from outside: what it makes of a source, and what its trace says about it.
 
 mod add_to_or;
+mod attributes;
 mod bad_input;
 mod command_line;
 mod compiled;
@@ -20,4 +21,5 @@ mod rules;
 #[path = "../support/mod.rs"]
 #[allow(dead_code, reason = "each test crate uses its own part")]
 mod support;
+mod triples;
 mod worklist;

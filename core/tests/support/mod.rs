@@ -84,6 +84,12 @@ fn clang(target: TargetName, source: &str, more: &[&str]) -> Built {
     build("clang-22", &[&options, more, &["-x", "c"]].concat(), &[&file_with(source)])
 }
 
+/// What clang makes of a C program with these options.
+pub fn ir_of(source: &str, options: &str) -> String {
+    let options: Vec<&str> = options.split_whitespace().chain(["-S", "-emit-llvm", "-x", "c"]).collect();
+    std::fs::read_to_string(build("clang-22", &options, &[&file_with(source)]).unwrap()).unwrap()
+}
+
 fn file_with(text: &str) -> File {
     let file = NamedTempFile::new().unwrap().into_temp_path();
     std::fs::write(&file, text).unwrap();

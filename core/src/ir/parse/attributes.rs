@@ -1,53 +1,77 @@
-//! Reads attributes. Those that change the code are kept or refused; all others, known or not, are skipped.
+//! Reads attributes. Of a value's, those that change how it is passed are kept or refused, and the others are skipped.
+//! A function's are all kept, for the target to judge.
 
 use super::Parser;
 use super::constants::is_constant_word;
+use super::dialect::ConventionName;
 use super::instructions::is_opcode;
 use super::lexer::Kind;
 use super::refusals::unsupported;
 use super::types::is_type_word;
-use crate::ir::{Abi, ByVal};
-use crate::support::error::{Error, Result};
+use crate::ir::{Abi, Attribute, ByVal};
+use crate::support::error::{Error, Result, Span};
 
 /// The attributes of one parameter, argument or result.
 #[derive(Clone, Default)]
 pub struct ValueAttributes {
     pub abi: Abi,
     pub align: Option<u32>,
+    /// It stands among the attributes of the result.
+    pub calling_convention: Option<&'static ConventionName>,
     /// It is raised only if the function is compiled or called, so a declaration may say anything.
     pub refusal: Option<Box<Error>>,
 }
 
 #[derive(Clone, Default)]
 pub struct FunctionAttributes {
-    pub no_realign_stack: bool,
-    pub returns_twice: bool,
+    pub list: Vec<Attribute>,
     pub align: Option<u32>,
     pub refusal: Option<Error>,
 }
 
 impl ValueAttributes {
     pub fn check(&self) -> Result<()> {
-        self.refusal.as_deref().cloned().map_or(Ok(()), Err)
+        match &self.refusal {
+            Some(error) => Err((**error).clone()),
+            None => Ok(()),
+        }
     }
 
     /// A call's own attributes, with those that only the callee's declaration gives.
     pub fn merged_abi(&self, declared: &ValueAttributes) -> Abi {
         let align = self.align.or(declared.align);
+        let byval = self.abi.byval.or(declared.abi.byval);
         Abi {
             zeroext: self.abi.zeroext || declared.abi.zeroext,
             signext: self.abi.signext || declared.abi.signext,
             sret: self.abi.sret || declared.abi.sret,
-            byval: self.abi.byval.or(declared.abi.byval).map(|it| ByVal { align: align.unwrap_or(it.align), ..it }),
+            byval: byval.map(|byval| ByVal { align: align.unwrap_or(byval.align), ..byval }),
         }
     }
 }
 
-fn is_foreign_convention(word: &str) -> bool {
+impl FunctionAttributes {
+    pub fn value(&self, name: &str) -> Option<&str> {
+        crate::ir::find_attribute(&self.list, name).map(|attribute| &*attribute.value)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.value(name).is_some()
+    }
+
+    fn add_group(&mut self, group: &FunctionAttributes) {
+        self.list.extend_from_slice(&group.list);
+        self.align = self.align.or(group.align);
+        if self.refusal.is_none() {
+            self.refusal.clone_from(&group.refusal);
+        }
+    }
+}
+
+fn is_calling_convention(word: &str) -> bool {
     const FAMILIES: [&str; 7] = ["amdgpu_", "ptx_", "spir_", "aarch64_", "riscv_", "intel_", "cheriot_"];
     let is_numbered = word.strip_prefix("cc").is_some_and(|number| number.parse::<u32>().is_ok());
-    let is_convention = word.ends_with("cc") || is_numbered || FAMILIES.iter().any(|family| word.starts_with(family));
-    is_convention && !matches!(word, "ccc" | "arm_aapcscc" | "fastcc")
+    word.ends_with("cc") || is_numbered || FAMILIES.iter().any(|family| word.starts_with(family))
 }
 
 impl Parser<'_> {
@@ -55,7 +79,8 @@ impl Parser<'_> {
     pub(super) fn value_attributes(&mut self) -> Result<ValueAttributes> {
         let mut attributes = ValueAttributes::default();
         loop {
-            let (span, word) = (self.span(), self.text());
+            let span = self.span();
+            let word = self.text();
             if self.eat(Kind::String) {
                 if self.eat(Kind::Equals) {
                     self.string()?;
@@ -76,6 +101,7 @@ impl Parser<'_> {
                     self.expect("(")?;
                     let ty = self.any_type()?;
                     self.expect(")")?;
+                    self.use_layout_of(ty, self.span_from(span));
                     match self.object_size(ty, self.span_from(span)) {
                         Ok(size) => attributes.abi.byval = Some(ByVal { size, align: self.types.align(ty) }),
                         Err(error) => refusal = Some(error),
@@ -84,14 +110,10 @@ impl Parser<'_> {
                 "inalloca" | "preallocated" | "nest" | "swiftself" | "swifterror" | "swiftasync" => {
                     refusal = Some(unsupported(span, "this way of passing an argument", word));
                 }
-                // The numbers of the three conventions that we accept.
-                "cc" if ["0", "8", "67"].iter().any(|number| self.eat_text(number)) => {}
-                _ if is_foreign_convention(word) => {
-                    self.eat(Kind::Integer);
-                    let span = self.span_from(span);
-                    let error = unsupported(span, "this calling convention", self.text_of(span));
-                    refusal = Some(error.with_hint("dagstep accepts `ccc`, `arm_aapcscc` and `fastcc`"));
-                }
+                _ if is_calling_convention(word) => match self.calling_convention(word, span) {
+                    Ok(convention) => attributes.calling_convention = Some(convention),
+                    Err(error) => refusal = Some(error),
+                },
                 _ => {}
             }
             self.skip_parentheses()?;
@@ -101,39 +123,57 @@ impl Parser<'_> {
         Ok(attributes)
     }
 
-    /// Reads one attribute of a function or a call, if one is next.
+    /// Reads the rest of a convention, which is a name, or `cc` and a number.
+    fn calling_convention(&mut self, word: &str, start: Span) -> Result<&'static ConventionName> {
+        let digits = if self.kind() == Kind::Integer { self.advance() } else { word.trim_start_matches("cc") };
+        let is_meant = |known: &&ConventionName| known.name == word || digits.parse() == Ok(known.number);
+        if let Some(convention) = self.dialect.accepted_conventions().find(is_meant) {
+            return Ok(convention);
+        }
+        let span = self.span_from(start);
+        let names: Vec<String> = self.dialect.accepted_conventions().map(|known| format!("`{}`", known.name)).collect();
+        let error = unsupported(span, "this calling convention", self.text_of(span));
+        Err(error.with_hint(format!("dagstep accepts {}", names.join(", "))))
+    }
+
+    /// Reads one attribute of a function, a call or a variable, if one is next.
     pub(super) fn function_attribute(&mut self, attributes: &mut FunctionAttributes) -> Result<bool> {
-        let (span, spelling) = (self.span(), self.text());
-        if !(self.eat(Kind::Word) || self.eat(Kind::String) || self.eat(Kind::AttributeGroup)) {
+        if !matches!(self.kind(), Kind::Word | Kind::String | Kind::AttributeGroup) {
             return Ok(false);
         }
-        let mut refusal = None;
-        match spelling.trim_matches('"') {
-            "no-realign-stack" => attributes.no_realign_stack = true,
-            "returns_twice" => attributes.returns_twice = true,
-            "align" => attributes.align = Some(self.alignment()?),
-            "target-cpu" if self.eat(Kind::Equals) => {
-                let cpu = (self.string()?, self.span_from(span));
-                self.notes.cpu.get_or_insert(cpu);
+        let start = self.span();
+        if self.kind() == Kind::AttributeGroup {
+            let name = self.advance();
+            // People paste a function without the groups at the bottom of its file.
+            if let Some(group) = self.attribute_groups.get(name) {
+                attributes.add_group(group);
             }
-            word @ ("naked" | "interrupt" | "cmse_nonsecure_entry" | "cmse_nonsecure_call") => {
-                refusal = Some(unsupported(span, "a special way to enter or leave a function", word));
-            }
-            _ => {
-                if let Some(group) = self.attribute_groups.get(spelling) {
-                    attributes.no_realign_stack |= group.no_realign_stack;
-                    attributes.returns_twice |= group.returns_twice;
-                    attributes.align = attributes.align.or(group.align);
-                    refusal = group.refusal.clone();
-                }
-            }
+            return Ok(true);
         }
-        attributes.refusal = attributes.refusal.take().or(refusal);
-        if self.eat(Kind::Equals) {
-            self.advance();
+        let name = self.advance().trim_matches('"');
+        if name == "align" {
+            attributes.align = Some(self.alignment()?);
+            return Ok(true);
         }
-        self.skip_parentheses()?;
+        if matches!(name, "naked" | "interrupt") {
+            attributes.refusal.get_or_insert(unsupported(start, "a special way to enter or leave a function", name));
+        }
+        let value = self.attribute_value()?;
+        attributes.list.push(Attribute { name: name.into(), value: value.into(), span: self.span_from(start) });
         Ok(true)
+    }
+
+    /// Reads `="text"`, `=8`, `(8)` or nothing.
+    fn attribute_value(&mut self) -> Result<String> {
+        if self.eat(Kind::Equals) {
+            return if self.kind() == Kind::String { self.string() } else { Ok(self.advance().into()) };
+        }
+        if self.kind() != Kind::OpenParen {
+            return Ok(String::new());
+        }
+        let start = self.span();
+        self.skip_group()?;
+        Ok(self.text_of(self.span_from(start)).trim_matches(['(', ')', ' ']).into())
     }
 
     /// Reads the attributes after a call's arguments. A word on a new line is the next instruction, even
@@ -145,9 +185,16 @@ impl Parser<'_> {
             let may_wrap = matches!(word, "nounwind" | "noreturn" | "readnone" | "readonly" | "optsize" | "minsize");
             let is_instruction = self.kind() == Kind::Word && !may_wrap && (self.at_line_start() || is_opcode(word));
             if is_instruction || !self.function_attribute(&mut attributes)? {
-                return attributes.refusal.take().map_or(Ok(attributes), Err);
+                break;
             }
         }
+        if let Some(error) = attributes.refusal {
+            return Err(error);
+        }
+        for attribute in &attributes.list {
+            self.attributes_of_calls.entry(attribute.name.clone()).or_insert_with(|| attribute.clone());
+        }
+        Ok(attributes)
     }
 
     /// Reads `attributes #0 = { … }`.
@@ -157,7 +204,7 @@ impl Parser<'_> {
         self.expect("=")?;
         self.expect("{")?;
         let mut attributes = FunctionAttributes::default();
-        while self.function_attribute(&mut attributes)? {}
+        while self.kind() != Kind::AttributeGroup && self.function_attribute(&mut attributes)? {}
         self.attribute_groups.insert(name, attributes);
         self.expect("}")
     }

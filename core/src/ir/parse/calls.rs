@@ -35,7 +35,7 @@ impl<'a> BodyParser<'_, 'a> {
 
         let (callee_span, callee) = (self.parser.span(), self.operand(TypeId::POINTER)?);
         let given = self.arguments()?;
-        let returns_twice = self.parser.call_attributes()?.returns_twice
+        let returns_twice = self.parser.call_attributes()?.has("returns_twice")
             || self.signature_of(callee).is_some_and(|it| it.returns_twice);
         if self.parser.kind() == Kind::OpenBracket {
             return Err(unsupported(self.parser.span(), "an operand bundle", "[ … ]"));

@@ -8,7 +8,7 @@ use super::lexer::Kind;
 use super::names::unquote;
 use super::operators::is_cast;
 use super::refusals::{unsupported, unsupported_opcode};
-use crate::ir::{BinaryOperator, Cast, Type, TypeId, limits};
+use crate::ir::{BinaryOperator, Cast, LayoutUse, Type, TypeId, limits};
 use crate::support::error::{Error, Result};
 use crate::support::int::Int;
 
@@ -205,6 +205,10 @@ impl Parser<'_> {
                 Expression::select(first, self.constant_after_comma(ty)?, self.constant_after_comma(ty)?)
             } else {
                 let (cast, ty) = self.cast_target(opcode, first.ty, span)?;
+                let fits = matches!(&first.form, Form::Int(number) if number.to_u32().is_some());
+                if opcode == "inttoptr" && !fits {
+                    self.record(LayoutUse::IntegerToPointer, self.span_from(span));
+                }
                 first.cast(cast, ty, self.types.bits(ty).unwrap_or(0))
             }
         };
@@ -226,6 +230,10 @@ impl Parser<'_> {
                 let scaled = Expression::binary(BinaryOperator::Mul, index.cast(cast, TypeId::I32, 32), word(scale));
                 address = Expression::binary(BinaryOperator::Add, address, scaled);
             }
+        }
+        // Going back from a number, such as `null`, may wrap round.
+        if !matches!(address.form, Form::Address { .. }) && path.offset.cast_signed() < 0 {
+            self.record(LayoutUse::IntegerToPointer, self.span());
         }
         Ok(Expression::binary(BinaryOperator::Add, address, word(path.offset)))
     }

@@ -9,7 +9,7 @@ use super::lexer::Kind;
 use super::names::Name;
 use super::refusals::unsupported;
 use super::{Parser, function};
-use crate::ir::{Function, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Visibility, asm_names};
+use crate::ir::{Function, LayoutUse, Linkage, Symbol, SymbolId, SymbolKind, Type, TypeId, Visibility, asm_names};
 use crate::support::error::{Error, Result, Span};
 
 pub struct Declaration<'a> {
@@ -132,7 +132,13 @@ impl<'a> Parser<'a> {
             parameters.push(Parameter { ty, attributes, name, span });
         }
         let attributes = self.function_properties(symbol, &name, has_body)?;
-        let returns_twice = attributes.returns_twice;
+        let returns_twice = attributes.has("returns_twice");
+        if !has_body || is_a_copy {
+            let id = SymbolId::new(self.declarations.len());
+            for bits in parameters.iter().chain([&result]).filter_map(|parameter| parameter.ty.int_bits()) {
+                self.record(LayoutUse::DeclaredInteger(id, bits), symbol.span);
+            }
+        }
         let signature = Some(Arc::new(Signature { result, parameters, variadic, returns_twice }));
         if !has_body {
             self.expect_end()?;
@@ -169,9 +175,15 @@ impl<'a> Parser<'a> {
                 self.advance();
                 self.any_type()?;
                 self.skip_constant()?;
+            } else if self.eat_text("partition") {
+                self.string()?;
             } else if self.kind() == Kind::Metadata {
                 self.skip_metadata()?;
-            } else if has_body && is_opcode(word) || !self.function_attribute(&mut attributes)? {
+            } else if (has_body && is_opcode(word)) || !self.function_attribute(&mut attributes)? {
+                // Older clang gives the section of a `#pragma clang section` so.
+                if let (None, Some(name)) = (&symbol.section, attributes.value("implicit-section-name")) {
+                    symbol.section = section_named(name, symbol.span)?;
+                }
                 return Ok(attributes);
             }
             // A personality matters only to the instructions that handle exceptions, and we refuse those.
@@ -186,10 +198,7 @@ impl<'a> Parser<'a> {
         let start = self.span();
         if self.eat_text("section") {
             let section = self.string()?;
-            if section.contains(|c: char| c.is_control() || c == '"' || c == '\\') {
-                return Err(Error::at(self.span_from(start), "an assembler cannot spell this section's name"));
-            }
-            symbol.section = (!section.is_empty()).then(|| section.into());
+            symbol.section = section_named(&section, self.span_from(start))?;
         } else if self.eat_text("comdat") {
             let mut name = name.clone();
             if self.eat(Kind::OpenParen) {
@@ -218,18 +227,48 @@ impl<'a> Parser<'a> {
 
     /// Reads a symbol's body or initialiser, now that every symbol is known.
     pub(super) fn define(&mut self, id: SymbolId, symbol: &mut Symbol) {
+        self.defining = id;
         let declaration = &mut self.declarations[id.index()];
         self.unread = declaration.tokens.clone();
         let kind = match (std::mem::replace(&mut declaration.rest, Rest::Nothing), declaration.signature.clone()) {
-            (Rest::Body(attributes), Some(signature)) => Ok(SymbolKind::Function(Box::new(Function {
-                no_realign_stack: attributes.no_realign_stack,
-                code_align: attributes.align.unwrap_or(1),
-                body: attributes.refusal.map_or_else(|| function::body(self, &signature), Err),
-            }))),
+            (Rest::Body(attributes), Some(signature)) => {
+                Ok(SymbolKind::Function(Box::new(self.function(attributes, &signature))))
+            }
             (Rest::Initialiser { ty, is_constant }, _) => self.variable(id, symbol, ty, is_constant),
             (Rest::Aliasee, _) => self.alias(),
             _ => return,
         };
         symbol.kind = kind.unwrap_or_else(|error| SymbolKind::Refused(Box::new(error)));
     }
+
+    fn function(&mut self, attributes: FunctionAttributes, signature: &Signature<'a>) -> Function {
+        self.attributes_of_calls.clear();
+        let mut body = match &attributes.refusal {
+            Some(error) => Err(error.clone()),
+            None => function::body(self, signature),
+        };
+        if let Ok(body) = &mut body {
+            body.no_jump_tables = attributes.value("no-jump-tables") == Some("true");
+        }
+        let is_float = |ty: TypeId| matches!(self.types[ty], Type::Float { .. });
+        let mut passed = [&signature.result].into_iter().chain(&signature.parameters);
+        let float = passed.find(|parameter| self.types.unsupported_part(parameter.ty).is_some_and(is_float));
+        Function {
+            no_realign_stack: attributes.has("no-realign-stack"),
+            code_align: attributes.align.unwrap_or(1),
+            calling_convention: signature.result.attributes.calling_convention,
+            float_in_signature: if signature.variadic { None } else { float.map(|parameter| parameter.span) },
+            attributes: attributes.list,
+            attributes_of_calls: self.attributes_of_calls.values().cloned().collect(),
+            body,
+        }
+    }
+}
+
+/// An empty name asks for no section.
+pub fn section_named(name: &str, span: Span) -> Result<Option<Arc<str>>> {
+    if name.contains(|character: char| character.is_control() || matches!(character, '"' | '\\')) {
+        return Err(Error::at(span, "an assembler cannot spell this section's name"));
+    }
+    Ok(if name.is_empty() { None } else { Some(name.into()) })
 }

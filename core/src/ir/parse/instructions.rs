@@ -7,7 +7,7 @@ use super::lexer::Kind;
 use super::names::Name;
 use super::operators::is_cast;
 use super::refusals::{unsupported, unsupported_opcode};
-use crate::ir::{BinaryOperator, Instruction, Operation, TypeId, ValueId};
+use crate::ir::{BinaryOperator, BlockId, Instruction, InstructionAt, LayoutUse, Operation, TypeId, ValueId};
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
@@ -48,11 +48,12 @@ impl<'a> BodyParser<'_, 'a> {
     }
 
     fn operation(&mut self, opcode: &str, start: Span) -> Result<Typed> {
+        let is_in_bounds = self.parser.text() == "inbounds";
         let flags = self.parser.flags()?;
         Ok(match opcode {
             "load" | "store" => self.access(opcode)?,
             "alloca" => self.alloca(start)?,
-            "getelementptr" => self.address()?,
+            "getelementptr" => self.address(is_in_bounds, start)?,
             "icmp" => {
                 let predicate = self.parser.predicate()?;
                 let (span, ty) = (self.parser.span(), self.parser.value_type()?);
@@ -104,6 +105,9 @@ impl<'a> BodyParser<'_, 'a> {
             _ => {
                 let value = self.typed_operand()?;
                 let (cast, ty) = self.parser.cast_target(opcode, self.body[value].ty, start)?;
+                if opcode == "inttoptr" {
+                    self.parser.record(LayoutUse::IntegerToPointer, self.parser.span_from(start));
+                }
                 (cast.map_or(Operation::Copy(value), |cast| Operation::Cast { cast, value }), ty)
             }
         })
@@ -149,6 +153,11 @@ impl<'a> BodyParser<'_, 'a> {
             Some(count) => self.body.as_int(count).map(|count| count.to_u32().unwrap_or(u32::MAX)),
             None => Some(1),
         };
+        if ty == TypeId::POINTER && known_count == Some(1) {
+            self.parser.record(LayoutUse::PointerSlot(self.next_instruction()), start);
+        } else {
+            self.parser.use_layout_of(ty, self.parser.span_from(start));
+        }
         let operation = match known_count {
             Some(count) if self.body.blocks.is_empty() => {
                 let bytes = u64::from(size) * u64::from(count);
@@ -160,7 +169,13 @@ impl<'a> BodyParser<'_, 'a> {
         Ok((operation, TypeId::POINTER))
     }
 
-    fn address(&mut self) -> Result<Typed> {
+    /// Where the instruction that is being read will go, once its operands have been read.
+    fn next_instruction(&self) -> InstructionAt {
+        let block = BlockId::new(self.body.blocks.len());
+        InstructionAt { function: self.parser.defining, block, index: self.instructions.len() }
+    }
+
+    fn address(&mut self, is_in_bounds: bool, start: Span) -> Result<Typed> {
         let mut path = self.parser.start_path()?;
         self.parser.expect(",")?;
         let base = self.operand_with_type(TypeId::POINTER)?;
@@ -169,6 +184,9 @@ impl<'a> BodyParser<'_, 'a> {
             let (start, index) = (self.parser.span(), self.integer_operand()?);
             let scale = self.parser.step_path(&mut path, self.body.as_int(index), self.parser.span_from(start))?;
             indices.extend(scale.map(|scale| (index, scale)));
+        }
+        if !is_in_bounds && !indices.is_empty() {
+            self.parser.record(LayoutUse::UnboundedAddress(self.next_instruction()), start);
         }
         Ok((Operation::Address { base, offset: path.offset as i32, indices }, TypeId::POINTER))
     }

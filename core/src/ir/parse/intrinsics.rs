@@ -65,10 +65,9 @@ fn with_overflow(name: &str) -> Option<Intrinsic> {
     })
 }
 
-fn refusal(span: Span, spelling: &str) -> Error {
-    const TARGETS: [&str; 8] = ["arm", "aarch64", "x86", "riscv", "ppc", "wasm", "amdgcn", "nvvm"];
+fn refusal(span: Span, spelling: &str, target_prefix: &str) -> Error {
     let kind = match base_name(spelling).split('.').next().unwrap_or_default() {
-        family if TARGETS.contains(&family) => "a target intrinsic",
+        family if family == target_prefix => "a target intrinsic",
         "threadlocal" => "a thread-local variable",
         "eh" => "exception handling",
         "vector" | "masked" | "vp" => "a vector operation",
@@ -107,7 +106,10 @@ impl BodyParser<'_, '_> {
             let arguments = self.arguments();
             let mut call = Written { spelling, span, result, arguments: Vec::new() };
             let unreadable = arguments.map(|arguments| call.arguments = arguments);
-            let operation = self.intrinsic(name, &call).transpose().ok_or_else(|| refusal(span, spelling))?;
+            let operation = self
+                .intrinsic(name, &call)
+                .transpose()
+                .ok_or_else(|| refusal(span, spelling, self.parser.dialect.intrinsic_prefix))?;
             Some(unreadable.and(operation)?)
         };
         self.parser.call_attributes()?;

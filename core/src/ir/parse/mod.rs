@@ -7,12 +7,13 @@
 //!
 //! Types are checked while reading, where the places are at hand. `verify` checks the control flow.
 //!
-//! LLVM does this in `LLParser.cpp`, in one pass with placeholders. Start reading at `parse`.
+//! LLVM does this in `LLParser.cpp`, in one pass with placeholders. Start reading at `parse_for`.
 
 mod attributes;
 mod calls;
 mod constants;
 mod cursor;
+mod dialect;
 mod expression;
 mod function;
 mod headers;
@@ -24,28 +25,33 @@ mod operands;
 mod operators;
 mod outline;
 mod refusals;
+mod target_lines;
 #[cfg(test)]
 mod tests;
 mod types;
 mod variables;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::attributes::FunctionAttributes;
+pub use self::dialect::{ConventionName, Dialect};
 use self::headers::Declaration;
 use self::lexer::{Kind, Token};
 use self::names::Name;
 use self::outline::Definition;
+pub use self::target_lines::TargetLines;
 use self::types::NamedType;
-use super::{Module, SymbolId, TargetNotes, Types, asm_names, limits};
+use super::{Attribute, Module, Origin, SymbolId, Types, asm_names, limits};
 use crate::support::error::{Error, Result, Span};
 use crate::support::text::{CleanText, Syntax};
 
-#[derive(Default)]
 struct Parser<'a> {
     source: &'a CleanText<'a>,
+    dialect: &'a Dialect,
     tokens: Vec<Token>,
     /// The tokens that are left of the definition that is being read.
     unread: Range<usize>,
@@ -59,16 +65,23 @@ struct Parser<'a> {
     comdats: FxHashMap<Name<'a>, bool>,
     symbol_ids: FxHashMap<Name<'a>, SymbolId>,
     declarations: Vec<Declaration<'a>>,
-    notes: TargetNotes,
+    /// The symbol whose body or initialiser is being read.
+    defining: SymbolId,
+    /// Of the body that is being read, by name.
+    attributes_of_calls: BTreeMap<Arc<str>, Attribute>,
+    /// The names of the nodes in `!llvm.module.flags`.
+    listed_flags: FxHashSet<&'a str>,
+    /// The nodes that have the shape of a module flag, each with its name.
+    possible_flags: Vec<(&'a str, Attribute)>,
+    origin: Origin,
 }
 
-pub fn parse(source: &str) -> Result<Module> {
+pub fn parse_for(source: &str, dialect: &Dialect) -> Result<Module> {
     if source.len() > limits::SOURCE_BYTES {
         return Err(Error::new(format!("the source is bigger than the limit of {} MiB", limits::SOURCE_BYTES >> 20)));
     }
     let source = &CleanText::new(source, Syntax::Program);
-    let tokens = lexer::tokens(source);
-    let mut parser = Parser { source, unread: 0..tokens.len(), tokens, ..Parser::default() };
+    let mut parser = Parser::new(source, dialect);
     let mut definitions = parser.outline()?;
     definitions.sort_by_key(|(definition, _)| *definition);
 
@@ -87,37 +100,34 @@ pub fn parse(source: &str) -> Result<Module> {
     }
     variables::resolve_aliases(&mut symbols);
     asm_names::assign(&mut symbols)?;
-    Ok(Module { types: parser.types, symbols, notes: parser.notes })
+    parser.keep_module_flags();
+    Ok(Module { types: parser.types, symbols, origin: parser.origin })
 }
 
-/// What a `target triple` or a `target datalayout` line says, found without reading the rest of the module.
-pub fn target_line(source: &str, keyword: &str) -> Option<String> {
-    let source = CleanText::new(source, Syntax::Program);
-    let source = source.as_str();
-    let value_in = |line: &str| {
-        let line = CleanText::new(line, Syntax::Program);
-        let text = |token: &Token| line.slice(token.span);
-        let tokens = lexer::tokens(&line);
-        let [.., value] = tokens.array_windows().find(|[first, second, _, value]| {
-            text(first) == "target" && text(second) == keyword && value.kind == Kind::String
-        })?;
-        Some(String::from_utf8_lossy(&names::unquote(text(value))).into_owned())
-    };
-    let mut searched_to = 0;
-    for (at, _) in source.match_indices(keyword) {
-        if at < searched_to {
-            continue;
-        }
-        let start = source[..at].rfind('\n').map_or(0, |line_end| line_end + 1);
-        searched_to = source[at..].find('\n').map_or(source.len(), |length| at + length);
-        if let Some(value) = value_in(&source[start..searched_to]).filter(|value| !value.is_empty()) {
-            return Some(value);
+impl<'a> Parser<'a> {
+    fn new(source: &'a CleanText<'a>, dialect: &'a Dialect) -> Parser<'a> {
+        let tokens = lexer::tokens(source);
+        Parser {
+            source,
+            dialect,
+            unread: 0..tokens.len(),
+            tokens,
+            depth: 0,
+            constant_leaves: 0,
+            types: Types::new(dialect.data_layout.clone()),
+            named_types: FxHashMap::default(),
+            attribute_groups: FxHashMap::default(),
+            comdats: FxHashMap::default(),
+            symbol_ids: FxHashMap::default(),
+            declarations: Vec::new(),
+            defining: SymbolId::new(0),
+            attributes_of_calls: BTreeMap::new(),
+            listed_flags: FxHashSet::default(),
+            possible_flags: Vec::new(),
+            origin: Origin::default(),
         }
     }
-    None
-}
 
-impl Parser<'_> {
     fn name_type(&mut self) -> Result<()> {
         let (span, name) = (self.span(), self.name());
         let body = self.unread.start + 2..self.unread.end;
@@ -142,13 +152,7 @@ impl Parser<'_> {
                     return Err(refusals::unsupported(self.span_from(start), "inline assembly", "module asm"));
                 }
             }
-            (_, "target") => {
-                self.advance();
-                let is_triple = self.advance() == "triple";
-                self.expect("=")?;
-                let note = Some((self.string()?, self.span_from(start)));
-                *(if is_triple { &mut self.notes.triple } else { &mut self.notes.data_layout }) = note;
-            }
+            (_, "target") => self.target_definition()?,
             (Kind::Comdat, _) => {
                 let name = self.name();
                 self.expect("=")?;
@@ -156,10 +160,7 @@ impl Parser<'_> {
                 let selection = self.expect_kind(Kind::Word, "a selection such as `any`")?;
                 self.comdats.insert(name, !matches!(selection, "nodeduplicate" | "noduplicates"));
             }
-            (Kind::Metadata, _) => {
-                self.unread.start += 2;
-                self.skip_metadata()?;
-            }
+            (Kind::Metadata, _) => self.metadata_definition()?,
             (Kind::Summary, _) => self.unread.start = self.unread.end,
             _ => {
                 self.unread.start += 2;

@@ -1,7 +1,7 @@
 //! What instructions and constant expressions share: flags, predicates, casts and `getelementptr` paths.
 
 use super::Parser;
-use crate::ir::{Cast, Flags, Predicate, Type, TypeId};
+use crate::ir::{Cast, Flags, LayoutUse, Predicate, Type, TypeId};
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
@@ -66,16 +66,22 @@ impl Parser<'_> {
                 return Err(Error::at(self.span_from(start), format!("`{opcode}` cannot turn `{from}` into `{to}`")));
             }
         };
+        if matches!(opcode, "ptrtoint" | "ptrtoaddr") {
+            self.record(LayoutUse::PointerToInteger, self.span_from(start));
+        }
         Ok((cast, to))
     }
 
     /// Reads the type that a `getelementptr` starts from.
     pub(super) fn start_path(&mut self) -> Result<Path> {
-        Ok(Path { ty: self.any_type()?, is_at_start: true, offset: 0 })
+        let start = self.span();
+        let ty = self.any_type()?;
+        self.use_layout_of(ty, self.span_from(start));
+        Ok(Path { ty, is_at_start: true, offset: 0 })
     }
 
     /// Follows one index. A `known` one is added to the offset; for any other, returns what to scale it by.
-    pub(super) fn step_path(&self, path: &mut Path, known: Option<&Int>, span: Span) -> Result<Option<u32>> {
+    pub(super) fn step_path(&mut self, path: &mut Path, known: Option<&Int>, span: Span) -> Result<Option<u32>> {
         path.ty = match self.types[path.ty] {
             _ if std::mem::take(&mut path.is_at_start) => path.ty,
             Type::Array { element, .. } | Type::Vector { element, .. } => element,
@@ -89,6 +95,10 @@ impl Parser<'_> {
         };
         let scale = self.size_of(path.ty, span)? as u32;
         if let Some(index) = known {
+            let distance = (index.sext(128).low_u128() as i128).saturating_mul(scale.into());
+            if i32::try_from(distance).is_err() {
+                self.record(LayoutUse::IntegerToPointer, span);
+            }
             path.offset = path.offset.wrapping_add((index.sext(32).low_u128() as u32).wrapping_mul(scale));
         }
         Ok((known.is_none() && scale != 0).then_some(scale))

@@ -6,7 +6,7 @@ use super::Parser;
 use super::cursor::too_deep;
 use super::lexer::Kind;
 use super::refusals::unsupported;
-use crate::ir::{Type, TypeId, limits};
+use crate::ir::{LayoutUse, Type, TypeId, limits};
 use crate::support::error::{Error, Result, Span};
 
 /// A `%name = type …`. It is read when it is first needed, since it may be used before its definition.
@@ -105,7 +105,7 @@ impl Parser<'_> {
             }
             _ if self.eat_text("void") => return Ok(TypeId::VOID),
             _ if self.eat_text("ptr") => {
-                // All of ARM's address spaces are the same memory.
+                // All of a target's address spaces are the same memory.
                 if self.eat_text("addrspace") {
                     self.skip_parentheses()?;
                 }
@@ -235,10 +235,21 @@ impl Parser<'_> {
         if size > limits::OBJECT_BYTES { Err(too_big(span)) } else { Ok(size as u32) }
     }
 
+    pub(super) fn record(&mut self, layout_use: LayoutUse, span: Span) {
+        self.origin.layout_uses.push((layout_use, span));
+    }
+
+    pub(super) fn use_layout_of(&mut self, ty: TypeId, span: Span) {
+        // Most types are these, which have one size everywhere.
+        if !matches!(ty.int_bits(), Some(8 | 16 | 32 | 64)) {
+            self.record(LayoutUse::Type(ty), span);
+        }
+    }
+
     /// What an alloca or a variable gets when the source names no alignment.
     pub(super) fn preferred_align(&self, ty: TypeId) -> u32 {
         match self.types[ty] {
-            Type::Struct { .. } => self.types.align(ty).max(4),
+            Type::Struct { .. } => self.types.align(ty).max(self.dialect.data_layout.preferred_struct_align),
             Type::Array { element, .. } => self.preferred_align(element),
             _ => self.types.align(ty),
         }

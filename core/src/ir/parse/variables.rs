@@ -1,12 +1,13 @@
 //! Reads global variables and aliases.
 
 use super::Parser;
+use super::attributes::FunctionAttributes;
 use super::expression::{Expression, Form, Relocatable};
-use super::headers::{Declaration, Rest};
+use super::headers::{Declaration, Rest, section_named};
 use super::lexer::Kind;
 use super::names::Name;
 use super::refusals::unsupported;
-use crate::ir::{Cast, Datum, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Variable};
+use crate::ir::{Cast, Datum, LayoutUse, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Variable};
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
@@ -34,6 +35,9 @@ impl<'a> Parser<'a> {
         }
         self.advance();
         let ty = self.any_type()?;
+        if matches!(keyword, "global" | "constant") {
+            self.record(LayoutUse::Variable(SymbolId::new(self.declarations.len()), ty), symbol.span);
+        }
         let mut rest = match (keyword, elsewhere) {
             ("ifunc", _) => {
                 refusal = Some((span, "a function that is chosen at load time"));
@@ -43,7 +47,7 @@ impl<'a> Parser<'a> {
             (_, None) => Rest::Initialiser { ty, is_constant: keyword == "constant" },
             (_, Some("available_externally")) => Rest::Nothing,
             (_, Some(_)) => {
-                symbol.align = self.variable_properties(symbol, &name)?.unwrap_or(self.types.align(ty));
+                symbol.align = self.variable_properties(symbol, &name)?.align.unwrap_or(self.types.align(ty));
                 Rest::Nothing
             }
         };
@@ -55,12 +59,12 @@ impl<'a> Parser<'a> {
         Ok(Declaration { name, signature: None, has_no_address, rest, tokens: self.unread.clone() })
     }
 
-    /// Reads all that follows the initialiser, and returns the alignment if there is one.
-    fn variable_properties(&mut self, symbol: &mut Symbol, name: &Name<'a>) -> Result<Option<u32>> {
-        let mut align = None;
+    /// Reads all that follows the initialiser.
+    fn variable_properties(&mut self, symbol: &mut Symbol, name: &Name<'a>) -> Result<FunctionAttributes> {
+        let mut attributes = FunctionAttributes::default();
         while self.eat(Kind::Comma) {
             if self.eat_text("align") {
-                align = Some(self.alignment()?);
+                attributes.align = Some(self.alignment()?);
             } else if self.eat(Kind::Metadata) {
                 self.skip_metadata()?;
             } else if !self.placement(symbol, name)? {
@@ -68,9 +72,11 @@ impl<'a> Parser<'a> {
                 self.eat(Kind::String);
             }
         }
-        while self.eat(Kind::AttributeGroup) || self.eat(Kind::String) || self.eat(Kind::Equals) {}
+        while matches!(self.kind(), Kind::AttributeGroup | Kind::String) {
+            self.function_attribute(&mut attributes)?;
+        }
         self.expect_end()?;
-        Ok(align)
+        Ok(attributes)
     }
 
     pub(super) fn variable(
@@ -88,14 +94,29 @@ impl<'a> Parser<'a> {
             return Err(Error::at(self.span_from(start), "a `common` variable must start as zero"));
         }
         let name = self.declarations[id.index()].name.clone();
+        let attributes = self.variable_properties(symbol, &name)?;
         // Like LLVM, align a big variable generously, unless another file's definition may be the one used.
-        symbol.align = match self.variable_properties(symbol, &name)? {
+        symbol.align = match attributes.align {
             Some(align) => align,
             None if matches!(symbol.linkage, Linkage::Weak | Linkage::Common) => self.types.align(ty),
             None if size > 16 => self.preferred_align(ty).max(16),
             None => self.preferred_align(ty),
         };
-        Ok(SymbolKind::Variable(Variable { is_constant, size, contents }))
+        // `#pragma clang section` names a section for each kind of variable. Nothing here is relocated at load time,
+        // so `"relro-section"` gets none.
+        let kind = match (is_constant, contents.is_empty()) {
+            (true, _) => "rodata-section",
+            (false, true) => "bss-section",
+            (false, false) => "data-section",
+        };
+        let mut is_in_bss_section = false;
+        if let (None, Some(name)) = (&symbol.section, attributes.value(kind))
+            && symbol.linkage != Linkage::Common
+        {
+            symbol.section = section_named(name, symbol.span)?;
+            is_in_bss_section = kind == "bss-section";
+        }
+        Ok(SymbolKind::Variable(Variable { is_constant, is_in_bss_section, size, contents }))
     }
 
     fn flatten(&self, constant: Expression, at: u32, span: Span, contents: &mut Vec<(u32, Datum)>) -> Result<()> {

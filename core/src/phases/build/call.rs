@@ -119,10 +119,8 @@ impl BlockBuilder<'_, '_, '_> {
 
     fn callee(&mut self, call: &Call) -> SDValue {
         match self.direct_callee(call) {
-            Some(symbol) if !self.cx.function.subtarget.long_calls => {
-                self.cx.dag.leaf(Op::TargetGlobalAddress, Type::WORD, Detail::Symbol(self.symbol(symbol)))
-            }
-            _ => self.scalar(call.callee),
+            Some(symbol) => self.cx.dag.leaf(Op::TargetGlobalAddress, Type::WORD, Detail::Symbol(self.symbol(symbol))),
+            None => self.scalar(call.callee),
         }
     }
 

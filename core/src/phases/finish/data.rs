@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use super::symbols::{Directives, binding, visibility, with_offset};
+use super::symbols::{Directives, visibility, with_offset};
 use crate::ir::{Datum, Linkage, Symbol, SymbolId, SymbolKind, Variable};
 use crate::support::error::{Error, Result};
 use crate::support::int::Int;
@@ -12,23 +12,23 @@ const DEFAULT_PRIORITY: u32 = 65535;
 
 impl Directives<'_> {
     pub(super) fn variable(&self, symbol: &Symbol, variable: &Variable) -> Result<String> {
-        let (name, size) = (&symbol.asm_name, variable.size);
+        let name = &symbol.asm_name;
+        let size = variable.size;
         match (&*symbol.name, symbol.section.as_deref()) {
             ("llvm.global_ctors", _) => return Ok(self.routines(".init_array", variable)),
             ("llvm.global_dtors", _) => return Ok(self.routines(".fini_array", variable)),
-            // These only keep the optimiser from deleting things.
+            // These only keep things from being deleted.
             ("llvm.used" | "llvm.compiler.used", _) | (_, Some("llvm.metadata")) => return Ok(String::new()),
             (_, Some(".bss")) if !variable.contents.is_empty() => {
                 return Err(Error::at(symbol.span, "a variable in the section `.bss` must start as zero"));
             }
             (_, None) if symbol.linkage == Linkage::Common => {
-                let (visibility, size, align) = (visibility(symbol), size.max(1), symbol.align);
-                return Ok(format!("\n{visibility}\t.type\t{name},%object\n\t.comm\t{name},{size},{align}\n"));
+                let common = format!("\t.comm\t{name},{},{}\n", size.max(1), symbol.align);
+                return Ok(format!("\n{}{}{common}", visibility(symbol), self.type_of(symbol, "object")));
             }
             _ => {}
         }
-        let (section, binding, align) = (self.sections.directive_for(symbol), binding(symbol), symbol.align.ilog2());
-        let mut text = format!("\n{section}{binding}\t.p2align\t{align}\n\t.type\t{name},%object\n{name}:\n");
+        let mut text = format!("{}{name}:\n", self.preamble(symbol, symbol.align, "object"));
         let mut end = 0;
         for (offset, datum) in &variable.contents {
             text += &zeros(offset - end);
@@ -49,7 +49,7 @@ impl Directives<'_> {
                     address = format!("{address}-{}", self.module[minus].asm_name);
                 }
                 let (word, padding) = (format!("\t.long\t{}\n", with_offset(&address, offset)), zeros(bytes - 4));
-                if self.target.is_big_endian() { padding + &word } else { word + &padding }
+                if self.is_big_endian { padding + &word } else { word + &padding }
             }
         })
     }
@@ -63,7 +63,7 @@ impl Directives<'_> {
         };
         let piece = |index| format!("\t.{directive}\t{}\n", value.lshr(index * bits).zext(bits).low_u128());
         let pieces = (0..bytes * 8 / bits).map(piece);
-        if self.target.is_big_endian() { pieces.rev().collect() } else { pieces.collect() }
+        if self.is_big_endian { pieces.rev().collect() } else { pieces.collect() }
     }
 
     /// An object file can say "this far from here", and an assembler can measure within one section.
@@ -71,7 +71,11 @@ impl Directives<'_> {
         let section = |symbol: &Symbol| {
             let symbol = if let SymbolKind::Alias { target, .. } = symbol.kind { &self.module[target] } else { symbol };
             let is_placed = matches!(symbol.kind, SymbolKind::Variable(_) | SymbolKind::Function(_));
-            (is_placed && symbol.linkage != Linkage::Common).then(|| self.sections.directive_for(symbol))
+            if is_placed && symbol.linkage != Linkage::Common {
+                Some(self.sections.directive_for(symbol))
+            } else {
+                None
+            }
         };
         let (plus, minus) = (&self.module[plus], &self.module[minus]);
         let is_measurable = plus.linkage != Linkage::Weak && minus.linkage != Linkage::Weak;
@@ -104,7 +108,8 @@ impl Directives<'_> {
             };
             let section =
                 self.sections.plain_directive(&name, symbol_at(start + 8).and_then(|key| key.comdat.as_deref()));
-            text += &format!("\n{section}\t.p2align\t2\n\t.long\t{}(target1)\n", routine.asm_name);
+            text +=
+                &format!("\n{section}\t.p2align\t2\n\t.long\t{}{}\n", routine.asm_name, self.info.constructor_suffix);
         }
         text
     }

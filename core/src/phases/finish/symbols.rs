@@ -5,40 +5,43 @@
 
 use super::sections::Sections;
 use crate::ir::{Linkage, Module, Symbol, SymbolId, SymbolKind, Visibility};
-use crate::request::TargetName;
 use crate::support::error::Result;
+use crate::target::{AsmPrinterInfo, Target};
 
 pub struct Directives<'m> {
     pub(super) module: &'m Module,
-    pub(super) target: TargetName,
+    pub(super) info: &'static AsmPrinterInfo,
+    pub(super) is_big_endian: bool,
     pub(super) sections: Sections<'m>,
 }
 
-impl Directives<'_> {
-    pub fn new(module: &Module, target: TargetName) -> Directives<'_> {
-        Directives { module, target, sections: Sections::new(module) }
-    }
-
-    fn is_thumb(&self) -> bool {
-        self.target == TargetName::Thumb1
+impl<'m> Directives<'m> {
+    pub fn new(module: &'m Module, target: &dyn Target) -> Directives<'m> {
+        let info = target.asm_printer();
+        let sections = Sections::new(module, info.type_prefix);
+        Directives { module, info, is_big_endian: target.is_big_endian(), sections }
     }
 
     pub fn opening(&self) -> String {
-        let (architecture, mode) = if self.is_thumb() { ("armv6-m", "thumb") } else { ("armv7-a", "arm") };
-        format!(
-            "\t.syntax\tunified\n\t.arch\t{architecture}\n\
-             \t.eabi_attribute\t24, 1\t@ needs an 8-byte aligned stack\n\
-             \t.eabi_attribute\t25, 1\t@ keeps it so\n\t.{mode}\n"
-        )
+        self.info.file_start.into()
     }
 
-    /// Ends with the function's label. The code starts on a word, which its literal pools count on.
+    /// Ends with the function's label.
     pub fn function_header(&self, function: SymbolId) -> String {
         let symbol = &self.module[function];
-        let wanted = if let SymbolKind::Function(function) = &symbol.kind { function.code_align } else { 1 };
-        let (section, binding, name) = (self.sections.directive_for(symbol), binding(symbol), &symbol.asm_name);
-        let (align, thumb) = (wanted.max(4).ilog2(), if self.is_thumb() { "\t.thumb_func\n" } else { "" });
-        format!("\n{section}{binding}\t.p2align\t{align}\n\t.type\t{name},%function\n{thumb}{name}:\n")
+        let wanted_align = if let SymbolKind::Function(function) = &symbol.kind { function.code_align } else { 1 };
+        let preamble = self.preamble(symbol, wanted_align.max(self.info.function_align), "function");
+        format!("{preamble}{}{}:\n", self.info.function_entry, symbol.asm_name)
+    }
+
+    /// What comes before the label of a function or a variable.
+    pub(super) fn preamble(&self, symbol: &Symbol, align: u32, kind: &str) -> String {
+        let section = self.sections.directive_for(symbol);
+        format!("\n{section}{}\t.p2align\t{}\n{}", binding(symbol), align.ilog2(), self.type_of(symbol, kind))
+    }
+
+    pub(super) fn type_of(&self, symbol: &Symbol, kind: &str) -> String {
+        format!("\t.type\t{},{}{kind}\n", symbol.asm_name, self.info.type_prefix)
     }
 
     pub fn function_footer(&self, function: SymbolId) -> String {
@@ -62,17 +65,16 @@ impl Directives<'_> {
                 }
             }
         }
-        Ok(text + "\n\t.section\t\".note.GNU-stack\",\"\",%progbits\n")
+        Ok(format!("{text}\n\t.section\t\".note.GNU-stack\",\"\",{}progbits\n", self.info.type_prefix))
     }
 
     fn alias(&self, alias: &Symbol, target: &Symbol, offset: i32) -> String {
         let (kind, set) = match target.kind {
-            SymbolKind::Function(_) if self.is_thumb() => ("function", "thumb_set"),
-            SymbolKind::Function(_) => ("function", "set"),
-            _ => ("object", "set"),
+            SymbolKind::Function(_) => ("function", self.info.function_alias),
+            _ => ("object", ".set"),
         };
-        let (binding, name, address) = (binding(alias), &alias.asm_name, with_offset(&target.asm_name, offset));
-        format!("\n{binding}\t.type\t{name},%{kind}\n\t.{set}\t{name}, {address}\n")
+        let address = with_offset(&target.asm_name, offset);
+        format!("\n{}{}\t{set}\t{}, {address}\n", binding(alias), self.type_of(alias, kind), alias.asm_name)
     }
 }
 
@@ -81,7 +83,7 @@ pub(super) fn with_offset(address: &str, offset: i32) -> String {
 }
 
 /// Who else sees a symbol that is defined here.
-pub(super) fn binding(symbol: &Symbol) -> String {
+fn binding(symbol: &Symbol) -> String {
     let name = &symbol.asm_name;
     match symbol.linkage {
         Linkage::Private | Linkage::Internal => String::new(),
@@ -103,9 +105,10 @@ mod tests {
     use expect_test::expect;
 
     use super::*;
+    use crate::request::TargetName;
 
     fn closing(source: &str, target: TargetName) -> Result<String> {
-        let text = Directives::new(&crate::ir::parse(source)?, target).closing()?;
+        let text = Directives::new(&crate::ir::parse(source)?, crate::targets::by_name(target)).closing()?;
         Ok(text
             .lines()
             .filter(|line| !line.contains("GNU-stack"))

@@ -1,7 +1,6 @@
 //! What a triple says of an ARM processor.
 
 use crate::ir::Triple;
-use crate::request::TargetName;
 
 /// `thumbebv7em` is Thumb code, big-endian, for version 7 of the profile for microcontrollers.
 #[derive(Clone, Copy, Debug)]
@@ -33,11 +32,7 @@ impl Architecture {
     }
 
     /// From version 7 on, Thumb code is Thumb-2, which has nearly the same instructions as ARM.
-    pub fn nearest_little_endian_target(self) -> TargetName {
-        if self.is_microcontroller || (self.is_thumb && self.version < 7) {
-            TargetName::Thumb1
-        } else {
-            TargetName::Arm
-        }
+    pub fn is_nearest_to_thumb1(self) -> bool {
+        self.is_microcontroller || (self.is_thumb && self.version < 7)
     }
 }

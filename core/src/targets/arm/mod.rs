@@ -3,9 +3,12 @@
 pub mod a32;
 pub mod aapcs;
 pub mod actions;
-pub mod architecture;
+mod architecture;
+mod asm_printer;
 mod booleans;
 mod combines;
+mod dialect;
+mod features;
 mod lower;
 pub mod machine;
 mod matchers;
@@ -13,6 +16,7 @@ mod memory_routines;
 pub mod nodes;
 pub mod operands;
 pub mod passes;
+pub mod processors;
 pub mod registers;
 pub mod rules;
 #[cfg(test)]

@@ -287,6 +287,7 @@ fn the_module_s_own_target_and_function_attributes_are_noted() {
     let module = ir::parse(source).unwrap();
     let (_, function) = module.functions().next().unwrap();
     assert_eq!((function.no_realign_stack, function.code_align), (true, 16));
-    let notes = [module.notes.triple, module.notes.cpu, module.notes.data_layout].map(|note| note.map(|note| note.0));
-    assert_eq!(notes, [Some("x86_64-linux-gnu".into()), Some("znver3".into()), None]);
+    assert_eq!(&*function.attribute("target-cpu").unwrap().value, "znver3");
+    assert_eq!(module.origin.triple.unwrap().0.architecture(), "x86_64");
+    assert!(module.origin.data_layout.is_none());
 }

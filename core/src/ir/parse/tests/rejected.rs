@@ -51,7 +51,7 @@ fn what_is_out_of_scope_is_named() {
         ("%y = call i32 «@llvm.read_register.i32»(metadata !0)", "this intrinsic"),
         ("call void «@llvm.memset.element.unordered.atomic.p0.i32»(ptr %p, i8 0, i32 4, i32 4)", "this intrinsic"),
     ]);
-    check("define «arm_aapcs_vfpcc» void @f() { ret void }", "calling convention");
+    check("define «arm_apcscc» void @f() { ret void }", "calling convention");
     check("define void @f() #0 { unreachable } attributes #0 = { «naked» }", "`naked`");
     check("@t = «thread_local»(localexec) global i32 0", "thread-local");
     check("@t = external thread_local global i32 define ptr @f() { ret ptr «@t» }", "thread-local");

@@ -11,7 +11,6 @@ use fastrand::Rng;
 use self::cases::{BUFFER_WORDS, Case};
 use self::support::Board;
 use super::{Emulator, Flags, PC, SP, assemble};
-use crate::ir::Module;
 use crate::machine::InstrDesc;
 use crate::request::TargetName;
 use crate::run::bits::Bits;
@@ -114,7 +113,7 @@ fn agrees_with_qemu(target: TargetName) {
 
     let (buffer, mut image) = (expected[0][0], Image::new(target));
     image.define("buffer", buffer);
-    let assembled = assemble(&(text + "done:\nnop\n"), &Module::default(), &mut image).unwrap();
+    let assembled = assemble(&(text + "done:\nnop\n"), &crate::ir::parse("").unwrap(), &mut image).unwrap();
     let script = Reference::new(&image, Seed(0), 0, 0).finish(Ok(Vec::new()));
     for (number, (case, expected)) in cases.iter().zip(&expected[1..]).enumerate() {
         let start: Vec<u32> =

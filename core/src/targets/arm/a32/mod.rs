@@ -9,9 +9,10 @@ mod passes;
 
 use super::actions::{I32, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
+use crate::ir::Dialect;
 use crate::machine::InstrDesc;
 use crate::target::machine::MachineTarget;
-use crate::target::{ActionRow, Family, LegalizeAction, Target};
+use crate::target::{ActionRow, AsmPrinterInfo, Family, LegalizeAction, Target};
 
 pub struct Arm {
     pub big_endian: bool,
@@ -23,6 +24,14 @@ static ACTIONS: &[ActionRow] =
 impl Target for Arm {
     fn instruction_set(&self) -> &'static str {
         "arm"
+    }
+
+    fn dialect(&self) -> Dialect {
+        super::dialect::dialect(self.big_endian)
+    }
+
+    fn asm_printer(&self) -> &'static AsmPrinterInfo {
+        &super::asm_printer::ARM
     }
 
     fn is_big_endian(&self) -> bool {

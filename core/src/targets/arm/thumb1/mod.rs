@@ -9,9 +9,10 @@ mod passes;
 
 use super::actions::{I32, I64, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
+use crate::ir::Dialect;
 use crate::machine::InstrDesc;
 use crate::target::machine::MachineTarget;
-use crate::target::{ActionRow, Family, LegalizeAction, Target};
+use crate::target::{ActionRow, AsmPrinterInfo, Family, LegalizeAction, Target};
 
 pub struct Thumb1;
 
@@ -24,6 +25,14 @@ static ACTIONS: &[ActionRow] = &[
 impl Target for Thumb1 {
     fn instruction_set(&self) -> &'static str {
         "thumb1"
+    }
+
+    fn dialect(&self) -> Dialect {
+        super::dialect::dialect(false)
+    }
+
+    fn asm_printer(&self) -> &'static AsmPrinterInfo {
+        &super::asm_printer::THUMB1
     }
 
     fn is_big_endian(&self) -> bool {

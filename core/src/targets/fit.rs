@@ -1,0 +1,237 @@
+//! Holds a module against the target that it is to be compiled for.
+//!
+//! Whatever the module demands is honoured if it can be. What cannot be is an error when the module chose the target,
+//! and a note when the user did. An error about one function stays with that function.
+
+use rustc_hash::FxHashMap;
+
+use super::choice::implied_layout;
+use super::demand::{self, Demand};
+use super::family::Likeness;
+use super::{FAMILY, portability, position};
+use crate::ir::{Attribute, DataLayout, Function, Module, SymbolId, SymbolKind, Triple, find_attribute};
+use crate::machine::Subtarget;
+use crate::request::TargetName;
+use crate::support::error::{Error, Result, Span};
+
+/// Few people read more.
+const MOST_NOTES: usize = 12;
+
+pub struct Fit {
+    pub notes: Vec<String>,
+    pub subtargets: FxHashMap<SymbolId, Subtarget>,
+}
+
+/// `is_explicit` says that the user named the target. A function that is refused gets an error in place of its body.
+pub fn fit(module: &mut Module, target: TargetName, is_explicit: bool) -> Result<Fit> {
+    let triple = module.origin.triple.as_ref().map(|(triple, _)| triple.clone());
+    let mut judge = Judge {
+        target,
+        is_explicit,
+        stack_align: super::by_name(target).machine().info().stack_align,
+        is_same_family: triple.as_ref().is_none_or(|triple| FAMILY.data_layout(triple).is_some()),
+        is_same_platform: triple.as_ref().is_none_or(|triple| FAMILY.shares_platform(triple)),
+        triple,
+        notes: Vec::new(),
+    };
+    judge.processor(module)?;
+    judge.data_layout(module)?;
+    for flag in &module.origin.flags {
+        judge.module_flag(flag)?;
+    }
+
+    let mut subtargets = FxHashMap::default();
+    for (index, symbol) in module.symbols.iter_mut().enumerate() {
+        let SymbolKind::Function(function) = &mut symbol.kind else { continue };
+        match judge.function(function) {
+            Ok(subtarget) => subtargets.extend([(SymbolId::new(index), subtarget)]),
+            Err(error) => function.body = Err(error),
+        }
+    }
+    let has_long_calls = subtargets.values().any(|subtarget| subtarget.long_calls);
+    judge.position_independence(module, has_long_calls)?;
+    Ok(Fit { notes: judge.notes, subtargets })
+}
+
+struct Judge {
+    target: TargetName,
+    is_explicit: bool,
+    stack_align: u32,
+    triple: Option<Triple>,
+    /// If not, the module's features and unknown attributes are about another processor, and say nothing to us.
+    is_same_family: bool,
+    /// If not, the assembly is only to be read and emulated, so what the module's platform expects refuses nothing.
+    is_same_platform: bool,
+    notes: Vec<String>,
+}
+
+impl Judge {
+    fn note(&mut self, note: String) {
+        if self.notes.len() < MOST_NOTES && !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
+    }
+
+    fn clang_hint(&self) -> String {
+        format!("make IR for the target with `clang --target={} -O1 -S -emit-llvm file.c`", self.target.triple())
+    }
+
+    /// Reports something that could change what the program computes.
+    fn risk(&mut self, error: Error) -> Result<()> {
+        if !self.is_explicit {
+            return Err(error.with_hint(self.clang_hint()));
+        }
+        self.note(format!("{}, so answers may be wrong", error.message));
+        Ok(())
+    }
+
+    fn processor(&mut self, module: &Module) -> Result<()> {
+        let Some((triple, span)) = &module.origin.triple else { return Ok(()) };
+        let core = FAMILY.core(self.target);
+        if !self.is_same_family {
+            self.note(format!(
+                "this is {core} code; the module is for `{triple}`, which dagstep has no target for, so yours will \
+                 differ, and C's types keep the sizes that they have there"
+            ));
+            return Ok(());
+        }
+        let first_function = module.functions().next().map(|(_, function)| function);
+        match FAMILY.likeness(self.target, triple, first_function) {
+            Likeness::Same => {}
+            Likeness::Near(note) => self.note(note),
+            Likeness::NoTarget(note) if self.is_explicit => self.note(note),
+            Likeness::NoTarget(message) => return Err(Error::at(*span, message).with_hint(self.clang_hint())),
+        }
+        if !self.is_same_platform {
+            self.note(format!(
+                "this is code for ELF object files and `{}`; `{triple}` has other conventions, so yours will differ",
+                self.target.triple()
+            ));
+        }
+        Ok(())
+    }
+
+    fn data_layout(&mut self, module: &Module) -> Result<()> {
+        let (layout, span) = match (&module.origin.data_layout, &module.origin.triple) {
+            (Some((layout, span)), _) => (layout.clone(), *span),
+            (None, Some((triple, span))) => match implied_layout(triple) {
+                Some(layout) => (layout, *span),
+                None => {
+                    let message = format!(
+                        "the module has no data layout, and the byte order and pointer size of `{triple}` are not known"
+                    );
+                    return self.risk(Error::at(*span, message));
+                }
+            },
+            (None, None) => return Ok(()),
+        };
+        let ours = module.types.data_layout();
+        if layout.is_big_endian != ours.is_big_endian {
+            let message = format!("the module is {}, but the target is {}", byte_order(&layout), byte_order(ours));
+            self.risk(Error::at(span, message))?;
+        }
+        if !self.is_same_platform
+            && let Err(error) = portability::check_variadic_functions(module)
+        {
+            self.risk(error)?;
+        }
+        portability::check(module, &layout).or_else(|error| self.risk(error))
+    }
+
+    fn module_flag(&mut self, flag: &Attribute) -> Result<()> {
+        let demand = demand::of_module_flag(flag, self.stack_align);
+        self.report(self.or_the_family_s(demand, flag), &flag.name, flag.span)
+    }
+
+    fn or_the_family_s(&self, demand: Demand, attribute: &Attribute) -> Demand {
+        match demand {
+            Demand::Unknown => FAMILY.demand_of(&attribute.name, &attribute.value),
+            known => known,
+        }
+    }
+
+    fn function(&mut self, function: &Function) -> Result<Subtarget> {
+        let body = match (&function.body, function.float_in_signature) {
+            (Ok(body), _) => body,
+            (Err(_), Some(span)) if FAMILY.is_hard_float(self.triple.as_ref(), function) => {
+                let message = "floating point is not supported, nor is this hard-float signature, which passes it in \
+                    floating-point registers";
+                return Err(Error::at(span, message).with_hint(format!("{}, and use integers", self.clang_hint())));
+            }
+            (Err(error), _) => return Err(error.clone()),
+        };
+        let mut subtarget = self.triple.as_ref().map(|triple| FAMILY.default_subtarget(triple)).unwrap_or_default();
+        for attribute in function.attributes.iter().chain(&function.attributes_of_calls) {
+            if &*attribute.name != "target-features" {
+                let demand = demand::apply_attribute(attribute, body, &mut subtarget);
+                self.report(self.or_the_family_s(demand, attribute), &attribute.name, attribute.span)?;
+            }
+        }
+        if self.is_same_family {
+            for (feature, span) in function.features() {
+                let demand = FAMILY.apply_feature(feature, self.target, &mut subtarget);
+                self.report(demand, feature, span)?;
+            }
+        }
+        subtarget.forced_stack_align = subtarget.forced_stack_align.map(|align| align.max(self.stack_align));
+        Ok(subtarget)
+    }
+
+    fn report(&mut self, demand: Demand, name: &str, span: Span) -> Result<()> {
+        let (what, option, refuses) = match demand {
+            Demand::Met => return Ok(()),
+            Demand::Unknown => {
+                if self.is_same_family {
+                    self.note(format!("dagstep does not know `{name}`, so the code ignores whatever it asks for"));
+                }
+                return Ok(());
+            }
+            Demand::Unsupported(what) => return Err(Error::at(span, format!("{what} (`{name}`) is not supported"))),
+            Demand::Unmet { what, option } => (what, option, self.is_same_platform),
+            Demand::Behaviour { what, option } => (what, option, true),
+        };
+        let message = format!("`{name}` asks for {what}, which dagstep does not provide");
+        if refuses && !self.is_explicit {
+            let hint = format!("make the IR without `{option}`, or choose a target yourself to have it ignored");
+            return Err(Error::at(span, message).with_hint(hint));
+        }
+        self.note(format!("{message}, so it is ignored"));
+        Ok(())
+    }
+
+    fn position_independence(&mut self, module: &mut Module, has_long_calls: bool) -> Result<()> {
+        let level = |name| find_attribute(&module.origin.flags, name).filter(|flag| &*flag.value != "0");
+        let Some(span) = level("PIC Level").map(|flag| flag.span) else { return Ok(()) };
+        if !self.is_same_platform {
+            return Ok(());
+        }
+        // On a system with a loader, clang makes every executable so without being asked, and any can do without it.
+        let is_bare_metal = self.triple.as_ref().is_none_or(Triple::is_bare_metal);
+        if level("PIE Level").is_some() && !is_bare_metal {
+            if position::needs_fixed_addresses(module, has_long_calls) {
+                self.note("this code has fixed addresses, so link it with `-no-pie`".into());
+            }
+            return Ok(());
+        }
+        for symbol in &mut module.symbols {
+            if let SymbolKind::Function(function) = &mut symbol.kind
+                && let Ok(body) = &mut function.body
+            {
+                body.no_jump_tables = true;
+            }
+        }
+        if !position::needs_fixed_addresses(module, has_long_calls) {
+            return Ok(());
+        }
+        let demand = Demand::unmet("position-independent addresses", "-fpic` or `-fpie");
+        let rust = "with rustc, pass `-C relocation-model=static`";
+        self.report(demand, "PIC Level", span).map_err(|error| {
+            let hint = format!("{}; {rust}", error.hint.as_deref().unwrap_or_default());
+            error.with_hint(hint)
+        })
+    }
+}
+
+fn byte_order(layout: &DataLayout) -> &'static str {
+    if layout.is_big_endian { "big-endian" } else { "little-endian" }
+}
