@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { initSync, Lesson } from "../www/generated/dagstep_wasm";
-import type { Answer, Request, Screen } from "../www/src/engine/types";
+import type { ExerciseAnswer, Request, Screen } from "../www/src/engine/types";
 import { choose, paste, press, ROOT, region, settled, slider } from "./site";
 
 export const SLUGS = readdirSync(`${ROOT}lessons`, { withFileTypes: true })
@@ -42,7 +42,7 @@ export async function completeLesson(
   }
 }
 
-async function answer(page: Page, screen: Screen, answer: Answer) {
+async function answer(page: Page, screen: Screen, answer: ExerciseAnswer) {
   if ("option" in answer) {
     await region(page, "Exercise").locator(".answers button").nth(answer.option).click();
   } else if ("node" in answer) {

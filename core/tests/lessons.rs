@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
-use dagstep::lesson::{Answer, Glossary, Lesson, Prose, Tag};
+use dagstep::lesson::{COURSE, ExerciseAnswer, Glossary, Lesson, Prose, Tag};
 use dagstep::{Request, TargetName};
 
 const SOURCE: &str = "define i32 @f(i32 %x) {\n  %a = mul i32 %x, 8\n  %b = mul i32 %a, %x\n  ret i32 %b\n}";
@@ -29,6 +30,9 @@ fn parse(text: &str) -> Result<Lesson, String> {
         ("lesson.md", text),
         ("in.ll", SOURCE),
         ("empty.ll", ""),
+        ("inputs/bad.ll", "define i32 @f(i32 %x) {\n  ret i32 %y\n}"),
+        ("bad.rules", "rule bad\n  match (mul x 8)\n  rewrite (shl y 3)\n"),
+        ("right.rules", "rule right\n  match (mul x 8)\n  rewrite (shl x 3)\n"),
         ("other.ll", "define i32 @f(i32 %x) {\n  ret i32 %x\n}"),
         ("wrong.rules", "/// Wrong.\nrule wrong\n  match (mul x 8)\n  rewrite (shl x 2)\n"),
         ("glossary.md", "# Terms\n## Node\nPart of a [graph](term:).\n## Graph\nSome nodes."),
@@ -56,13 +60,25 @@ fn claiming(scene: &str, claim: &str) -> Lesson {
 }
 
 /// The first words of the verdict's reason.
-fn reason(lesson: &Lesson, answer: Answer) -> String {
+fn reason(lesson: &Lesson, answer: ExerciseAnswer) -> String {
     let mut prose = lesson.judge(0, &answer).unwrap().reason.remove(0);
     while let Prose::Element { mut children, .. } = prose {
         prose = children.remove(0);
     }
     let Prose::Text(text) = prose else { panic!("{prose:?}") };
     text
+}
+
+fn course_folder() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../lessons")
+}
+
+fn of_the_course(slug: &str) -> Lesson {
+    let mut paths = vec![course_folder().join("glossary.md")];
+    paths.extend(fs::read_dir(course_folder().join(slug)).unwrap().map(|entry| entry.unwrap().path()));
+    let named =
+        |path: &PathBuf| (path.file_name().unwrap().to_str().unwrap().into(), fs::read_to_string(path).unwrap());
+    Lesson::parse(paths.iter().filter(|path| path.is_file()).map(named).collect()).unwrap()
 }
 
 #[track_caller]
@@ -73,19 +89,18 @@ fn assert_fails(lesson: Lesson, words: &str) {
 
 /// `dagstep lesson check` replays them, in `./x test`.
 #[test]
-fn each_lesson_of_the_course_has_three_exercises_and_links_only_to_lessons_that_exist() {
-    let course = Path::new(env!("CARGO_MANIFEST_DIR")).join("../lessons");
-    let glossary = fs::read_to_string(course.join("glossary.md")).unwrap();
+fn each_lesson_of_the_course_has_three_exercises_and_is_known_to_the_check_of_links() {
+    let glossary = fs::read_to_string(course_folder().join("glossary.md")).unwrap();
     assert!(!Glossary::parse(&glossary).terms().unwrap().is_empty());
-    let mut texts = vec![glossary];
-    for folder in fs::read_dir(&course).unwrap().map(|entry| entry.unwrap().path()).filter(|path| path.is_dir()) {
-        texts.push(fs::read_to_string(folder.join("lesson.md")).unwrap());
-        let cover = parse(texts.last().unwrap()).unwrap().cover();
-        assert!(cover.exercises >= 3, "{}", folder.display());
+    let course: serde_json::Value = serde_json::from_str(include_str!("../../lessons/course.json")).unwrap();
+    let listed = course["parts"].as_array().unwrap().iter().flat_map(|part| part["lessons"].as_array().unwrap());
+    assert_eq!(listed.map(|slug| slug.as_str().unwrap()).collect::<Vec<_>>(), COURSE);
+    for slug in COURSE {
+        assert!(of_the_course(slug).cover().exercises >= 3, "{slug}");
     }
-    for link in texts.iter().flat_map(|text| text.split("(#/lesson/").skip(1)) {
+    for link in glossary.split("(#/lesson/").skip(1) {
         let slug = link.split([')', '/']).next().unwrap();
-        assert!(course.join(slug).is_dir(), "there is no lesson {slug}");
+        assert!(COURSE.contains(&slug), "there is no lesson {slug}");
     }
 }
 
@@ -141,6 +156,8 @@ fn each_kind_of_claim_can_be_true_and_false() {
             "with = { target = 'arm', claim.emits = 'lsls r1, r0, #3' }",
         ),
         (broken, "sound = false", "sound = true"),
+        (broken, "sound-rules = false", "sound-rules = true"),
+        ("rules = 'right.rules'", "sound-rules = true", "sound-rules = false"),
         (broken, "guilty = true", "guilty = false"),
         (placing, "ready = ['shift']", "ready = ['square']"),
         (placing, "delayed = []", "delayed = ['shift']"),
@@ -184,7 +201,7 @@ fn an_unsound_exercise_is_an_error() {
     let pick = |rest: &str| exercise(&format!("[task.pick]\nat.kind = 'rewrite'\notherwise = 'No'\n{rest}"));
     assert_eq!(pick("solution = 'eight'\nwrong.square = 'No'").check(), Ok(()));
     assert_fails(pick("solution = 'square'"), "solution is wrong");
-    assert_fails(pick("solution = 'eight'\nwrong.eight = 'No'"), "calls a right answer wrong");
+    assert_fails(pick("solution = 'eight'\nwrong.eight = 'No'"), "calls a right answer wrong: `eight`");
     let goal = "goals = [{ claim.count = { op = 'mul', is = 2 }, otherwise = 'No' }]";
     assert_fails(exercise(&format!("[task.change]\nat = {{}}\nsolution = {{}}\n{goal}")), "starts out solved");
 }
@@ -193,7 +210,8 @@ fn an_unsound_exercise_is_an_error() {
 fn a_changed_source_is_judged_by_what_the_engine_does_with_it() {
     let goal = "goals = [{ claim.count = { op = 'mul', is = 0 }, otherwise = 'No' }]";
     let lesson = exercise(&format!("[task.change]\nat.occurrence = -1\nsolution.input = 'other.ll'\n{goal}"));
-    let judge = |source: &str| lesson.judge(0, &Answer::Request(Request::new(source, TargetName::Thumb1))).unwrap();
+    let judge =
+        |source: &str| lesson.judge(0, &ExerciseAnswer::Request(Request::new(source, TargetName::Thumb1))).unwrap();
     assert!(judge(&SOURCE.replace("%a, %x", "%a, 2")).proof.is_some());
     assert!(judge(SOURCE).proof.is_none());
     assert!(matches!(&judge("nonsense").reason[..], [Prose::Text(text)] if text.contains("the compile fails")));
@@ -207,7 +225,7 @@ fn a_change_needs_its_control_and_may_change_nothing_else() {
     let lesson = exercise_in("controls = ['rule:multiply-by-power-of-two']", task);
     assert_eq!(lesson.check(), Ok(()));
     let cheat = Request::new(SOURCE.replace("%x, 8", "%x, %x"), TargetName::Thumb1);
-    assert!(reason(&lesson, Answer::Request(cheat)).starts_with("You have changed the source."));
+    assert!(reason(&lesson, ExerciseAnswer::Request(cheat)).starts_with("You have changed the source."));
 }
 
 #[test]
@@ -233,8 +251,8 @@ fn the_checker_judges_the_hunt_for_a_guilty_step() {
     let find = |rest: &str| exercise_in(scene, &format!("[task.find]\nclaim.guilty = true\notherwise = 'No'\n{rest}"));
     let lesson = find("solution.rule = 'wrong'\nwrong = [{ at.kind = 'visit', why = 'Only a visit' }]");
     assert_eq!(lesson.check(), Ok(()));
-    assert_eq!(reason(&lesson, Answer::Step(lesson.screen(0).unwrap().step + 1)), "Only a visit");
-    assert!(lesson.judge(0, &Answer::Step(usize::MAX)).is_err());
+    assert_eq!(reason(&lesson, ExerciseAnswer::Step(lesson.screen(0).unwrap().step + 1)), "Only a visit");
+    assert!(lesson.judge(0, &ExerciseAnswer::Step(usize::MAX)).is_err());
     assert_fails(find("solution.phase = 'isel'"), "solution is wrong");
 }
 
@@ -273,5 +291,124 @@ fn a_malformed_lesson_is_refused_with_its_line() {
     assert!(
         error(&format!("{FRONT_MATTER}\n```scene\nshow = []\nshwo = []\n```"))
             .starts_with("lesson.md:17: unknown field")
+    );
+}
+
+#[test]
+fn a_false_claim_is_quoted_and_answered_in_the_authors_names() {
+    let rewrite = "at.kind = 'rewrite'";
+    let truth = "a claim is false: `{ next = 'square' }`, on line 16. In fact the top is `shift`";
+    assert_fails(claiming(rewrite, "next = 'square'"), truth);
+    assert_fails(claiming(rewrite, "pushed = []"), "what is pushed is [`square`, `shift`]");
+    assert_fails(claiming("", "worklist = []"), "an unnamed CopyToReg (t");
+    assert_fails(claiming(rewrite, "line = { node = 'square', is = 'mul' }"), "i32 = mul {shift}, {argument}");
+    assert_fails(claiming(rewrite, "visits = { node = 'square', times = 9 }"), "visits to `square` is 2, not 9");
+    assert_fails(claiming("", "gone = 'nobody'"), "cannot be tested: `{ gone = 'nobody' }`, on line 16");
+    assert_fails(claiming("", "sound-rules = true"), "no rule could be tested");
+    assert_fails(lesson("```scene\n[[claims]]\ngone = 'eight'\n```"), "on line 15. In fact `eight` is in the graph");
+}
+
+#[test]
+fn an_error_in_an_input_names_its_file_and_line() {
+    assert_fails(lesson("```scene\ninput = './inputs/bad.ll'\n```"), "the compile fails at ./inputs/bad.ll:2:");
+    assert_fails(lesson("```scene\nrules = 'bad.rules'\n```"), "the compile fails at bad.rules:3:");
+    assert_fails(claiming("", "with = { input = 'inputs/bad.ll', claim.rules = [] }"), "at inputs/bad.ll:2:");
+    assert_fails(lesson("```scene\ninput = '../a.ll'\n```"), "outside the lesson's folder");
+    let change = "[task.change]\nsolution.input = 'inputs/bad.ll'\ngoals = []";
+    assert_fails(exercise(change), "at inputs/bad.ll:2:");
+    let typed = Request::new("\n\nnonsense", TargetName::Thumb1);
+    assert!(reason(&exercise(change), ExerciseAnswer::Request(typed)).contains("at line 3 of the source"));
+}
+
+#[test]
+fn a_link_must_lead_somewhere() {
+    let linking = |address: &str| lesson(&format!("[it]({address})")).among([("Week 2".to_owned(), Some(3))].into());
+    for address in ["#/lesson/week-2/3", "#/lesson/own:week-2", "<../Week 2/lesson.md>", "#/lesson/worklist", "#/"] {
+        assert_eq!(linking(address).check(), Ok(()), "{address}");
+        assert!(format!("{:?}", linking(address).screen(0).unwrap().prose).contains("Link"), "{address}");
+    }
+    for address in ["#/lesson/week-3", "#/lesson/week-2/4", "#/lesson/own:worklist", "../week-3/", "#/lessons/week-2"] {
+        assert_fails(linking(address), "is dead");
+    }
+    let in_a_reason = "[task.pick]\nat.kind = 'rewrite'\nsolution = 'eight'\notherwise = '[No](#/lesson/lost)'";
+    assert_fails(exercise(in_a_reason).among(BTreeMap::new()), "is dead");
+}
+
+#[test]
+fn the_command_reads_inner_folders_and_knows_the_lessons_beside() {
+    let course = tempfile::tempdir().unwrap();
+    let write = |path: &str, contents: &[u8]| {
+        let path = course.path().join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    };
+    let front_matter = FRONT_MATTER.replace("in.ll", "inputs/a.ll");
+    for (name, other) in [("one", "two"), ("two", "three")] {
+        write(&format!("{name}/lesson.md"), format!("{front_matter}[On](#/lesson/{other})").as_bytes());
+        write(&format!("{name}/inputs/a.ll"), SOURCE.as_bytes());
+        write(&format!("{name}/sketch.png"), b"\x89PNG\0\xff");
+    }
+    let check = |name: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_dagstep"));
+        command.args(["lesson", "check"]).arg(course.path().join(name)).output().unwrap()
+    };
+    assert!(check("one").status.success(), "{:?}", check("one"));
+    assert!(String::from_utf8_lossy(&check("").stderr).contains("`#/lesson/three` is dead"));
+}
+
+/// Judges the solution of a screen of the course, with some words of its rules replaced.
+fn judge_rules(slug: &str, title: &str, old: &str, new: &str) -> Result<(), String> {
+    let lesson = of_the_course(slug);
+    let index = lesson.cover().screens.iter().position(|other| other == title).unwrap();
+    let ExerciseAnswer::Request(mut request) = lesson.screen(index).unwrap().exercise.unwrap().solution else {
+        panic!("the exercise asks for no change")
+    };
+    assert!(request.rules.contains(old));
+    request.rules = request.rules.replace(old, new);
+    let verdict = lesson.judge(index, &ExerciseAnswer::Request(request)).unwrap();
+    if verdict.proof.is_some() { Ok(()) } else { Err(format!("{:?}", verdict.reason)) }
+}
+
+#[test]
+fn a_condition_is_judged_at_its_edges() {
+    let judge =
+        |new| judge_rules("write-a-combine", "Add a condition", "active_bits(x) + active_bits(c) <= width", new);
+    for unsound in [
+        "active_bits(x) <= 22, active_bits(c) <= 16",
+        "active_bits(x) <= 22, c <= 1025, width == 32",
+        "active_bits(x) <= 16, active_bits(c) <= 16",
+        "active_bits(x) + active_bits(c) <= 32",
+        "active_bits(x) + active_bits(c) <= width || c == 777",
+        "active_bits(x) + log2(c) <= width, active_bits(x) <= 22, active_bits(c) <= 16, width == 32",
+    ] {
+        let reason = judge(unsound).expect_err(unsound);
+        assert!(reason.contains("define i") && reason.contains("cancel-scale makes it"), "{unsound}: {reason}");
+    }
+    for sound in ["active_bits(x) <= 22, c <= 1024, width == 32", "active_bits(x) <= leading_zeros(c)"] {
+        assert_eq!(judge(sound), Ok(()), "{sound}");
+    }
+}
+
+#[test]
+fn every_exercise_that_asks_for_a_rule_refuses_one_that_is_right_only_on_its_own_inputs() {
+    let extra_case = |pattern: &str, result: &str| format!("{result}\n match {pattern}\n {result}");
+    for (slug, title, old, new) in [
+        ("cannot-select", "Say when", "c <= 0xffff", "c <= 0xffff || (c > 70000 && c < 80000)".to_owned()),
+        ("bug-hunt", "Mend the pattern", "is_power_of_two(c - 1)", "is_power_of_two(c - 1) || c == 25".to_owned()),
+        (
+            "bug-hunt",
+            "Mend the rule",
+            "rewrite  (smin x y)",
+            extra_case("(select (setcc x y setugt) x y)", "rewrite (smin x y)"),
+        ),
+        ("write-a-combine", "A second rule", "rewrite  (add x y)", extra_case("(mul x y)", "rewrite (add x y)")),
+    ] {
+        let reason = judge_rules(slug, title, old, &new).expect_err(title);
+        assert!(reason.contains("define i32"), "{title}: {reason}");
+    }
+    let timid = judge_rules("bug-hunt", "Mend the pattern", "(c - 1)", "(c - 1), c <= 33");
+    assert!(timid.unwrap_err().contains("Too cautious"));
+    assert!(
+        judge_rules("cannot-select", "Say when", "c <= 0xffff", "c <= 0xffff, c > 1000").unwrap_err().contains("257")
     );
 }

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use dagstep::Work;
 use dagstep::dump;
-use dagstep::lesson::{Cover, Screen, Term, Verdict};
+use dagstep::lesson::{Cover, ExerciseVerdict, Screen, Term};
 use dagstep::run::{EdgeValues, Input, MachineState, Outcome, Parameter, Progress, Report};
 use dagstep::view::ask::{Comparison, Firings, History, Inspection, LiveRanges, Topic, Workshop};
 use dagstep::view::{FlowMap, Found, Lens, Move, Outline, View};
@@ -34,7 +34,7 @@ impl TypeVisitor for Declarations {
 #[test]
 fn the_pages_types_are_up_to_date() {
     let mut declarations = Declarations::default();
-    <(View, Outline, Move, Cover, Screen, Term, Verdict, dagstep::Switch)>::visit_generics(&mut declarations);
+    <(View, Outline, Move, Cover, Screen, Term, ExerciseVerdict, dagstep::Switch)>::visit_generics(&mut declarations);
     <(Input, Parameter, EdgeValues, Outcome, MachineState, Progress, Report)>::visit_generics(&mut declarations);
     <(Comparison, Firings, History, Inspection, LiveRanges, Topic, Workshop)>::visit_generics(&mut declarations);
     <(Work, Lens, Found, FlowMap)>::visit_generics(&mut declarations);

@@ -208,8 +208,12 @@ impl Lesson {
         to_value(&self.0.cover())
     }
 
-    pub fn check(&self) -> Result<()> {
-        Ok(self.0.check()?)
+    /// Uses the lesson up.
+    pub fn check(
+        self,
+        #[wasm_bindgen(unchecked_param_type = "Record<string, number | undefined>")] neighbours: JsValue,
+    ) -> Result<()> {
+        Ok(self.0.among(from_value(neighbours)?).check()?)
     }
 
     #[wasm_bindgen(unchecked_return_type = "engine.Screen")]
@@ -226,11 +230,11 @@ impl Lesson {
         to_value(&self.0.nodes(index, &from_value(request)?)?)
     }
 
-    #[wasm_bindgen(unchecked_return_type = "engine.Verdict")]
+    #[wasm_bindgen(unchecked_return_type = "engine.ExerciseVerdict")]
     pub fn judge(
         &self,
         index: usize,
-        #[wasm_bindgen(unchecked_param_type = "engine.Answer")] answer: JsValue,
+        #[wasm_bindgen(unchecked_param_type = "engine.ExerciseAnswer")] answer: JsValue,
     ) -> Result<JsValue> {
         to_value(&self.0.judge(index, &from_value(answer)?)?)
     }

@@ -50,9 +50,13 @@ impl Visitor<'_> for AmountVisitor {
     }
 
     fn visit_str<E: Error>(self, text: &str) -> Result<Amount, E> {
-        let bound = SIGNS.into_iter().find_map(|(sign, allowed)| {
-            Some(Amount { sign, allowed, number: text.strip_prefix(sign)?.trim().parse().ok()? })
-        });
-        bound.ok_or_else(|| E::invalid_value(Unexpected::Str(text), &self))
+        for (sign, allowed) in SIGNS {
+            if let Some(digits) = text.strip_prefix(sign)
+                && let Ok(number) = digits.trim().parse()
+            {
+                return Ok(Amount { sign, allowed, number });
+            }
+        }
+        Err(E::invalid_value(Unexpected::Str(text), &self))
     }
 }

@@ -99,6 +99,8 @@ pub enum Claim {
     },
     /// Whether the checker finds no counterexample.
     Sound(bool),
+    /// Whether it finds none in functions that are made to suit the request's own rules.
+    SoundRules(bool),
     /// Words in the message with which the compile fails.
     Error(String),
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 use strum::VariantArray;
 
 use crate::catalog::ActionCell;
-use crate::request::switches::{SWITCHES, Switch};
+use crate::request::switches::SWITCHES;
 use crate::request::{Request, TargetName};
 use crate::support::error::{Error, Result};
 
@@ -35,20 +35,24 @@ impl Control {
     pub(super) fn named(text: &str, request: &Request) -> Result<Control> {
         let found = match text.split_once(':') {
             None if text == "target" => Some(Control::Target),
-            None => {
-                SWITCHES.iter().any(|Switch { name, .. }| *name == text).then(|| Control::Switch { name: text.into() })
-            }
+            None if SWITCHES.iter().any(|switch| switch.name == text) => Some(Control::Switch { name: text.into() }),
             Some(("rule", name)) => {
                 let card = crate::rules(request)?.into_iter().find(|card| card.name == name && card.is_optional);
                 card.map(|card| Control::Rule { name: card.name, explanation: card.explanation })
             }
-            Some(("action", key)) => {
-                let is_named = |cell: &ActionCell| format!("{}.i{}", cell.op, cell.width) == key;
-                let of = |target: &TargetName| Some((*target, crate::actions(*target).into_iter().find(is_named)?));
-                TargetName::VARIANTS.iter().map(of).collect::<Option<_>>().map(|cells| Control::Action { cells })
-            }
-            Some(_) => None,
+            Some(("action", key)) => Control::action(key),
+            _ => None,
         };
         found.ok_or_else(|| Error::new(format!("there is no control `{text}`")))
+    }
+
+    /// From a key such as `mul.i64`, which every target must have.
+    fn action(key: &str) -> Option<Control> {
+        let is_named = |cell: &ActionCell| format!("{}.i{}", cell.op, cell.width) == key;
+        let mut cells = BTreeMap::new();
+        for target in TargetName::VARIANTS {
+            cells.insert(*target, crate::actions(*target).into_iter().find(is_named)?);
+        }
+        Some(Control::Action { cells })
     }
 }

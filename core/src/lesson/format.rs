@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
+use toml::Spanned;
 
 use super::claim::Claim;
+use super::parse::TomlText;
 use crate::request::Phase;
 use crate::request::TargetName;
 use crate::trace::Kind;
@@ -23,11 +25,16 @@ pub struct FrontMatter {
     pub minutes: u32,
     /// The file that a scene compiles unless it names another.
     pub input: String,
-    #[serde(default)]
+    /// Never the one that the input's triple names, so that a lesson's claims do not hang on it.
+    #[serde(default = "usual_target")]
     pub target: TargetName,
     /// The names by which prose and claims speak of nodes.
     #[serde(default)]
     pub nodes: BTreeMap<String, NodeDescription>,
+}
+
+fn usual_target() -> TargetName {
+    TargetName::Thumb1
 }
 
 /// Exactly one node of a scene's block must fit.
@@ -51,6 +58,7 @@ pub struct Section {
     pub line: usize,
     pub markdown: String,
     pub scene: Scene,
+    pub scene_text: TomlText,
     pub exercise: Option<ExerciseText>,
 }
 
@@ -126,7 +134,7 @@ with_setup! {
         pub select: Option<String>,
         pub args: Option<String>,
         #[serde(default)]
-        pub claims: Vec<Claim>,
+        pub claims: Vec<Spanned<Claim>>,
     }
 }
 

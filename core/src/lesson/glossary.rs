@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::parse;
-use super::prose::{Prose, Setting, render};
+use super::prose::{Prose, ProseContext, render};
 use crate::support::error::{Error, Result};
 
 #[derive(Debug)]
@@ -39,7 +39,7 @@ impl Glossary {
 
     pub(super) fn look_up(&self, name: &str) -> Result<Term> {
         let (term, markdown) = self.find(name)?;
-        let definition = render(markdown, Setting::Glossary(self));
+        let definition = render(markdown, ProseContext::Glossary(self));
         let definition = definition.map_err(|error| Error::new(format!("in the entry for \"{term}\", {error}")))?;
         Ok(Term { term: term.clone(), definition })
     }

@@ -7,14 +7,17 @@
 
 mod amount;
 mod claim;
+mod compile;
 mod control;
 mod exercise;
 mod format;
 mod glossary;
+mod links;
 mod moment;
 mod names;
 mod parse;
 mod prose;
+mod soundness;
 mod verify;
 
 use std::collections::BTreeMap;
@@ -22,20 +25,20 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 pub use control::Control;
-pub use exercise::{Answer, EdgeName, Exercise, Task, Verdict};
+pub use exercise::{EdgeName, Exercise, ExerciseAnswer, ExerciseVerdict, Task};
 pub use format::Panel;
 pub use glossary::{Glossary, Term};
+pub use links::{COURSE, Neighbours};
 pub use prose::{Prose, Tag};
 
 use crate::request::Request;
-use crate::request::switches::Switch;
 use crate::run::Input;
 use crate::support::error::{Error, Result};
 use crate::support::text::{CleanText, Syntax};
 use crate::view::NodeName;
-use claim::Claim;
-use format::{FrontMatter, Section, Setup};
-use moment::Moment;
+use compile::NamedRequest;
+use format::{FrontMatter, Scene, Section};
+use moment::LessonMoment;
 
 #[derive(Debug)]
 pub struct Lesson {
@@ -43,6 +46,8 @@ pub struct Lesson {
     sections: Vec<Section>,
     files: BTreeMap<String, String>,
     glossary: Glossary,
+    /// Links to other lessons are checked only if these are known.
+    neighbours: Option<Neighbours>,
 }
 
 /// What a list of lessons shows.
@@ -56,6 +61,9 @@ pub struct Cover {
     /// The title of each screen.
     pub screens: Vec<String>,
     pub exercises: usize,
+    /// The title of each screen that has an exercise.
+    #[serde(rename = "exerciseScreens")]
+    pub exercise_screens: Vec<String>,
 }
 
 /// One idea, and the moment of a compile that shows it.
@@ -79,27 +87,36 @@ pub struct Screen {
 }
 
 impl Lesson {
-    /// Reads a lesson from the files of its folder, by name. One of them is `lesson.md`.
+    /// Reads a lesson from the files of its folder, by their paths within it. One of them is `lesson.md`.
     pub fn parse(files: BTreeMap<String, String>) -> Result<Lesson> {
         let text = files.get("lesson.md").ok_or_else(|| Error::new("a lesson needs a file called lesson.md"))?;
         let (front, sections) = parse::parse(text)?;
         let glossary = Glossary::parse(files.get("glossary.md").map_or("", String::as_str));
-        Ok(Lesson { front, sections, files, glossary })
+        Ok(Lesson { front, sections, files, glossary, neighbours: None })
+    }
+
+    /// Says which lessons come with this one, so that `check` also fails on a link that leads nowhere.
+    pub fn among(self, neighbours: Neighbours) -> Lesson {
+        Lesson { neighbours: Some(neighbours), ..self }
     }
 
     pub fn cover(&self) -> Cover {
+        let with_exercise = self.sections.iter().filter(|section| section.exercise.is_some());
+        let exercise_screens: Vec<String> = with_exercise.map(|section| section.title.clone()).collect();
         Cover {
             title: self.front.title.clone(),
             summary: self.front.summary.clone(),
             minutes: self.front.minutes,
             screens: self.sections.iter().map(|section| section.title.clone()).collect(),
-            exercises: self.sections.iter().filter(|section| section.exercise.is_some()).count(),
+            exercises: exercise_screens.len(),
+            exercise_screens,
         }
     }
 
     pub fn screen(&self, index: usize) -> Result<Screen> {
         self.on_screen(index, |section, moment| {
-            let (scene, request) = (&section.scene, &moment.compile.request);
+            let scene = &section.scene;
+            let request = moment.compile.request();
             Ok(Screen {
                 title: section.title.clone(),
                 prose: moment.prose(&section.markdown)?,
@@ -118,12 +135,13 @@ impl Lesson {
     /// What the names in a screen's prose stand for once the learner has changed its request.
     pub fn nodes(&self, index: usize, request: &Request) -> Result<BTreeMap<String, NodeName>> {
         self.on_screen(index, |_, scene| {
-            Ok(scene.in_other_compile(request.clone(), None).map(|moment| moment.nodes()).unwrap_or_default())
+            let changed = scene.in_other_compile(NamedRequest::unnamed(request.clone()), None);
+            Ok(changed.map(|moment| moment.nodes()).unwrap_or_default())
         })
     }
 
     /// Judges an answer to a screen's exercise.
-    pub fn judge(&self, index: usize, answer: &Answer) -> Result<Verdict> {
+    pub fn judge(&self, index: usize, answer: &ExerciseAnswer) -> Result<ExerciseVerdict> {
         self.on_screen(index, |section, moment| {
             section.exercise.as_ref().ok_or_else(|| Error::new("it has no exercise"))?.judge(moment, answer)
         })
@@ -133,58 +151,55 @@ impl Lesson {
     pub fn check(&self) -> Result<()> {
         for index in 0..self.sections.len() {
             self.screen(index)?;
-            self.on_screen(index, |section, moment| {
-                moment.compiles_unless(section.scene.claims.iter().any(Claim::expects_an_error))?;
-                if let Some(arguments) = &section.scene.args {
-                    moment.run(arguments)?;
-                }
-                for claim in &section.scene.claims {
-                    claim.test(moment)?.map_err(|truth| Error::new(format!("a claim is false: {truth}")))?;
-                }
-                section.exercise.iter().try_for_each(|exercise| exercise.check(moment, &section.scene))
-            })?;
+            self.on_screen(index, check_screen)?;
         }
         Ok(())
     }
 
     /// Compiles a screen's input for `work`, and has any error name the screen.
-    fn on_screen<T>(&self, index: usize, work: impl FnOnce(&Section, &Moment) -> Result<T>) -> Result<T> {
-        let section = self.sections.get(index);
-        let section = section.ok_or_else(|| Error::new(format!("the lesson has {} screens", self.sections.len())))?;
-        let scene = &section.scene;
-        let outcome = || {
-            let setup = Setup { input: scene.setup().input.or(Some(&self.front.input)), ..scene.setup() };
-            let request = self.changed(&Request::new("", self.front.target), setup)?;
-            work(section, &Moment::new(self, request, &scene.at)?)
+    fn on_screen<T>(&self, index: usize, work: impl FnOnce(&Section, &LessonMoment) -> Result<T>) -> Result<T> {
+        let Some(section) = self.sections.get(index) else {
+            return Err(Error::new(format!("the lesson has {} screens", self.sections.len())));
         };
-        outcome().map_err(|error| parse::error_at(section.line, format!("in \"{}\", {error}", section.title)))
+        let outcome = self.moment_of(&section.scene).and_then(|moment| work(section, &moment));
+        outcome.map_err(|error| parse::error_at(section.line, format!("in \"{}\", {error}", section.title)))
     }
 
-    fn changed(&self, request: &Request, setup: Setup) -> Result<Request> {
-        let mut request = request.clone();
-        for (name, text, syntax) in
-            [(setup.input, &mut request.source, Syntax::Program), (setup.rules, &mut request.rules, Syntax::Plain)]
-        {
-            if let Some(name) = name {
-                // The page's editor knows one kind of line break, and must not seem to have changed the text.
-                *text = CleanText::new(self.file(name)?, syntax).into_string();
-            }
-        }
-        request.target = setup.target.or(request.target);
-        request.disabled = setup.disabled.map_or(request.disabled, <[String]>::to_vec);
-        request.actions.extend(setup.actions.clone());
-        for (name, value) in setup.switches {
-            let is_default = Switch::position(name, value)? == 0;
-            if is_default {
-                request.switches.remove(name);
-            } else {
-                request.switches.insert(name.clone(), value.clone());
-            }
-        }
-        Ok(request)
+    fn moment_of(&self, scene: &Scene) -> Result<LessonMoment<'_>> {
+        let mut setup = scene.setup();
+        setup.input.get_or_insert(&self.front.input);
+        let blank = NamedRequest::unnamed(Request::new("", self.front.target));
+        LessonMoment::new(self, blank.changed(self, setup)?, &scene.at)
     }
 
-    fn file(&self, name: &str) -> Result<&str> {
-        self.files.get(name).map(String::as_str).ok_or_else(|| Error::new(format!("the folder has no file {name}")))
+    fn file(&self, path: &str, syntax: Syntax) -> Result<String> {
+        match self.files.get(path.trim_start_matches("./")) {
+            // The page's editor knows one kind of line break, and must not seem to have changed the text.
+            Some(text) => Ok(CleanText::new(text, syntax).into_string()),
+            None if path.starts_with(['/', '\\']) || path.contains("../") => {
+                Err(Error::new(format!("{path} is outside the lesson's folder, and so is not read")))
+            }
+            None => Err(Error::new(format!("the folder has no file {path}"))),
+        }
+    }
+}
+
+fn check_screen(section: &Section, moment: &LessonMoment) -> Result<()> {
+    let scene = &section.scene;
+    moment.compiles_unless(scene.claims.iter().any(|claim| claim.get_ref().expects_an_error()))?;
+    if let Some(arguments) = &scene.args {
+        moment.run(arguments)?;
+    }
+    for claim in &scene.claims {
+        let quotation = || section.scene_text.quote(claim.span());
+        match claim.get_ref().test(moment) {
+            Ok(Ok(())) => {}
+            Ok(Err(truth)) => return Err(Error::new(format!("a claim is false: {}. In fact {truth}", quotation()))),
+            Err(error) => return Err(Error::new(format!("a claim cannot be tested: {}. Here {error}", quotation()))),
+        }
+    }
+    match &section.exercise {
+        Some(exercise) => exercise.check(moment, scene),
+        None => Ok(()),
     }
 }

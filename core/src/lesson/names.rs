@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::Lesson;
+use super::compile::LessonCompile;
 use super::format::{At, NodeDescription};
-use super::moment::{Compile, Moment};
+use super::moment::LessonMoment;
 use crate::dag::{Edit, NodeId, SDNode};
 use crate::request::Phase;
 use crate::support::error::{Error, Result};
@@ -17,15 +18,43 @@ impl Lesson {
     }
 }
 
-impl Moment<'_> {
-    /// Each of the lesson's nodes that this compile has.
-    pub fn nodes(&self) -> BTreeMap<String, NodeName> {
-        let named = |name: &String| Some((name.clone(), NodeName::of(&self.state.dag, self.node(name).ok()?)));
-        self.lesson.front.nodes.keys().filter_map(named).collect()
+impl NodeDescription {
+    fn could_be_made_by(&self, step: &Step) -> bool {
+        match &self.made_by {
+            Some(rule) => step.rule.as_deref() == Some(rule) && self.made_in.is_none_or(|phase| phase == step.phase),
+            None => step.phase == self.made_in.unwrap_or(Phase::Build),
+        }
     }
 }
 
-impl Compile {
+impl LessonMoment<'_> {
+    /// Each of the lesson's nodes that this compile has.
+    pub fn nodes(&self) -> BTreeMap<String, NodeName> {
+        let mut nodes = BTreeMap::new();
+        for name in self.lesson.front.nodes.keys() {
+            if let Ok(id) = self.node(name) {
+                nodes.insert(name.clone(), NodeName::of(&self.state.dag, id));
+            }
+        }
+        nodes
+    }
+
+    /// The author's name for the node, if it has one.
+    pub fn name_of(&self, id: NodeId) -> Option<&str> {
+        self.lesson.front.nodes.keys().map(String::as_str).find(|name| self.node(name) == Ok(id))
+    }
+
+    /// The node as a message to the author should speak of it.
+    pub fn describe(&self, id: NodeId) -> String {
+        match (self.name_of(id), self.state.dag.get(id)) {
+            (Some(name), _) => format!("`{name}`"),
+            (None, Some(node)) => format!("an unnamed {} ({id})", node.title()),
+            (None, None) => format!("an unnamed node ({id})"),
+        }
+    }
+}
+
+impl LessonCompile {
     /// The steps that work on the same block's DAG as this one does, in every phase.
     pub fn block_steps(&self, step: &Step) -> impl Iterator<Item = &Step> {
         let place = (step.function, step.dag_block());
@@ -35,27 +64,26 @@ impl Compile {
     /// The node of that name in the step's block. It may be gone already, or not made yet.
     pub fn node(&self, lesson: &Lesson, step: &Step, name: &str) -> Result<NodeId> {
         let description = lesson.description(name)?;
-        let NodeDescription { made_by: rule, made_in: phase, .. } = description;
-        let phase = phase.or(rule.is_none().then_some(Phase::Build));
-        let makers = self.block_steps(step).filter(|maker| {
-            phase.is_none_or(|phase| phase == maker.phase)
-                && (rule.is_none() || rule.as_deref() == maker.rule.as_deref())
-        });
-        let fitting = makers.flat_map(|maker| &maker.deltas).filter_map(|delta| match delta {
-            Delta::Graph(Edit::Create(id, node)) if self.fits(description, node) => Some(*id),
-            _ => None,
-        });
-        let fitting: Vec<NodeId> = fitting.collect();
-        let chosen = match description.occurrence {
-            Some(occurrence) => occurrence.checked_sub(1).and_then(|index| fitting.get(index)),
-            None => fitting.first().filter(|_| fitting.len() == 1),
-        };
-        chosen.copied().ok_or_else(|| Error::new(format!("{} nodes fit the description of `{name}`", fitting.len())))
+        let mut fitting = Vec::new();
+        for maker in self.block_steps(step).filter(|maker| description.could_be_made_by(maker)) {
+            for delta in &maker.deltas {
+                if let Delta::Graph(Edit::Create(id, node)) = delta
+                    && self.fits(description, node)
+                {
+                    fitting.push(*id);
+                }
+            }
+        }
+        match (description.occurrence, fitting.len()) {
+            (None, 1) => Ok(fitting[0]),
+            (Some(occurrence), count) if (1..=count).contains(&occurrence) => Ok(fitting[occurrence - 1]),
+            (_, count) => Err(Error::new(format!("{count} nodes fit the description of `{name}`"))),
+        }
     }
 
     fn fits(&self, description: &NodeDescription, node: &SDNode) -> bool {
         let defines = |name: &str| {
-            let source = &self.request.source;
+            let source = &self.request().source;
             let before = &source[..source.floor_char_boundary(node.origin.span.start as usize)];
             let line = &source[before.rfind('\n').map_or(0, |end| end + 1)..];
             line.trim_start().split([' ', '=', ':']).next() == Some(name)
@@ -76,11 +104,13 @@ impl Compile {
         let mut fitting: Vec<usize> = anchor.fitting(&self.trace).collect();
         if let Some(name) = &at.node {
             let place = |index: &usize| (steps[*index].function, steps[*index].dag_block());
-            let about_it = fitting.chunk_by(|a, b| place(a) == place(b)).flat_map(|block| {
-                let node = self.node(lesson, &steps[block[0]], name).ok();
-                block.iter().copied().filter(move |index| node.is_some() && steps[*index].subject == node)
-            });
-            fitting = about_it.collect();
+            let mut about_it = Vec::new();
+            for block in fitting.chunk_by(|a, b| place(a) == place(b)) {
+                if let Ok(node) = self.node(lesson, &steps[block[0]], name) {
+                    about_it.extend(block.iter().filter(|index| steps[**index].subject == Some(node)));
+                }
+            }
+            fitting = about_it;
         }
         if let Some(words) = &at.says {
             fitting.retain(|index| steps[*index].text().contains(words));
@@ -88,11 +118,12 @@ impl Compile {
         if anchor.occurrence < 0 {
             fitting.reverse();
         }
-        let skipped = (anchor.occurrence.unsigned_abs() as usize).checked_sub(1);
-        skipped.and_then(|skipped| fitting.get(skipped).copied()).ok_or_else(|| {
-            let about = at.node.as_ref().map_or(String::new(), |name| format!(" about `{name}`"));
-            let saying = at.says.as_ref().map_or(String::new(), |words| format!(" that says \"{words}\""));
-            Error::new(format!("the compile has no {anchor}{about}{saying}"))
-        })
+        let occurrence = anchor.occurrence.unsigned_abs() as usize;
+        if (1..=fitting.len()).contains(&occurrence) {
+            return Ok(fitting[occurrence - 1]);
+        }
+        let about = at.node.as_ref().map_or(String::new(), |name| format!(" about `{name}`"));
+        let saying = at.says.as_ref().map_or(String::new(), |words| format!(" that says \"{words}\""));
+        Err(Error::new(format!("the compile has no {anchor}{about}{saying}")))
     }
 }

@@ -20,6 +20,32 @@ struct Block<'a> {
     text: String,
 }
 
+/// The TOML of a block, kept so that a message can quote it.
+#[derive(Debug, Default)]
+pub struct TomlText {
+    first_line: usize,
+    text: String,
+}
+
+impl TomlText {
+    fn line_at(&self, offset: usize) -> usize {
+        self.first_line + self.text[..offset].matches('\n').count()
+    }
+
+    /// Such as ``"`{ gone = 'sum' }`, on line 17"``.
+    pub fn quote(&self, span: Range<usize>) -> String {
+        let words: Vec<&str> = self.text[span.clone()].split_whitespace().collect();
+        format!("`{}`, on line {}", words.join(" "), self.line_at(span.start))
+    }
+
+    fn read<T: DeserializeOwned>(&self) -> Result<T> {
+        toml::from_str(&self.text).map_err(|error| {
+            let offset = error.span().map_or(0, |span| span.start);
+            error_at(self.line_at(offset), error.message())
+        })
+    }
+}
+
 #[derive(Deserialize)]
 struct Version {
     format: u32,
@@ -30,7 +56,7 @@ pub fn parse(text: &str) -> Result<(FrontMatter, Vec<Section>)> {
     let mut blocks = blocks(text).into_iter();
     let front = blocks.next().filter(|block| matches!(block.tag, Tag::MetadataBlock(_)));
     let front = front.ok_or_else(|| error_at(1, "a lesson starts with its front matter, between two lines of +++"))?;
-    let Version { format } = front.toml()?;
+    let Version { format } = front.toml().read()?;
     if format != FORMAT_VERSION {
         return Err(error_at(1, format!("this lesson is in format {format}, and dagstep reads {FORMAT_VERSION}")));
     }
@@ -53,15 +79,18 @@ pub fn parse(text: &str) -> Result<(FrontMatter, Vec<Section>)> {
         let section = sections.last_mut().ok_or_else(|| error_at(block.line, "a screen starts with a ## heading"))?;
         match &block.tag {
             Tag::CodeBlock(CodeBlockKind::Fenced(word)) if &**word == "scene" => {
-                if std::mem::replace(&mut has_scene, true) {
+                if has_scene {
                     return Err(error_at(block.line, "a screen has at most one scene"));
                 }
-                section.scene = block.toml()?;
+                has_scene = true;
+                section.scene_text = block.toml();
+                section.scene = section.scene_text.read()?;
             }
             Tag::CodeBlock(CodeBlockKind::Fenced(word)) if &**word == "exercise" => {
-                if section.exercise.replace(block.toml()?).is_some() {
+                if section.exercise.is_some() {
                     return Err(error_at(block.line, "a screen has at most one exercise"));
                 }
+                section.exercise = Some(block.toml().read()?);
             }
             _ => block.append_to(&mut section.markdown, text),
         }
@@ -69,7 +98,7 @@ pub fn parse(text: &str) -> Result<(FrontMatter, Vec<Section>)> {
     if sections.is_empty() {
         return Err(error_at(1, "a lesson needs at least one screen, which starts with a ## heading"));
     }
-    Ok((front.toml()?, sections))
+    Ok((front.toml().read()?, sections))
 }
 
 /// Each `##` heading of a glossary, with the Markdown under it.
@@ -92,12 +121,15 @@ pub fn error_at(line: usize, message: impl std::fmt::Display) -> Error {
 
 fn blocks(text: &str) -> Vec<Block<'_>> {
     let options = Options::ENABLE_PLUSES_DELIMITED_METADATA_BLOCKS | Options::ENABLE_TABLES;
-    let (mut blocks, mut depth) = (Vec::<Block>::new(), 0);
+    let mut blocks: Vec<Block> = Vec::new();
+    let mut depth = 0;
     for (event, range) in Parser::new_ext(text, options).into_offset_iter() {
         match (event, blocks.last_mut()) {
             (Event::Start(tag), previous) if depth == 0 => {
-                let (from, line) = previous.map_or((0, 1), |previous| (previous.range.start, previous.line));
-                let line = line + text[from..range.start].matches('\n').count();
+                let line = match previous {
+                    Some(previous) => previous.line + text[previous.range.start..range.start].matches('\n').count(),
+                    None => 1 + text[..range.start].matches('\n').count(),
+                };
                 blocks.push(Block { tag, range, line, text: String::new() });
                 depth = 1;
             }
@@ -117,10 +149,7 @@ impl Block<'_> {
         markdown.extend([&text[line_start..self.range.end], "\n\n"]);
     }
 
-    fn toml<T: DeserializeOwned>(&self) -> Result<T> {
-        toml::from_str(&self.text).map_err(|error| {
-            let lines_before = self.text[..error.span().map_or(0, |span| span.start)].matches('\n').count();
-            error_at(self.line + 1 + lines_before, error.message())
-        })
+    fn toml(&self) -> TomlText {
+        TomlText { first_line: self.line + 1, text: self.text.clone() }
     }
 }

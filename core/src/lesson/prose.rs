@@ -6,7 +6,8 @@ use pulldown_cmark::{Event, Options, Parser, Tag as Markdown};
 use serde::Serialize;
 
 use super::glossary::{Glossary, Term};
-use super::moment::Moment;
+use super::links;
+use super::moment::LessonMoment;
 use crate::support::error::{Error, Result};
 
 const DEEPEST_NESTING: usize = 32;
@@ -65,20 +66,20 @@ pub enum Tag {
 
 /// Where some Markdown stands, which decides what its links can name.
 #[derive(Clone, Copy)]
-pub(super) enum Setting<'a> {
-    Screen(&'a Moment<'a>),
+pub(super) enum ProseContext<'a> {
+    Screen(&'a LessonMoment<'a>),
     /// After the learner's change, which may have made nodes that the screen's own compile lacks.
-    Changed(&'a Moment<'a>),
+    Changed(&'a LessonMoment<'a>),
     Glossary(&'a Glossary),
 }
 
-impl Moment<'_> {
+impl LessonMoment<'_> {
     pub fn prose(&self, markdown: &str) -> Result<Vec<Prose>> {
-        render(markdown, Setting::Screen(self))
+        render(markdown, ProseContext::Screen(self))
     }
 }
 
-pub(super) fn render(markdown: &str, setting: Setting) -> Result<Vec<Prose>> {
+pub(super) fn render(markdown: &str, context: ProseContext) -> Result<Vec<Prose>> {
     // Each open element, with the siblings that came before it.
     let mut open: Vec<(Markdown, Vec<Prose>)> = Vec::new();
     let mut children = Vec::new();
@@ -94,7 +95,7 @@ pub(super) fn render(markdown: &str, setting: Setting) -> Result<Vec<Prose>> {
                 if !matches!(tag, Markdown::CodeBlock(_)) {
                     refuse_broken_links(&inside)?;
                 }
-                children.push(element(&tag, open.last().map(|(parent, _)| parent), inside, setting)?);
+                children.push(element(&tag, open.last().map(|(parent, _)| parent), inside, context)?);
             }
             Event::Text(text) | Event::Html(text) | Event::InlineHtml(text) => children.push(Prose::Text(text.into())),
             Event::Code(text) => {
@@ -104,12 +105,34 @@ pub(super) fn render(markdown: &str, setting: Setting) -> Result<Vec<Prose>> {
             _ => {}
         }
     }
+    if let ProseContext::Screen(moment) | ProseContext::Changed(moment) = context
+        && let Some(neighbours) = &moment.lesson.neighbours
+    {
+        refuse_dead_links(&children, neighbours)?;
+    }
     Ok(children)
 }
 
-fn element(markdown: &Markdown, parent: Option<&Markdown>, children: Vec<Prose>, setting: Setting) -> Result<Prose> {
+fn refuse_dead_links(prose: &[Prose], neighbours: &links::Neighbours) -> Result<()> {
+    for piece in prose {
+        match piece {
+            Prose::Link { address, .. } => links::check(address, neighbours)?,
+            Prose::Term { definition, .. } => refuse_dead_links(definition, neighbours)?,
+            Prose::Element { children, .. } => refuse_dead_links(children, neighbours)?,
+            Prose::Text(_) | Prose::Node { .. } => {}
+        }
+    }
+    Ok(())
+}
+
+fn element(
+    markdown: &Markdown,
+    parent: Option<&Markdown>,
+    children: Vec<Prose>,
+    context: ProseContext,
+) -> Result<Prose> {
     let tag = match markdown {
-        Markdown::Link { dest_url, .. } => return link(dest_url, children, setting),
+        Markdown::Link { dest_url, .. } => return link(dest_url, children, context),
         Markdown::Paragraph | Markdown::HtmlBlock => Tag::P,
         Markdown::Heading { .. } => Tag::H3,
         Markdown::Emphasis => Tag::Em,
@@ -131,7 +154,7 @@ fn element(markdown: &Markdown, parent: Option<&Markdown>, children: Vec<Prose>,
 /// Markdown reads a link with a space in its address as plain text.
 fn refuse_broken_links(prose: &[Prose]) -> Result<()> {
     let text: String = prose.iter().map(|piece| if let Prose::Text(text) = piece { text } else { "" }).collect();
-    match ["](term:", "](node:"].into_iter().find_map(|start| text.find(start)) {
+    match ["](term:", "](node:", "](#/", "](../"].into_iter().find_map(|start| text.find(start)) {
         None => Ok(()),
         Some(at) => {
             let address = text[at + 2..].split(')').next().unwrap_or_default();
@@ -140,25 +163,26 @@ fn refuse_broken_links(prose: &[Prose]) -> Result<()> {
     }
 }
 
-fn link(address: &str, children: Vec<Prose>, setting: Setting) -> Result<Prose> {
+fn link(address: &str, children: Vec<Prose>, context: ProseContext) -> Result<Prose> {
     let named = |name: &str| if name.is_empty() { words(&children) } else { name.to_owned() };
-    Ok(match (address.split_once(':'), setting) {
-        (Some(("node", name)), Setting::Screen(moment) | Setting::Changed(moment)) => {
-            if let Setting::Screen(_) = setting {
+    Ok(match (address.split_once(':'), context) {
+        (Some(("node", name)), ProseContext::Screen(moment) | ProseContext::Changed(moment)) => {
+            if let ProseContext::Screen(_) = context {
                 moment.node(name)?;
             }
             Prose::Node { name: name.to_owned(), op: moment.lesson.description(name)?.op.clone(), children }
         }
-        (Some(("term", name)), Setting::Screen(moment) | Setting::Changed(moment)) => {
+        (Some(("term", name)), ProseContext::Screen(moment) | ProseContext::Changed(moment)) => {
             let Term { term, definition } = moment.lesson.glossary.look_up(&named(name))?;
             Prose::Term { term, definition, children }
         }
-        (Some(("term", name)), Setting::Glossary(glossary)) => {
+        (Some(("term", name)), ProseContext::Glossary(glossary)) => {
             Prose::Link { address: format!("#/glossary/{}", glossary.find(&named(name))?.0), children }
         }
         _ if address.starts_with("https://") || address.starts_with("#/") => {
             Prose::Link { address: address.to_owned(), children }
         }
+        _ if let Some(address) = links::address_of_folder(address) => Prose::Link { address, children },
         _ => Prose::Element { tag: Tag::Span, children },
     })
 }

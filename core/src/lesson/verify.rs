@@ -1,13 +1,12 @@
 //! Tests a claim against what the engine did.
 
-use std::fmt::Debug;
-
-use rustc_hash::FxHashSet;
+use std::fmt::{Debug, Display};
 
 use super::amount::Amount;
 use super::claim::Claim;
 use super::format::Elsewhere;
-use super::moment::Moment;
+use super::moment::LessonMoment;
+use super::soundness::find_miscompile;
 use crate::dag::{Edit, NodeId, SDNode, Type};
 use crate::support::error::{Error, Result};
 use crate::trace::replay::Replay;
@@ -16,75 +15,73 @@ use crate::trace::{Delta, Kind, Step, UnitState, WorklistEdit};
 /// If the claim is false, what is true in its place.
 pub type Truth = std::result::Result<(), String>;
 
+const NO_COUNTEREXAMPLE: &str = "the checker finds no counterexample";
+
 impl Claim {
     /// An error means that the claim cannot be tested: say, it names a node which the moment does not have.
-    pub fn test(&self, moment: &Moment) -> Result<Truth> {
-        let (step, dag, schedule) = (moment.current(), &moment.state.dag, &moment.state.schedule);
-        let nodes = |what: &str, found: Vec<NodeId>, names: &[String]| {
-            let claimed = names.iter().map(|name| moment.node(name)).collect::<Result<Vec<NodeId>>>()?;
-            Ok::<Truth, Error>(compare(what, labels(&found), labels(&claimed)))
-        };
-        let from_deltas = |pick: &dyn Fn(&Delta) -> Option<NodeId>| {
-            let mut seen = FxHashSet::default();
-            step.deltas.iter().filter_map(pick).filter(|id| seen.insert(*id)).collect()
-        };
-        let one = std::slice::from_ref;
+    pub fn test(&self, moment: &LessonMoment) -> Result<Truth> {
+        let step = moment.current();
+        let dag = &moment.state.dag;
         Ok(match self {
-            Claim::Subject(name) => nodes("the subject", step.subject.into_iter().collect(), one(name))?,
+            Claim::Subject(name) => moment.node_is("the subject", step.subject, moment.node(name)?),
             Claim::Rule(name) => compare("the rule", fired(step).unwrap_or("none"), name),
             Claim::Says(words) => contains("the explanation", &step.text(), words),
-            Claim::Pushed(names) => nodes("what is pushed", from_deltas(&pushed), names)?,
-            Claim::Stayed(names) => nodes("what stays in place", from_deltas(&stayed), names)?,
+            Claim::Pushed(names) => moment.nodes_are("what is pushed", &touched(step, pushed), names)?,
+            Claim::Stayed(names) => moment.nodes_are("what stays in place", &touched(step, stayed), names)?,
             Claim::Deleted(names) => {
                 let before = Replay::default().before(&moment.compile.trace.steps, moment.step).dag;
-                let is_box = |id: &NodeId| before.get(*id).is_some_and(|node| !node.is_leaf());
-                nodes("what is deleted", from_deltas(&|delta| deleted(delta).filter(is_box)), names)?
+                let mut boxes = touched(step, deleted);
+                boxes.retain(|id| before.get(*id).is_some_and(|node| !node.is_leaf()));
+                moment.nodes_are("what is deleted", &boxes, names)?
             }
-            Claim::Guilty(is_guilty) => {
-                let blamed = moment.compile.counterexample()?.map(|found| found.step as usize);
-                let truth = || format!("the checker blames step {blamed:?}, and this is step {}", moment.step);
-                holds((blamed == Some(moment.step)) == *is_guilty, truth)
-            }
+            Claim::Guilty(is_guilty) => match moment.compile.counterexample()? {
+                Some(found) => {
+                    let is_blamed = found.step as usize == moment.step;
+                    let truth = || format!("the checker blames step {}, and this is step {}", found.step, moment.step);
+                    holds(is_blamed == *is_guilty, truth)
+                }
+                None => holds(!is_guilty, || NO_COUNTEREXAMPLE.to_owned()),
+            },
 
-            Claim::Worklist(names) => nodes("the worklist", moment.state.queue(), names)?,
-            Claim::Next(name) => nodes("the top", moment.state.queue().into_iter().take(1).collect(), one(name))?,
+            Claim::Worklist(names) => moment.nodes_are("the worklist", &moment.state.queue(), names)?,
+            Claim::Next(name) => moment.node_is("the top", moment.state.queue().first().copied(), moment.node(name)?),
             Claim::Ready(names) => moment.units_are(UnitState::Ready, names)?,
             Claim::Delayed(names) => moment.units_are(UnitState::Delayed, names)?,
             Claim::Before(names) => {
-                let ids = names.iter().map(|name| moment.node(name)).collect::<Result<Vec<NodeId>>>()?;
+                let ids = moment.ids_of(names)?;
                 let finished = moment.end_of_phase().state.schedule;
                 let order = finished.placed.iter().rev().flat_map(|placed| &finished.units[&placed.unit].nodes);
-                nodes("their order", order.copied().filter(|id| ids.contains(id)).collect(), names)?
+                let found: Vec<NodeId> = order.copied().filter(|id| ids.contains(id)).collect();
+                moment.nodes_are("their order", &found, names)?
             }
-            Claim::Flags(name) => compare(
-                "the unit with live flags",
-                labels(schedule.live_flags.as_slice()),
-                labels(&[moment.unit(name)?]),
-            ),
-            Claim::Line { node, is } => {
-                let id = moment.node(node)?;
-                let found = if dag.contains(id) { dag.line(id) } else { "gone".to_owned() };
-                compare("the node", found, format!("{id}: {}", with_ids(is, moment)?))
+            Claim::Flags(name) => {
+                moment.node_is("the unit with live flags", moment.state.schedule.live_flags, moment.unit(name)?)
             }
+            Claim::Line { node, is } => moment.line_is(node, is)?,
             Claim::Op { node, is } => {
-                compare("the operation", &dag.get(moment.node(node)?).map_or("gone".to_owned(), SDNode::title), is)
+                let found = dag.get(moment.node(node)?).map_or("gone".to_owned(), SDNode::title);
+                compare(&format!("the operation of `{node}`"), &found, is)
             }
             Claim::Gone(name) => holds(!dag.contains(moment.node(name)?), || format!("`{name}` is in the graph")),
             Claim::Uses { node, operand } => {
-                let (user, used) = (dag.get(moment.node(node)?), moment.node(operand)?);
+                let user = dag.get(moment.node(node)?);
+                let used = moment.node(operand)?;
                 let uses = user.is_some_and(|user| user.operands.iter().any(|value| value.node == used));
                 holds(uses, || format!("`{node}` does not use `{operand}`"))
             }
             Claim::Depends { node, on } => {
-                let (user, used) = (moment.node(node)?, moment.node(on)?);
+                let user = moment.node(node)?;
+                let used = moment.node(on)?;
                 let depends = dag.contains(user) && dag.depends_on(user, used, usize::MAX) == Some(true);
                 holds(depends, || format!("`{node}` does not depend on `{on}`"))
             }
             Claim::Users { node, result, is } => {
                 let id = moment.living(node)?;
-                counted(&format!("uses of {id}"), dag.uses_of(id.result(result.unwrap_or(0))).count(), is)
+                counted(&format!("uses of `{node}`"), dag.uses_of(id.result(result.unwrap_or(0))).count(), is)
             }
-            Claim::KnownBits { node, end } => compare("what is known", &moment.low_bits(node, end.len())?, end),
+            Claim::KnownBits { node, end } => {
+                compare(&format!("what is known of `{node}`"), &moment.low_bits(node, end.len())?, end)
+            }
             Claim::Count { op, r#type, is } => {
                 let has_type = |node: &SDNode, name: &str| node.types.iter().any(|it: &Type| it.to_string() == name);
                 let fits = |node: &&SDNode| {
@@ -97,7 +94,7 @@ impl Claim {
             Claim::Visits { node, times } => {
                 let id = moment.node(node)?;
                 let visits = moment.phase_steps().filter(|step| step.kind == Kind::Visit && step.subject == Some(id));
-                counted(&format!("visits to {id}"), visits.count(), times)
+                counted(&format!("visits to `{node}`"), visits.count(), times)
             }
             Claim::Rules(names) => {
                 let found: Vec<&str> = moment.phase_steps().filter_map(fired).collect();
@@ -124,7 +121,8 @@ impl Claim {
                 instructions(moment, &lines.join("\n")),
             ),
             Claim::Emits(line) => {
-                let (found, claimed) = (instructions(moment, moment.assembly()?), instructions(moment, line));
+                let found = instructions(moment, moment.assembly()?);
+                let claimed = instructions(moment, line);
                 let emits = matches!(&claimed[..], [line] if found.contains(line));
                 holds(emits, || format!("the assembly is {found:?}, which lacks {line:?}"))
             }
@@ -136,24 +134,68 @@ impl Claim {
                 let outcome = moment.run(args)?;
                 compare("the result", outcome.result.or(outcome.failure).unwrap_or_default(), is.to_string())
             }
-            Claim::Sound(is_sound) => match moment.compile.counterexample()? {
-                Some(found) => holds(!is_sound, || found.to_string()),
-                None => holds(*is_sound, || "the checker finds no counterexample".to_owned()),
-            },
+            Claim::Sound(is_sound) => soundness(moment.compile.counterexample()?, *is_sound),
+            Claim::SoundRules(are_sound) => soundness(find_miscompile(moment.compile.request())?, *are_sound),
             Claim::Error(words) => {
                 contains("the error", moment.compile.trace.errors.first().map_or("", |error| &error.message), words)
             }
 
             Claim::Not(claim) => holds(claim.test(moment)?.is_err(), || "what it denies is true".to_owned()),
             Claim::All(claims) => {
-                claims.iter().map(|claim| claim.test(moment)).collect::<Result<Vec<Truth>>>()?.into_iter().collect()
+                let truths: Vec<Truth> = claims.iter().map(|claim| claim.test(moment)).collect::<Result<_>>()?;
+                truths.into_iter().find(Truth::is_err).unwrap_or(Ok(()))
             }
             Claim::With(elsewhere) => elsewhere.claim.test(&moment.elsewhere(elsewhere)?)?,
         })
     }
 }
 
-impl Moment<'_> {
+impl LessonMoment<'_> {
+    fn ids_of(&self, names: &[String]) -> Result<Vec<NodeId>> {
+        names.iter().map(|name| self.node(name)).collect()
+    }
+
+    fn describe_all(&self, ids: &[NodeId]) -> String {
+        let descriptions: Vec<String> = ids.iter().map(|id| self.describe(*id)).collect();
+        format!("[{}]", descriptions.join(", "))
+    }
+
+    fn node_is(&self, what: &str, found: Option<NodeId>, claimed: NodeId) -> Truth {
+        holds(found == Some(claimed), || {
+            format!("{what} is {}", found.map_or("no node".to_owned(), |id| self.describe(id)))
+        })
+    }
+
+    fn nodes_are(&self, what: &str, found: &[NodeId], names: &[String]) -> Result<Truth> {
+        Ok(holds(found == self.ids_of(names)?, || format!("{what} is {}", self.describe_all(found))))
+    }
+
+    fn line_is(&self, name: &str, template: &str) -> Result<Truth> {
+        let dag = &self.state.dag;
+        let id = self.node(name)?;
+        let claimed = with_ids(template, self)?;
+        if !dag.contains(id) {
+            return Ok(Err(format!("`{name}` is gone")));
+        }
+        let line = dag.line(id);
+        let found = line.strip_prefix(&format!("{id}: ")).unwrap_or(&line);
+        Ok(holds(found == claimed, || format!("`{name}` is {:?}", self.with_names(found, &dag[id]))))
+    }
+
+    /// The node's line as its author would write it, with `{name}` for each operand that has one.
+    fn with_names(&self, line: &str, node: &SDNode) -> String {
+        let mut named = String::new();
+        for piece in line.split_inclusive([' ', ',', ':']) {
+            let word = piece.trim_end_matches([' ', ',', ':']);
+            let operand = node.operands.iter().find(|operand| operand.node.to_string() == word);
+            match operand.and_then(|operand| self.name_of(operand.node)) {
+                Some(name) => named += &piece.replacen(word, &format!("{{{name}}}"), 1),
+                None => named += piece,
+            }
+        }
+        named
+    }
+
     fn living(&self, name: &str) -> Result<NodeId> {
         let id = self.node(name)?;
         if self.state.dag.contains(id) { Ok(id) } else { Err(Error::new(format!("`{name}` is not in the graph"))) }
@@ -169,11 +211,12 @@ impl Moment<'_> {
         let found: Vec<NodeId> = units.filter(|(_, unit)| unit.state == state).map(|(main, _)| *main).collect();
         let claimed = names.iter().map(|name| self.unit(name)).collect::<Result<Vec<NodeId>>>()?;
         let agree = found.len() == claimed.len() && found.iter().all(|unit| claimed.contains(unit));
-        Ok(holds(agree, || format!("those units are {:?}, not {:?}", labels(&found), labels(&claimed))))
+        Ok(holds(agree, || format!("the units in that state are those of {}", self.describe_all(&found))))
     }
 
     fn low_bits(&self, name: &str, count: usize) -> Result<String> {
-        let (dag, id) = (&self.state.dag, self.living(name)?);
+        let dag = &self.state.dag;
+        let id = self.living(name)?;
         if !matches!(dag[id].types.first(), Some(Type::Int(_))) {
             return Ok(String::new());
         }
@@ -187,11 +230,11 @@ impl Moment<'_> {
     }
 
     fn elsewhere(&self, elsewhere: &Elsewhere) -> Result<Self> {
-        let request = self.lesson.changed(&self.compile.request, elsewhere.setup())?;
-        if request == self.compile.request {
+        let input = self.compile.input.changed(self.lesson, elsewhere.setup())?;
+        if input.request == *self.compile.request() {
             return self.at(elsewhere.at.as_ref());
         }
-        let other = self.in_other_compile(request, elsewhere.at.as_ref())?;
+        let other = self.in_other_compile(input, elsewhere.at.as_ref())?;
         other.compiles_unless(elsewhere.claim.expects_an_error())?;
         Ok(other)
     }
@@ -213,8 +256,22 @@ fn counted(what: &str, found: usize, claimed: &Amount) -> Truth {
     holds(claimed.allows(found), || format!("the number of {what} is {found}, not {claimed}"))
 }
 
-fn labels(ids: &[NodeId]) -> Vec<String> {
-    ids.iter().map(NodeId::to_string).collect()
+fn soundness(counterexample: Option<impl Display>, is_claimed_sound: bool) -> Truth {
+    match counterexample {
+        Some(found) => holds(!is_claimed_sound, || found.to_string()),
+        None => holds(is_claimed_sound, || NO_COUNTEREXAMPLE.to_owned()),
+    }
+}
+
+/// The nodes that `pick` finds among the step's deltas, each once.
+fn touched(step: &Step, pick: fn(&Delta) -> Option<NodeId>) -> Vec<NodeId> {
+    let mut nodes = Vec::new();
+    for node in step.deltas.iter().filter_map(pick) {
+        if !nodes.contains(&node) {
+            nodes.push(node);
+        }
+    }
+    nodes
 }
 
 fn pushed(delta: &Delta) -> Option<NodeId> {
@@ -230,10 +287,10 @@ fn deleted(delta: &Delta) -> Option<NodeId> {
 }
 
 fn fired(step: &Step) -> Option<&str> {
-    step.rule.as_deref().filter(|_| step.kind != Kind::Refuse)
+    if step.kind == Kind::Refuse { None } else { step.rule.as_deref() }
 }
 
-fn with_ids(template: &str, moment: &Moment) -> Result<String> {
+fn with_ids(template: &str, moment: &LessonMoment) -> Result<String> {
     let fill = |piece: &str| match piece.strip_suffix('}').and_then(|rest| rest.rsplit_once('{')) {
         Some((words, name)) => Ok(format!("{words}{}", moment.node(name)?)),
         None => Ok(piece.to_owned()),
@@ -241,7 +298,7 @@ fn with_ids(template: &str, moment: &Moment) -> Result<String> {
     template.split_inclusive('}').map(fill).collect()
 }
 
-fn instructions(moment: &Moment, assembly: &str) -> Vec<String> {
+fn instructions(moment: &LessonMoment, assembly: &str) -> Vec<String> {
     moment
         .state
         .code

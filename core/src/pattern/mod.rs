@@ -41,9 +41,9 @@ pub use context::{ComplexPattern, Dialect, MatchContext, OperandType, Parts};
 pub use functions::{Arguments, Function};
 pub use matcher::{Match, Mismatch};
 pub use pending::PendingValue;
-pub use rule::{Case, Example, TextRule, TextRuleKind};
 #[cfg(test)]
-pub use rule::{Head, Term};
+pub use rule::Head;
+pub use rule::{Case, Example, Term, TextRule, TextRuleKind};
 pub use rule_set::RuleSet;
 pub use syntax::CLAUSES;
 pub use value::{RuleType, RuleValue};

@@ -104,7 +104,11 @@ impl WorklistView {
                     pushes.insert(node, (Push::Added, why));
                 }
                 Delta::Worklist(WorklistEdit::AlreadyQueued { node, why }) => {
-                    pushes.entry(node).or_insert((Push::Stayed, why));
+                    let (_, reason) = pushes.entry(node).or_insert((Push::Stayed, why));
+                    // A replacement that was an operand has lost a user too, but that is the lesser reason.
+                    if why == Pushed::Replacement {
+                        *reason = why;
+                    }
                 }
                 _ => {}
             }

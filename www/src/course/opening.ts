@@ -26,7 +26,7 @@ export async function* openLessons(picked: PickedFile[], replaced?: string): Asy
       try {
         const files = await readLesson(byPath, folder);
         const whole = await withGlossary(files);
-        await engine.call("checkLesson", whole);
+        await engine.call("checkLesson", whole, {});
         const cover = await engine.call("cover", whole);
         const namesake = ownLessons.peek().find((old) => old.cover.title === cover.title && !opened.has(old.slug));
         const oldSlug = replaced ?? namesake?.slug;

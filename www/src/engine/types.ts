@@ -26,8 +26,6 @@ function: string | null, block: string | null, phase: Phase, kind: Kind | null, 
  */
 occurrence: number, };
 
-export type Answer = { "node": number } | { "edge": { user: number, operand: number, } } | { "step": number } | { "option": number } | { "request": Request };
-
 export type BlockStop = { name: string, step: number, isCurrent: boolean, };
 
 export type CandidateRule = { rule: string, explanation: string,
@@ -164,7 +162,11 @@ export type Cover = { title: string, summary: string, minutes: number,
 /**
  * The title of each screen.
  */
-screens: Array<string>, exercises: number, };
+screens: Array<string>, exercises: number,
+/**
+ * The title of each screen that has an exercise.
+ */
+exerciseScreens: Array<string>, };
 
 export type DagComparison = {
 /**
@@ -262,7 +264,15 @@ failure: string | null, };
 
 export type Eviction = { value: number, lane: number, row: number, moment: CitedStep, };
 
-export type Exercise = { question: Array<Prose>, hints: Array<Array<Prose>>, task: Task, solution: Answer, };
+export type Exercise = { question: Array<Prose>, hints: Array<Array<Prose>>, task: Task, solution: ExerciseAnswer, };
+
+export type ExerciseAnswer = { "node": number } | { "edge": { user: number, operand: number, } } | { "step": number } | { "option": number } | { "request": Request };
+
+export type ExerciseVerdict = { reason: Array<Prose>,
+/**
+ * The step that shows the answer to be right. Absent if it is wrong.
+ */
+proof: number | null, };
 
 export type Figure = { "type": "graph" } & GraphView | { "type": "listing" } & Listing;
 
@@ -932,12 +942,6 @@ line: number, lastLine: number,
  * The first line.
  */
 text: string, reason: string, };
-
-export type Verdict = { reason: Array<Prose>,
-/**
- * The step that shows the answer to be right. Absent if it is wrong.
- */
-proof: number | null, };
 
 /**
  * Everything that is shown for one step.

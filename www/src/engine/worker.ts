@@ -12,7 +12,7 @@ import {
   writeLink,
 } from "../../generated/dagstep_wasm";
 import { dumpHandlers } from "../viewer/handlers";
-import type { Anchor, Answer, Filter, Input, Lens, Move, Request, Topic } from "./types";
+import type { Anchor, ExerciseAnswer, Filter, Input, Lens, Move, Request, Topic } from "./types";
 
 export type LessonFiles = Record<string, string>;
 
@@ -76,12 +76,13 @@ const handlers = {
   flowMap: (index: number) => current().flowMap(index),
   exportGraph: (step: number, format: string) => current().exportGraph(step, format),
   cover: (files: LessonFiles) => withLesson(files, (lesson) => lesson.cover()),
-  checkLesson: (files: LessonFiles) => withLesson(files, (lesson) => lesson.check()),
+  checkLesson: (files: LessonFiles, neighbours: Record<string, number | undefined>) =>
+    withLesson(files, (lesson) => lesson.check(neighbours)),
   glossary,
   screen: (files: LessonFiles, index: number) => withLesson(files, (lesson) => lesson.screen(index)),
   lessonNodes: (files: LessonFiles, index: number, request: Request) =>
     withLesson(files, (lesson) => lesson.nodes(index, request)),
-  judge: (files: LessonFiles, index: number, answer: Answer) =>
+  judge: (files: LessonFiles, index: number, answer: ExerciseAnswer) =>
     withLesson(files, (lesson) => lesson.judge(index, answer)),
 };
 

@@ -1,15 +1,15 @@
 // An exercise: its question, the means to answer it, its hints, and the engine's verdict.
 
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { Answer, EdgeName, Exercise, Task, Verdict } from "../engine/types";
+import type { ExerciseAnswer, EdgeName, Exercise, Task, ExerciseVerdict } from "../engine/types";
 import { buttonPointsAt } from "../stage/node-chip";
 import type { Session } from "../stage/session";
 import { Names, ProseText } from "./prose";
 
 export interface Attempt {
-  answer: Answer;
+  answer: ExerciseAnswer;
   /** Absent while the engine is judging. */
-  verdict?: Verdict;
+  verdict?: ExerciseVerdict;
 }
 
 interface Props {
@@ -18,7 +18,7 @@ interface Props {
   attempt: Attempt | undefined;
   /** Whether the compile on show is the one that the question is about. */
   isOriginal: boolean;
-  onAnswer: (answer: Answer, isGivenAway?: boolean) => void;
+  onAnswer: (answer: ExerciseAnswer, isGivenAway?: boolean) => void;
 }
 
 export function ExerciseCard(props: Props) {
@@ -69,8 +69,8 @@ export function ExerciseCard(props: Props) {
 
 function Answers({ session, task, attempt, isOriginal, onAnswer }: Props & { task: Task }) {
   const lights = useContext(Names).session;
-  const isGiven = (answer: Answer) => JSON.stringify(answer) === JSON.stringify(attempt?.answer);
-  const offers = (answer: Answer) => ({ "aria-pressed": isGiven(answer), onClick: () => onAnswer(answer) });
+  const isGiven = (answer: ExerciseAnswer) => JSON.stringify(answer) === JSON.stringify(attempt?.answer);
+  const offers = (answer: ExerciseAnswer) => ({ "aria-pressed": isGiven(answer), onClick: () => onAnswer(answer) });
   if (task.type === "change") {
     return (
       <button type="button" class="primary" onClick={() => onAnswer({ request: session.request.value })}>
@@ -101,7 +101,7 @@ function Answers({ session, task, attempt, isOriginal, onAnswer }: Props & { tas
       </button>
     ));
   }
-  const answers = task.edges.map(({ user, operand }): Answer => ({ edge: { user: user.key, operand } }));
+  const answers = task.edges.map(({ user, operand }): ExerciseAnswer => ({ edge: { user: user.key, operand } }));
   return (
     <EdgeChooser
       edges={task.edges}

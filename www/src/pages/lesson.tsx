@@ -3,7 +3,7 @@ import { inspect } from "../ask/questions";
 import { lessonFiles } from "../course/library";
 import { markReached, markSolved } from "../course/progress";
 import { librarian, messageOf } from "../engine/engine";
-import type { Answer, Screen } from "../engine/types";
+import type { ExerciseAnswer, Screen } from "../engine/types";
 import { useAnswer } from "../engine/use-answer";
 import { Controls } from "../lesson/controls";
 import { type Attempt, ExerciseCard } from "../lesson/exercise";
@@ -90,7 +90,7 @@ function useAttempts(session: Session, { slug, files, index, screen }: Opened) {
   const [attempts, setAttempts] = useState<Record<number, Attempt>>({});
   const shownIndex = useRef(index);
   shownIndex.current = index;
-  async function submit(answer: Answer, isGivenAway = false) {
+  async function submit(answer: ExerciseAnswer, isGivenAway = false) {
     const record = (attempt: Attempt) => setAttempts((attempts) => ({ ...attempts, [index]: attempt }));
     const request = session.request.peek();
     record({ answer });

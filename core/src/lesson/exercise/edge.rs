@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{Answer, Rules, Ruling, Task};
+use super::{ExerciseAnswer, Ruling, Task, TaskKind};
 use crate::dag::{Dag, NodeId};
 use crate::lesson::format::EdgeText;
-use crate::lesson::moment::Moment;
+use crate::lesson::moment::LessonMoment;
 use crate::support::error::{Error, Result};
 use crate::view::{EdgeKind, NodeName, ResultPort};
 
@@ -21,31 +21,36 @@ pub struct EdgeName {
 }
 
 impl EdgeName {
-    fn answer(&self) -> Answer {
-        Answer::Edge { user: self.user.key, operand: self.operand }
+    fn answer(&self) -> ExerciseAnswer {
+        ExerciseAnswer::Edge { user: self.user.key, operand: self.operand }
     }
 
-    fn joins(&self, scene: &Moment, [source, user]: &[String; 2]) -> Result<bool> {
+    fn joins(&self, scene: &LessonMoment, [source, user]: &[String; 2]) -> Result<bool> {
         Ok([scene.node(source)?.0, scene.node(user)?.0] == [self.source.key, self.user.key])
     }
 }
 
 /// Those that are drawn. A leaf sits inside its user's box.
 fn edges(dag: &Dag) -> Vec<EdgeName> {
-    let into = |user: NodeId| {
-        let drawn = dag[user].operands.iter().enumerate().filter(|(_, value)| !dag[value.node].is_leaf());
-        drawn.map(move |(operand, value)| EdgeName {
-            source: NodeName::of(dag, value.node),
-            user: NodeName::of(dag, user),
-            operand,
-            kind: ResultPort::of_type(&dag.type_of(*value).to_string()).kind,
-        })
-    };
-    dag.ids().flat_map(into).collect()
+    let mut edges = Vec::new();
+    for user in dag.ids() {
+        for (operand, value) in dag[user].operands.iter().enumerate() {
+            if dag[value.node].is_leaf() {
+                continue;
+            }
+            edges.push(EdgeName {
+                source: NodeName::of(dag, value.node),
+                user: NodeName::of(dag, user),
+                operand,
+                kind: ResultPort::of_type(&dag.type_of(*value).to_string()).kind,
+            });
+        }
+    }
+    edges
 }
 
 impl EdgeText {
-    fn is_right(&self, scene: &Moment, edge: &EdgeName) -> Result<bool> {
+    fn is_right(&self, scene: &LessonMoment, edge: &EdgeName) -> Result<bool> {
         let dag = &scene.state.dag;
         let leads = |from: NodeId, to: NodeId| {
             from == to || (dag.contains(to) && dag.depends_on(to, from, usize::MAX) == Some(true))
@@ -56,7 +61,7 @@ impl EdgeText {
     }
 
     /// Two nodes may be joined by several edges, such as a value and a chain. This prefers a right or a wrong one.
-    fn named(&self, scene: &Moment, ends: &[String; 2], prefers_right: bool) -> Result<Answer> {
+    fn named(&self, scene: &LessonMoment, ends: &[String; 2], prefers_right: bool) -> Result<ExerciseAnswer> {
         let mut found = None;
         for edge in edges(&scene.state.dag) {
             if edge.joins(scene, ends)? && (found.is_none() || self.is_right(scene, &edge)? == prefers_right) {
@@ -67,16 +72,16 @@ impl EdgeText {
     }
 }
 
-impl Rules for EdgeText {
-    fn present(&self, scene: &Moment) -> Result<Task> {
+impl TaskKind for EdgeText {
+    fn present(&self, scene: &LessonMoment) -> Result<Task> {
         Ok(Task::Edge { edges: edges(&scene.state.dag) })
     }
 
-    fn solution(&self, scene: &Moment) -> Result<Answer> {
+    fn solution(&self, scene: &LessonMoment) -> Result<ExerciseAnswer> {
         self.named(scene, &self.solution, true)
     }
 
-    fn mistakes(&self, scene: &Moment) -> Result<Vec<Answer>> {
+    fn mistakes(&self, scene: &LessonMoment) -> Result<Vec<ExerciseAnswer>> {
         self.wrong.iter().map(|wrong| self.named(scene, &wrong.edge, false)).collect()
     }
 
@@ -84,7 +89,7 @@ impl Rules for EdgeText {
         vec![&self.otherwise]
     }
 
-    fn judge(&self, scene: &Moment, answer: &Answer) -> Result<Option<Ruling>> {
+    fn judge(&self, scene: &LessonMoment, answer: &ExerciseAnswer) -> Result<Option<Ruling>> {
         let Some(edge) = edges(&scene.state.dag).into_iter().find(|edge| edge.answer() == *answer) else {
             return Ok(None);
         };

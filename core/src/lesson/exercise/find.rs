@@ -1,16 +1,16 @@
 //! The learner steps to a moment.
 
-use super::{Answer, Rules, Ruling, Task};
+use super::{ExerciseAnswer, Ruling, Task, TaskKind};
 use crate::lesson::format::{At, FindText, Panel, Scene};
-use crate::lesson::moment::Moment;
+use crate::lesson::moment::LessonMoment;
 use crate::support::error::Result;
 
-fn step_of(scene: &Moment, at: &At) -> Result<usize> {
+fn step_of(scene: &LessonMoment, at: &At) -> Result<usize> {
     scene.compile.step(scene.lesson, at)
 }
 
 impl FindText {
-    fn is_right(&self, scene: &Moment, step: usize) -> Result<bool> {
+    fn is_right(&self, scene: &LessonMoment, step: usize) -> Result<bool> {
         Ok(match &self.claim {
             Some(claim) => claim.test(&scene.at_step(step)) == Ok(Ok(())),
             None => step == step_of(scene, &self.solution)?,
@@ -18,26 +18,26 @@ impl FindText {
     }
 }
 
-impl Rules for FindText {
-    fn present(&self, _: &Moment) -> Result<Task> {
+impl TaskKind for FindText {
+    fn present(&self, _: &LessonMoment) -> Result<Task> {
         Ok(Task::Find)
     }
 
-    fn solution(&self, scene: &Moment) -> Result<Answer> {
-        step_of(scene, &self.solution).map(Answer::Step)
+    fn solution(&self, scene: &LessonMoment) -> Result<ExerciseAnswer> {
+        step_of(scene, &self.solution).map(ExerciseAnswer::Step)
     }
 
-    fn mistakes(&self, scene: &Moment) -> Result<Vec<Answer>> {
-        self.wrong.iter().map(|wrong| step_of(scene, &wrong.at).map(Answer::Step)).collect()
+    fn mistakes(&self, scene: &LessonMoment) -> Result<Vec<ExerciseAnswer>> {
+        self.wrong.iter().map(|wrong| step_of(scene, &wrong.at).map(ExerciseAnswer::Step)).collect()
     }
 
     fn other_reasons(&self) -> Vec<&str> {
         vec![&self.otherwise]
     }
 
-    fn judge(&self, scene: &Moment, answer: &Answer) -> Result<Option<Ruling>> {
+    fn judge(&self, scene: &LessonMoment, answer: &ExerciseAnswer) -> Result<Option<Ruling>> {
         let step = match *answer {
-            Answer::Step(step) if step < scene.compile.trace.steps.len() => step,
+            ExerciseAnswer::Step(step) if step < scene.compile.trace.steps.len() => step,
             _ => return Ok(None),
         };
         if self.is_right(scene, step)? {
@@ -47,7 +47,7 @@ impl Rules for FindText {
         Ok(Some(Ruling::Wrong(mistake.map_or(&self.otherwise, |wrong| &wrong.why).clone())))
     }
 
-    fn check_start(&self, scene: &Moment, text: &Scene) -> Result<()> {
+    fn check_start(&self, scene: &LessonMoment, text: &Scene) -> Result<()> {
         if self.is_right(scene, scene.step)? {
             return Err(super::starts_solved());
         }

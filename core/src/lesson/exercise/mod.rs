@@ -11,8 +11,10 @@ use serde::{Deserialize, Serialize};
 pub use edge::EdgeName;
 
 use super::format::{ExerciseText, Scene, TaskText};
-use super::moment::Moment;
-use super::prose::{Prose, Setting, render};
+use super::moment::LessonMoment;
+use super::prose::{Prose, ProseContext, render};
+use super::soundness::Miscompile;
+use crate::dag::NodeId;
 use crate::request::Request;
 use crate::support::error::{Error, Result};
 use crate::view::NodeName;
@@ -24,7 +26,7 @@ pub struct Exercise {
     pub question: Vec<Prose>,
     pub hints: Vec<Vec<Prose>>,
     pub task: Task,
-    pub solution: Answer,
+    pub solution: ExerciseAnswer,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -43,7 +45,7 @@ pub enum Task {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub enum Answer {
+pub enum ExerciseAnswer {
     Node(u32),
     Edge { user: u32, operand: usize },
     Step(usize),
@@ -55,7 +57,7 @@ pub enum Answer {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct Verdict {
+pub struct ExerciseVerdict {
     pub reason: Vec<Prose>,
     /// The step that shows the answer to be right. Absent if it is wrong.
     pub proof: Option<usize>,
@@ -67,34 +69,36 @@ enum Ruling {
     },
     /// The reason is the author's Markdown.
     Wrong(String),
+    /// The same, with a function that shows it.
+    Refuted(String, Box<Miscompile>),
     /// The answer could not be tried. The reason is the engine's, and may quote the learner, so it is plain text.
     Unfit(String),
 }
 
 /// One kind of task. `scene` is the moment that its screen shows.
-trait Rules {
-    fn present(&self, scene: &Moment) -> Result<Task>;
+trait TaskKind {
+    fn present(&self, scene: &LessonMoment) -> Result<Task>;
 
     /// The answer that the author believes to be right.
-    fn solution(&self, scene: &Moment) -> Result<Answer>;
+    fn solution(&self, scene: &LessonMoment) -> Result<ExerciseAnswer>;
 
     /// The answers that the author believes to be wrong.
-    fn mistakes(&self, scene: &Moment) -> Result<Vec<Answer>>;
+    fn mistakes(&self, scene: &LessonMoment) -> Result<Vec<ExerciseAnswer>>;
 
     /// The reasons that none of those answers may bring up.
     fn other_reasons(&self) -> Vec<&str>;
 
     /// `None` if the answer is of another kind.
-    fn judge(&self, scene: &Moment, answer: &Answer) -> Result<Option<Ruling>>;
+    fn judge(&self, scene: &LessonMoment, answer: &ExerciseAnswer) -> Result<Option<Ruling>>;
 
     /// Fails if the exercise is solved already, or if the screen gives no means to solve it.
-    fn check_start(&self, _: &Moment, _: &Scene) -> Result<()> {
+    fn check_start(&self, _: &LessonMoment, _: &Scene) -> Result<()> {
         Ok(())
     }
 }
 
 impl ExerciseText {
-    fn rules(&self) -> &dyn Rules {
+    fn kind(&self) -> &dyn TaskKind {
         match &self.task {
             TaskText::Pick(task) => task,
             TaskText::Edge(task) => task,
@@ -104,49 +108,77 @@ impl ExerciseText {
         }
     }
 
-    pub(super) fn present(&self, scene: &Moment) -> Result<Exercise> {
+    pub(super) fn present(&self, scene: &LessonMoment) -> Result<Exercise> {
         Ok(Exercise {
             question: scene.prose(&self.question)?,
             hints: self.hints.iter().map(|hint| scene.prose(hint)).collect::<Result<_>>()?,
-            task: self.rules().present(scene)?,
-            solution: self.rules().solution(scene)?,
+            task: self.kind().present(scene)?,
+            solution: self.kind().solution(scene)?,
         })
     }
 
-    fn rule_on(&self, scene: &Moment, answer: &Answer) -> Result<Ruling> {
-        self.rules().judge(scene, answer)?.ok_or_else(|| Error::new("that is not an answer to this exercise"))
+    fn rule_on(&self, scene: &LessonMoment, answer: &ExerciseAnswer) -> Result<Ruling> {
+        self.kind().judge(scene, answer)?.ok_or_else(|| Error::new("that is not an answer to this exercise"))
     }
 
-    fn explain(&self, scene: &Moment) -> Result<Vec<Prose>> {
+    fn explain(&self, scene: &LessonMoment) -> Result<Vec<Prose>> {
         let is_change = matches!(self.task, TaskText::Change(_));
-        render(&self.explanation, if is_change { Setting::Changed(scene) } else { Setting::Screen(scene) })
+        render(&self.explanation, if is_change { ProseContext::Changed(scene) } else { ProseContext::Screen(scene) })
     }
 
-    pub(super) fn judge(&self, scene: &Moment, answer: &Answer) -> Result<Verdict> {
+    pub(super) fn judge(&self, scene: &LessonMoment, answer: &ExerciseAnswer) -> Result<ExerciseVerdict> {
         Ok(match self.rule_on(scene, answer)? {
-            Ruling::Right { proof } => Verdict { reason: self.explain(scene)?, proof: Some(proof) },
-            Ruling::Wrong(reason) => Verdict { reason: scene.prose(&reason)?, proof: None },
-            Ruling::Unfit(reason) => Verdict { reason: vec![Prose::Text(reason)], proof: None },
+            Ruling::Right { proof } => ExerciseVerdict { reason: self.explain(scene)?, proof: Some(proof) },
+            Ruling::Wrong(reason) => ExerciseVerdict { reason: scene.prose(&reason)?, proof: None },
+            Ruling::Refuted(reason, miscompile) => {
+                ExerciseVerdict { reason: [scene.prose(&reason)?, miscompile.prose()].concat(), proof: None }
+            }
+            Ruling::Unfit(reason) => ExerciseVerdict { reason: vec![Prose::Text(reason)], proof: None },
         })
     }
 
     /// The solution is right, and each answer that the author calls wrong is wrong.
-    pub(super) fn check(&self, scene: &Moment, text: &Scene) -> Result<()> {
-        let rules = self.rules();
-        if let Ruling::Wrong(reason) | Ruling::Unfit(reason) = self.rule_on(scene, &rules.solution(scene)?)? {
-            return Err(Error::new(format!("the exercise's solution is wrong: {reason}")));
+    pub(super) fn check(&self, scene: &LessonMoment, text: &Scene) -> Result<()> {
+        let kind = self.kind();
+        let wrong = |reason: String| Err(Error::new(format!("the exercise's solution is wrong: {reason}")));
+        match self.rule_on(scene, &kind.solution(scene)?)? {
+            Ruling::Right { .. } => {}
+            Ruling::Wrong(reason) | Ruling::Unfit(reason) => return wrong(reason),
+            Ruling::Refuted(_, miscompile) => return wrong(miscompile.to_string()),
         }
         if self.hints.is_empty() {
             return Err(Error::new("the exercise has no hint"));
         }
-        rules.check_start(scene, text)?;
-        for mistake in rules.mistakes(scene)? {
+        kind.check_start(scene, text)?;
+        for mistake in kind.mistakes(scene)? {
             if self.judge(scene, &mistake)?.proof.is_some() {
-                return Err(Error::new(format!("the exercise calls a right answer wrong: {mistake:?}")));
+                return Err(Error::new(format!(
+                    "the exercise calls a right answer wrong: {}",
+                    mistake.describe(scene)
+                )));
             }
         }
         self.explain(scene)?;
-        rules.other_reasons().into_iter().try_for_each(|text| scene.prose(text).map(drop))
+        for reason in kind.other_reasons() {
+            scene.prose(reason)?;
+        }
+        Ok(())
+    }
+}
+
+impl ExerciseAnswer {
+    /// In the author's terms.
+    fn describe(&self, scene: &LessonMoment) -> String {
+        match *self {
+            ExerciseAnswer::Node(key) => scene.describe(NodeId(key)),
+            ExerciseAnswer::Edge { user, operand } => {
+                let source = scene.state.dag[NodeId(user)].operands[operand].node;
+                format!("the edge from {} to {}", scene.describe(source), scene.describe(NodeId(user)))
+            }
+            ExerciseAnswer::Step(step) => format!("step {step}"),
+            ExerciseAnswer::Option(index) => format!("option {}", index + 1),
+            ExerciseAnswer::Request(_) => "a changed compile".to_owned(),
+        }
     }
 }
 
