@@ -98,9 +98,14 @@ test("a file in format 1 adds to the progress here, and all of it can be exporte
   const title = await solve(page, 1);
   await page.goto("");
   await importProgress(page, `\ufeff${PROGRESS_1.replaceAll("\n", "\r\n")}`);
-  await expect(report(page)).toContainText("adds 3 solved exercises");
+  await expect(report(page)).toContainText("adds 2 solved exercises. It also names 1 that no lesson here has");
   await importProgress(page, PROGRESS_1);
   await expect(report(page)).toContainText("adds 0 solved exercises");
+  await importProgress(
+    page,
+    JSON.stringify({ format: 1, solved: { selection: ["Lost", screensOf("selection")[0].title] } }),
+  );
+  await expect(report(page)).toContainText("adds 0 solved exercises. It also names 2");
   await page.reload();
   await expect(row(page, "worklist")).toContainText("3 of ");
 

@@ -13,7 +13,23 @@ export const SLUGS = readdirSync(`${ROOT}lessons`, { withFileTypes: true })
 export const lessonText = (page: Page) => region(page, "Lesson text");
 export const verdict = (page: Page) => region(page, "Exercise").getByRole("status");
 
+const knownScreens = new Map<string, Screen[]>();
+
 export function screensOf(slug: string): Screen[] {
+  const screens = knownScreens.get(slug) ?? readScreens(slug);
+  knownScreens.set(slug, screens);
+  return screens;
+}
+
+/** Counting from 1, as the address does. */
+export async function openScreen(page: Page, slug: string, number: number) {
+  await page.goto(`#/lesson/${slug}/${number}`);
+  const name = screensOf(slug)[number - 1].title;
+  await expect(lessonText(page).getByRole("heading", { name, exact: true })).toBeFocused();
+  await settled(page);
+}
+
+function readScreens(slug: string): Screen[] {
   initSync({ module: readFileSync(`${ROOT}www/generated/dagstep_wasm_bg.wasm`) });
   const read = (path: string) => readFileSync(`${ROOT}lessons/${path}`, "utf8");
   const files = readdirSync(`${ROOT}lessons/${slug}`).map((name) => [name, read(`${slug}/${name}`)]);

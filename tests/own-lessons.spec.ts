@@ -2,8 +2,8 @@ import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, type Page } from "@playwright/test";
 import { zipSync } from "fflate";
-import { lessonText, verdict } from "./lessons";
-import { button, ROOT, region, settled, source, test } from "./site";
+import { lessonText, openScreen, verdict } from "./lessons";
+import { button, paste, ROOT, region, settled, source, test } from "./site";
 
 type Files = Record<string, string | Uint8Array>;
 
@@ -201,4 +201,79 @@ test("a lesson's HTML and scripts stay text", async ({ page }) => {
   for (const words of ["Which node", "It becomes", "See"])
     await expect(page.getByText(`${words} ${html}`)).toBeVisible();
   await expectOnlyText();
+});
+
+test("removing can be undone, and a new lesson in the same folder starts afresh", async ({ page, context }) => {
+  await open(page, { "twice.zip": zip(FILES) });
+  await solve(page);
+  await paste(page, `; my own note\n${FILES["twice.ll"]}`);
+  // This tab remembers the progress, and must not give it back to the slug.
+  const other = await context.newPage();
+  await other.addInitScript(() => addEventListener("storage", (event) => event.stopImmediatePropagation()));
+  await openScreen(other, "worklist", 1);
+
+  await page.goto("");
+  await button(page, "Remove Twice over").click();
+  await expect(button(page, "Undo removing Twice over")).toBeFocused();
+  await page.keyboard.press("Enter");
+  await expect(rows(page)).toHaveText([/Twice over.*1 of 1 exercise solved/]);
+  await button(page, "Remove Twice over").click();
+  await open(page, { "twice.zip": zip(edited("Twice over", "Another")) });
+  await expect(rows(page)).toHaveCount(1);
+  await openScreen(other, "worklist", 2);
+  await page.reload();
+  await expect(rows(page)).toHaveText([/Another.*minutes · 1 exercise(?! solved)/]);
+  await page.goto("#/lesson/own:twice");
+  await expect(source(page)).toContainText("@twice");
+  await expect(source(page)).not.toContainText("my own note");
+
+  await page.goto("");
+  await button(page, "Undo removing Twice over").click();
+  await rows(page).filter({ hasText: "1 of 1 exercise solved" }).getByRole("link", { name: "Twice over" }).click();
+  await expect(source(page)).toContainText("my own note");
+  await page.goto("");
+  await button(page, "Remove Twice over").click();
+  await button(page, "Delete for good: Twice over").click();
+  expect(await page.evaluate(() => JSON.stringify(localStorage))).not.toMatch(/my own note|Twice over/);
+});
+
+test("a tab that was asleep overwrites no lesson of the same name", async ({ page, context }) => {
+  const other = await context.newPage();
+  await other.addInitScript(() => addEventListener("storage", (event) => event.stopImmediatePropagation()));
+  await other.goto("");
+  await expect(part(other)).toBeVisible();
+  await open(page, { "twice.zip": zip(FILES) });
+  await expect(rows(page)).toHaveCount(1);
+  await open(other, { "twice.zip": zip(edited("Twice over", "Another")) });
+  await expect(rows(page)).toHaveText([/Twice over/, /Another/]);
+});
+
+test("a teacher's lessons link to each other, and may keep their inputs in a folder", async ({ page }) => {
+  const lesson = (title: string, links: string) => ({
+    "lesson.md": FILES["lesson.md"]
+      .replace("Twice over", title)
+      .replace("twice.ll", "inputs/a.ll")
+      .replace("Here is", `${links} Here is`),
+    "inputs/a.ll": FILES["twice.ll"],
+  });
+  await open(page, { "second.zip": zip(lesson("A stranger", "")) });
+  await expect(rows(page)).toHaveCount(1);
+  await open(page, {
+    "course.zip": zip({
+      ...inside("Week 1/", lesson("First", "[On](#/lesson/second)")),
+      ...inside("second/", lesson("Second", "[Return](<../Week 1/lesson.md>) [Course](#/lesson/worklist)")),
+      ...inside("third/", lesson("Third", "[Lost](#/lesson/fourth)")),
+    }),
+  });
+  await expect(report(page)).toContainText(/third” was not opened: .*#\/lesson\/fourth is dead/);
+  await page.goto("#/lesson/own:week-1");
+  for (const [words, title] of [
+    ["On", /Second/],
+    ["Return", /First/],
+    ["On", /Second/],
+    ["Course", /The worklist/],
+  ]) {
+    await lessonText(page).getByRole("link", { name: words, exact: true }).click();
+    await expect(page).toHaveTitle(title);
+  }
 });

@@ -3,8 +3,8 @@
 // The map is made here so that the home page needs neither the engine nor the lessons. The engine has the last word
 // on what a lesson holds, and `tests/course.spec.ts` compares the two.
 
-import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
+import { join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { lexer, type Token } from "marked";
 import { parse as parseToml } from "smol-toml";
@@ -24,9 +24,10 @@ function readParts(): { title: string; summary: string; lessons: string[] }[] {
 }
 
 function filesOf(slug: string): Record<string, string> {
-  const entries = readdirSync(join(LESSONS, slug), { withFileTypes: true });
-  const files = entries.filter((entry) => entry.isFile() && !entry.name.startsWith("."));
-  return Object.fromEntries(files.map(({ name }) => [name, read(slug, name).replace(/\r\n?/g, "\n")]));
+  const paths = readdirSync(join(LESSONS, slug), { recursive: true, encoding: "utf8" });
+  const isWanted = (path: string) => !/(^|\/)\./.test(path) && statSync(join(LESSONS, slug, path)).isFile();
+  const files = paths.map((path) => path.replaceAll(sep, "/")).filter(isWanted);
+  return Object.fromEntries(files.map((path) => [path, read(slug, path).replace(/\r\n?/g, "\n")]));
 }
 
 const wordsOf = (token: Token): string => ("tokens" in token ? token.tokens.map(wordsOf).join("") : token.text);
@@ -35,9 +36,13 @@ function coverOf(slug: string) {
   const [, frontMatter = "", ...rest] = read(slug, "lesson.md").split(/^\+\+\+ *$/m);
   const { title, summary, minutes } = parseToml(frontMatter.trim());
   const blocks = lexer(rest.join(""));
-  const screens = blocks.filter((block) => block.type === "heading" && block.depth === 2).map(wordsOf);
-  const exercises = blocks.filter((block) => block.type === "code" && block.lang === "exercise").length;
-  return { title, summary, minutes, screens, exercises };
+  const screens: string[] = [];
+  const exerciseScreens: string[] = [];
+  for (const block of blocks) {
+    if (block.type === "heading" && block.depth === 2) screens.push(wordsOf(block));
+    if (block.type === "code" && block.lang === "exercise") exerciseScreens.push(screens.at(-1) ?? "");
+  }
+  return { title, summary, minutes, screens, exercises: exerciseScreens.length, exerciseScreens };
 }
 
 function listing(slug: string) {

@@ -6,6 +6,7 @@ import { keepForOffline } from "./course/offline";
 import { Masthead } from "./masthead";
 import { Missing } from "./pages/missing";
 import { readRoute } from "./route";
+import { restoreScroll } from "./visits";
 import "./styles/index.css";
 
 /** Editing a link changes the address unseen, so the same link may be followed twice running, and must open afresh. */
@@ -14,9 +15,9 @@ let visits = 0;
 /** By the first part of the address. Each is given the other parts. */
 const PAGES: Record<string, (...parts: string[]) => Promise<ComponentChild>> = {
   "": () => import("./pages/home").then(({ Home }) => <Home />),
-  lesson: (slug = "", screen = "1") =>
+  lesson: (slug = "", screen = "") =>
     import("./pages/lesson").then(({ LessonPage }) => (
-      <LessonPage key={slug} slug={slug} screenNumber={Number(screen)} />
+      <LessonPage key={slug} slug={slug} screenNumber={screen ? Number(screen) : undefined} />
     )),
   glossary: (term = "") => import("./pages/glossary").then(({ GlossaryPage }) => <GlossaryPage sought={term} />),
   sandbox: (link = "") => import("./pages/sandbox").then(({ Sandbox }) => <Sandbox key={++visits} link={link} />),
@@ -40,7 +41,9 @@ async function followAddress() {
   }
   const missing = <Missing>There is no page at this address.</Missing>;
   const content = await Promise.all([open ? open(...parts) : missing, popovers]).then(([page]) => page, unfetched);
-  if (hash === location.hash) shown.value = { page, content };
+  if (hash !== location.hash) return;
+  shown.value = { page, content };
+  restoreScroll();
 }
 
 function unfetched() {

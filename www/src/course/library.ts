@@ -1,15 +1,31 @@
 // Where lessons come from. Each is fetched when it is first opened.
 
 import builtIn from "virtual:lessons";
+import parts from "virtual:lessons/map";
 import type { LessonFiles } from "../engine/worker";
-import { OWN, ownLessons } from "./own-lessons";
+import { OWN, ownLessons, simplified } from "./own-lessons";
+import type { Listing } from "./standing";
+
+export const COURSE: Listing[] = parts.flatMap((part) => part.lessons);
 
 const glossaries = import.meta.glob<string>("../../../lessons/glossary.md", { query: "?raw", import: "default" });
 
 /** The lesson after this one in the course, or among the teacher's own. */
-export function nextLesson(slug: string): string | undefined {
-  const slugs = builtIn.has(slug) ? [...builtIn.keys()] : ownLessons.value.map((lesson) => lesson.slug);
-  return slugs.includes(slug) ? slugs[slugs.indexOf(slug) + 1] : undefined;
+export function nextLesson(slug: string): Listing | undefined {
+  const lessons = builtIn.has(slug) ? COURSE : ownLessons.value;
+  const index = lessons.findIndex((lesson) => lesson.slug === slug);
+  return index < 0 ? undefined : lessons[index + 1];
+}
+
+/** A lesson links to another by its folder's name. That means one which came with it, or else one of the course, or
+ * else any other of the teacher's own. `from` is the slug of the lesson that has the link. */
+export function resolveAddress(address: string, from: string | undefined): string {
+  const [, name, screen = ""] = /^#\/lesson\/([^/]+)(.*)$/.exec(address) ?? [];
+  if (name === undefined) return address;
+  const folder = simplified(name.startsWith(OWN) ? name.slice(OWN.length) : name) || name;
+  const neighbours = ownLessons.value.find((lesson) => lesson.slug === from)?.neighbours ?? {};
+  if (Object.hasOwn(neighbours, folder)) return `#/lesson/${neighbours[folder]}${screen}`;
+  return builtIn.has(name) ? address : `#/lesson/${OWN}${folder}${screen}`;
 }
 
 export async function glossaryText(): Promise<string> {

@@ -3,9 +3,9 @@
 import parts from "virtual:lessons/map";
 import type { ComponentChildren } from "preact";
 import { plural } from "../plural";
+import { linkTo } from "../visits";
+import { COURSE } from "./library";
 import { type Listing, standingIn } from "./standing";
-
-export const COURSE = parts.flatMap((part) => part.lessons);
 
 export function CourseMap({ next }: { next: Listing | undefined }) {
   return parts.map(({ title, summary, lessons }, index) => (
@@ -54,7 +54,7 @@ export function LessonRow({ lesson, number, isNext, children }: RowProps) {
       <span class="stop" aria-hidden="true" style={{ "--solved": solved / Math.max(1, exercises) }}>
         {isDone ? "✓" : number}
       </span>
-      <a href={address}>{title}</a>
+      <a {...linkTo(address, "study")}>{title}</a>
       <p>{summary}</p>
       <small>
         <span>{plural(minutes, "minute")}</span>

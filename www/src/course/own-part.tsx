@@ -1,14 +1,15 @@
 // The part of the home page where someone opens, replaces and removes their own lessons.
 
 import { signal } from "@preact/signals";
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../engine/engine";
 import { FileButton } from "../file-button";
 import { useFileDrops } from "../file-drops";
 import { Quoted } from "../quoted";
+import { linkTo } from "../visits";
 import { LessonRow, Part } from "./map";
 import { type Outcome, openLessons } from "./opening";
-import { ownLessons, ownLessonsProblem, removeLesson } from "./own-lessons";
+import { deleteForGood, ownLessons, ownLessonsProblem, removedLessons, setRemoved } from "./own-lessons";
 import { chosenFiles, droppedFiles, type PickedFile } from "./picked-files";
 import type { Listing } from "./standing";
 
@@ -19,7 +20,8 @@ async function open(picked: Promise<PickedFile[]>, replaced?: string) {
   outcomes.value = [];
   checksUnderWay.value++;
   try {
-    for await (const outcome of openLessons(await picked, replaced)) outcomes.value = [...outcomes.value, outcome];
+    const opened = await openLessons(await picked, replaced);
+    outcomes.value = [...outcomes.value, ...opened];
   } catch (error) {
     outcomes.value = [...outcomes.value, { refusal: `Nothing was opened: ${messageOf(error)}.` }];
   }
@@ -35,8 +37,10 @@ export function OwnPart({ next }: { next: Listing | undefined }) {
     if (isChecking || wasChecking.current) report.current?.scrollIntoView({ block: "center" });
     wasChecking.current = isChecking;
   }, [isChecking]);
+  const [justRemoved, setJustRemoved] = useState<string>();
   const remove = (slug: string) => {
-    removeLesson(slug);
+    setRemoved(slug, true);
+    setJustRemoved(slug);
     outcomes.value = [];
   };
   const summary = "A lesson is a folder of Markdown and IR. The compiler checks it, and it stays in this browser.";
@@ -60,6 +64,11 @@ export function OwnPart({ next }: { next: Listing | undefined }) {
           </LessonRow>
         ))}
       </ol>
+      <div class="home-report">
+        {removedLessons.value.map((lesson) => (
+          <Removed key={lesson.slug} lesson={lesson} takesFocus={lesson.slug === justRemoved} />
+        ))}
+      </div>
       <div class="drop-zone home-buttons" data-active={isDraggedOver}>
         <span>Drop a lesson’s folder, its files or a zip here.</span>
         <FileButton takes="folder" onChoose={(files) => open(chosenFiles(files))}>
@@ -82,6 +91,29 @@ export function OwnPart({ next }: { next: Listing | undefined }) {
   );
 }
 
+function Removed({ lesson: { slug, cover }, takesFocus }: { lesson: Listing; takesFocus: boolean }) {
+  const undo = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (takesFocus) undo.current?.focus();
+  }, []);
+  return (
+    <div class="home-buttons">
+      <span>“{cover.title}” is removed. Undo brings it back, with your progress in it.</span>
+      <button
+        ref={undo}
+        type="button"
+        aria-label={`Undo removing ${cover.title}`}
+        onClick={() => setRemoved(slug, false)}
+      >
+        Undo
+      </button>
+      <button type="button" aria-label={`Delete for good: ${cover.title}`} onClick={() => deleteForGood(slug)}>
+        Delete for good
+      </button>
+    </div>
+  );
+}
+
 function Report({ outcome }: { outcome: Outcome }) {
   if ("refusal" in outcome) {
     return (
@@ -95,7 +127,7 @@ function Report({ outcome }: { outcome: Outcome }) {
     <p data-tone={isSaved ? "good" : "bad"}>
       “{lesson.cover.title}” passed its check{isReplacement && ", and replaces the earlier version"}.{" "}
       {!isSaved && "This browser’s storage is full or blocked, so it lasts only until you reload. "}
-      <a href={`#/lesson/${lesson.slug}`}>Go to it</a>
+      <a {...linkTo(`#/lesson/${lesson.slug}`, "study")}>Go to it</a>
     </p>
   );
 }

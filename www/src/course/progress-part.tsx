@@ -7,9 +7,12 @@ import { FileButton } from "../file-button";
 import { fileText } from "../file-text";
 import { plural } from "../plural";
 import { erase, FORMAT } from "../storage";
+import { COURSE } from "./library";
 import { Part } from "./map";
+import { ownLessons } from "./own-lessons";
 import { addProgress, progress } from "./progress";
 import { countSolved, parseProgress, toFields } from "./progress-format";
+import { standingIn } from "./standing";
 
 const MOST_MEBIBYTES = 1;
 
@@ -17,16 +20,23 @@ export function exportProgress() {
   download("dagstep-progress.json", `${JSON.stringify({ format: FORMAT, ...toFields(progress.value) }, null, 2)}\n`);
 }
 
+/** How many of the solved exercises the lessons on this page have, and how many they lack. */
+function tally(): { here: number; elsewhere: number } {
+  const here = [...COURSE, ...ownLessons.value].reduce((sum, lesson) => sum + standingIn(lesson).solved, 0);
+  return { here, elsewhere: countSolved(progress.value) - here };
+}
+
 async function importProgress(file: File) {
   try {
     if (file.size > MOST_MEBIBYTES << 20) throw new Error(`is over the limit of ${MOST_MEBIBYTES} MiB`);
     const text = await fileText(file).catch(() => Promise.reject(new Error("cannot be read")));
-    const before = countSolved(progress.value);
+    const before = tally();
     addProgress(parseProgress(text));
-    return {
-      tone: "good",
-      text: `“${file.name}” adds ${plural(countSolved(progress.value) - before, "solved exercise")}.`,
-    };
+    const after = tally();
+    const added = `“${file.name}” adds ${plural(after.here - before.here, "solved exercise")}.`;
+    const others = after.elsewhere - before.elsewhere;
+    const carried = others > 0 ? ` It also names ${others} that no lesson here has, which an export will keep.` : "";
+    return { tone: "good", text: added + carried };
   } catch (error) {
     return { tone: "bad", text: `“${file.name}” ${messageOf(error)}. Your progress is as it was.` };
   }

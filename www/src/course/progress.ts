@@ -16,11 +16,30 @@ function loadProgress() {
   return stored;
 }
 
-export function addProgress(more: Progress) {
+/** Merges in what `addition` makes of the progress so far. */
+function update(addition: (known: Progress) => Progress) {
   const { value: stored = NO_PROGRESS, mayOverwrite } = loadProgress();
-  const all = [stored, progress.peek(), more].reduce(merge);
+  const known = merge(stored, progress.peek());
+  const all = merge(known, addition(known));
   progress.value = all;
-  isProgressUnsaved.value = !(mayOverwrite && save("progress", toFields(all)));
+  const fields = { ...toFields(all), resets: Object.fromEntries(all.resets) };
+  isProgressUnsaved.value = !(mayOverwrite && save("progress", fields));
+}
+
+export function addProgress(more: Progress) {
+  update(({ resets }) => ({ ...more, resets }));
+}
+
+/** Gives a lesson's progress to another slug, or without one deletes it. */
+export function moveProgress(from: string, to?: string) {
+  update(({ solved, reached, resets }) => {
+    const moved = <T>(table: Map<string, T>) => new Map(to && table.has(from) ? [[to, table.get(from) as T]] : []);
+    return {
+      solved: moved(solved),
+      reached: moved(reached),
+      resets: new Map(resets).set(from, (resets.get(from) ?? 0) + 1),
+    };
+  });
 }
 
 onChangeInOtherTab("progress", () => {

@@ -5,11 +5,14 @@ import { progress, solvedIn } from "./progress";
 
 export interface Listing {
   slug: string;
-  cover: Pick<Cover, "title" | "summary" | "minutes" | "screens" | "exercises">;
+  cover: Pick<Cover, "title" | "summary" | "minutes" | "screens" | "exercises"> &
+    // A teacher's lesson may have been stored without these.
+    Partial<Pick<Cover, "exerciseScreens">>;
 }
 
 export function standingIn({ slug, cover }: Listing) {
-  const solved = Math.min(cover.exercises, cover.screens.filter((title) => solvedIn(slug).includes(title)).length);
+  const exercises = cover.exerciseScreens ?? cover.screens;
+  const solved = Math.min(cover.exercises, exercises.filter((title) => solvedIn(slug).includes(title)).length);
   const place = progress.value.reached.get(slug);
   const index = place ? cover.screens.indexOf(place.screen) : -1;
   const isAtEnd = index + 1 === cover.screens.length;

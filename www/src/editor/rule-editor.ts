@@ -1,6 +1,7 @@
 // An editor for the rule language, kept in step with a session. The engine gives its words and its errors.
 
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
+import { isolateHistory } from "@codemirror/commands";
 import { EditorView } from "@codemirror/view";
 import { effect } from "@preact/signals";
 import type { Word, WordKind, Workshop } from "../engine/types";
@@ -33,6 +34,7 @@ export class RuleEditor {
   constructor(parent: HTMLElement, session: Session) {
     this.#view = new EditorView({
       parent,
+      doc: session.request.peek().rules,
       extensions: [
         basics("Your rules", RULES),
         autocompletion({ override: [(context) => this.#complete(context)], icons: false }),
@@ -45,7 +47,9 @@ export class RuleEditor {
     this.#stopEffect = effect(() => {
       const { state } = this.#view;
       const insert = state.toText(session.request.value.rules);
-      if (!insert.eq(state.doc)) this.#view.dispatch({ changes: { from: 0, to: state.doc.length, insert } });
+      if (insert.eq(state.doc)) return;
+      const changes = { from: 0, to: state.doc.length, insert };
+      this.#view.dispatch({ changes, annotations: isolateHistory.of("full") });
     });
   }
 

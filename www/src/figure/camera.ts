@@ -110,6 +110,13 @@ export class Camera {
     this.#mayStay = true;
   }
 
+  /** As `follow`, but leaves nothing of the target out, however small that makes it. */
+  followWhole(graph: Rectangle, target: Rectangle) {
+    const scale = this.#scaleToFit(target, MARGIN / 4);
+    if (this.#keepsScale || this.#scaleToFit(target, MARGIN) >= this.#scales.smallest) this.follow(graph, [target]);
+    else this.#centreOn(target, scale, graph);
+  }
+
   reveal(target: Rectangle) {
     if (!this.#shows(target, 0)) this.#centreOn(target, zoomTransform(this.frame).k);
   }

@@ -10,7 +10,7 @@ import { ValueLabels } from "../run/values";
 import type { Session } from "../stage/session";
 import { Camera } from "./camera";
 import { type Beat, boxesOf, Drawing, Spotlight } from "./drawing";
-import { targetsIn } from "./targets";
+import { neededPart, targetsIn } from "./targets";
 import { isLarge, type Window, windowFor, within } from "./window";
 
 const BEAT_MS = 450;
@@ -60,7 +60,9 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
   follow.current = () => {
     if (!follows || layout.boxes.length === 0) return;
     const isAtNamedStep = named?.step === session.view.peek()?.place.step;
-    camera.current?.follow(layout, targetsIn(layout, graph.marks, named?.keys ?? [], isAtNamedStep));
+    const needed = isAtNamedStep && named ? neededPart(layout, named.needed, named.keys) : undefined;
+    if (needed) camera.current?.followWhole(layout, needed);
+    else camera.current?.follow(layout, targetsIn(layout, graph.marks, named?.keys ?? [], isAtNamedStep));
   };
   useLayoutEffect(() => {
     const [svg, group] = [frame.current, scene.current];

@@ -11,6 +11,17 @@ function around(rectangles: Rectangle[]): Rectangle {
   return { x, y, width: right - x, height: bottom - y };
 }
 
+/** Around the nodes that an exercise needs, and the edges between them. It takes in `company` too, or else the whole
+ * graph, so that the picture does not point at the answer. */
+export function neededPart(layout: Layout, needed: number[], company: number[]): Rectangle | undefined {
+  if (!layout.boxes.some(({ key }) => needed.includes(key))) return undefined;
+  const boxes = layout.boxes.filter(({ key }) => needed.includes(key) || company.includes(key));
+  if (boxes.every(({ key }) => needed.includes(key) && !company.includes(key))) return layout;
+  const edges = layout.edges.filter(({ source, user }) => needed.includes(source) && needed.includes(user));
+  const bends = edges.flatMap(({ points }) => points.map(([x, y]) => ({ x, y, width: 0, height: 0 })));
+  return around([...boxes, ...bends]);
+}
+
 /** The best first. If the nodes that a lesson names and the step's do not fit together, `prefersNamed` decides. */
 export function targetsIn(layout: Layout, marks: Marks, namedKeys: number[], prefersNamed: boolean): Rectangle[] {
   const boxesWith = (keys: Set<number | null>) => layout.boxes.filter(({ key }) => keys.has(key));

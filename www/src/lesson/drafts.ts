@@ -1,31 +1,132 @@
-// What the learner has changed on each screen, so that turning a page or reloading loses nothing.
+// What the learner has changed on each screen. A change that anything but their own editing would overwrite is set
+// aside as an earlier attempt, so no button and no other tab loses it.
 
+import { signal } from "@preact/signals";
 import type { Request } from "../engine/types";
-import { load, save } from "../storage";
+import { fieldsOf, loadWith, onChangeInOtherTab, save } from "../storage";
 
 /** A draft holds only what differs, so a lesson that is revised keeps its other changes. */
-type Drafts = Record<string, Partial<Request>>;
+export type Draft = Partial<Request>;
 
-/** This tab's own, which serve even when storage is full or blocked. */
-const ours = new Map<string, Partial<Request>>();
+/** Both are by `SLUG/TITLE`. */
+interface StoredDrafts {
+  screens: Record<string, Draft>;
+  earlier: Record<string, Draft[]>;
+}
 
-const stored = (): Drafts => ({ ...(load("drafts").screens as Drafts) });
+/** Those for which storage had no room. They last as long as the tab. */
+const unsaved = new Map<string, { draft: Draft; earlier: Draft[] }>();
 
-export function changesFrom(original: Request, request: Request): Partial<Request> {
-  const differs = ([key, value]: [string, unknown]) =>
-    JSON.stringify(value) !== JSON.stringify(original[key as keyof Request]);
+/** Goes up whenever another tab changes a draft. */
+export const changesElsewhere = signal(0);
+onChangeInOtherTab("drafts", () => changesElsewhere.value++);
+
+export const isSame = (one: unknown, other: unknown): boolean => JSON.stringify(one) === JSON.stringify(other);
+export const isEmpty = (draft: Draft): boolean => Object.keys(draft).length === 0;
+
+export function changesFrom(original: Request, request: Request): Draft {
+  const differs = ([key, value]: [string, unknown]) => !isSame(value, original[key as keyof Request]);
   return Object.fromEntries(Object.entries(request).filter(differs));
 }
 
-export function draftOf(slug: string, title: string): Partial<Request> {
-  const key = `${slug}/${title}`;
-  return ours.get(key) ?? stored()[key] ?? {};
+function parseDrafts(text: string): StoredDrafts {
+  const { screens, earlier = {} } = fieldsOf(text);
+  const isTable = (value: unknown) => typeof value === "object" && value !== null && !Array.isArray(value);
+  const isList = (value: unknown) => Array.isArray(value) && value.every(isTable);
+  const holds = (table: unknown, fits: (value: unknown) => boolean) =>
+    isTable(table) && Object.values(Object(table)).every(fits);
+  if (!holds(screens, isTable) || !holds(earlier, isList)) throw new Error("is damaged");
+  return { screens, earlier } as StoredDrafts;
 }
 
-export function keepDraft(slug: string, title: string, changes: Partial<Request>) {
-  if (JSON.stringify(changes) === JSON.stringify(draftOf(slug, title))) return;
-  const key = `${slug}/${title}`;
-  ours.set(key, changes);
-  const { [key]: _, ...others } = stored();
-  save("drafts", { screens: Object.keys(changes).length > 0 ? { ...others, [key]: changes } : others });
+function loadDrafts(): StoredDrafts & { mayOverwrite: boolean } {
+  const { value = { screens: {}, earlier: {} }, mayOverwrite } = loadWith("drafts", parseDrafts);
+  return { ...value, mayOverwrite };
+}
+
+/** The drafts of one screen, while it is open. */
+export class ScreenDrafts {
+  draft: Draft = {};
+  /** The oldest first. */
+  readonly earlier = signal<Draft[]>([]);
+  readonly isUnsaved = signal(false);
+  /** The solution, while it is on show in the draft's place. */
+  solution: Draft | undefined;
+  #key: string;
+  /** What this tab may overwrite in storage: what it found there on opening the screen, or last put there. */
+  #own: Draft;
+
+  constructor(slug: string, title: string) {
+    this.#key = `${slug}/${title}`;
+    this.#own = loadDrafts().screens[this.#key] ?? {};
+    this.reload();
+  }
+
+  reload() {
+    const { screens, earlier } = loadDrafts();
+    const inMemory = unsaved.get(this.#key);
+    this.draft = inMemory?.draft ?? screens[this.#key] ?? {};
+    this.earlier.value = inMemory?.earlier ?? earlier[this.#key] ?? [];
+    this.isUnsaved.value = inMemory !== undefined;
+  }
+
+  /** Takes note of what is on show. An edit of the solution starts a new attempt. */
+  follow(shown: Draft) {
+    if (this.solution && isSame(shown, this.solution)) return;
+    const displaced = this.solution ? [this.draft] : [];
+    this.solution = undefined;
+    if (!isSame(shown, this.draft)) this.#write(shown, displaced);
+  }
+
+  /** Sets the present draft aside, and goes on from another. */
+  startFrom(draft: Draft) {
+    this.solution = undefined;
+    this.#write(draft, [this.draft]);
+  }
+
+  #write(draft: Draft, displaced: Draft[]) {
+    const key = this.#key;
+    const { screens, earlier, mayOverwrite } = loadDrafts();
+    const stored = screens[key] ?? {};
+    const fromOtherTab = isSame(stored, this.#own) ? [] : [stored];
+    const kept: Draft[] = [];
+    for (const old of [...(earlier[key] ?? []), ...(unsaved.get(key)?.earlier ?? []), ...fromOtherTab, ...displaced]) {
+      const isKnown = [draft, ...kept].some((other) => isSame(other, old));
+      if (!isEmpty(old) && !isKnown) kept.push(old);
+    }
+
+    screens[key] = draft;
+    earlier[key] = kept;
+    if (isEmpty(draft)) delete screens[key];
+    if (kept.length === 0) delete earlier[key];
+    const isSaved = mayOverwrite && save("drafts", { screens, earlier });
+    if (isSaved) {
+      this.#own = draft;
+      unsaved.delete(key);
+    } else {
+      unsaved.set(key, { draft, earlier: kept });
+    }
+    this.draft = draft;
+    this.earlier.value = kept;
+    this.isUnsaved.value = !isSaved;
+  }
+}
+
+/** Gives a lesson's drafts to another slug, or without one deletes them. */
+export function moveDrafts(from: string, to?: string) {
+  function moved<T>(entries: [string, T][]): [string, T][] {
+    return entries.flatMap(([key, value]): [string, T][] => {
+      if (!key.startsWith(`${from}/`)) return [[key, value]];
+      return to ? [[to + key.slice(from.length), value]] : [];
+    });
+  }
+  const inMemory = moved([...unsaved]);
+  unsaved.clear();
+  for (const [key, value] of inMemory) unsaved.set(key, value);
+  const { screens, earlier, mayOverwrite } = loadDrafts();
+  if (!mayOverwrite) return;
+  save("drafts", {
+    screens: Object.fromEntries(moved(Object.entries(screens))),
+    earlier: Object.fromEntries(moved(Object.entries(earlier))),
+  });
 }

@@ -1,39 +1,61 @@
 // An exercise: its question, the means to answer it, its hints, and the engine's verdict.
 
 import { useContext, useEffect, useRef, useState } from "preact/hooks";
-import type { ExerciseAnswer, EdgeName, Exercise, Task, ExerciseVerdict } from "../engine/types";
+import type { EdgeName, Exercise, ExerciseAnswer, Prose, Task } from "../engine/types";
+import { Quoted } from "../quoted";
 import { buttonPointsAt } from "../stage/node-chip";
 import type { Session } from "../stage/session";
+import type { Attempts } from "./attempts";
 import { Names, ProseText } from "./prose";
-
-export interface Attempt {
-  answer: ExerciseAnswer;
-  /** Absent while the engine is judging. */
-  verdict?: ExerciseVerdict;
-}
 
 interface Props {
   session: Session;
   exercise: Exercise;
-  attempt: Attempt | undefined;
+  attempts: Attempts;
+  /** Whether the learner has ever solved it. */
+  isSolved: boolean;
+  hasDraft: boolean;
+  /** Whether the step on show is the one that the screen opens on. */
+  isAtScene: boolean;
   /** Whether the compile on show is the one that the question is about. */
   isOriginal: boolean;
-  onAnswer: (answer: ExerciseAnswer, isGivenAway?: boolean) => void;
 }
 
 export function ExerciseCard(props: Props) {
-  const { exercise, attempt, onAnswer } = props;
-  const { question, hints, task, solution } = exercise;
+  const { exercise, attempts, isSolved, hasDraft, isAtScene } = props;
+  const { question, hints, task } = exercise;
+  const { latest, isRight } = attempts;
   const [hintsShown, setHintsShown] = useState(0);
-  const verdict = attempt?.verdict;
-  const isRight = verdict && verdict.proof !== null;
   const card = useRef<HTMLElement>(null);
+  // A verdict from an earlier visit to the screen is no news.
+  const firstVerdict = useRef(latest?.verdict);
   useEffect(() => {
-    if (verdict || hintsShown > 0) card.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
-  }, [verdict, hintsShown]);
+    const isNews = latest?.verdict && latest.verdict !== firstVerdict.current;
+    if (isNews || hintsShown > 0) card.current?.lastElementChild?.scrollIntoView({ block: "nearest" });
+  }, [latest?.verdict, hintsShown]);
+
+  function help(): { words: string; give: () => void } | undefined {
+    if (latest?.isGivenAway && latest.verdict) {
+      const words = task.type === "change" && hasDraft ? "Back to my attempt" : "Try it myself";
+      return { words, give: attempts.hideSolution };
+    }
+    if (isRight) return undefined;
+    if (hintsShown < hints.length && !isSolved) {
+      return { words: "Give me a hint", give: () => setHintsShown(hintsShown + 1) };
+    }
+    return { words: "Show the solution", give: attempts.showSolution };
+  }
+  const offer = help();
+
   return (
-    <section ref={card} class="exercise" aria-label="Exercise" data-right={isRight} data-task={task.type}>
-      <h3>Your turn</h3>
+    <section
+      ref={card}
+      class="exercise"
+      aria-label="Exercise"
+      data-hides-rings={task.type === "pick" && !isRight && isAtScene}
+      data-tone={toneOf(props)}
+    >
+      <h3>Your turn {isSolved && <span class="solved">✓ Solved</span>}</h3>
       <ProseText prose={question} />
       <div class={`answers ${task.type}`}>
         <Answers {...props} task={task} />
@@ -45,21 +67,12 @@ export function ExerciseCard(props: Props) {
           </div>
         ))}
       <div role="status">
-        {attempt && !verdict && <div class="hint">Checking…</div>}
-        {verdict && (
-          <div class="verdict">
-            <b>{isRight ? "Right." : "Not yet."}</b> <ProseText prose={verdict.reason} />
-          </div>
-        )}
+        <Status {...props} />
       </div>
       <p class="help">
-        {!isRight && (
-          <button
-            type="button"
-            class="quiet"
-            onClick={() => (hintsShown < hints.length ? setHintsShown(hintsShown + 1) : onAnswer(solution, true))}
-          >
-            {hintsShown < hints.length ? "Give me a hint" : "Show the solution"}
+        {offer && (
+          <button type="button" class="quiet" onClick={offer.give}>
+            {offer.words}
           </button>
         )}
       </p>
@@ -67,7 +80,44 @@ export function ExerciseCard(props: Props) {
   );
 }
 
-function Answers({ session, task, attempt, isOriginal, onAnswer }: Props & { task: Task }) {
+function toneOf({ attempts: { latest, isOutdated, isRight } }: Props): "good" | "bad" | "plain" {
+  if (!latest?.verdict || isOutdated) return "plain";
+  if (!isRight) return "bad";
+  return latest.isGivenAway ? "plain" : "good";
+}
+
+function Status({ attempts: { latest, isOutdated, isRight }, isSolved }: Props) {
+  if (latest && !latest.verdict) return <div class="hint">Checking…</div>;
+  // The reason for a mistake is of use while the learner mends it. Praise for something else is not.
+  if (!latest?.verdict || (isOutdated && latest.verdict.proof !== null)) {
+    if (!isSolved) return null;
+    return <div class="hint">You solved this earlier{isOutdated && ", before this change"}.</div>;
+  }
+  let heading = isOutdated ? "Before your change:" : "Not yet.";
+  if (isRight) heading = latest.isGivenAway ? "The solution." : "Right.";
+  return (
+    <div class="verdict">
+      <b>{heading}</b> <Reason reason={latest.verdict.reason} />
+      {isRight && latest.isGivenAway && !isSolved && <small>It was shown to you, so it does not count yet.</small>}
+    </div>
+  );
+}
+
+/** The author's reasons come as paragraphs, and the engine's own as bare text. */
+function Reason({ reason }: { reason: Prose[] }) {
+  return reason.map((piece) =>
+    typeof piece === "string" ? (
+      <p class="from-engine">
+        <Quoted text={piece} />
+      </p>
+    ) : (
+      <ProseText prose={[piece]} />
+    ),
+  );
+}
+
+function Answers({ session, task, attempts, isOriginal }: Props & { task: Task }) {
+  const { latest: attempt, submit: onAnswer } = attempts;
   const lights = useContext(Names).session;
   const isGiven = (answer: ExerciseAnswer) => JSON.stringify(answer) === JSON.stringify(attempt?.answer);
   const offers = (answer: ExerciseAnswer) => ({ "aria-pressed": isGiven(answer), onClick: () => onAnswer(answer) });

@@ -1,5 +1,6 @@
 // The sandbox's panels, as a lesson brings them in.
 
+import { Fragment } from "preact";
 import { InspectorPanel } from "../ask/inspector";
 import { OwnRules, useWorkshop } from "../ask/own-rules";
 import type { Panel as PanelName } from "../engine/types";
@@ -13,9 +14,14 @@ import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
 
 /** The first has the upper place to itself, and the rest share the lower. */
-export function lessonPanels(session: Session, names: PanelName[]): Panel[] {
+export function lessonPanels(session: Session, names: PanelName[], screenIndex: number): Panel[] {
   const shown = names.filter((name) => name !== "steps");
-  return shown.map((name, place) => ({ ...panel(session, name), id: name, area: place === 0 ? "upper" : "lower" }));
+  return shown.map((name, place) => {
+    const { title, content } = panel(session, name);
+    // Each screen has editors of its own, or undoing would bring in the last screen's text.
+    const fresh = <Fragment key={screenIndex}>{content}</Fragment>;
+    return { id: name, title, content: fresh, area: place === 0 ? "upper" : "lower" };
+  });
 }
 
 function panel(session: Session, name: Exclude<PanelName, "steps">): Pick<Panel, "title" | "content"> {

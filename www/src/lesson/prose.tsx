@@ -2,21 +2,33 @@
 
 import { type ComponentChildren, createContext } from "preact";
 import { useContext, useId } from "preact/hooks";
+import { resolveAddress } from "../course/library";
 import type { Prose, Screen } from "../engine/types";
 import { NodeChip } from "../stage/node-chip";
 import type { Session } from "../stage/session";
+import { linkTo } from "../visits";
 
-/** What the names of nodes stand for in the compile on show. Without a session, they light nothing up. */
-export const Names = createContext<{ nodes: Screen["nodes"]; session?: Session }>({ nodes: {} });
+interface Meanings {
+  /** What the names of nodes stand for in the compile on show. */
+  nodes: Screen["nodes"];
+  /** Without it, they light nothing up. */
+  session?: Session;
+  /** The lesson on show, which decides what the name of another stands for. */
+  slug?: string;
+}
+
+export const Names = createContext<Meanings>({ nodes: {} });
 
 /** Inside a button, `isInert` keeps out what could itself be pressed. */
 export function ProseText({ prose, isInert }: { prose: Prose[]; isInert?: boolean }) {
-  const { nodes, session } = useContext(Names);
+  const { nodes, session, slug } = useContext(Names);
   const show = (piece: Prose): ComponentChildren => {
     if (typeof piece === "string") return piece;
     const children = showAll(piece.children);
     if ("tag" in piece) return <piece.tag>{children}</piece.tag>;
-    if ("address" in piece) return isInert ? children : <a href={piece.address}>{children}</a>;
+    if ("address" in piece) {
+      return isInert ? children : <a {...linkTo(resolveAddress(piece.address, slug), "look-up")}>{children}</a>;
+    }
     if ("term" in piece) return isInert ? children : <Term {...piece}>{children}</Term>;
     const node = Object.hasOwn(nodes, piece.name) ? nodes[piece.name] : undefined;
     if (!node) return children.length > 0 ? children : <code>{piece.op}</code>;

@@ -7,7 +7,8 @@ import { useAnswer } from "../engine/use-answer";
 import type { LessonFiles } from "../engine/worker";
 import { runningIfAny, runningOf } from "../run/running";
 import type { Session } from "../stage/session";
-import { changesFrom, draftOf, keepDraft } from "./drafts";
+import type { Purpose } from "../visits";
+import { changesElsewhere, changesFrom, isEmpty, isSame, type ScreenDrafts } from "./drafts";
 
 export interface Opened {
   slug: string;
@@ -15,11 +16,11 @@ export interface Opened {
   cover: Cover;
   index: number;
   screen: Screen;
+  purpose: Purpose;
 }
 
 /** Whether the learner has changed nothing of the screen's request. */
-export const isOwn = (screen: Screen, request: Request) =>
-  Object.keys(changesFrom(screen.request, request)).length === 0;
+export const isOwn = (screen: Screen, request: Request) => isEmpty(changesFrom(screen.request, request));
 
 function namesIn(prose: Prose[]): string[] {
   return prose.flatMap((piece) =>
@@ -27,17 +28,33 @@ function namesIn(prose: Prose[]): string[] {
   );
 }
 
+/** The node, or the ends of the edge, that answers the screen's exercise. */
+function nodesToClick({ exercise }: Screen): number[] {
+  if (!exercise) return [];
+  const { task, solution } = exercise;
+  if ("node" in solution) return [solution.node];
+  if (task.type !== "edge" || !("edge" in solution)) return [];
+  const edge = task.edges.find(({ user, operand }) => isSame({ user: user.key, operand }, solution.edge));
+  return edge ? [edge.source.key, edge.user.key] : [];
+}
+
 /** Gives whether the compile is still the screen's own, and what the prose's names stand for in it. */
-export function useScene(session: Session, { slug, files, index, screen }: Opened) {
+export function useScene(session: Session, { files, index, screen }: Opened, drafts: ScreenDrafts) {
   session.picksEdges = screen.exercise?.task.type === "edge";
   session.canSelect = session.picksEdges || screen.panels.includes("inspector");
 
   useLayoutEffect(() => {
-    session.open({ ...screen.request, ...draftOf(slug, screen.title) }, screen.step);
+    session.open({ ...screen.request, ...drafts.draft }, screen.step);
     const running = screen.input ? runningOf(session) : runningIfAny(session);
     if (running) running.input.value = screen.input ?? undefined;
-    return session.request.subscribe((request) => keepDraft(slug, screen.title, changesFrom(screen.request, request)));
-  }, [session, slug, screen]);
+    return session.request.subscribe((request) => drafts.follow(changesFrom(screen.request, request)));
+  }, [session, screen, drafts]);
+
+  useEffect(() => {
+    const before = drafts.draft;
+    drafts.reload();
+    if (!drafts.solution && !isSame(before, drafts.draft)) session.change({ ...screen.request, ...drafts.draft });
+  }, [changesElsewhere.value]);
 
   const compiled = session.compiled.value;
   const changed = compiled && !session.isCompiling.value && !isOwn(screen, compiled.request) ? compiled : undefined;
@@ -59,7 +76,10 @@ export function useScene(session: Session, { slug, files, index, screen }: Opene
   );
   // The camera must not go looking for this screen's nodes in the last screen's graph.
   const isCompiling = session.isCompiling.value;
-  const named = useMemo(() => ({ keys, step: screen.step }), [screen, keys.join()]);
+  const named = useMemo(
+    () => ({ keys, needed: isOriginal ? nodesToClick(screen) : [], step: screen.step }),
+    [screen, keys.join(), isOriginal],
+  );
   useLayoutEffect(() => {
     if (!session.isCompiling.peek()) session.named.value = named;
   }, [session, named, isCompiling]);

@@ -1,5 +1,6 @@
+import { COURSE } from "../course/library";
 import { LiveFigure } from "../course/live-figure";
-import { COURSE, CourseMap } from "../course/map";
+import { CourseMap } from "../course/map";
 import { isKeptOffline } from "../course/offline";
 import { ownLessons } from "../course/own-lessons";
 import { OwnPart } from "../course/own-part";
@@ -8,6 +9,7 @@ import { exportProgress, ProgressPart } from "../course/progress-part";
 import { type Listing, standingIn, upNext } from "../course/standing";
 import { useTitle } from "../masthead";
 import { plural } from "../plural";
+import { linkTo } from "../visits";
 import "../styles/home.css";
 
 export function Home() {
@@ -46,7 +48,7 @@ function WayIn({ next }: { next: Listing | undefined }) {
   const hasBegun = [...COURSE, ...ownLessons.value].map(standingIn).some(({ time, solved }) => time > 0 || solved > 0);
   return (
     <div class="way-in">
-      <a class="button primary" href={next ? standingIn(next).address : "#/sandbox"}>
+      <a class="button primary" {...linkTo(next ? standingIn(next).address : "#/sandbox", "study")}>
         {!next ? "Open the sandbox" : hasBegun ? "Continue" : "Start the course"}
         <small>{next?.cover.title ?? "You have finished the course"}</small>
       </a>

@@ -1,71 +1,93 @@
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import { inspect } from "../ask/questions";
 import { lessonFiles } from "../course/library";
-import { markReached, markSolved } from "../course/progress";
+import { ownLessons } from "../course/own-lessons";
+import { markReached, progress, solvedIn } from "../course/progress";
 import { librarian, messageOf } from "../engine/engine";
-import type { ExerciseAnswer, Screen } from "../engine/types";
+import type { Screen } from "../engine/types";
 import { useAnswer } from "../engine/use-answer";
+import { useAttempts } from "../lesson/attempts";
 import { Controls } from "../lesson/controls";
-import { type Attempt, ExerciseCard } from "../lesson/exercise";
-import { Pager } from "../lesson/pager";
+import { type Draft, isEmpty, ScreenDrafts } from "../lesson/drafts";
+import { EarlierAttempts } from "../lesson/earlier-attempts";
+import { ExerciseCard } from "../lesson/exercise";
+import { Pager, SkipLink } from "../lesson/pager";
 import { lessonPanels } from "../lesson/panels";
 import { Names, ProseText } from "../lesson/prose";
-import { isOwn, type Opened, useScene } from "../lesson/scene";
+import { type Opened, useScene } from "../lesson/scene";
 import { useTitle } from "../masthead";
 import { isNarrow } from "../media";
 import { Scroller } from "../stage/scroller";
 import { type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
+import { purposeOfVisit, restoreScroll } from "../visits";
 import { Missing } from "./missing";
 
-export function LessonPage({ slug, screenNumber }: { slug: string; screenNumber: number }) {
-  const { value, error } = useAnswer(`${screenNumber}`, async (): Promise<Opened> => {
+/** The address may name no screen. */
+export function LessonPage({ slug, screenNumber }: { slug: string; screenNumber: number | undefined }) {
+  // Another tab may remove a teacher's lesson, or put a new one in its place.
+  const ownTitle = ownLessons.value.find((lesson) => lesson.slug === slug)?.cover.title;
+  const { value, error } = useAnswer(`${screenNumber} ${ownTitle}`, async (): Promise<Opened> => {
+    const isBare = screenNumber === undefined && progress.peek().reached.size > 0;
+    const purpose = purposeOfVisit() ?? (isBare ? "look-up" : "study");
     const files = await lessonFiles(slug);
     const cover = await librarian.call("cover", files);
-    const index = cover.screens[screenNumber - 1] === undefined ? 0 : screenNumber - 1;
-    return { slug, files, cover, index, screen: await librarian.call("screen", files, index) };
+    const index = screenNumber && cover.screens[screenNumber - 1] !== undefined ? screenNumber - 1 : 0;
+    return { slug, files, cover, index, purpose, screen: await librarian.call("screen", files, index) };
   });
   if (error) return <Missing>{error}</Missing>;
   return value ? <LessonStage {...value} /> : <main class="placard">Starting the compiler…</main>;
 }
 
 function LessonStage(opened: Opened) {
-  const { slug, cover, index, screen } = opened;
+  const { slug, cover, index, purpose, screen } = opened;
   useTitle(`${screen.title} · ${cover.title}`);
   const session = useSession();
-  const { isOriginal, nodes } = useScene(session, opened);
-  const [attempt, submit] = useAttempts(session, opened);
+  const drafts = useMemo(() => new ScreenDrafts(slug, screen.title), [slug, screen]);
+  const { isOriginal, nodes } = useScene(session, opened, drafts);
+  const attempts = useAttempts(session, opened, drafts);
+  const { submit } = attempts;
   const heading = useRef<HTMLHeadingElement>(null);
   useEffect(() => {
-    markReached(slug, screen.title);
+    if (purpose === "study") markReached(slug, screen.title);
     heading.current?.focus({ preventScroll: true });
-    scrollTo(0, 0);
+    if (!restoreScroll()) scrollTo(0, 0);
   }, [slug, screen]);
+
+  function startFrom(draft: Draft) {
+    drafts.startFrom(draft);
+    session.open({ ...screen.request, ...draft }, screen.step);
+  }
 
   const task = isOriginal ? screen.exercise?.task.type : undefined;
   const selected = session.selected.value;
   useEffect(() => {
-    if (task === "edge" && selected && "user" in selected) void submit({ edge: selected });
+    if (task === "edge" && selected && "user" in selected) submit({ edge: selected });
   }, [selected]);
   const onPick = (node: number) => (task === "pick" ? submit({ node }) : inspect(session, { node }));
 
   const text = (
-    <Names.Provider value={{ nodes, session }}>
+    <Names.Provider value={{ nodes, session, slug }}>
       <Scroller key={index} label="Lesson text" class="prose">
         <h2 ref={heading} tabIndex={-1}>
           {screen.title}
         </h2>
+        <SkipLink slug={slug} titles={cover.screens} index={index} />
+        {purpose === "look-up" && <SavedPlace {...opened} />}
         <ProseText prose={screen.prose} />
         <Controls session={session} controls={screen.controls} />
         {screen.exercise && (
           <ExerciseCard
             session={session}
             exercise={screen.exercise}
-            attempt={attempt}
+            attempts={attempts}
+            isSolved={solvedIn(slug).includes(screen.title)}
+            isAtScene={session.isCompiling.value || session.view.value?.place.step === screen.step}
+            hasDraft={!isEmpty(drafts.draft)}
             isOriginal={isOriginal}
-            onAnswer={submit}
           />
         )}
+        <EarlierAttempts drafts={drafts} onChoose={startFrom} />
       </Scroller>
       <Pager slug={slug} titles={cover.screens} index={index} />
     </Names.Provider>
@@ -76,40 +98,36 @@ function LessonStage(opened: Opened) {
       session={session}
       panels={[
         { id: `lesson-${index}`, title: isNarrow.value ? "Lesson" : cover.title, area: "left", content: text },
-        ...lessonPanels(session, screen.panels),
+        ...lessonPanels(session, screen.panels, index),
       ]}
       steps={screen.panels.includes("steps")}
       onPick={task === "pick" || screen.panels.includes("inspector") ? onPick : undefined}
-      tools={<Wandering session={session} screen={screen} isOriginal={isOriginal} />}
+      tools={<Wandering session={session} screen={screen} isOriginal={isOriginal} onUndo={() => startFrom({})} />}
     />
   );
 }
 
-/** The latest answer to this screen's exercise, and the means to give another. */
-function useAttempts(session: Session, { slug, files, index, screen }: Opened) {
-  const [attempts, setAttempts] = useState<Record<number, Attempt>>({});
-  const shownIndex = useRef(index);
-  shownIndex.current = index;
-  async function submit(answer: ExerciseAnswer, isGivenAway = false) {
-    const record = (attempt: Attempt) => setAttempts((attempts) => ({ ...attempts, [index]: attempt }));
-    const request = session.request.peek();
-    record({ answer });
-    const verdict = await librarian
-      .call("judge", files, index, answer)
-      .catch((error) => ({ reason: [`That could not be judged: ${messageOf(error)}.`], proof: null }));
-    record({ answer, verdict });
-    if (verdict.proof === null) return;
-    if (!isGivenAway) markSolved(slug, screen.title);
-    // The learner may have turned the page meanwhile, or typed on.
-    if (shownIndex.current !== index || session.request.peek() !== request) return;
-    if ("request" in answer) session.open(answer.request, verdict.proof);
-    else if (isOwn(screen, request)) session.move({ to: verdict.proof });
-  }
-  return [attempts[index], submit] as const;
+/** Someone who only looks something up may want to go on from where they had got to. */
+function SavedPlace({ slug, cover, index }: Opened) {
+  const title = progress.value.reached.get(slug)?.screen ?? "";
+  const saved = cover.screens.indexOf(title);
+  if (saved < 0 || saved === index) return null;
+  return (
+    <p class="saved-place">
+      You had reached <a href={`#/lesson/${slug}/${saved + 1}`}>screen {saved + 1}</a> of this lesson.
+    </p>
+  );
+}
+
+interface WanderingProps {
+  session: Session;
+  screen: Screen;
+  isOriginal: boolean;
+  onUndo: () => void;
 }
 
 /** The ways back to the lesson's moment, and out to the whole sandbox. */
-function Wandering({ session, screen, isOriginal }: { session: Session; screen: Screen; isOriginal: boolean }) {
+function Wandering({ session, screen, isOriginal, onUndo }: WanderingProps) {
   const hasWandered = !session.isCompiling.value && (!isOriginal || session.view.value?.place.step !== screen.step);
   const [failure, setFailure] = useState<string>();
   const explore = () =>
@@ -121,7 +139,7 @@ function Wandering({ session, screen, isOriginal }: { session: Session; screen: 
     <div class="wandering">
       {failure && <small role="alert">{failure}</small>}
       {hasWandered && (
-        <button type="button" onClick={() => session.open(screen.request, screen.step)}>
+        <button type="button" onClick={isOriginal ? () => session.open(screen.request, screen.step) : onUndo}>
           {isOriginal ? "Back to the lesson’s step" : "Undo my changes"}
         </button>
       )}

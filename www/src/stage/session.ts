@@ -65,7 +65,7 @@ export class Session {
   /** A node that the camera should bring into view. */
   readonly sought = signal<{ key: number } | undefined>(undefined);
   /** The nodes that a lesson's text names, which the camera keeps in view, and the step that the text is about. */
-  readonly named = signal<{ keys: number[]; step: number } | undefined>(undefined);
+  readonly named = signal<{ keys: number[]; needed: number[]; step: number } | undefined>(undefined);
   readonly selected = signal<Selection | undefined>(undefined);
   /** Whether anything can be selected, which it can wherever there is an inspector. */
   canSelect = false;
