@@ -72,7 +72,7 @@ impl<'a> Context<'a> {
             dialect: &self.target_rules.dialect,
             switches: &self.switches,
             actions: self.actions,
-            legal_types: self.phase > Phase::LegalizeTypes,
+            legal_types: self.legal_types(),
             legal_operations: self.legal_operations(),
         }
     }
@@ -102,6 +102,11 @@ impl<'a> Context<'a> {
     pub fn enter(&mut self, phase: Phase) {
         self.phase = phase;
         self.recorder.phase = phase;
+    }
+
+    /// Whether type legalization is over. LLVM's `LegalTypes`.
+    pub fn legal_types(&self) -> bool {
+        self.phase > Phase::LegalizeTypes
     }
 
     /// Whether the legalization of operations is over. LLVM's `LegalOperations`.
@@ -158,6 +163,7 @@ impl<'a> Context<'a> {
         cleanup
     }
 
+    /// Refuses to go on once the graph or the recording is too big.
     #[inline]
     pub fn check_limits(&self) -> Result<()> {
         let nodes = self.dag.next_id();
@@ -173,7 +179,12 @@ impl<'a> Context<'a> {
         let code = &mut self.function.blocks[block.0 as usize].insts;
         let at = code.len() as u32;
         self.recorder.change(|| Delta::Code(CodeEdit::Splice { block, at, removed: 0, inserted: insts[..].into() }));
-        if code.is_empty() { *code = insts } else { code.extend(insts) }
+        if code.is_empty() {
+            // Moving the list saves copying each instruction.
+            *code = insts;
+        } else {
+            code.extend(insts);
+        }
     }
 
     pub fn allows_unaligned_access(&self) -> bool {

@@ -93,3 +93,11 @@ fn known_bits_and_sign_bits_agree_with_evaluation() {
     }
     assert!(partly_known > 3000, "only {partly_known} values had a known bit");
 }
+
+#[test]
+#[should_panic(expected = "only an integer has a width")]
+fn a_chain_is_not_taken_for_an_integer_of_no_bits() {
+    let mut dag = Dag::default();
+    let entry = dag.entry();
+    dag.known_bits(entry);
+}

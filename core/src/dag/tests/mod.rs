@@ -14,7 +14,7 @@ t2: i32,ch = CopyFromReg t0, Register:i32 %1
 ";
 
 fn parse(text: &str, target: TargetName) -> Result<Dag> {
-    let mut dag = Dag::empty(crate::targets::by_name(TargetName::Thumb1).machine().info(), true);
+    let mut dag = Dag::empty(targets::by_name(target).machine().info(), true);
     read(text, &|name| targets::by_name(target).op_named(name), &mut dag)?;
     Ok(dag)
 }

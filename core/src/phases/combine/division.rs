@@ -1,6 +1,6 @@
 //! Division is slow, and on some targets a library call, so it pays to multiply instead, or to share one.
 //!
-//! LLVM does this in `BuildExactSDIV`, `BuildSDIV`, `BuildUDIV` and `useDivRem`.
+//! LLVM does this in `BuildSDIV`, `BuildUDIV` and `useDivRem`.
 
 use num_bigint::BigInt;
 
