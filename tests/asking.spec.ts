@@ -1,8 +1,9 @@
 // Asking the compiler why, taking over from it, changing it, and comparing the results.
 
+import { readFileSync } from "node:fs";
 import AxeBuilder from "@axe-core/playwright";
 import { expect, type Page } from "@playwright/test";
-import { button, choose, openSandbox, press, region, settled, source, test } from "./site";
+import { button, choose, openSandbox, paste, press, ROOT, region, settled, source, test } from "./site";
 
 const TABLE = `define i32 @next(ptr %table, i32 %i, ptr %out) {
   %at = getelementptr i32, ptr %table, i32 %i
@@ -114,6 +115,84 @@ test("a rewrite can be vetoed, a node visited next, and each undone", async ({ p
   await expect(region(page, "Your changes").getByRole("listitem")).toHaveText([/Turn 1 goes to mul/]);
   await press(page, "Undo all");
   await expect(region(page, "Your changes")).toHaveCount(0);
+});
+
+const PRODUCTS = `define i32 @f(i32 %a, i32 %b) {
+  %x = mul i32 %a, 8
+  %y = mul i32 %b, 4
+  %r = xor i32 %x, %y
+  ret i32 %r
+}`;
+const changes = (page: Page) => region(page, "Your changes").getByRole("listitem");
+
+test("why-not knows of a veto, which stays on its node or lapses with a notice", async ({ page }) => {
+  await openSandbox(page, PRODUCTS);
+  for (const _ of ["%y", "%x"]) {
+    await press(page, "Next rewrite");
+    await press(page, "Veto");
+  }
+  await tab(page, "Inspector");
+  const rules = list(page, "Rules that fit its shape").getByRole("listitem");
+  await expect(rules.filter({ hasText: "multiply-by-power-of-two" })).toContainText("vetoed");
+
+  await tab(page, "Compiler (2)");
+  await page.getByRole("button", { name: /^Undo: .*%y = mul/ }).click();
+  await expect(changes(page)).toHaveText([/Rewrite 2 .* at %x = mul i32 %a, 8/]);
+  await tab(page, "Source");
+  await paste(page, PRODUCTS.replace("ret i32 %r", "%w = mul i32 %r, 16\n  ret i32 %w"));
+  await tab(page, "Compiler (1)");
+  await expect(changes(page)).toHaveText([/Rewrite 3 .* at %x = mul i32 %a, 8/]);
+  await expect(changes(page)).not.toContainText("Lapsed");
+
+  await tab(page, "Source");
+  await paste(page, PRODUCTS.replace("%a, 8", "%a, 7"));
+  await expect(page.getByText(/Note: your veto of multiply-by-power-of-two .* had no effect/)).toBeVisible();
+  await tab(page, "Compiler (1)");
+  await expect(changes(page)).toContainText("Lapsed");
+});
+
+test("a veto from a link in format 1 stays on its node when a line is added", async ({ page }) => {
+  await page.goto(`#/sandbox/${readFileSync(`${ROOT}tests/formats/link-1.txt`, "utf8").trim()}`);
+  await settled(page);
+  const { request } = JSON.parse(readFileSync(`${ROOT}tests/formats/saved-1.json`, "utf8"));
+  await paste(page, request.source.replace("ret i32 %d", "%e = sub i32 %d, 9\n  ret i32 %e"));
+  await tab(page, "Compiler");
+  await expect(changes(page).last()).toHaveText(/Rewrite 2 by subtract-constant is vetoed at %b = sub i32 %y, 4/);
+});
+
+test("an error appears under its cause, and the other panels lead there", async ({ page }) => {
+  const fault = page.locator(".fault:visible");
+  await openSandbox(page, "define i32 @f(i32 %a, i32 %b) {\n%q = udiv i32 %a, %b\nret i32 %q\n}");
+  await openPart(page, "Your rules");
+  await ownRules(page).fill("rule mine\nmatch (sbu x 77)\nrewrite x");
+  await expect(fault).toContainText(/Line 2, column \d+ of your rules.*sbu/);
+  await tab(page, "Source");
+  await expect(page.getByRole("alert")).toHaveText(/^The compile stops because of your own rules/);
+  await press(page, "Show the error");
+  await ownRules(page).fill("rule mine\nmatch (sub x 77)\nrewrite x");
+  await expect(fault).toHaveCount(0);
+
+  await button(page, "Actions").click();
+  await choose(page, "udiv.i32", "legal");
+  await expect(fault).toContainText("At line 2 of the source: Cannot select");
+  await button(page, "Your rules").click();
+  await expect(fault).toHaveCount(0);
+  await press(page, "Show the error");
+  await expect(region(page, "Legalize actions")).toBeVisible();
+});
+
+test("renaming a rule that is turned off does not stop the compile", async ({ page }) => {
+  await openSandbox(page, PRODUCTS);
+  await openPart(page, "Your rules");
+  await ownRules(page).fill("rule mine\nmatch (xor x y)\nrewrite (sub x y)");
+  await expect(assembly(page)).toContainText("subs");
+  await button(page, "Rules").click();
+  await page.getByRole("checkbox", { name: "mine" }).uncheck();
+  await expect(assembly(page)).toContainText("eors");
+  await button(page, "Your rules").click();
+  await ownRules(page).fill("rule renamed\nmatch (xor x y)\nrewrite (sub x y)");
+  await expect(assembly(page)).toContainText("subs");
+  await expect(changes(page)).toContainText("no rule has that name now");
 });
 
 test("a rule can be turned off, and the result compared with the defaults", async ({ page }) => {

@@ -96,6 +96,46 @@ test("a bad argument is explained, and an edit of the source keeps the good ones
   await expect(result(page)).toHaveText("returns 5");
 });
 
+async function edit(page: Page, text: string) {
+  await tab(page, "Source");
+  await paste(page, text);
+  await tab(page, /^Run$/);
+}
+
+test("an argument stays with its parameter when others are removed or added", async ({ page }) => {
+  await openRun(page, "define i32 @f(i32 %a, i32 %b, ...) {\n ret i32 %b\n}");
+  await field(page, "i32 %b").fill("42");
+  await region(page, "Run").locator("summary").click();
+  await field(page, "variadic words").fill("1,2");
+  for (const parameters of ["i32 %b, ...", "i32 %b", "ptr %p, i32 %b"]) {
+    await edit(page, `define i32 @f(${parameters}) {\n ret i32 %b\n}`);
+    await expect(result(page)).toHaveText("returns 42");
+  }
+});
+
+test("the old result is gone as soon as an argument changes", async ({ page }) => {
+  await openRun(page, SUM);
+  await field(page, "i32 %n").fill("4");
+  await expect(result(page)).toHaveText("returns 1010");
+  const beforeTheAnswer = await field(page, "i32 %n").evaluate(async (input: HTMLInputElement) => {
+    input.value = "5";
+    input.dispatchEvent(new Event("input", { bubbles: true }));
+    // The page is drawn again within these, and no message from the engine can arrive.
+    for (let turn = 0; turn < 20; turn++) await Promise.resolve();
+    return input.form?.querySelector("output")?.textContent;
+  });
+  expect(beforeTheAnswer).toBe("running…");
+  await expect(result(page)).toHaveText("returns 1015");
+});
+
+test("choosing a function to run brings its graph", async ({ page }) => {
+  await openRun(page, `${SUM}\ndefine i32 @product(i32 %a, i32 %b) {\n %r = mul i32 %a, %b\n ret i32 %r\n}`);
+  await choose(page, "Function to run", "product");
+  await expect(result(page)).toHaveText("returns 35");
+  await expect(page.locator("[data-node] .title").filter({ hasText: "mul" })).toHaveCount(1);
+  await expect(values(page).filter({ hasText: "35" })).toHaveCount(1);
+});
+
 test("Check jumps to the guilty step with the counterexample loaded", async ({ page }) => {
   await openRun(page, RESTORE);
   await press(page, "Check");

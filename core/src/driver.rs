@@ -36,12 +36,7 @@ pub fn run(request: &Request, options: Options, progress: Progress) -> Trace {
         let outcome = compile_module(&mut compiler, request, options, &mut trace, progress);
         trace.steps = compiler.recorder.steps;
         trace.choices_taken = compiler.choices.iter().map(|pending| pending.taken_at).collect();
-        for PendingChoice { choice, .. } in compiler.choices.iter().filter(|pending| pending.taken_at.is_none()) {
-            trace.notes.push(format!(
-                "your choice in {} of @{} no longer fits the compile, and had no effect",
-                choice.phase, choice.function
-            ));
-        }
+        trace.notes.extend(compiler.choices.iter().filter_map(PendingChoice::note_if_lapsed));
         if options.records {
             trace.explanations = catalog::explanations(&settings);
         }

@@ -41,7 +41,7 @@ mod work;
 
 pub use catalog::{ActionCell, RuleCard, RuleKind, actions, rules};
 pub use dag::Type as ValueType;
-pub use request::choice::{Choice, Decision};
+pub use request::choice::{Choice, ChosenNode, Decision};
 pub use request::switches::{SWITCHES, Switch};
 pub use request::{Phase, Request, TargetName};
 pub use support::error::{Error, Position, Span, Text};

@@ -44,7 +44,7 @@ pub struct Compiler<'a> {
 
 impl<'a> Compiler<'a> {
     pub fn new(request: &Request, settings: &'a Settings, options: Options) -> Compiler<'a> {
-        let pending = |choice: &Choice| PendingChoice { choice: choice.clone(), is_here: false, taken_at: None };
+        let pending = |choice: &Choice| PendingChoice::new(choice, &request.source);
         Compiler {
             settings,
             choices: request.choices.iter().map(pending).collect(),

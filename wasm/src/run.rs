@@ -29,10 +29,13 @@ fn answer(result: std::result::Result<impl Serialize, Error>) -> Result<JsValue>
 
 #[wasm_bindgen]
 impl Compile {
-    #[wasm_bindgen(unchecked_return_type = "{ Ok: [engine.Parameter[], engine.Input] } | { Err: string }")]
+    /// The parameters, an input to start from, and whether the function is variadic.
+    #[wasm_bindgen(unchecked_return_type = "{ Ok: [engine.Parameter[], engine.Input, boolean] } | { Err: string }")]
     pub fn parameters(&mut self, function: &str) -> Result<JsValue> {
         let runner = runner(&mut self.running.runner, self.player.trace());
-        answer(runner.and_then(|runner| Ok((runner.parameters(function)?, runner.example(function)?))))
+        answer(runner.and_then(|runner| {
+            Ok((runner.parameters(function)?, runner.example(function)?, runner.is_variadic(function)?))
+        }))
     }
 
     #[wasm_bindgen(js_name = edgeValues, unchecked_return_type = "{ Ok: engine.EdgeValues } | { Err: string }")]

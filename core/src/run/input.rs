@@ -75,6 +75,11 @@ impl Runner {
         Ok(self.input(&Case { function, arguments, seed: Seed(1), stack_pointer: USUAL_STACK_POINTER }))
     }
 
+    /// Whether the function takes further words after its parameters.
+    pub fn is_variadic(&self, function: &str) -> Result<bool> {
+        Ok(self.functions[self.function_named(function)?].is_variadic)
+    }
+
     pub(super) fn case(&self, input: &Input) -> Result<Case> {
         let index = self.function_named(&input.function)?;
         let (function, given) = (&self.functions[index], input.arguments.len());

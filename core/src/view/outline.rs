@@ -3,9 +3,12 @@
 use serde::Serialize;
 
 use super::filter::{RuleUse, rules_used};
+use super::problems::{CauseFinder, Problem};
+use super::stale_names::without_stale_names;
+use super::takeover::{self, ChoiceOutcome};
 use super::timeline::Chapter;
-use crate::request::{Phase, TargetName};
-use crate::support::error::{Error, Position, Span, Text};
+use crate::request::{Phase, Request, TargetName};
+use crate::support::error::{Error, Position, Span};
 use crate::trace::Trace;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -24,6 +27,10 @@ pub struct Outline {
     pub assembly: String,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
+    /// One for each of the Request's choices, unless the compile could not start.
+    pub choices: Vec<ChoiceOutcome>,
+    /// The rules that the Request turns off, but that do not exist.
+    pub stale_names: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -43,17 +50,6 @@ pub struct FunctionOutline {
 pub struct PhaseStart {
     pub phase: Phase,
     pub step: usize,
-}
-
-/// An error, placed as an editor counts.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct Problem {
-    pub message: String,
-    pub hint: Option<String>,
-    /// Absent unless the error is at some place in the source.
-    pub place: Option<SourceRange>,
 }
 
 /// A part of the source. `from` and `to` count UTF-16 units from 0, and `line` and `column` count from 1.
@@ -76,17 +72,16 @@ impl SourceRange {
 }
 
 impl Outline {
-    pub(super) fn of(trace: &Trace, chapters: &[Chapter], source: &str) -> Outline {
-        let problem = |error: &Error| Problem {
-            message: error.message.clone(),
-            hint: error.hint.clone(),
-            place: error.span.filter(|_| error.text == Text::Source).map(|span| SourceRange::of(span, source)),
-        };
+    pub(super) fn of(request: &Request, trace: &Trace, chapters: &[Chapter]) -> Outline {
+        let (usable, stale_names) = without_stale_names(request);
+        let causes = CauseFinder::new(&usable, trace);
+        let problem = |error: &Error| causes.problem(error);
         let functions = trace.functions.iter().zip(0..).map(|(function, index)| {
             let first = trace.steps.partition_point(|step| step.function < index);
+            let has_steps = trace.steps.get(first).is_some_and(|step| step.function == index);
             FunctionOutline {
                 name: function.name.to_string(),
-                first_step: trace.steps.get(first).filter(|step| step.function == index).map(|_| first),
+                first_step: if has_steps { Some(first) } else { None },
                 problem: function.error.as_ref().map(problem),
             }
         });
@@ -100,6 +95,8 @@ impl Outline {
             assembly: trace.assembly.clone(),
             problems: trace.errors.iter().map(problem).collect(),
             notes: trace.notes.clone(),
+            choices: takeover::outcomes(request, trace),
+            stale_names,
         }
     }
 }

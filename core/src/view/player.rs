@@ -18,6 +18,7 @@ use super::picture::Picture;
 use super::position::TimelinePosition;
 use super::queues::{ScheduleView, WorklistView};
 use super::search::{Found, search};
+use super::stale_names::{stale_name_note, without_stale_names};
 use super::svg::svg;
 use super::takeover;
 use super::timeline::{Anchor, Chapter, Move, Stride, chapters};
@@ -59,6 +60,7 @@ pub struct RuleNote {
 #[derive(Debug)]
 pub struct Player {
     pub(super) request: Request,
+
     pub(super) trace: Trace,
     chapters: Vec<Chapter>,
     pub(super) replay: Replay,
@@ -76,7 +78,9 @@ impl Player {
 
     /// Before each function, `progress` is told how many are done and how many there are.
     pub fn reporting(request: Request, progress: &mut dyn FnMut(usize, usize)) -> Player {
-        let trace = driver::run(&request, Options::default().recording(), progress);
+        let (usable, stale_names) = without_stale_names(&request);
+        let mut trace = driver::run(&usable, Options::default().recording(), progress);
+        trace.notes.extend(stale_names.iter().map(|name| stale_name_note(name)));
         let chapters = chapters(&trace.steps);
         let arrangements = Arrangements::new(&trace.steps, &chapters);
         Player {
@@ -96,7 +100,7 @@ impl Player {
     }
 
     pub fn outline(&self) -> Outline {
-        Outline::of(&self.trace, &self.chapters, &self.request.source)
+        Outline::of(&self.request, &self.trace, &self.chapters)
     }
 
     /// Every step at which that stride stops.
@@ -157,7 +161,11 @@ impl Player {
     pub fn why_not(&mut self, index: usize, node: u32) -> Vec<CandidateRule> {
         let Some(step) = self.trace.steps.get(index) else { return Vec::new() };
         let dag = self.replay.after(&self.trace.steps, index).dag;
-        if dag.contains(NodeId(node)) { why_not(&self.request, &dag, step.phase, NodeId(node)) } else { Vec::new() }
+        if !dag.contains(NodeId(node)) {
+            return Vec::new();
+        }
+        let vetoed = takeover::vetoed_rules(&self.request, &self.trace, index, NodeId(node));
+        why_not(&self.request, &dag, step.phase, NodeId(node), &vetoed)
     }
 
     /// The Request in which this step, a rewrite of the combiner's, is vetoed.
@@ -165,11 +173,18 @@ impl Player {
         takeover::vetoing(&self.request, &self.trace, index)
     }
 
-    /// The Request in which the combiner's next turn after this step goes to `node`.
-    pub fn visiting_next(&mut self, index: usize, node: u32) -> Option<Request> {
-        let turn = takeover::next_turn(&self.trace, index)?;
+    /// Whether the learner may give the combiner's next turn to a node of the graph after this step.
+    pub(super) fn can_visit_next(&mut self, index: usize, node: u32) -> bool {
+        let Some(turn) = takeover::next_turn(&self.trace, index) else { return false };
         let dag = self.replay.after(&self.trace.steps, turn - 1).dag;
-        takeover::visiting(&self.request, &self.trace, turn, &dag, NodeId(node))
+        dag.get(NodeId(node)).is_some_and(|node| !node.operands.is_empty())
+    }
+
+    /// The Request in which the combiner's next turn after this step goes to `node`.
+    pub fn visiting_next(&self, index: usize, node: u32) -> Option<Request> {
+        let turn = takeover::next_turn(&self.trace, index)?;
+
+        takeover::visiting(&self.request, &self.trace, turn, NodeId(node))
     }
 
     /// `None` if there is no such step.

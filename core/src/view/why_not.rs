@@ -24,6 +24,8 @@ pub struct CandidateRule {
     pub pattern: Option<String>,
     pub verdict: RuleVerdict,
     pub reason: String,
+    /// For a rule that is vetoed, the index of that veto among the Request's choices.
+    pub veto: Option<usize>,
 }
 
 /// In the order in which they are listed.
@@ -34,6 +36,8 @@ pub struct CandidateRule {
 pub enum RuleVerdict {
     /// It fires when the node's turn comes, unless one before it does.
     Applies,
+    /// It would apply, but the learner has vetoed that for this node.
+    Vetoed,
     /// It would apply.
     TurnedOff,
     /// The shape is there, but a condition fails.
@@ -42,7 +46,8 @@ pub enum RuleVerdict {
 }
 
 /// Selection patterns from `isel` on, and before that the combines of the combiner run that is next or under way.
-pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<CandidateRule> {
+/// `vetoed` has each rule that is vetoed for the node, with the index of its veto.
+pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId, vetoed: &[(&str, usize)]) -> Vec<CandidateRule> {
     let Ok(settings) = crate::targets::settings_for(&Request { disabled: Vec::new(), ..request.clone() }) else {
         return Vec::new();
     };
@@ -62,10 +67,14 @@ pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId) -> Vec<Ca
         let rules = EARLY_RULES.iter().chain(LATE_RULES).chain(&family).copied().flatten();
         candidates.extend(rules.filter(|rule| rule.looks_at(dag[id].op)).map(|rule| native_rule(&mut cx, rule, id)));
     }
-    for candidate in
-        candidates.iter_mut().filter(|it| it.verdict == RuleVerdict::Applies && request.disabled.contains(&it.rule))
-    {
-        candidate.verdict = RuleVerdict::TurnedOff;
+    for candidate in candidates.iter_mut().filter(|it| it.verdict == RuleVerdict::Applies) {
+        if request.disabled.contains(&candidate.rule) {
+            candidate.verdict = RuleVerdict::TurnedOff;
+        } else if let Some((_, veto)) = vetoed.iter().find(|(rule, _)| *rule == candidate.rule) {
+            candidate.verdict = RuleVerdict::Vetoed;
+            candidate.reason = format!("you vetoed this rewrite of {id}, for this run of the combiner");
+            candidate.veto = Some(*veto);
+        }
     }
     candidates.sort_by_key(|candidate| candidate.verdict);
     candidates
@@ -84,7 +93,7 @@ fn text_rules(cx: &Context, purpose: TextRuleKind, id: NodeId) -> Vec<CandidateR
         let name = rule.name.to_string();
         let explanation = rule.explanation.to_string();
         let pattern = Some(case.pattern_text.to_string());
-        let candidate = CandidateRule { rule: name, explanation, pattern, verdict, reason };
+        let candidate = CandidateRule { rule: name, explanation, pattern, verdict, reason, veto: None };
         match candidates.last_mut().filter(|last| last.rule == candidate.rule) {
             Some(last) if candidate.verdict < last.verdict => *last = candidate,
             Some(_) => {}
@@ -107,5 +116,12 @@ fn native_rule(cx: &mut Context, rule: &NativeRule, id: NodeId) -> CandidateRule
         }
         None => (RuleVerdict::OtherShape, format!("it needs {}", rule.needs)),
     };
-    CandidateRule { rule: rule.name.into(), explanation: rule.explanation.into(), pattern: None, verdict, reason }
+    CandidateRule {
+        rule: rule.name.into(),
+        explanation: rule.explanation.into(),
+        pattern: None,
+        verdict,
+        reason,
+        veto: None,
+    }
 }

@@ -1,27 +1,31 @@
 // The four ways to change the compiler, under a list of what has been changed.
 
-import { useState } from "preact/hooks";
+import { ProblemElsewhere, ProblemText, problemsUnder } from "../panels/problems";
 import { Switches } from "../panels/switches";
 import { Quoted } from "../quoted";
 import { Scroller } from "../stage/scroller";
-import type { Session } from "../stage/session";
+import { COMPILER_PARTS, type CompilerPart, type Session } from "../stage/session";
 import { Actions } from "./actions";
 import { changesOf } from "./changes";
 import { OwnRules, useWorkshop } from "./own-rules";
 import { useIsShown } from "./questions";
 import { Rules } from "./rules";
 
-const PARTS = ["Switches", "Rules", "Actions", "Your rules"] as const;
-
 export function CompilerPanel({ session }: { session: Session }) {
   const [element, isShown] = useIsShown();
-  const [part, setPart] = useState<(typeof PARTS)[number]>("Switches");
+  const part = session.compilerPart.value;
   const workshop = useWorkshop(session, isShown && part !== "Switches");
   return (
     <div class="asking" ref={element}>
       <fieldset class="parts" aria-label="What to change">
-        {PARTS.map((name) => (
-          <button key={name} type="button" aria-pressed={name === part} onClick={() => setPart(name)}>
+        {COMPILER_PARTS.map((name) => (
+          <button
+            key={name}
+            type="button"
+            aria-pressed={name === part}
+            data-has-problem={problemsUnder(session, name).length > 0}
+            onClick={() => (session.compilerPart.value = name)}
+          >
             {name}
           </button>
         ))}
@@ -36,13 +40,27 @@ export function CompilerPanel({ session }: { session: Session }) {
       <div class="asking" hidden={part !== "Your rules"}>
         <OwnRules session={session} workshop={workshop} />
       </div>
+      {part !== "Your rules" && <Problems session={session} part={part} />}
+      <ProblemElsewhere session={session} part={part} />
       <Changes session={session} />
     </div>
   );
 }
 
+function Problems({ session, part }: { session: Session; part: CompilerPart }) {
+  return (
+    <div class="outcome" aria-live="polite">
+      {problemsUnder(session, part).map((problem) => (
+        <p class="fault">
+          <ProblemText problem={problem} />
+        </p>
+      ))}
+    </div>
+  );
+}
+
 function Changes({ session }: { session: Session }) {
-  const changes = changesOf(session.request.value).filter(({ undo }) => undo);
+  const changes = changesOf(session.request.value, session).filter(({ undo }) => undo);
   if (changes.length === 0) return null;
   const undoAll = () => session.change({ switches: {}, disabled: [], actions: {}, choices: [] });
   return (
@@ -53,11 +71,11 @@ function Changes({ session }: { session: Session }) {
           Undo all
         </button>
       </p>
-      <ul>
-        {changes.map(({ text, undo }) => (
+      <ul aria-live="polite">
+        {changes.map(({ text, undo, lapse }) => (
           <li key={text}>
             <span>
-              <Quoted text={text} />
+              <Quoted text={text} /> {lapse && <b class="lapse">{lapse}</b>}
             </span>
             <button
               type="button"

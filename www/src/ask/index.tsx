@@ -8,6 +8,7 @@ import { CompilerPanel } from "./compiler";
 import { InspectorPanel } from "./inspector";
 
 export function askingPanels(session: Session): Panel[] {
+  session.hasCompilerPanel = true;
   const changed = changesOf(session.request.value).length;
   const selected = session.selected.value;
   return [

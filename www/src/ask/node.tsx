@@ -4,7 +4,7 @@ import type { CandidateRule, Connection, Inspection, RuleVerdict } from "../engi
 import { Quoted } from "../quoted";
 import { buttonPointsAt } from "../stage/node-chip";
 import type { Session } from "../stage/session";
-import { setRuleOn } from "./changes";
+import { setRuleOn, undoVeto } from "./changes";
 import { inspect } from "./questions";
 
 export function Subject({ label, title }: { label: string; title: string }) {
@@ -108,6 +108,7 @@ function Neighbour({ session, goTo, isDump, connection }: Props & { connection: 
 
 const VERDICTS: Record<RuleVerdict, string> = {
   applies: "applies",
+  vetoed: "vetoed",
   turnedOff: "turned off",
   refused: "refused",
   otherShape: "another shape",
@@ -134,7 +135,7 @@ export function WhyNot({ session, candidates }: { session: Session; candidates: 
 function Candidates({ session, label, candidates }: { session: Session; label: string; candidates: CandidateRule[] }) {
   return (
     <ul class="entries" aria-label={label}>
-      {candidates.map(({ rule, explanation, pattern, verdict, reason }) => (
+      {candidates.map(({ rule, explanation, pattern, verdict, reason, veto }) => (
         <li key={rule} data-verdict={verdict}>
           <p class="heading">
             <code class="rule" title={explanation}>
@@ -145,6 +146,11 @@ function Candidates({ session, label, candidates }: { session: Session; label: s
               <button type="button" class="link" onClick={() => setRuleOn(session, rule, verdict === "turnedOff")}>
                 turn {verdict === "applies" ? "off" : "on"}
                 <span class="unseen"> {rule}</span>
+              </button>
+            )}
+            {veto !== null && (
+              <button type="button" class="link" onClick={() => undoVeto(session, veto)}>
+                undo<span class="unseen"> the veto of {rule}</span>
               </button>
             )}
           </p>

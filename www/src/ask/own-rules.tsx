@@ -5,7 +5,7 @@ import { useEditor } from "../editor/use-editor";
 import { librarian } from "../engine/engine";
 import type { Workshop } from "../engine/types";
 import { useAnswer } from "../engine/use-answer";
-import { ProblemText } from "../panels/problems";
+import { ProblemText, problemsUnder } from "../panels/problems";
 import type { Session } from "../stage/session";
 import { MomentList } from "./history";
 import { useQuestion } from "./questions";
@@ -38,9 +38,9 @@ export function OwnRules({ session, workshop }: { session: Session; workshop?: W
   const isEmpty = session.request.value.rules.trim() === "";
   const isAsked = workshop !== undefined && !isEmpty;
   const cycle = useQuestion(session, isAsked && "cycle", () => session.ask("cycle")) ?? [];
-  // A place in the source would be taken for one in the rules.
-  const failure = isEmpty ? undefined : session.compiled.value?.outline.problems[0];
-  const problem = workshop?.problem ?? (failure && { ...failure, place: null });
+  const failure = isEmpty ? undefined : problemsUnder(session, "Your rules")[0];
+  const problem = workshop?.problem ?? failure;
+  const hasCompiled = session.compiled.value?.outline.problems.length === 0;
   return (
     <>
       <p class="aside">
@@ -60,7 +60,7 @@ export function OwnRules({ session, workshop }: { session: Session; workshop?: W
           </p>
         )}
         {cycle.length > 0 && <MomentList session={session} label="The cycle" moments={cycle} />}
-        {isAsked && !problem && <Tally session={session} workshop={workshop} />}
+        {isAsked && !problem && hasCompiled && <Tally session={session} workshop={workshop} />}
       </div>
     </>
   );

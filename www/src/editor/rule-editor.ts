@@ -56,7 +56,10 @@ export class RuleEditor {
   /** The problem's place holds only for the text that the engine read. */
   show({ words, problem }: Workshop, text: string) {
     this.#words = words;
-    underline(this.#view, problem && text === this.#view.state.doc.toString() ? [problem] : []);
+    underline(
+      this.#view,
+      problem && text === this.#view.state.doc.toString() ? [{ ...problem, place: problem.placeInRules }] : [],
+    );
   }
 
   destroy() {

@@ -1,4 +1,4 @@
-import { ProblemText } from "../panels/problems";
+import { ProblemElsewhere, ProblemText, problemsUnder } from "../panels/problems";
 import { Quoted } from "../quoted";
 import type { Session } from "../stage/session";
 import { useEditor } from "./use-editor";
@@ -14,11 +14,12 @@ export function SourcePanel({ session }: { session: Session }) {
     <>
       {element}
       <div class="problems" role="alert">
-        {outline?.problems.map((problem) => (
+        {problemsUnder(session).map((problem) => (
           <button type="button" onClick={() => problem.place && editor?.select(problem.place)}>
             <ProblemText problem={problem} />
           </button>
         ))}
+        <ProblemElsewhere session={session} />
       </div>
       {outline?.notes.map((note) => (
         <p class="notice">

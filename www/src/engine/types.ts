@@ -1,9 +1,9 @@
 // Generated from the engine's types by core/tests/typescript.rs.
 
 /**
- * One cell of the table that the learner reads.
+ * What legalization does with one operation on one integer type.
  */
-export type ActionCell = { op: string, width: number, action: string,
+export type ActionCell = { op: string, width: number, action: ActionKind,
 /**
  * For a `libcall`.
  */
@@ -11,7 +11,12 @@ function: string | null,
 /**
  * What a Request's `actions` may set it to, under the key `OP.iWIDTH`.
  */
-choices: Array<string>, };
+choices: Array<ActionKind>, };
+
+/**
+ * What legalization does with an operation on a type, in one word.
+ */
+export type ActionKind = "legal" | "promote" | "expand" | "custom" | "libcall";
 
 /**
  * A position given by what happens there, so that it survives changes to the source and to the engine.
@@ -32,7 +37,11 @@ export type CandidateRule = { rule: string, explanation: string,
 /**
  * The `match` of the case that came closest. Absent for a rule that is written in Rust.
  */
-pattern: string | null, verdict: RuleVerdict, reason: string, };
+pattern: string | null, verdict: RuleVerdict, reason: string,
+/**
+ * For a rule that is vetoed, the index of that veto among the Request's choices.
+ */
+veto: number | null, };
 
 /**
  * The family of a node, which decides its colour.
@@ -56,7 +65,41 @@ name: string,
  */
 leaf: number | null, };
 
-export type Choice = { function: string, block: string, phase: Phase, decision: Decision, };
+export type Choice = { function: string, block: string, phase: Phase, decision: Decision,
+/**
+ * Without it, the decision's own counts find the node. Any earlier change to the compile shifts those.
+ */
+node?: ChosenNode, };
+
+/**
+ * What came of one of the Request's choices.
+ */
+export type ChoiceOutcome = {
+/**
+ * As it would be made at its step of this compile: it names its node, and its counts are up to date.
+ */
+choice: Choice,
+/**
+ * Absent if it has lapsed.
+ */
+step: number | null, };
+
+/**
+ * A node, named so that it is found again when other lines or other choices have changed.
+ */
+export type ChosenNode = {
+/**
+ * The IR instruction that it comes from, as written. Empty for a node of the function's arguments.
+ */
+text: string, op: string,
+/**
+ * Which it is, from 1 and oldest first, of the nodes with that text and operation in this run of the combiner.
+ */
+nth: number,
+/**
+ * How many of those the run starts with. With another number, `nth` could mean another node.
+ */
+atStart: number, };
 
 export type CitedStep = { step: number, phase: Phase, kind: Kind, rule: string | null,
 /**
@@ -467,7 +510,7 @@ export type Legality = {
 /**
  * As a Request's `actions` name it, such as `mul.i64`.
  */
-key: string, action: string, meaning: string, };
+key: string, action: ActionKind, meaning: string, };
 
 export type Lens = {
 /**
@@ -662,7 +705,15 @@ phaseStarts: Array<PhaseStart>, rules: Array<RuleUse>,
 /**
  * Of the functions that compiled.
  */
-assembly: string, problems: Array<Problem>, notes: Array<string>, };
+assembly: string, problems: Array<Problem>, notes: Array<string>,
+/**
+ * One for each of the Request's choices, unless the compile could not start.
+ */
+choices: Array<ChoiceOutcome>,
+/**
+ * The rules that the Request turns off, but that do not exist.
+ */
+staleNames: Array<string>, };
 
 /**
  * What a screen can show besides the figure.
@@ -716,7 +767,16 @@ export type Problem = { message: string, hint: string | null,
 /**
  * Absent unless the error is at some place in the source.
  */
-place: SourceRange | null, };
+place: SourceRange | null,
+/**
+ * Absent unless it is at some place in the learner's rules.
+ */
+placeInRules: SourceRange | null, cause: ProblemCause, };
+
+/**
+ * The field of the Request that has to change for an error to go away.
+ */
+export type ProblemCause = "source" | "actions" | "disabled" | "switches" | "rules";
 
 export type Progress = { runs: number,
 /**
@@ -801,7 +861,7 @@ definition: string,
 example: string, };
 
 /**
- * Where a rule works. Those of the phases before and after the DAG go by their phase.
+ * The part of the compiler that a rule belongs to.
  */
 export type RuleKind = "prepare" | "combine" | "legalize" | "pattern" | "expand" | "regalloc" | "finish";
 
@@ -815,7 +875,7 @@ export type RuleUse = { name: string, fired: number, refused: number, };
 /**
  * In the order in which they are listed.
  */
-export type RuleVerdict = "applies" | "turnedOff" | "refused" | "otherShape";
+export type RuleVerdict = "applies" | "vetoed" | "turnedOff" | "refused" | "otherShape";
 
 /**
  * Long lists are cut short.
@@ -1011,7 +1071,7 @@ rules: Array<RuleCard>,
  */
 own: Array<string>,
 /**
- * What is wrong with the learner's rules. Its place is in their text.
+ * What is wrong with the learner's rules.
  */
 problem: Problem | null,
 /**

@@ -1,18 +1,57 @@
-import type { Problem } from "../engine/types";
-import { Quoted } from "../quoted";
+// Errors, each under the part of the page where its cause can be changed.
 
-export function ProblemText({ problem: { place, message, hint } }: { problem: Problem }) {
+import type { Problem, ProblemCause } from "../engine/types";
+import { Quoted } from "../quoted";
+import type { CompilerPart, Session } from "../stage/session";
+
+const HOMES: Record<ProblemCause, { part?: CompilerPart; cause: string }> = {
+  source: { cause: "the source" },
+  switches: { part: "Switches", cause: "a switch that you changed" },
+  disabled: { part: "Rules", cause: "a rule that you turned off" },
+  actions: { part: "Actions", cause: "an action that you changed" },
+  rules: { part: "Your rules", cause: "your own rules" },
+};
+
+/** The errors that belong under a part of the Compiler panel, or under the source if none is named. */
+export function problemsUnder(session: Session, part?: CompilerPart): Problem[] {
+  const problems = session.compiled.value?.outline.problems ?? [];
+  return session.hasCompilerPanel ? problems.filter(({ cause }) => HOMES[cause].part === part) : problems;
+}
+
+/** Leads to the first error, if that is somewhere else than under this part. */
+export function ProblemElsewhere({ session, part }: { session: Session; part?: CompilerPart }) {
+  const [first] = session.compiled.value?.outline.problems ?? [];
+  if (!first || problemsUnder(session, part).includes(first)) return null;
+  const home = HOMES[first.cause];
+  const show = () => {
+    if (home.part) session.compilerPart.value = home.part;
+    session.raised.value = { id: home.part ? "compiler" : "source" };
+  };
+  return (
+    <p class="notice elsewhere">
+      The compile stops because of {home.cause}.{" "}
+      <button type="button" onClick={show}>
+        Show the error
+      </button>
+    </p>
+  );
+}
+
+function placeOf({ place, placeInRules, cause }: Problem): string | undefined {
+  if (placeInRules) return `Line ${placeInRules.line}, column ${placeInRules.column} of your rules`;
+  if (!place) return undefined;
+  return cause === "source" ? `Line ${place.line}, column ${place.column}` : `At line ${place.line} of the source`;
+}
+
+export function ProblemText({ problem }: { problem: Problem }) {
+  const place = placeOf(problem);
   return (
     <span class="problem">
-      {place && (
-        <b>
-          Line {place.line}, column {place.column}:{" "}
-        </b>
-      )}
-      <Quoted text={message} />{" "}
-      {hint && (
+      {place && <b>{place}: </b>}
+      <Quoted text={problem.message} />{" "}
+      {problem.hint && (
         <i>
-          Hint: <Quoted text={hint} />
+          Hint: <Quoted text={problem.hint} />
         </i>
       )}
     </span>

@@ -11,11 +11,11 @@ export function InputForm({ session, running }: { session: Session; running: Run
   const signature = running.signature.value;
   if (!signature) return null;
   if ("Err" in signature) return <p class="aside">There is nothing to run until the source compiles.</p>;
-  const [parameters, example] = signature.Ok;
+  const { parameters, example, isVariadic } = signature.Ok;
   const input = running.input.value ?? example;
   const change = (changes: Partial<Input>) => running.load({ ...input, ...changes });
   const functions = session.compiled.value?.outline.functions ?? [];
-  // Words past the parameters are variadic arguments, or are left from before an edit.
+
   const extra = input.arguments.slice(parameters.length);
   return (
     <form
@@ -28,7 +28,7 @@ export function InputForm({ session, running }: { session: Session; running: Run
         <select
           aria-label="Function to run"
           value={running.function.value}
-          onChange={(event) => running.load({ ...input, function: event.currentTarget.value, arguments: [] })}
+          onChange={(event) => running.chooseFunction(event.currentTarget.value, input)}
         >
           {functions.map(({ name }) => (
             <option key={name} value={name}>
@@ -57,7 +57,7 @@ export function InputForm({ session, running }: { session: Session; running: Run
       <details>
         <summary>
           seed {input.seed}, sp 0x{hex(input.stackPointer)}
-          {extra.length > 0 && `, and ${extra.length} more arguments`}
+          {isVariadic && extra.length > 0 && `, and ${extra.length} more arguments`}
         </summary>
         <div class="fields">
           <WordField name="seed" value={String(input.seed)} onChange={(seed) => change({ seed })} />
@@ -66,13 +66,17 @@ export function InputForm({ session, running }: { session: Session; running: Run
             value={`0x${hex(input.stackPointer)}`}
             onChange={(stackPointer) => change({ stackPointer })}
           />
-          <Field
-            name="variadic words"
-            value={extra.join(",")}
-            onInput={(text) =>
-              change({ arguments: [...input.arguments.slice(0, parameters.length), ...(text ? text.split(",") : [])] })
-            }
-          />
+          {isVariadic && (
+            <Field
+              name="variadic words"
+              value={extra.join(",")}
+              onInput={(text) =>
+                change({
+                  arguments: [...input.arguments.slice(0, parameters.length), ...(text ? text.split(",") : [])],
+                })
+              }
+            />
+          )}
         </div>
         <small>
           The seed decides what memory holds and what declared functions do. With 0, it holds zeros and they return
@@ -110,10 +114,11 @@ function WordField({ name, value, onChange }: { name: string; value: string; onC
 }
 
 function Result({ running }: { running: Running }) {
-  const machine = running.machine.value;
+  const machine = running.isUpToDate.value ? running.machine.value : undefined;
   const result = machine && "Ok" in machine ? machine.Ok[0].result : null;
   return (
     <output aria-label="Result">
+      {!machine && <small>running…</small>}
       {result === "void" && "returns"}
       {result !== null && result !== "void" && (
         <>
@@ -125,7 +130,7 @@ function Result({ running }: { running: Running }) {
 }
 
 function Trouble({ running }: { running: Running }) {
-  const machine = running.machine.value;
+  const machine = running.isUpToDate.value ? running.machine.value : undefined;
   const sentences = machine && ("Err" in machine ? [machine.Err] : [machine.Ok[0].failure, machine.Ok[0].warning]);
   return (
     <div aria-live="polite">

@@ -22,7 +22,7 @@ export function Machine({ session, running }: { session: Session; running: Runni
     running.instructions.value = Math.max(0, Math.min(to, total));
   };
   return (
-    <section aria-label="Machine">
+    <section aria-label="Machine" aria-busy={!running.isUpToDate.value}>
       <div class="line">
         <button
           type="button"

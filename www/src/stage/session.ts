@@ -3,7 +3,19 @@
 import { batch, signal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
 import { Engine, messageOf } from "../engine/engine";
-import type { Anchor, CodePlace, History, Lens, Move, Outline, Request, View, Work } from "../engine/types";
+import type {
+  Anchor,
+  Choice,
+  ChoiceOutcome,
+  CodePlace,
+  History,
+  Lens,
+  Move,
+  Outline,
+  Request,
+  View,
+  Work,
+} from "../engine/types";
 import { unpack } from "../engine/unpack";
 import type { CompileProgress } from "../engine/worker";
 
@@ -27,6 +39,9 @@ export type Selection =
   | { line: number }
   | { instruction: number }
   | { code: CodePlace; text: string };
+
+export const COMPILER_PARTS = ["Switches", "Rules", "Actions", "Your rules"] as const;
+export type CompilerPart = (typeof COMPILER_PARTS)[number];
 
 export const FIRST_COMBINE: Anchor = {
   function: null,
@@ -69,6 +84,9 @@ export class Session {
   readonly selected = signal<Selection | undefined>(undefined);
   /** Whether anything can be selected, which it can wherever there is an inspector. */
   canSelect = false;
+  /** Whether there is a Compiler panel, which shows the errors that its settings cause. */
+  hasCompilerPanel = false;
+  readonly compilerPart = signal<CompilerPart>("Switches");
   /** Whether a value edge can be selected too, as the answer to an exercise. */
   picksEdges = false;
   /** The selection's relatives, which light up in the source, the graph and the assembly. */
@@ -98,7 +116,18 @@ export class Session {
   /** Compiles a changed request, and stays as near the present step as it can. */
   change(changes: Partial<Request>) {
     const isTyped = "source" in changes || "rules" in changes;
-    this.#submit({ ...this.request.peek(), ...changes }, isTyped ? TYPING_PAUSE_MS : 0, false);
+    const request = { ...this.request.peek(), ...changes };
+    // A choice that only counts its way to its node would land on another after the change, so it now names the node.
+    const choices = request.choices.map((choice) =>
+      choice.node ? choice : (this.outcomeOf(choice)?.choice ?? choice),
+    );
+    this.#submit({ ...request, choices }, isTyped ? TYPING_PAUSE_MS : 0, false);
+  }
+
+  /** What came of a choice, if the compile on show has it. */
+  outcomeOf(choice: Choice): ChoiceOutcome | undefined {
+    const compiled = this.compiled.peek();
+    return compiled?.outline.choices[compiled.request.choices.indexOf(choice)];
   }
 
   move(move: Move) {

@@ -34,6 +34,7 @@ mod indexed;
 mod known_values;
 mod loads;
 mod narrow_stores;
+pub mod seen_nodes;
 mod selects;
 mod store_of_load;
 mod token_factors;

@@ -2,14 +2,16 @@
 
 use rustc_hash::FxHashMap;
 
+use super::seen_nodes::SeenNodes;
 use crate::dag::NodeId;
 use crate::phases::context::{Context, explain};
-use crate::request::choice::Decision;
+use crate::request::choice::{Decision, PendingChoice};
 use crate::trace::Kind;
 
 #[derive(Default)]
 pub struct Takeover {
     turn: u32,
+    seen: SeenNodes,
     /// How often each rule has fired.
     fired: FxHashMap<String, u32>,
     vetoed: Vec<(NodeId, String)>,
@@ -22,16 +24,38 @@ impl Takeover {
             return None;
         }
         self.turn += 1;
-        let chosen = take(cx, |cx, decision| match decision {
-            Decision::Visit { turn, op, nth } if *turn == self.turn => cx
-                .dag
-                .ids()
-                .filter(|id| cx.dag[*id].op.name() == op && !cx.dag[*id].operands.is_empty())
-                .nth(nth.checked_sub(1)? as usize),
-            _ => None,
-        })?;
+        self.seen.update(&cx.dag);
+        let (index, chosen) =
+            open_choices(cx).find_map(|(index, open)| Some((index, self.node_to_visit(cx, open)?)))?;
+        cx.choices[index].taken_at = Some(cx.recorder.steps.len());
         explain!(cx, "You chose {chosen} for this turn.", chosen);
         Some(chosen)
+    }
+
+    fn node_to_visit(&self, cx: &Context, open: &PendingChoice) -> Option<NodeId> {
+        let Decision::Visit { turn, op, nth } = &open.choice.decision else { return None };
+        if *turn != self.turn {
+            return None;
+        }
+        match &open.choice.node {
+            Some(node) => self.seen.find(node, &open.spans).filter(|id| cx.dag.contains(*id)),
+            None => {
+                let mut alike =
+                    cx.dag.ids().filter(|id| cx.dag[*id].op.name() == op && !cx.dag[*id].operands.is_empty());
+                alike.nth(nth.checked_sub(1)? as usize)
+            }
+        }
+    }
+
+    fn is_veto_of(&self, open: &PendingChoice, id: NodeId, rule: &str) -> bool {
+        let Decision::Veto { rule: vetoed, occurrence } = &open.choice.decision else { return false };
+        if vetoed != rule {
+            return false;
+        }
+        match &open.choice.node {
+            Some(node) => self.seen.find(node, &open.spans) == Some(id),
+            None => *occurrence == self.fired.get(rule).unwrap_or(&0) + 1,
+        }
     }
 
     pub fn has_vetoed(&self, id: NodeId, rule: &str) -> bool {
@@ -43,12 +67,12 @@ impl Takeover {
         if cx.choices.is_empty() {
             return true;
         }
-        let fired = self.fired.entry(rule.to_owned()).or_default();
-        let this = Decision::Veto { rule: rule.to_owned(), occurrence: *fired + 1 };
-        if take(cx, |_, decision| (*decision == this).then_some(())).is_none() {
-            *fired += 1;
+        let veto = open_choices(cx).find(|(_, open)| self.is_veto_of(open, id, rule));
+        let Some((index, _)) = veto else {
+            *self.fired.entry(rule.to_owned()).or_default() += 1;
             return true;
-        }
+        };
+        cx.choices[index].taken_at = Some(cx.recorder.steps.len());
         self.vetoed.push((id, rule.to_owned()));
         cx.dag.remove_dead_nodes();
         cx.focus(id);
@@ -59,15 +83,11 @@ impl Takeover {
     }
 }
 
-/// Uses up the first choice for this block and phase that `resolve` can follow.
-fn take<T>(cx: &mut Context, resolve: impl Fn(&Context, &Decision) -> Option<T>) -> Option<T> {
-    let open = cx
-        .choices
+/// The choices for this block and phase that have not taken effect yet, each with its index.
+fn open_choices<'a>(cx: &'a Context) -> impl Iterator<Item = (usize, &'a PendingChoice)> {
+    let phase = cx.phase;
+    cx.choices
         .iter()
         .enumerate()
-        .filter(|(_, open)| open.is_here && open.taken_at.is_none() && open.choice.phase == cx.phase);
-    let (index, outcome) =
-        open.into_iter().find_map(|(index, open)| Some((index, resolve(cx, &open.choice.decision)?)))?;
-    cx.choices[index].taken_at = Some(cx.recorder.steps.len());
-    Some(outcome)
+        .filter(move |(_, open)| open.is_here && open.taken_at.is_none() && open.choice.phase == phase)
 }

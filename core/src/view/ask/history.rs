@@ -4,18 +4,24 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::lineage::{Event, Fate, Lineage, Member, first_line};
+use super::built::Built;
+use super::family::{Descendants, Relation, ancestry};
+use super::lineage::{BlockNode, Fate, Lineage, NodeEvent, first_line, steps_of};
 use super::trail::{Trail, follow};
 use super::{CitedStep, CodePlace};
 use crate::dag::NodeId;
 use crate::machine::MachineFunction;
 use crate::request::Phase;
 use crate::support::error::Span;
-use crate::trace::Trace;
+use crate::trace::{Kind, Step, Trace};
 use crate::view::SourceRange;
+use crate::view::timeline::block_name;
 
 /// No list in a History is longer.
 const MOST_ENTRIES: usize = 200;
+
+const WHERE_DID_IT_GO: &str = "Where did it go?";
+const WHY_TWICE: &str = "Why is it here twice?";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -68,17 +74,23 @@ impl Topic {
             }
             Topic::Line(line) => {
                 let line = line_span(source, line)?;
-                let builder = trace.steps.iter().find(|step| step.span.is_some_and(|span| overlap(span, line)));
-                // A DAG's text is all one function, and no step is about just one line of it.
-                builder.map(|step| step.function as usize).or((functions.len() == 1).then_some(0))
+                // A DAG's text is all one function, which has no span.
+                if functions.len() == 1 {
+                    Some(0)
+                } else {
+                    functions.iter().position(|function| overlap(function.span, line))
+                }
             }
             Topic::Instruction(line) => {
                 let first = functions.iter().position(|function| !function.assembly.is_empty())?;
                 let mut end = first_line(trace, first as u32);
-                functions.iter().position(|function| {
+                for (index, function) in (0..).zip(functions) {
                     end += function.assembly.lines().count();
-                    line < end
-                })
+                    if line < end {
+                        return Some(index);
+                    }
+                }
+                None
             }
         };
         index.map(|index| index as u32)
@@ -95,140 +107,180 @@ impl History {
         shown: usize,
         code: &MachineFunction,
     ) -> Option<History> {
-        let seeds: BTreeSet<Member> = match topic {
-            Topic::Node { step, key } => [(trace.steps[step].dag_block()?, NodeId(key))].into(),
-            Topic::Instruction(line) => {
-                let (place, origin) = *lineage.assembly.get(&line)?;
-                let Some(member) = origin else {
-                    return History::of(trace, source, lineage, Topic::Code(place), shown, code);
-                };
-                [member].into()
-            }
-            Topic::Code(place) => match follow(trace, place, [shown, lineage.last_step])? {
-                Trail::OfNode(member) => [member].into(),
-                Trail::Added { moments, places } => return Some(History::of_added(lineage, moments, places)),
+        let writer = HistoryWriter { trace, source, lineage, shown, code };
+        match topic {
+            Topic::Line(line) => writer.of_line(line_span(source, line)?),
+            Topic::Node { step, key } => Some(writer.of_node((trace.steps[step].dag_block()?, NodeId(key)))),
+            Topic::Instruction(line) => match *lineage.assembly.get(&line)? {
+                (_, Some(node)) => Some(writer.of_node(node)),
+                (place, None) => writer.of_code(place),
             },
-            Topic::Line(line) => {
-                let line = line_span(source, line)?;
-                lineage.built.iter().filter(|(_, span)| overlap(**span, line)).map(|(member, _)| *member).collect()
-            }
-        };
-        // What a line absorbed is not part of its own story, but is part of a node's or an instruction's.
-        let ancestors = if let Topic::Line(_) = topic { BTreeSet::new() } else { ancestors(lineage, &seeds) };
-        let (own, _) = descendants(lineage, &seeds, false);
-        let (heirs, onward) = descendants(lineage, &seeds, true);
-        let told: BTreeSet<usize> = ancestors.iter().chain(&onward).copied().collect();
-        let events: Vec<&Event> = told.iter().map(|at| &lineage.events[*at]).collect();
-
-        let mut moments = moments(trace, &events);
-        if let (Topic::Line(line), true) = (topic, moments.is_empty()) {
-            moments = steps_about(trace, line_span(source, line)?);
-            moments.first()?;
+            Topic::Code(place) => writer.of_code(place),
         }
-        let past: BTreeSet<Member> = ancestors.iter().map(|at| lineage.events[*at].member).chain(seeds).collect();
-        let spans = past.iter().filter_map(|member| lineage.built.get(member)).filter(|span| span.start < span.end);
-        let spans: BTreeMap<u32, Span> = spans.map(|span| (span.start, *span)).collect();
-        let block =
-            trace.steps.get(shown).filter(|step| step.function == lineage.function).and_then(|it| it.dag_block());
-        let clones = events.iter().filter(|event| event.fate == Fate::Cloned);
-        let twins: BTreeSet<Member> = clones.map(|event| event.member).collect();
-        let lines_of = |is_wanted: &dyn Fn(&Member) -> bool| -> Vec<usize> {
-            let lines = lineage.assembly.iter().filter(|(_, (_, origin))| origin.as_ref().is_some_and(is_wanted));
-            lines.map(|(line, _)| *line).collect()
+    }
+}
+
+struct HistoryWriter<'a> {
+    trace: &'a Trace,
+    source: &'a str,
+    lineage: &'a Lineage,
+    shown: usize,
+    code: &'a MachineFunction,
+}
+
+impl HistoryWriter<'_> {
+    /// What a line absorbed is not part of its own story.
+    fn of_line(&self, line: Span) -> Option<History> {
+        let built: Vec<&Built> = self.lineage.built.iter().filter(|built| overlap(built.span, line)).collect();
+        let mut start = BTreeMap::new();
+        for built in &built {
+            start.extend(built.helpers.iter().map(|id| ((built.block, *id), Relation::Helper)));
+            start.extend(built.operation.iter().map(|id| ((built.block, *id), Relation::Own)));
+            start.extend(built.same_as.map(|id| ((built.block, id), Relation::Replacement)));
+        }
+        let mut family = Descendants::of(self.lineage, start, built.first().map_or(0, |built| built.step));
+        let end = family.end(self.lineage);
+        // The helpers of a line that has gone without a trace are there only for the sake of other lines.
+        if end.is_some() && !family.has_replacement() {
+            family.forget_helpers();
+        }
+
+        let mut moments = self.steps_before_graphs(line);
+        let answer = if built.iter().any(|built| !built.operation.is_empty()) {
+            self.answer(end, family.own_events())
+        } else {
+            // Such a line as a phi or a repeated sum has no node of its own, and its last step says why.
+            moments.extend(built.iter().map(|built| CitedStep::of(self.trace, built.step)));
+            Some(HistoryAnswer { question: WHERE_DID_IT_GO, moment: moments.last()?.clone() })
         };
-        let has_vanished = lines_of(&|member| own.contains(member)).is_empty() && !lineage.assembly.is_empty();
-        let is_relative = |member: &Member| heirs.contains(member) || twins.contains(member);
-        let places = (0..).zip(&code.blocks).flat_map(|(block, contents)| {
-            let relatives =
-                (0..).zip(&contents.insts).filter(|(_, inst)| inst.origin.as_ref().is_some_and(is_relative));
-            relatives.map(move |(index, _)| CodePlace { step: shown, block, index })
-        });
+        moments.extend(self.moments(family.events.values().map(|(_, event)| *event)));
+        moments.sort_by_key(|moment| moment.step);
+        moments.dedup_by_key(|moment| moment.step);
+        let relatives = family.relations.into_keys().collect();
         Some(History {
-            source: spans.values().take(MOST_ENTRIES).map(|span| SourceRange::of(*span, source)).collect(),
-            nodes: past.union(&heirs).filter(|member| Some(member.0) == block).map(|member| member.1.0).collect(),
-            instructions: lines_of(&is_relative),
-            code: places.collect(),
-            unlisted: moments.len().saturating_sub(MOST_ENTRIES),
-            moments: moments.into_iter().take(MOST_ENTRIES).collect(),
-            answer: answer(trace, &events, has_vanished.then_some(&own)),
+            source: self.ranges(built.iter().map(|built| built.span)),
+            nodes: self.keys_on_show(&relatives),
+            answer,
+            ..self.ending_as(&relatives, moments)
         })
     }
 
-    /// A push, a move or a branch that was added once the graphs were gone.
-    fn of_added(lineage: &Lineage, moments: Vec<CitedStep>, [shown, last]: [Option<CodePlace>; 2]) -> History {
-        let lines = lineage.assembly.iter().filter(|(_, (place, _))| Some(*place) == last);
+    fn of_node(&self, node: BlockNode) -> History {
+        let mut family = Descendants::of(self.lineage, [(node, Relation::Own)].into(), 0);
+        family.forget_helpers();
+        let mut events = ancestry(self.lineage, node);
+        let past: BTreeSet<BlockNode> = events.values().map(|event| event.node).chain([node]).collect();
+        events.extend(family.events.iter().map(|(index, (_, event))| (*index, *event)));
+
+        let clones = events.values().filter(|event| event.fate == Fate::Cloned).map(|event| event.node);
+        let relatives: BTreeSet<BlockNode> = family.relations.keys().copied().chain(clones).collect();
+        History {
+            source: self.source_of(&past),
+            nodes: self.keys_on_show(&(&past | &relatives)),
+            answer: self.answer(family.end(self.lineage), events.values().copied()),
+            ..self.ending_as(&relatives, self.moments(events.values().copied()))
+        }
+    }
+
+    fn of_code(&self, place: CodePlace) -> Option<History> {
+        let (moments, [shown, last]) = match follow(self.trace, place, [self.shown, self.lineage.last_step])? {
+            Trail::OfNode(node) => return Some(self.of_node(node)),
+            Trail::Added { moments, places } => (moments, places),
+        };
+        let lines = self.lineage.assembly.iter().filter(|(_, (place, _))| Some(*place) == last);
+        Some(History {
+            instructions: lines.map(|(line, _)| *line).collect(),
+            code: shown.into_iter().collect(),
+            ..self.ending_as(&BTreeSet::new(), moments)
+        })
+    }
+
+    /// A History with only its steps, and the instructions of these nodes.
+    fn ending_as(&self, nodes: &BTreeSet<BlockNode>, moments: Vec<CitedStep>) -> History {
+        let mut code = Vec::new();
+        for (block, contents) in (0..).zip(&self.code.blocks) {
+            for (index, inst) in (0..).zip(&contents.insts) {
+                if inst.origin.is_some_and(|origin| nodes.contains(&origin)) {
+                    code.push(CodePlace { step: self.shown, block, index });
+                }
+            }
+        }
         History {
             source: Vec::new(),
             nodes: Vec::new(),
-            instructions: lines.map(|(line, _)| *line).collect(),
-            code: shown.into_iter().collect(),
+            instructions: self.lineage.instructions(|node| nodes.contains(node)),
+            code,
             unlisted: moments.len().saturating_sub(MOST_ENTRIES),
             moments: moments.into_iter().take(MOST_ENTRIES).collect(),
             answer: None,
         }
     }
-}
 
-/// The seeds with all that they became, and the indices of the events on the way.
-fn descendants(
-    lineage: &Lineage,
-    seeds: &BTreeSet<Member>,
-    follows_absorption: bool,
-) -> (BTreeSet<Member>, Vec<usize>) {
-    let (mut members, mut events) = (seeds.clone(), Vec::new());
-    for (index, event) in lineage.events.iter().enumerate() {
-        if members.contains(&event.member) {
-            events.push(index);
-            if follows_absorption || event.fate != Fate::Absorbed {
-                members.extend(event.heirs.iter().map(|heir| (event.member.0, *heir)));
-            }
-        }
+    /// A helper counts as its first user's, who may be long gone. So it names a line only if no operation does.
+    fn source_of(&self, nodes: &BTreeSet<BlockNode>) -> Vec<SourceRange> {
+        let lines_with = |part: fn(&Built) -> &[NodeId]| {
+            let has_one = |built: &&Built| part(built).iter().any(|id| nodes.contains(&(built.block, *id)));
+            self.ranges(self.lineage.built.iter().filter(has_one).map(|built| built.span))
+        };
+        let operations = lines_with(|built| &built.operation);
+        if operations.is_empty() { lines_with(|built| &built.helpers) } else { operations }
     }
-    (members, events)
-}
 
-/// The indices of the events that led to the seeds.
-fn ancestors(lineage: &Lineage, seeds: &BTreeSet<Member>) -> BTreeSet<usize> {
-    let (mut members, mut events) = (seeds.clone(), BTreeSet::new());
-    for (index, event) in lineage.events.iter().enumerate().rev() {
-        if members.contains(&event.member) || event.heirs.iter().any(|heir| members.contains(&(event.member.0, *heir)))
-        {
-            members.insert(event.member);
-            events.insert(index);
-        }
+    /// In the order of the source, and each once.
+    fn ranges(&self, spans: impl Iterator<Item = Span>) -> Vec<SourceRange> {
+        let spans: BTreeMap<u32, Span> =
+            spans.filter(|span| span.start < span.end).map(|span| (span.start, span)).collect();
+        spans.values().take(MOST_ENTRIES).map(|span| SourceRange::of(*span, self.source)).collect()
     }
-    events
-}
 
-/// One for each step, with a sentence for each of its events.
-fn moments(trace: &Trace, events: &[&Event]) -> Vec<CitedStep> {
-    let worth_telling: Vec<&Event> = events.iter().copied().filter(|event| !event.text.is_empty()).collect();
-    let moment = |events: &[&Event]| {
-        let sentences: Vec<&str> = events.iter().map(|event| &*event.text).collect();
-        CitedStep { text: sentences.join(" "), ..CitedStep::of(trace, events[0].step) }
-    };
-    worth_telling.chunk_by(|a, b| a.step == b.step).map(moment).collect()
-}
-
-/// A line that made no node, such as a phi or a repeated sum, may still have steps that say why.
-fn steps_about(trace: &Trace, line: Span) -> Vec<CitedStep> {
-    let steps = trace.steps.iter().enumerate().filter(|(_, step)| step.phase <= Phase::Build);
-    let about = steps.filter(|(_, step)| step.span.is_some_and(|span| overlap(span, line)));
-    about.map(|(index, _)| CitedStep::of(trace, index)).collect()
-}
-
-/// `vanished` has the topic's own nodes, if none of them is in the assembly.
-fn answer(trace: &Trace, events: &[&Event], vanished: Option<&BTreeSet<Member>>) -> Option<HistoryAnswer> {
-    if let Some(clone) = events.iter().find(|event| event.fate == Fate::Cloned) {
-        return Some(HistoryAnswer { question: "Why is it here twice?", moment: CitedStep::of(trace, clone.step) });
+    fn keys_on_show(&self, nodes: &BTreeSet<BlockNode>) -> Vec<u32> {
+        let shown = self.trace.steps.get(self.shown).filter(|step| step.function == self.lineage.function);
+        let block = shown.and_then(Step::dag_block);
+        nodes.iter().filter(|node| Some(node.0) == block).map(|node| node.1.0).collect()
     }
-    let own = vanished?;
-    let end =
-        events.iter().rfind(|it| own.contains(&it.member) && matches!(it.fate, Fate::Absorbed | Fate::Removed))?;
-    let moment = CitedStep::of(trace, end.step);
-    let idea = moment.rule.as_deref().and_then(|rule| trace.explanations.get(rule));
-    let text = format!("{} {}", end.text, idea.map_or(&*moment.text, |idea| idea));
-    Some(HistoryAnswer { question: "Where did it go?", moment: CitedStep { text, ..moment } })
+
+    /// One for each step, with a sentence for each of its events.
+    fn moments<'e>(&self, events: impl Iterator<Item = &'e NodeEvent>) -> Vec<CitedStep> {
+        let worth_telling: Vec<&NodeEvent> = events.filter(|event| !event.text.is_empty()).collect();
+        let moment = |events: &[&NodeEvent]| {
+            let sentences: Vec<&str> = events.iter().map(|event| &*event.text).collect();
+            CitedStep { text: sentences.join(" "), ..CitedStep::of(self.trace, events[0].step) }
+        };
+        worth_telling.chunk_by(|a, b| a.step == b.step).map(moment).collect()
+    }
+
+    /// What `prepare` did to a line. For a phi, also the start of its block, where it goes straight into the code.
+    fn steps_before_graphs(&self, line: Span) -> Vec<CitedStep> {
+        let block_of_phi = self.block_with_phi(line);
+        let is_about_line = |step: &Step| match (step.phase, step.kind) {
+            (Phase::Prepare, _) => step.span.is_some_and(|span| overlap(span, line)),
+            (Phase::Build, Kind::Start) => block_of_phi.is_some() && block_name(self.trace, step) == block_of_phi,
+            _ => false,
+        };
+        let steps = steps_of(self.trace, self.lineage.function).filter(|(_, step)| is_about_line(step));
+        steps.map(|(index, _)| CitedStep::of(self.trace, index)).collect()
+    }
+
+    fn block_with_phi(&self, line: Span) -> Option<&str> {
+        let bodies = self.trace.source.as_ref()?.module.functions().flat_map(|(_, function)| &function.body);
+        let mut blocks = bodies.flat_map(|body| &body.blocks);
+        blocks.find(|block| block.phis.iter().any(|phi| overlap(phi.span, line))).map(|block| &*block.name)
+    }
+
+    fn answer<'e>(
+        &self,
+        end: Option<&NodeEvent>,
+        mut events: impl Iterator<Item = &'e NodeEvent>,
+    ) -> Option<HistoryAnswer> {
+        let Some(end) = end else {
+            let clone = events.find(|event| event.fate == Fate::Cloned)?;
+            return Some(HistoryAnswer { question: WHY_TWICE, moment: CitedStep::of(self.trace, clone.step) });
+        };
+        let moment = CitedStep::of(self.trace, end.step);
+        let idea = moment.rule.as_deref().and_then(|rule| self.trace.explanations.get(rule));
+        let text = format!("{} {}", end.text, idea.map_or(&*moment.text, |idea| idea));
+        Some(HistoryAnswer { question: WHERE_DID_IT_GO, moment: CitedStep { text, ..moment } })
+    }
 }
 
 fn line_span(source: &str, line: usize) -> Option<Span> {

@@ -2,10 +2,15 @@
 //!
 //! Each answer is worked out from the Trace when it is asked for, so a compile pays for none of them.
 
+mod built;
 mod cited_step;
 mod compare;
 mod edge;
+mod family;
+mod graph_events;
 mod history;
+#[cfg(test)]
+mod history_tests;
 mod inspect;
 mod lineage;
 mod registers;
@@ -24,6 +29,7 @@ pub use registers::{Eviction, LiveRanges, RangeRow, Stay};
 pub use trail::CodePlace;
 pub use workshop::{Firings, Word, WordKind, Workshop};
 
+use super::stale_names::without_stale_names;
 use super::{Piece, Player};
 use crate::dag::{NodeId, Use};
 
@@ -39,7 +45,7 @@ impl Player {
         }
         let inspection = Inspection::of(&self.request, &after, step.phase, id)?;
         let candidates = if step.phase <= crate::Phase::Isel { self.why_not(index, node) } else { Vec::new() };
-        Some(Inspection { candidates, can_be_visited: self.visiting_next(index, node).is_some(), ..inspection })
+        Some(Inspection { candidates, can_be_visited: self.can_visit_next(index, node), ..inspection })
     }
 
     /// Which reordering an edge forbids, and why. `None` if the graph has no such edge after the step.
@@ -68,7 +74,7 @@ impl Player {
     }
 
     pub fn compare(&self, other: &crate::Request) -> Comparison {
-        Comparison::of(&self.trace, &crate::trace(other))
+        Comparison::of(&self.trace, &crate::trace(&without_stale_names(other).0))
     }
 
     /// The rules that fired, in the order in which each first did.

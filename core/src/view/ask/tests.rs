@@ -184,7 +184,7 @@ fn a_cycle_is_one_turn_of_its_rules() {
 fn a_faulty_rule_is_placed_in_its_own_text() {
     let rules = "// é\nrule mine\n match (ad x 0)\n rewrite x".into();
     let workshop = Workshop::of(&Request { rules, ..Request::default() });
-    assert_eq!(workshop.problem.unwrap().place.unwrap().line, 3);
+    assert_eq!(workshop.problem.unwrap().place_in_rules.unwrap().line, 3);
     assert!(workshop.rules.iter().any(|card| card.name == "add-zero"));
     assert!(["match", "tMOVi8", "log2"].iter().all(|text| workshop.words.iter().any(|word| word.text == *text)));
     assert_eq!(workshop.words.iter().find(|word| word.meaning.is_empty()), None);
@@ -255,13 +255,13 @@ fn a_vetoed_rewrite_does_not_happen_and_the_compile_goes_on() {
 
 #[test]
 fn a_chosen_node_is_visited_next_and_an_earlier_choice_replaces_a_later_one() {
-    let mut original = player(PRODUCTS);
+    let original = player(PRODUCTS);
     let [(first, newer), (_, older)] = firings(&original, "multiply-by-power-of-two")[..] else { panic!() };
     let start = start(&original, Phase::Combine1);
     let changed = playing(&original.visiting_next(start, older.0).unwrap());
     assert_eq!(firings(&changed, "multiply-by-power-of-two")[0], (start + 2, older));
 
-    let mut vetoed = playing(&original.vetoing(first).unwrap());
+    let vetoed = playing(&original.vetoing(first).unwrap());
     assert_eq!(vetoed.visiting_next(start, newer.0).unwrap().choices.len(), 1);
     assert_eq!(vetoed.visiting_next(first, older.0).unwrap().choices.len(), 2);
 }

@@ -10,7 +10,7 @@ use crate::pattern::{CLAUSES, Dialect};
 use crate::target::Target;
 use crate::targets;
 use crate::trace::{Kind, Trace};
-use crate::view::{Problem, SourceRange};
+use crate::view::Problem;
 use crate::{ActionCell, Request, RuleCard};
 
 #[derive(Clone, Debug, Serialize)]
@@ -21,7 +21,7 @@ pub struct Workshop {
     pub rules: Vec<RuleCard>,
     /// The names of the learner's.
     pub own: Vec<String>,
-    /// What is wrong with the learner's rules. Its place is in their text.
+    /// What is wrong with the learner's rules.
     pub problem: Option<Problem>,
     /// Those that can be changed.
     pub actions: Vec<ActionCell>,
@@ -68,9 +68,8 @@ impl Workshop {
         let (rules, problem) = match crate::rules(request) {
             Ok(rules) => (rules, None),
             Err(error) => {
-                let place = error.span.map(|span| SourceRange::of(span, &request.rules));
                 let built_in = crate::rules(&Request::new("", name)).unwrap_or_default();
-                (built_in, Some(Problem { message: error.message, hint: error.hint, place }))
+                (built_in, Some(Problem::of(&error, request)))
             }
         };
         let actions = crate::actions(name).into_iter().filter(|cell| !cell.choices.is_empty()).collect();

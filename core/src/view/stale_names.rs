@@ -1,0 +1,27 @@
+//! Rules that are turned off under a name that no rule has any more.
+//!
+//! On the command line such a name is a typing mistake, and an error. In the page nobody types it: it is left behind
+//! when the learner renames or deletes a rule of their own, and must not stop the compile.
+
+use std::borrow::Cow;
+
+use crate::catalog;
+use crate::request::Request;
+
+/// The Request without those names, and the names.
+pub fn without_stale_names(request: &Request) -> (Cow<'_, Request>, Vec<String>) {
+    // While the learner's rules cannot be read, there is no telling which names they have.
+    if catalog::check_names(request).is_ok() || catalog::rules(request).is_err() {
+        return (Cow::Borrowed(request), Vec::new());
+    }
+    let is_known = |name: &String| {
+        let alone = Request { disabled: vec![name.clone()], rules: request.rules.clone(), ..Request::default() };
+        catalog::check_names(&alone).is_ok()
+    };
+    let (disabled, stale) = request.disabled.iter().cloned().partition(is_known);
+    (Cow::Owned(Request { disabled, ..request.clone() }), stale)
+}
+
+pub fn stale_name_note(name: &str) -> String {
+    format!("you turned off `{name}`, but no rule that can be turned off has that name now")
+}
