@@ -2,8 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
-import { lessonText, openScreen, SLUGS, screensOf } from "./lessons";
-import { ROOT, settled, test } from "./site";
+import { lessonText, openScreen, SLUGS, screensOf, verdict } from "./lessons";
+import { button, paste, press, ROOT, settled, test } from "./site";
 
 const heading = (page: Page) => lessonText(page).getByRole("heading", { level: 2 });
 const pageScroll = (page: Page) => page.evaluate(() => Math.round(scrollY));
@@ -103,6 +103,17 @@ test.describe("360 pixels wide", () => {
       }
     });
   }
+
+  test("the way back to the lesson's step fits too", async ({ page }) => {
+    await openScreen(page, "worklist", 10);
+    await press(page, "Next step");
+    await expect(button(page, "Back to the lesson’s step")).toBeVisible();
+    expect(await overflow(page)).toBe(0);
+    await paste(page, "define nonsense_with_a_name_that_is_far_too_long_to_fit_on_one_line_of_a_phone");
+    await press(page, "Check my answer");
+    await expect(verdict(page)).toContainText("Not yet.");
+    expect(await overflow(page)).toBe(0);
+  });
 
   test("every other page fits, with each of its tabs", async ({ page }) => {
     const link = readFileSync(`${ROOT}tests/formats/link-1.txt`, "utf8").trim().split("/").at(-1);
