@@ -34,7 +34,7 @@ pub fn run(request: &Request, options: Options, progress: Progress) -> Trace {
         catalog::check_names(request)?;
         let mut compiler = Compiler::new(request, &settings, options);
         let outcome = compile_module(&mut compiler, request, options, &mut trace, progress);
-        trace.steps = compiler.recorder.steps;
+        trace.steps = compiler.recorder.steps.into();
         trace.choices_taken = compiler.choices.iter().map(|pending| pending.taken_at).collect();
         trace.notes.extend(compiler.choices.iter().filter_map(PendingChoice::note_if_lapsed));
         if options.records {

@@ -32,6 +32,7 @@ mod phases;
 mod pipeline;
 mod request;
 pub mod run;
+mod semantics;
 mod support;
 mod target;
 mod targets;

@@ -46,9 +46,7 @@ impl Compile {
         visit: u32,
     ) -> Result<JsValue> {
         let (input, trace) = (from_value(input)?, self.player.trace());
-        answer(
-            runner(&mut self.running.runner, trace).and_then(|runner| runner.edge_values(trace, step, &input, visit)),
-        )
+        answer(runner(&mut self.running.runner, trace).and_then(|runner| runner.edge_values(step, &input, visit)))
     }
 
     /// What comes of the whole run, and the machine after this many of its instructions.
@@ -75,7 +73,7 @@ impl Compile {
         let checker = self.running.checker.get_or_insert_with(|| Checker::new(CheckOptions::default()));
         let progress = runner(&mut self.running.runner, trace).and_then(|runner| {
             loop {
-                let progress = checker.advance(runner, trace, 1)?;
+                let progress = checker.advance(runner, 1)?;
                 if progress.is_done || now() >= end {
                     return Ok(progress);
                 }

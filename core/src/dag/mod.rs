@@ -19,7 +19,6 @@
 //! Start reading at `node.rs`, then `edit.rs`.
 
 // What a node is.
-mod condition;
 mod node;
 mod op;
 mod signature;
@@ -55,9 +54,8 @@ mod tests;
 pub use access::Access;
 pub use address::BaseOffset;
 pub use compute_known_bits::SEARCH_DEPTH;
-pub use condition::Condition;
 pub use edit::Cleanup;
-pub use evaluate::binary as evaluate_binary;
+pub use evaluate::TargetBehaviour;
 pub use graph::{Dag, Edit, Use, Uses};
 pub use known_bits::{KnownBits, WIDEST_KNOWN};
 pub use node::*;
@@ -70,4 +68,5 @@ pub use types::Type;
 pub use verify::check_signature;
 
 pub use crate::machine::{Extension, Indexing, MemOperand, Note, common_alignment};
+pub use crate::semantics::{Condition, NodeFlags};
 pub use crate::support::ids::NodeId;

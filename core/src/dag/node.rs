@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Condition, Extension, Indexing, MemOperand, NodeId, Op, Type};
+use super::{Condition, Extension, Indexing, MemOperand, NodeFlags, NodeId, Op, Type};
 use crate::machine::{BlockId, FrameIndex, Reg};
 use crate::support::error::Span;
 use crate::support::int::Int;
@@ -48,21 +48,6 @@ pub struct Origin {
     /// Its place in the block, which the scheduler follows where it is free to.
     pub order: u32,
     pub span: Span,
-}
-
-bitflags::bitflags! {
-    /// What the IR promised about an operation. If a promise is broken, the result is poison. LLVM's `SDNodeFlags`.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct NodeFlags: u8 {
-        /// It does not wrap as an unsigned number.
-        const NUW = 1;
-        /// It does not wrap as a signed number.
-        const NSW = 2;
-        /// A division leaves no remainder, or a right shift drops only zeros.
-        const EXACT = 4;
-        /// No bit is set in both operands of an `or`.
-        const DISJOINT = 8;
-    }
 }
 
 /// What a node holds besides its operands.

@@ -6,7 +6,7 @@ use std::fmt;
 
 use strum::{EnumIter, EnumMessage, EnumString, IntoStaticStr};
 
-use super::{Dag, KnownBits, SDValue, Signature};
+use super::{Dag, KnownBits, SDValue, Signature, TargetBehaviour};
 use crate::machine::InstrDesc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, EnumIter, EnumMessage, EnumString, IntoStaticStr)]
@@ -281,6 +281,7 @@ pub struct TargetOp {
     pub name: &'static str,
     pub meaning: &'static str,
     pub signature: Signature,
+    pub behaviour: TargetBehaviour,
     pub commutative: bool,
     /// What is known of a result, given a way to ask the same of an operand.
     pub known_bits: fn(&Dag, SDValue, &AskKnownBits) -> Option<KnownBits>,

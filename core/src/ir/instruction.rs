@@ -7,7 +7,6 @@ use strum::{EnumString, IntoStaticStr};
 
 use super::{Argument, Intrinsic, ValueId};
 use crate::support::error::Span;
-use crate::support::int::Int;
 
 #[derive(Clone, Debug)]
 pub struct Instruction {
@@ -169,47 +168,6 @@ pub struct Abi {
 pub struct ByVal {
     pub size: u32,
     pub align: u32,
-}
-
-// These two repeat some of `dag/evaluate.rs` on purpose. The combiner folds constants with that, and the checker
-// runs the IR with these, so a fault in either shows as a difference.
-impl BinaryOperator {
-    /// `None` for a division by zero, or a shift by the width or more.
-    pub fn apply(self, left: &Int, right: &Int) -> Option<Int> {
-        let amount = || right.to_u32().filter(|&amount| amount < left.width());
-        Some(match self {
-            BinaryOperator::Add => left.add(right),
-            BinaryOperator::Sub => left.sub(right),
-            BinaryOperator::Mul => left.mul(right),
-            BinaryOperator::UDiv => left.udiv(right)?,
-            BinaryOperator::SDiv => left.sdiv(right)?,
-            BinaryOperator::URem => left.urem(right)?,
-            BinaryOperator::SRem => left.srem(right)?,
-            BinaryOperator::And => left.and(right),
-            BinaryOperator::Or => left.or(right),
-            BinaryOperator::Xor => left.xor(right),
-            BinaryOperator::Shl => left.shl(amount()?),
-            BinaryOperator::LShr => left.lshr(amount()?),
-            BinaryOperator::AShr => left.ashr(amount()?),
-        })
-    }
-}
-
-impl Predicate {
-    pub fn holds(self, left: &Int, right: &Int) -> bool {
-        match self {
-            Predicate::Eq => left == right,
-            Predicate::Ne => left != right,
-            Predicate::Ult => left.cmp_unsigned(right).is_lt(),
-            Predicate::Ule => left.cmp_unsigned(right).is_le(),
-            Predicate::Ugt => left.cmp_unsigned(right).is_gt(),
-            Predicate::Uge => left.cmp_unsigned(right).is_ge(),
-            Predicate::Slt => left.cmp_signed(right).is_lt(),
-            Predicate::Sle => left.cmp_signed(right).is_le(),
-            Predicate::Sgt => left.cmp_signed(right).is_gt(),
-            Predicate::Sge => left.cmp_signed(right).is_ge(),
-        }
-    }
 }
 
 impl Cast {

@@ -16,6 +16,7 @@ mod dominators;
 mod instruction;
 mod intrinsic;
 pub mod limits;
+mod meaning;
 mod module;
 mod origin;
 mod parse;

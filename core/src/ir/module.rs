@@ -86,8 +86,11 @@ pub enum Visibility {
 
 #[derive(Clone, Debug)]
 pub enum SymbolKind {
-    /// Defined elsewhere. That includes what is `available_externally`.
-    Declared,
+    /// Defined elsewhere. That includes what is `available_externally`. `size` is what a variable's type takes,
+    /// or 0 if that is not known.
+    Declared {
+        size: u32,
+    },
     Variable(Variable),
     Function(Box<Function>),
     /// Another name for an address inside a variable or a function, never inside another alias.

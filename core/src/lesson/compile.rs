@@ -103,7 +103,7 @@ impl LessonCompile {
     /// What the checker finds. It is an error if nothing could be compared, since that would show nothing.
     pub fn counterexample(&self) -> Result<Option<&Counterexample>> {
         self.succeeded()?;
-        let search = || Checker::new(CheckOptions::default()).finish(&Runner::new(&self.trace)?, &self.trace);
+        let search = || Checker::new(CheckOptions::default()).finish(&Runner::new(&self.trace)?);
         let report = self.report.get_or_init(search).as_ref().map_err(Error::clone)?;
         if report.counterexample.is_none() && report.runs == 0 {
             return Err(Error::new("the checker found no input on which the source has one right answer"));

@@ -1,7 +1,7 @@
 //! The DAG's names for the IR's operators.
 
-use crate::dag::{Condition, Op};
-use crate::ir::{BinaryOperator, Predicate};
+use crate::dag::Op;
+use crate::ir::BinaryOperator;
 
 pub fn operation(operator: BinaryOperator) -> Op {
     match operator {
@@ -18,20 +18,5 @@ pub fn operation(operator: BinaryOperator) -> Op {
         BinaryOperator::Shl => Op::Shl,
         BinaryOperator::LShr => Op::Srl,
         BinaryOperator::AShr => Op::Sra,
-    }
-}
-
-pub fn condition(predicate: Predicate) -> Condition {
-    match predicate {
-        Predicate::Eq => Condition::Eq,
-        Predicate::Ne => Condition::Ne,
-        Predicate::Ult => Condition::Ult,
-        Predicate::Ule => Condition::Ule,
-        Predicate::Ugt => Condition::Ugt,
-        Predicate::Uge => Condition::Uge,
-        Predicate::Slt => Condition::Lt,
-        Predicate::Sle => Condition::Le,
-        Predicate::Sgt => Condition::Gt,
-        Predicate::Sge => Condition::Ge,
     }
 }

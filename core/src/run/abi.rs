@@ -1,69 +1,56 @@
-//! Turns the IR's arguments and results into the words that registers and the stack hold, by the AAPCS.
-//!
-//! The compiler has its own code for this. It is written again here so that each checks the other.
+//! Turns the IR's arguments and results into the words that registers and the stack hold.
 
-use std::fmt;
-
-use super::bits::{Bits, decimal};
+use super::platform::Platform;
+use super::value::{RunValue, decimal};
 use crate::ir::{Abi, Leaf, Type, TypeId, Types};
 use crate::support::int::Int;
 
-const REGISTERS: u32 = 4;
-
+/// Where one word of an argument is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Location {
-    Register(u8),
+pub enum ArgumentLocation {
+    /// An index into the platform's argument registers.
+    Register(usize),
     /// The offset from sp at the call.
     Stack(u32),
 }
 
-impl Location {
-    /// The place of a word in an argument list that has the four registers just below the stack's part.
-    pub fn at(index: u32) -> Location {
-        index.checked_sub(REGISTERS).map_or(Location::Register(index as u8), |rest| Location::Stack(4 * rest))
-    }
+/// The words of a call's arguments, from left to right.
+pub type ArgumentWords = Vec<(ArgumentLocation, RunValue)>;
 
-    pub fn index(self) -> u32 {
+impl ArgumentLocation {
+    /// Its place in one list of words, in which the registers come just before the stack.
+    pub fn index(self, platform: &Platform) -> u32 {
         match self {
-            Location::Register(register) => register.into(),
-            Location::Stack(offset) => REGISTERS + offset / 4,
+            ArgumentLocation::Register(index) => index as u32,
+            ArgumentLocation::Stack(offset) => platform.argument_registers.len() as u32 + offset / 4,
         }
     }
-}
 
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+    pub fn describe(self, platform: &Platform) -> String {
         match self {
-            Location::Register(register) => write!(f, "r{register}"),
-            Location::Stack(offset) => write!(f, "[sp, #{offset}]"),
+            ArgumentLocation::Register(index) => platform.registers.name(platform.argument_registers[index]).into(),
+            ArgumentLocation::Stack(offset) => format!("the argument at sp+{offset}"),
         }
     }
 }
 
-/// The words of a call's arguments, gathered from left to right.
-#[derive(Default)]
-pub struct ArgumentWords {
-    pub words: Vec<(Location, Bits)>,
-    /// The index of the next free word.
-    pub next: u32,
-}
-
-impl ArgumentWords {
-    pub fn push(&mut self, words: Vec<Bits>, align: u32) {
-        let step = align.div_ceil(4);
-        self.next = match self.next.checked_sub(REGISTERS) {
-            None => self.next.next_multiple_of(step).min(REGISTERS),
-            Some(on_stack) => REGISTERS + on_stack.next_multiple_of(step),
-        };
-        for word in words {
-            self.words.push((Location::at(self.next), word));
-            self.next += 1;
+/// What each argument register holds. `unused` fills those that hold no argument.
+pub fn in_registers<T: Clone>(
+    platform: &Platform,
+    words: &[(ArgumentLocation, T)],
+    unused: impl Fn(usize) -> T,
+) -> Vec<T> {
+    let mut registers: Vec<T> = (0..platform.argument_registers.len()).map(unused).collect();
+    for (location, word) in words {
+        if let ArgumentLocation::Register(index) = location {
+            registers[*index] = word.clone();
         }
     }
+    registers
 }
 
 /// One leaf as whole words, in the order of memory. `noise` fills the bits that no attribute defines.
-pub fn words_of(leaf: &Bits, abi: Abi, big_endian: bool, noise: impl FnOnce(u32) -> Int) -> Vec<Bits> {
+pub fn words_of(leaf: &RunValue, abi: Abi, big_endian: bool, noise: impl FnOnce(u32) -> Int) -> Vec<RunValue> {
     let width = leaf.width().next_multiple_of(32);
     let whole = match abi {
         _ if leaf.width() == 32 => return vec![leaf.clone()],
@@ -73,6 +60,15 @@ pub fn words_of(leaf: &Bits, abi: Abi, big_endian: bool, noise: impl FnOnce(u32)
     };
     let words = (0..width / 32).map(|index| whole.rearranged(|int| int.lshr(32 * index).zext(32)));
     if big_endian { words.rev().collect() } else { words.collect() }
+}
+
+/// The number that these words hold, which are in the order of memory.
+pub fn join_words(words: impl IntoIterator<Item = u32>, width: u32, big_endian: bool) -> Int {
+    let mut words: Vec<u32> = words.into_iter().collect();
+    if !big_endian {
+        words.reverse();
+    }
+    words.into_iter().fold(Int::zero(width), |int, word| int.shl(32).or(&Int::new(width, word.into())))
 }
 
 /// For each leaf of a type, whether it is a pointer.
@@ -89,8 +85,9 @@ pub fn pointer_leaves(types: &Types, ty: TypeId) -> Vec<bool> {
 }
 
 /// Whether a result is too long for the registers, so that a hidden first argument says where it goes.
-pub fn returns_in_memory(leaves: &[Leaf]) -> bool {
-    leaves.iter().map(|leaf| leaf.bits.div_ceil(32)).sum::<u32>() > REGISTERS
+pub fn returns_in_memory(platform: &Platform, leaves: &[Leaf]) -> bool {
+    let words: u32 = leaves.iter().map(|leaf| leaf.bits.div_ceil(32)).sum();
+    words as usize > platform.result_registers.len()
 }
 
 /// How to find a function's result, and how to print it.
@@ -106,24 +103,19 @@ pub struct ResultShape {
 impl ResultShape {
     /// `peek` reads a number of bytes at an address.
     pub fn read(&self, registers: &[u32], big_endian: bool, peek: impl Fn(u32, u32) -> Int) -> Vec<Int> {
-        let mut registers = registers.iter();
-        let read = |leaf: &Leaf| {
-            if let Some(buffer) = self.buffer {
-                return peek(buffer + leaf.offset, leaf.bits.div_ceil(8)).zext(leaf.bits);
-            }
-            let mut words: Vec<&u32> = registers.by_ref().take(leaf.bits.div_ceil(32) as usize).collect();
-            if !big_endian {
-                words.reverse();
-            }
-            words.iter().fold(Int::zero(leaf.bits), |int, word| int.shl(32).or(&Int::new(leaf.bits, (**word).into())))
+        let mut registers = registers.iter().copied();
+        let read = |leaf: &Leaf| match self.buffer {
+            Some(buffer) => peek(buffer + leaf.offset, leaf.bits.div_ceil(8)).zext(leaf.bits),
+            None => join_words(registers.by_ref().take(leaf.bits.div_ceil(32) as usize), leaf.bits, big_endian),
         };
         self.leaves.iter().map(read).collect()
     }
 
     pub fn text(&self, leaves: &[Int]) -> String {
-        let number =
-            |(leaf, is_unsigned): (&Int, &bool)| if *is_unsigned { leaf.unsigned().to_string() } else { decimal(leaf) };
-        let numbers: Vec<String> = leaves.iter().zip(&self.is_unsigned).map(number).collect();
+        let mut numbers = Vec::new();
+        for (leaf, is_unsigned) in leaves.iter().zip(&self.is_unsigned) {
+            numbers.push(if *is_unsigned { leaf.unsigned().to_string() } else { decimal(leaf) });
+        }
         match &numbers[..] {
             [] => "void".into(),
             [only] => only.clone(),

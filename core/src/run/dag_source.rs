@@ -1,15 +1,17 @@
 //! A source that is a DAG has no IR above it, so its first graph is the meaning.
 
-use super::abi::{Location, ResultShape};
-use super::bits::Bits;
-use super::graph::{self, BlockCode, Probe, Touch};
-use super::input::{Case, Parameter};
+use super::abi::{ArgumentLocation, ArgumentWords, ResultShape, in_registers};
+use super::graph::{self, Arguments, BlockCode, NodeAccess, Probe};
+use super::input::{Parameter, ParsedInput};
+use super::platform::Platform;
 use super::reference::Reference;
 use super::runner::Runner;
-use super::world::{Access, Ran, Stop, World};
-use crate::dag::{Dag, Detail, NodeId, Op, SDValue};
+use super::value::RunValue;
+use super::world::{MemoryAccess, RunResult, Stop, World};
+use crate::dag::{Dag, Detail, NodeId, Op, SDValue, TargetBehaviour};
 use crate::ir::Leaf;
 use crate::machine::{Reg, VReg};
+use crate::target::ArgumentShape;
 
 /// How many nodes to look at when asking whether one access comes after another.
 const SEARCH_NODES: usize = 10_000;
@@ -22,19 +24,26 @@ pub struct DagSource {
 
 impl DagSource {
     /// A DAG has no pointer type, so an argument counts as a pointer if an access or a call goes through it.
-    pub fn of(dag: &Dag) -> DagSource {
-        let (mut is_address, mut open) = (vec![false; dag.next_id().index()], Vec::new());
+    pub fn of(dag: &Dag, platform: &Platform) -> DagSource {
+        let mut open = Vec::new();
         for id in dag.ids() {
-            open.extend(dag.as_access(id).map(|access| access.address));
-            open.extend((dag[id].op == Op::Vaarg || dag[id].op.name().ends_with("CALL")).then(|| dag[id].operands[1]));
+            let is_call = matches!(dag[id].op, Op::Target(op) if matches!(op.behaviour, TargetBehaviour::Calls));
+            if let Some(access) = dag.as_access(id) {
+                open.push(access.address);
+            } else if is_call || dag[id].op == Op::Vaarg {
+                open.push(dag[id].operands[1]);
+            }
         }
+        let mut is_address = vec![false; dag.next_id().index()];
         while let Some(address) = open.pop() {
-            if !std::mem::replace(&mut is_address[address.node.index()], true) {
+            if !is_address[address.node.index()] {
+                is_address[address.node.index()] = true;
                 open.extend(bases(dag, address));
             }
         }
         let mut parameters: Vec<Parameter> = Vec::new();
-        for (id, number) in dag.ids().filter_map(|id| Some((id, argument_read_by(dag, id)?))) {
+        for id in dag.ids() {
+            let Some(number) = argument_read_by(dag, id, platform) else { continue };
             let missing = parameters.len()..=number;
             parameters.extend(missing.map(|number| Parameter {
                 name: format!("%{number}"),
@@ -63,29 +72,38 @@ fn bases(dag: &Dag, address: SDValue) -> Vec<SDValue> {
     }
 }
 
-fn argument_read_by(dag: &Dag, id: NodeId) -> Option<usize> {
+fn argument_read_by(dag: &Dag, id: NodeId, platform: &Platform) -> Option<usize> {
     match (dag[id].op, &dag[*dag[id].operands.get(1)?].detail) {
         (Op::CopyFromReg, Detail::Register(Reg::Virtual(VReg(number)))) => Some(*number as usize),
-        (Op::Load, Detail::Slot(slot)) => Some(Location::Stack(slot.fixed_offset? as u32).index() as usize),
+        (Op::Load, Detail::Slot(slot)) => {
+            Some(ArgumentLocation::Stack(slot.fixed_offset? as u32).index(platform) as usize)
+        }
         _ => None,
     }
 }
 
 impl Runner {
-    pub(super) fn run_dag_source(&self, source: &DagSource, case: &Case, world: &mut Reference) -> Ran<Vec<Bits>> {
+    pub(super) fn run_dag_source(
+        &self,
+        source: &DagSource,
+        case: &ParsedInput,
+        world: &mut Reference,
+    ) -> RunResult<Vec<RunValue>> {
         let function = &self.functions[case.function];
-        let words: Vec<(Location, Bits)> = (0..).map(Location::at).zip(self.leaves(case)).collect();
-        let stack = world.stack_object(case.stack_pointer, 4 * words.len() as u32, 8);
+        let platform = &self.image.platform;
+        let shapes = vec![ArgumentShape { words: 1, align: 4 }; case.arguments.len()];
+        let words: ArgumentWords = platform.place_arguments(&shapes).into_iter().zip(self.leaves(case)).collect();
+        let stack = world.stack_object(case.stack_pointer, 4 * words.len() as u32, platform.stack_align);
         for (location, word) in &words {
-            if let Location::Stack(offset) = location {
-                world.store(&stack.offset(*offset), word, Access::plain(32, 4))?;
+            if let ArgumentLocation::Stack(offset) = location {
+                world.store(&stack.offset(*offset), word, MemoryAccess::plain(32, 4))?;
             }
         }
-        let registers = [0, 1, 2, 3].map(|at| words.get(at).map_or(Bits::word(0), |(_, word)| word.clone()));
+        let arguments = Arguments { registers: in_registers(platform, &words, |_| RunValue::word(0)), stack };
         let program = [(function.address, function.stages[0].clone())].into_iter().collect();
         let block: &BlockCode = &function.stages[0].blocks[0];
         let mut probe = Probe { addresses: &source.addresses, watched: Some((block, 0)), ..Probe::default() };
-        let result = graph::run(&program, &self.templates, function.address, (registers, stack), world, &mut probe);
+        let result = graph::run(&self.image, &program, &self.selected, function.address, arguments, world, &mut probe);
 
         let count = result.as_ref().map_or(0, Vec::len);
         world.begin(
@@ -96,7 +114,7 @@ impl Runner {
                 buffer: None,
             },
         );
-        if block.dag.as_ref().is_some_and(|dag| has_race(dag, &probe.touches)) {
+        if block.dag.as_ref().is_some_and(|dag| has_race(dag, &probe.accesses)) {
             world.forget_events();
             return Err(Stop::Undefined("accesses that clash and that no chain orders"));
         }
@@ -105,15 +123,15 @@ impl Runner {
 }
 
 /// Whether the answer depends on an order that the graph leaves open.
-fn has_race(dag: &Dag, touches: &[Touch]) -> bool {
-    touches.iter().enumerate().any(|(index, later)| {
-        let overlaps = |earlier: &Touch| earlier.bytes.start < later.bytes.end && later.bytes.start < earlier.bytes.end;
-        let clashes = |earlier: &&Touch| {
-            earlier.volatile && later.volatile || (earlier.writes || later.writes) && overlaps(earlier)
-        };
-        touches[..index]
-            .iter()
-            .filter(clashes)
-            .any(|earlier| dag.depends_on(later.node, earlier.node, SEARCH_NODES) != Some(true))
-    })
+fn has_race(dag: &Dag, accesses: &[NodeAccess]) -> bool {
+    for (index, later) in accesses.iter().enumerate() {
+        for earlier in &accesses[..index] {
+            let overlap = earlier.bytes.start < later.bytes.end && later.bytes.start < earlier.bytes.end;
+            let clash = (earlier.volatile && later.volatile) || (overlap && (earlier.writes || later.writes));
+            if clash && dag.depends_on(later.node, earlier.node, SEARCH_NODES) != Some(true) {
+                return true;
+            }
+        }
+    }
+    false
 }

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::bits::Bits;
-use super::emulator::Flags;
+use super::value::RunValue;
+
 use super::graph::{BlockCode, Probe};
 use super::input::Input;
 use super::runner::Runner;
@@ -11,7 +11,7 @@ use super::stages::stage_of;
 use super::world::Stop;
 use crate::request::Phase;
 use crate::support::error::{Error, Result};
-use crate::trace::Trace;
+
 use crate::trace::replay::Replay;
 
 const BUDGET: u64 = 200_000;
@@ -43,12 +43,15 @@ pub struct EdgeValue {
 impl Runner {
     /// Runs the input's function with the graph that `step` leaves in the place of its block. `visit` counts
     /// that block's runs from 0.
-    pub fn edge_values(&self, trace: &Trace, step: usize, input: &Input, visit: u32) -> Result<EdgeValues> {
-        let (case, no_graph) = (self.case(input)?, || Error::new("this step has no graph"));
-        let (at, block) = trace.steps.get(step).and_then(|at| Some((at, at.dag_block()?))).ok_or_else(no_graph)?;
+    pub fn edge_values(&self, step: usize, input: &Input, visit: u32) -> Result<EdgeValues> {
+        let case = self.parse(input)?;
+        let no_graph = || Error::new("this step has no graph");
+        let at = self.steps.get(step).ok_or_else(no_graph)?;
+        let block = at.dag_block().ok_or_else(no_graph)?;
         // A function that failed later on can still be run this far.
         let stage = stage_of(at.phase.min(Phase::Isel)).ok_or_else(no_graph)?;
-        let (mut program, mut definitions) = (self.programs[stage].clone(), self.definitions.clone());
+        let mut program = self.programs[stage].clone();
+        let mut definitions = self.definitions.clone();
         let owner = &self.functions[at.function as usize];
         for function in [&self.functions[case.function], owner] {
             let definition =
@@ -61,49 +64,46 @@ impl Runner {
         // A graph that is half built cannot run, and one that is being scheduled only gains copies. Each shares
         // its nodes with the graph at that stage.
         if !matches!(at.phase, Phase::Build | Phase::Sched) {
-            *watched = BlockCode::new(watched.insts.clone(), Some(Replay::default().after(&trace.steps, step).dag));
+            *watched = BlockCode::new(watched.insts.clone(), Some(Replay::default().after(&self.steps, step).dag));
         }
         let watched = watched.clone();
         program.insert(owner.address, code);
 
         let script = self.script(&case, &definitions, BUDGET);
-        let (mut monitor, mut probe) =
-            (self.monitor(&script), Probe { watched: Some((&watched, visit)), ..Probe::default() });
-        (monitor.is_strict, monitor.budget) = (false, BUDGET);
+        let mut monitor = self.monitor(&script);
+        monitor.stop_comparing(BUDGET);
+        let mut probe = Probe { watched: Some((&watched, visit)), ..Probe::default() };
         let failure = self.run_program(&program, &case, &mut monitor, &mut probe).err().map(|stop| match stop {
             Stop::OutOfBudget => format!("the run did not end within {BUDGET} nodes"),
             stop => format!("the run stops with {stop}"),
         });
-        let (dag, mut values) = (watched.dag.as_ref().ok_or_else(no_graph)?, Vec::new());
+        let dag = watched.dag.as_ref().ok_or_else(no_graph)?;
+        let mut values = Vec::new();
         for (id, results) in probe.values.iter().filter(|(id, _)| dag.is_integer(id.value())) {
-            let text = |result: usize| {
-                if dag.is_flags(id.result(result)) {
-                    flags_text(&results[result])
-                } else {
-                    self.value_text(&results[result])
-                }
-            };
-            values.extend((0..results.len()).map(|result| EdgeValue {
-                node: id.0,
-                result: result as u32,
-                text: text(result),
-            }));
+            for (result, value) in results.iter().enumerate() {
+                let text =
+                    if dag.is_flags(id.result(result)) { self.flags_text(value) } else { self.value_text(value) };
+                values.push(EdgeValue { node: id.0, result: result as u32, text });
+            }
         }
         Ok(EdgeValues { visits: probe.visits, values, failure })
     }
 
-    fn value_text(&self, bits: &Bits) -> String {
+    fn value_text(&self, bits: &RunValue) -> String {
         if bits.width() == 32 && bits.is_defined() { self.image.word_text(bits.low_word()) } else { bits.to_string() }
     }
-}
 
-/// A capital for each flag that is set.
-fn flags_text(flags: &Bits) -> String {
-    let (set, undefined) = (Flags(flags.low_word()).each(), Flags(flags.undefined.low_u128() as u32).each());
-    let letter = |(at, letter): (usize, char)| match (undefined[at], set[at]) {
-        (true, _) => '?',
-        (_, true) => letter.to_ascii_uppercase(),
-        (_, false) => letter,
-    };
-    "nzcv".chars().enumerate().map(letter).collect()
+    /// A capital for each flag that is set.
+    fn flags_text(&self, flags: &RunValue) -> String {
+        let letter = |&(name, bit): &(&str, u32)| {
+            if flags.undefined.bit(bit) {
+                "?".into()
+            } else if flags.int.bit(bit) {
+                name.to_uppercase()
+            } else {
+                name.to_lowercase()
+            }
+        };
+        self.image.platform.processor.flags().iter().map(letter).collect()
+    }
 }

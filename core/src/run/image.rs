@@ -9,20 +9,23 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::bits::{Base, Bits, to_bytes};
+use super::platform::Platform;
 use super::random::BUFFERS;
-use super::runtime::Routine;
+use super::value::{Provenance, RunValue, to_bytes};
 use crate::ir::{Datum, Module, SymbolKind};
 use crate::request::TargetName;
 use crate::support::error::{Error, Result};
 use crate::support::int::Int;
+use crate::target::emulation::Routine;
 
 pub const PROGRAM: Range<u32> = 0x6000_0000..0x7000_0000;
 pub const STACK: Range<u32> = 0x7000_0000..0x8000_0000;
 /// The outermost function returns to here.
 pub const CALLER: u32 = PROGRAM.start;
-/// The room that a symbol gets when nothing says how large it is.
+/// The least room that a declared symbol gets, since its definition may be larger than its declaration says.
 const DECLARED_BYTES: u32 = 0x4000;
+/// What a huge declared variable leaves for the symbols after it.
+const SPARE_BYTES: u32 = 16 << 20;
 
 /// Bytes by address. All others are zero.
 #[derive(Clone, Debug, Default)]
@@ -34,13 +37,17 @@ impl Contents {
     pub fn insert(&mut self, address: u32, bytes: &[u8]) {
         match self.runs.range_mut(..=address).next_back() {
             Some((start, run)) if start + run.len() as u32 == address => run.extend(bytes),
-            _ => drop(self.runs.insert(address, bytes.to_vec())),
+            _ => {
+                self.runs.insert(address, bytes.to_vec());
+            }
         }
     }
 
     /// Takes over what `other` holds from an address up.
     pub fn adopt(&mut self, other: &Contents, from: u32) {
-        other.runs.range(from..).for_each(|(start, run)| self.insert(*start, run));
+        for (start, run) in other.runs.range(from..) {
+            self.insert(*start, run);
+        }
     }
 
     pub fn byte(&self, address: u32) -> u8 {
@@ -66,32 +73,29 @@ pub enum GlobalKind {
     Routine(Routine),
 }
 
-#[derive(Debug)]
 pub struct Image {
-    pub target: TargetName,
-    /// By the name that the assembler knows, without quotes. A Thumb function's has its lowest bit set.
+    pub platform: Platform,
+    /// By the name that the assembler knows, without quotes. A function's has the processor's code tag.
     symbols: FxHashMap<Arc<str>, u32>,
     pub globals: BTreeMap<u32, Global>,
     /// What the IR says that its variables hold.
     pub contents: Contents,
     /// Where those contents hold addresses, and of what.
-    pub pointers: FxHashMap<u32, Base>,
+    pub pointers: FxHashMap<u32, Provenance>,
     /// The first free address.
     pub end: u32,
 }
 
 impl Image {
     pub fn new(target: TargetName) -> Image {
-        let (symbols, globals, contents, pointers) = Default::default();
-        Image { target, symbols, globals, contents, pointers, end: CALLER + 0x1000 }
-    }
-
-    pub fn is_big_endian(&self) -> bool {
-        self.target.is_big_endian()
-    }
-
-    pub fn is_thumb(&self) -> bool {
-        self.target == TargetName::Thumb1
+        Image {
+            platform: Platform::of(target),
+            symbols: FxHashMap::default(),
+            globals: BTreeMap::new(),
+            contents: Contents::default(),
+            pointers: FxHashMap::default(),
+            end: CALLER + 0x1000,
+        }
     }
 
     pub fn reserve(&mut self, size: u32, align: u32) -> Result<u32> {
@@ -119,8 +123,10 @@ impl Image {
         if let Some(address) = self.address_of(name) {
             return Ok(address);
         }
-        let (size, kind) = Routine::named(name)
-            .map_or((DECLARED_BYTES, GlobalKind::Declared), |routine| (4, GlobalKind::Routine(routine)));
+        let (size, kind) = match self.platform.processor.routine_named(name) {
+            Some(routine) => (4, GlobalKind::Routine(routine)),
+            None => (DECLARED_BYTES, GlobalKind::Declared),
+        };
         let address = self.reserve(size, size)?;
         self.define(name, address);
         self.globals.insert(address, Global { name: name.into(), size, kind });
@@ -132,20 +138,23 @@ impl Image {
         for symbol in &module.symbols {
             let (size, kind) = match &symbol.kind {
                 SymbolKind::Alias { .. } => continue,
-                _ if let Some(routine) =
-                    Routine::named(&symbol.asm_name).filter(|_| !matches!(symbol.kind, SymbolKind::Variable(_))) =>
-                {
-                    (1, GlobalKind::Routine(routine))
-                }
                 SymbolKind::Variable(variable) if variable.is_constant => (variable.size, GlobalKind::Constant),
                 SymbolKind::Variable(variable) => (variable.size, GlobalKind::Variable),
+                _ if let Some(routine) = self.platform.processor.routine_named(&symbol.asm_name) => {
+                    (1, GlobalKind::Routine(routine))
+                }
                 SymbolKind::Function(_) => (1, GlobalKind::Function),
-                _ => (DECLARED_BYTES, GlobalKind::Declared),
+                SymbolKind::Declared { size } => {
+                    let room = (PROGRAM.end - self.end).saturating_sub(SPARE_BYTES);
+                    (room.min(*size).max(DECLARED_BYTES), GlobalKind::Declared)
+                }
+                SymbolKind::Refused(_) => (DECLARED_BYTES, GlobalKind::Declared),
             };
             let is_code = matches!(kind, GlobalKind::Function | GlobalKind::Routine(_));
+            let tag = if is_code { self.platform.processor.code_tag() } else { 0 };
             let address = match self.address_of(&symbol.asm_name) {
                 Some(address) => address,
-                None => self.reserve(size.max(4), symbol.align.max(8))? | u32::from(is_code && self.is_thumb()),
+                None => self.reserve(size.max(4), symbol.align.max(8))? | tag,
             };
             self.define(&symbol.asm_name, address);
             // An empty variable shares its address with the next one.
@@ -154,7 +163,9 @@ impl Image {
             }
         }
         for symbol in &module.symbols {
-            if let (SymbolKind::Alias { target, offset }, None) = (&symbol.kind, self.address_of(&symbol.asm_name)) {
+            if let SymbolKind::Alias { target, offset } = &symbol.kind
+                && self.address_of(&symbol.asm_name).is_none()
+            {
                 let address = self.pointer_to(&module[*target].asm_name, *offset).low_word();
                 self.define(&symbol.asm_name, address);
             }
@@ -164,7 +175,7 @@ impl Image {
     }
 
     fn fill(&mut self, module: &Module) {
-        let big_endian = self.is_big_endian();
+        let big_endian = self.platform.is_big_endian;
         for symbol in &module.symbols {
             let SymbolKind::Variable(variable) = &symbol.kind else { continue };
             let start = self.pointer_to(&symbol.asm_name, 0).low_word();
@@ -174,8 +185,11 @@ impl Image {
                     Datum::Bytes(ref bytes) => bytes.clone(),
                     Datum::Address { symbol, minus, offset, bytes } => {
                         let pointer = self.pointer_to(&module[symbol].asm_name, offset);
-                        if let (Some(base), None, 4) = (pointer.base, minus, bytes) {
-                            self.pointers.extend((0..4).map(|byte| (start + at + byte, base)));
+                        if let Some(provenance) = pointer.provenance
+                            && minus.is_none()
+                            && bytes == 4
+                        {
+                            self.pointers.extend((0..4).map(|byte| (start + at + byte, provenance)));
                         }
                         let from = minus.map_or(Int::zero(32), |minus| self.pointer_to(&module[minus].asm_name, 0).int);
                         to_bytes(&pointer.int.sub(&from).zext(8 * bytes), big_endian).to_vec()
@@ -189,7 +203,7 @@ impl Image {
     /// The global that holds the byte at `address`, and where it starts.
     pub fn global_at(&self, address: u32) -> Option<(u32, &Global)> {
         let (start, global) = self.globals.range(..=address).next_back()?;
-        (address - start < global.size).then_some((*start, global))
+        if address - start < global.size { Some((*start, global)) } else { None }
     }
 
     pub fn routine_at(&self, address: u32) -> Option<Routine> {
@@ -197,11 +211,14 @@ impl Image {
     }
 
     /// A pointer that may reach the global that it points into, if any.
-    pub fn pointer(&self, address: u32) -> Bits {
-        Bits { base: self.global_at(address).map(|(start, _)| Base::Global(start)), ..Bits::word(address) }
+    pub fn pointer(&self, address: u32) -> RunValue {
+        RunValue {
+            provenance: self.global_at(address).map(|(start, _)| Provenance::Global(start)),
+            ..RunValue::word(address)
+        }
     }
 
-    pub fn pointer_to(&self, name: &str, offset: i32) -> Bits {
+    pub fn pointer_to(&self, name: &str, offset: i32) -> RunValue {
         self.pointer(self.address_of(name).expect("every symbol is placed before anything runs")).offset(offset as u32)
     }
 

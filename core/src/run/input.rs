@@ -3,13 +3,13 @@
 use num_bigint::BigInt;
 use serde::{Deserialize, Serialize};
 
-use super::bits::decimal;
 use super::image::STACK;
 use super::random::{Seed, own_buffer};
 use super::runner::Runner;
+use super::value::decimal;
+
 use crate::support::error::{Error, Result};
 use crate::support::int::Int;
-use crate::targets::arm::aapcs::STACK_ALIGN;
 
 pub const USUAL_STACK_POINTER: u32 = STACK.end - 0x180_0000;
 const MOST_DIGITS: usize = 600;
@@ -53,7 +53,7 @@ pub struct Parameter {
 
 /// An Input that has been read and found good.
 #[derive(Clone, Debug)]
-pub struct Case {
+pub struct ParsedInput {
     /// An index into the Trace's functions.
     pub function: usize,
     pub arguments: Vec<Int>,
@@ -72,7 +72,7 @@ impl Runner {
             )
         };
         let arguments = self.functions[function].parameters.iter().enumerate().map(argument).collect();
-        Ok(self.input(&Case { function, arguments, seed: Seed(1), stack_pointer: USUAL_STACK_POINTER }))
+        Ok(self.input(&ParsedInput { function, arguments, seed: Seed(1), stack_pointer: USUAL_STACK_POINTER }))
     }
 
     /// Whether the function takes further words after its parameters.
@@ -80,26 +80,28 @@ impl Runner {
         Ok(self.functions[self.function_named(function)?].is_variadic)
     }
 
-    pub(super) fn case(&self, input: &Input) -> Result<Case> {
+    pub(super) fn parse(&self, input: &Input) -> Result<ParsedInput> {
         let index = self.function_named(&input.function)?;
-        let (function, given) = (&self.functions[index], input.arguments.len());
-        if given < function.parameters.len() || given > function.parameters.len() && !function.is_variadic {
+        let function = &self.functions[index];
+        let given = input.arguments.len();
+        if given < function.parameters.len() || (given > function.parameters.len() && !function.is_variadic) {
             let names: Vec<&str> = function.parameters.iter().map(|parameter| parameter.name.as_str()).collect();
             let message =
                 format!("`@{}` needs a value for each of ({}), and was given {given}", function.name, names.join(", "));
             return Err(Error::new(message));
         }
         let stack = USUAL_STACK_POINTER - 0x80_0000..=USUAL_STACK_POINTER + 0x80_0000;
-        if !stack.contains(&input.stack_pointer) || !input.stack_pointer.is_multiple_of(STACK_ALIGN) {
+        let stack_align = self.image.platform.stack_align;
+        if !stack.contains(&input.stack_pointer) || !input.stack_pointer.is_multiple_of(stack_align) {
             return Err(Error::new(format!(
-                "sp must be a multiple of {STACK_ALIGN} from {:#x} to {:#x}",
+                "sp must be a multiple of {stack_align} from {:#x} to {:#x}",
                 stack.start(),
                 stack.end()
             )));
         }
         let widths = function.parameters.iter().map(|parameter| parameter.bits).chain(std::iter::repeat(32));
         let arguments = input.arguments.iter().zip(widths).map(|(text, width)| self.argument(text.trim(), width));
-        Ok(Case {
+        Ok(ParsedInput {
             function: index,
             arguments: arguments.collect::<Result<_>>()?,
             seed: Seed(input.seed),
@@ -128,7 +130,7 @@ impl Runner {
         }
     }
 
-    pub(super) fn input(&self, case: &Case) -> Input {
+    pub(super) fn input(&self, case: &ParsedInput) -> Input {
         let function = &self.functions[case.function];
         let text = |(index, int): (usize, &Int)| match function.parameters.get(index) {
             Some(Parameter { is_pointer: true, .. }) => match self.image.globals.get(&(int.low_u128() as u32)) {

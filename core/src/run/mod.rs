@@ -6,6 +6,8 @@
 //! | The DAG after any step, and machine code before `finish` | `graph` |
 //! | The assembly text | `emulator` |
 //!
+//! What each operation computes is in `semantics`, and what is particular to a processor comes through `platform`.
+//!
 //! The source runs first, in a world (`reference`) that knows what is undefined, and leaves a `script` of all
 //! that could be seen from outside. Each later level then runs in a world (`monitor`) that holds it to that
 //! script. So a difference is always between a defined part of the source's answer and a real run.
@@ -15,7 +17,7 @@
 //! Start reading at `runner.rs`, then `check/mod.rs`.
 
 mod abi;
-mod bits;
+mod arithmetic;
 mod check;
 mod dag_source;
 mod edges;
@@ -26,6 +28,7 @@ mod input;
 mod ir;
 mod monitor;
 mod outcome;
+mod platform;
 mod random;
 mod recording;
 mod reference;
@@ -37,6 +40,7 @@ mod soundness;
 mod stages;
 #[cfg(test)]
 mod tests;
+mod value;
 mod world;
 
 pub use check::{CheckOptions, Checker, Counterexample, Discarded, Progress, Report};

@@ -1,17 +1,17 @@
 //! Runs the assembly on one input, and says what came of it.
 
-use std::collections::BTreeSet;
 use std::fmt;
 
 use serde::Serialize;
 
 use super::emulator::Emulator;
 use super::image::STACK;
-use super::input::{Case, Input};
+use super::input::{Input, ParsedInput};
+use super::monitor::Monitor;
 use super::runner::Runner;
 use super::script::Script;
-use super::world::{Ran, Stop};
-use crate::ir::SymbolId;
+use super::world::{RunResult, Stop};
+
 use crate::support::error::{Error, Result};
 
 const MOST_INSTRUCTIONS: u64 = 100_000_000;
@@ -50,85 +50,111 @@ pub struct MemoryWord {
     pub is_new: bool,
 }
 
+impl MemoryWord {
+    /// As it stands in a run.
+    pub(super) fn at(address: u32, monitor: &Monitor) -> MemoryWord {
+        let value = monitor.peek(address, 4).low_u128() as u32;
+        MemoryWord { address, place: monitor.image.describe(address), value: Some(value), is_new: false }
+    }
+}
+
 impl Runner {
     /// Runs the assembly on the emulator.
     pub fn run(&self, input: &Input) -> Result<Outcome> {
-        let case = self.compiled_case(input)?;
+        let case = self.parse_for_assembly(input)?;
         let script = self.script(&case, &self.definitions, SOURCE_BUDGET);
         let mut emulator = self.emulator(&case, &script);
-        (emulator.monitor.is_strict, emulator.monitor.budget) = (false, MOST_INSTRUCTIONS);
+        emulator.monitor.stop_comparing(MOST_INSTRUCTIONS);
         let ending = emulator.run();
-        self.outcome(&case, &script, &emulator, ending)
+        self.outcome(&case, &emulator, ending)
     }
 
-    pub(super) fn compiled_case(&self, input: &Input) -> Result<Case> {
-        self.functions[self.function_named(&input.function)?].error.clone().map_or_else(|| self.case(input), Err)
+    /// Also fails if the function did not compile.
+    pub(super) fn parse_for_assembly(&self, input: &Input) -> Result<ParsedInput> {
+        match &self.functions[self.function_named(&input.function)?].error {
+            Some(error) => Err(error.clone()),
+            None => self.parse(input),
+        }
     }
 
     pub(super) fn outcome(
         &self,
-        case: &Case,
-        script: &Script,
+        case: &ParsedInput,
         emulator: &Emulator,
-        ending: Ran<[u32; 4]>,
+        ending: RunResult<Vec<u32>>,
     ) -> Result<Outcome> {
         let monitor = &emulator.monitor;
-        let was_called =
-            |id: &SymbolId| monitor.callees.contains(&self.image.pointer_to(&self.module[*id].asm_name, 0).low_word());
-        if let Some(id) = self.module.functions().map(|(id, _)| id).find(was_called) {
-            let error = self
-                .functions
-                .iter()
-                .find(|function| function.symbol == id)
-                .and_then(|function| function.error.clone());
-            return Err(error.unwrap_or_else(|| {
-                Error::new(format!("the run calls `@{}`, which was left out of the compile", self.module[id].name))
-            }));
+        self.refuse_calls_without_code(monitor)?;
+        let written = monitor.memory.words(|address| !STACK.contains(&address));
+        let mut outcome = Outcome {
+            result: None,
+            failure: None,
+            instructions: emulator.instructions,
+            calls: monitor.calls.clone(),
+            memory: written.take(MOST_WORDS_SHOWN).map(|address| MemoryWord::at(address, monitor)).collect(),
+            warning: self.warning(case, monitor.script),
+        };
+        match ending {
+            Ok(registers) => outcome.result = Some(monitor.script.result_shape.text(&monitor.result(&registers))),
+            Err(stop) => outcome.failure = Some(self.failure(emulator, &stop)),
         }
-        let failure =
-            |stop: &Stop| match (stop, emulator.line().and_then(|line| self.assembly.lines().nth(line as usize))) {
-                (Stop::OutOfBudget, _) => format!("the run did not end within {} instructions", monitor.budget),
-                (_, Some(line)) => format!("the run stops at `{}` with {stop}", line.trim().replace('\t', " ")),
-                (_, None) => format!("the run stops with {stop}"),
-            };
-        let warning = match (&script.ending, script.cut() != Some(0)) {
-            (_, true) if let Err(Stop::Differs(difference)) = self.judge_assembly(case, script) => {
-                Some(format!("the assembly does not do what the source does. {difference}"))
+        Ok(outcome)
+    }
+
+    /// A function that the module defines, but that has no assembly, has been answered as if it were only declared.
+    fn refuse_calls_without_code(&self, monitor: &Monitor) -> Result<()> {
+        for (id, _) in self.module.functions() {
+            let symbol = &self.module[id];
+            if monitor.callees.contains(&self.image.pointer_to(&symbol.asm_name, 0).low_word()) {
+                let compiled = self.functions.iter().find(|function| function.symbol == id);
+                let left_out =
+                    || Error::new(format!("the run calls `@{}`, which was left out of the compile", symbol.name));
+                return Err(compiled.and_then(|function| function.error.clone()).unwrap_or_else(left_out));
             }
-            (Err(Stop::Undefined(reason)), _) => {
+        }
+        Ok(())
+    }
+
+    fn failure(&self, emulator: &Emulator, stop: &Stop) -> String {
+        if *stop == Stop::OutOfBudget {
+            return format!("the run did not end within {} instructions", emulator.monitor.budget);
+        }
+        match emulator.line().and_then(|line| self.assembly.lines().nth(line as usize)) {
+            Some(line) => format!("the run stops at `{}` with {stop}", line.trim().replace('\t', " ")),
+            None => format!("the run stops with {stop}"),
+        }
+    }
+
+    fn warning(&self, case: &ParsedInput, script: &Script) -> Option<String> {
+        if script.is_comparable()
+            && let Err(Stop::Differs(difference)) = self.judge_assembly(case, script)
+        {
+            return Some(format!("the assembly does not do what the source does. {difference}"));
+        }
+        match &script.ending {
+            Err(Stop::Undefined(reason)) => {
                 Some(format!("with this input the source has no one right answer, because of {reason}"))
             }
-            (Ok(words), _) if words.iter().any(|word| word.poison) => {
+            Ok(words) if words.iter().any(|word| word.poison) => {
                 Some("with this input the source's result is poison".into())
             }
             _ => None,
-        };
-        let written: BTreeSet<u32> =
-            monitor.memory.keys().filter(|address| !STACK.contains(address)).map(|address| address & !3).collect();
-        let word = |address: u32| MemoryWord {
-            address,
-            place: self.image.describe(address),
-            value: Some(monitor.peek(address, 4).low_u128() as u32),
-            is_new: false,
-        };
-        Ok(Outcome {
-            result: ending.as_ref().ok().map(|registers| script.result_shape.text(&monitor.result(registers))),
-            failure: ending.as_ref().err().map(failure),
-            instructions: emulator.instructions,
-            calls: monitor.calls.clone(),
-            memory: written.into_iter().take(MOST_WORDS_SHOWN).map(word).collect(),
-            warning,
-        })
+        }
     }
 }
 
 /// The calls, the memory, and last the result if there is one.
 impl fmt::Display for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.calls.iter().try_for_each(|call| writeln!(f, "call {call}"))?;
-        self.memory
-            .iter()
-            .try_for_each(|word| writeln!(f, "word at {} = {:#010x}", word.place, word.value.unwrap_or(0)))?;
-        self.result.iter().try_for_each(|result| writeln!(f, "{result}"))
+        for call in &self.calls {
+            writeln!(f, "call {call}")?;
+        }
+        for word in &self.memory {
+            writeln!(f, "word at {} = {:#010x}", word.place, word.value.unwrap_or(0))?;
+        }
+        if let Some(result) = &self.result {
+            writeln!(f, "{result}")?;
+        }
+        Ok(())
     }
 }

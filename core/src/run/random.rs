@@ -32,7 +32,7 @@ impl Seed {
     pub const LAST_SMALL: u32 = 15;
 
     pub fn rng(self, stream: Stream, key: u32) -> Rng {
-        let start = Rng::with_seed(u64::from(self.0) << 32 | u64::from(key)).u64(..);
+        let start = Rng::with_seed((u64::from(self.0) << 32) | u64::from(key)).u64(..);
         Rng::with_seed(start ^ stream as u64)
     }
 

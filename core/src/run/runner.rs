@@ -4,46 +4,50 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::abi::pointer_leaves;
-use super::bits::Bits;
 use super::dag_source::DagSource;
 use super::emulator::{Assembled, Emulator, assemble};
-use super::graph::{self, FunctionCode, Probe, Program, Templates};
+use super::graph::{self, Arguments, FunctionCode, Probe, Program, SelectedInstrs};
 use super::image::Image;
-use super::input::{Case, Parameter};
-use super::ir::{Definition, Definitions, Interpreter};
+use super::input::{Parameter, ParsedInput};
+use super::ir::{Definition, Definitions, IrInterpreter};
 use super::monitor::Monitor;
 use super::reference::Reference;
 use super::script::Script;
 use super::stages::{self, STAGES};
-use super::world::{Ran, World};
+use super::value::RunValue;
+use super::world::{RunResult, World};
 use crate::dag::{Detail, Edit};
 use crate::ir::{Body, Module, SymbolId, SymbolKind};
+
 use crate::request::switches::StackRealign;
 use crate::support::error::{Error, Result};
-use crate::targets::arm::aapcs::STACK_ALIGN;
-use crate::trace::{Delta, Trace};
+use crate::support::int::Int;
+use crate::trace::{Delta, Step, Trace};
 
-/// The methods that take a `Trace` must be given the one that the Runner was made from.
+/// Runs one recorded compile. It shares the Trace's steps, and needs nothing more from it once it is made.
 pub struct Runner {
     pub(super) module: Arc<Module>,
+    pub(super) steps: Arc<Vec<Step>>,
     pub(super) image: Image,
     pub(super) assembly: String,
     pub(super) assembled: Assembled,
     /// As in the Trace.
-    pub(super) functions: Vec<Function>,
+    pub(super) functions: Vec<CompiledFunction>,
     /// For each of `STAGES`, the functions that compiled. Any other is run as if it were only declared.
     pub(super) programs: Vec<Program>,
     pub(super) definitions: Definitions,
-    pub(super) templates: Templates,
+    pub(super) selected: SelectedInstrs,
     dag_source: Option<DagSource>,
 }
 
-pub(super) struct Function {
+pub(super) struct CompiledFunction {
     pub name: Arc<str>,
     pub symbol: SymbolId,
     pub address: u32,
     pub parameters: Vec<Parameter>,
     pub is_variadic: bool,
+    /// The name of each block that has a DAG.
+    pub block_names: Vec<Arc<str>>,
     pub steps: Range<usize>,
     pub stages: Vec<FunctionCode>,
     pub definition: Option<Definition>,
@@ -56,12 +60,13 @@ impl Runner {
         let unreadable = || {
             trace.errors.first().cloned().unwrap_or_else(|| Error::new("only a compile that was recorded can be run"))
         };
-        let source = trace
-            .source
-            .as_ref()
-            .filter(|_| !trace.functions.is_empty() || trace.errors.is_empty())
-            .ok_or_else(unreadable)?;
-        let (module, mut image) = (source.module.clone(), Image::new(source.target));
+        let nothing_compiled = trace.functions.is_empty() && !trace.errors.is_empty();
+        let source = match &trace.source {
+            Some(source) if !nothing_compiled => source,
+            _ => return Err(unreadable()),
+        };
+        let module = source.module.clone();
+        let mut image = Image::new(source.target);
         let assembled = assemble(&trace.assembly, &module, &mut image)?;
         for delta in trace.steps.iter().flat_map(|step| &step.deltas) {
             if let Delta::Graph(Edit::Create(_, node)) = delta
@@ -71,25 +76,41 @@ impl Runner {
             }
         }
         let clamps = source.switches.stack_realign == StackRealign::Clamp;
-        let mut functions: Vec<Function> =
-            (0..trace.functions.len()).map(|index| Function::new(trace, index, &module, &image, clamps)).collect();
-        let first_dag = |function: &Function| function.stages[0].blocks.first()?.dag.as_ref().map(DagSource::of);
-        let dag_source = functions
-            .first()
-            .filter(|_| source.is_dag)
-            .map(|only| first_dag(only).ok_or_else(unreadable))
-            .transpose()?;
-        if let Some(dag_source) = &dag_source {
-            functions[0].parameters.clone_from(&dag_source.parameters);
+        let mut functions: Vec<CompiledFunction> = (0..trace.functions.len())
+            .map(|index| CompiledFunction::new(trace, index, &module, &image, clamps))
+            .collect();
+        let mut dag_source = None;
+        if source.is_dag
+            && let Some(only) = functions.first_mut()
+        {
+            let dag = only.stages[0].blocks.first().and_then(|block| block.dag.as_ref()).ok_or_else(unreadable)?;
+            let found = DagSource::of(dag, &image.platform);
+            only.parameters.clone_from(&found.parameters);
+            dag_source = Some(found);
         }
-        let compiled = || functions.iter().filter(|function| function.error.is_none());
-        let program =
-            |stage: usize| compiled().map(|function| (function.address, function.stages[stage].clone())).collect();
-        let programs = (0..STAGES.len()).map(program).collect();
-        let definitions =
-            compiled().filter_map(|function| Some((function.address, function.definition.clone()?))).collect();
-        let (assembly, templates) = (trace.assembly.clone(), Templates::default());
-        Ok(Runner { module, image, assembly, assembled, functions, programs, definitions, templates, dag_source })
+
+        let mut programs = vec![Program::default(); STAGES.len()];
+        let mut definitions = Definitions::default();
+        for function in functions.iter().filter(|function| function.error.is_none()) {
+            for (program, code) in programs.iter_mut().zip(&function.stages) {
+                program.insert(function.address, code.clone());
+            }
+            if let Some(definition) = &function.definition {
+                definitions.insert(function.address, definition.clone());
+            }
+        }
+        Ok(Runner {
+            module,
+            steps: trace.steps.clone(),
+            image,
+            assembly: trace.assembly.clone(),
+            assembled,
+            functions,
+            programs,
+            definitions,
+            selected: SelectedInstrs::default(),
+            dag_source,
+        })
     }
 
     pub fn parameters(&self, function: &str) -> Result<&[Parameter]> {
@@ -100,7 +121,7 @@ impl Runner {
     pub(super) fn function_named(&self, name: &str) -> Result<usize> {
         let name = name.trim_start_matches('@');
         let found = self.functions.iter().position(|function| {
-            &*function.name == name || self.is_dag() || name.is_empty() && self.functions.len() == 1
+            &*function.name == name || self.is_dag() || (name.is_empty() && self.functions.len() == 1)
         });
         found.ok_or_else(|| {
             let names: Vec<&str> = self.functions.iter().take(20).map(|function| &*function.name).collect();
@@ -117,11 +138,9 @@ impl Runner {
         self.dag_source.is_some()
     }
 
-    pub(super) fn leaves(&self, case: &Case) -> Vec<Bits> {
-        let leaf = |(index, int): (usize, &crate::support::int::Int)| match self.functions[case.function]
-            .parameters
-            .get(index)
-        {
+    pub(super) fn leaves(&self, case: &ParsedInput) -> Vec<RunValue> {
+        let parameters = &self.functions[case.function].parameters;
+        let leaf = |(index, int): (usize, &Int)| match parameters.get(index) {
             Some(Parameter { is_pointer: true, .. }) => self.image.pointer(int.low_u128() as u32),
             _ => int.clone().into(),
         };
@@ -129,11 +148,11 @@ impl Runner {
     }
 
     /// Runs the source.
-    pub(super) fn script(&self, case: &Case, definitions: &Definitions, budget: u64) -> Script {
+    pub(super) fn script(&self, case: &ParsedInput, definitions: &Definitions, budget: u64) -> Script {
         let mut world = Reference::new(&self.image, case.seed, case.stack_pointer, budget);
         let ending = match &self.dag_source {
             Some(source) => self.run_dag_source(source, case, &mut world),
-            None => Interpreter::run_function(
+            None => IrInterpreter::run_function(
                 &self.module,
                 definitions,
                 self.functions[case.function].address,
@@ -148,49 +167,59 @@ impl Runner {
         Monitor::new(&self.image, &self.image.contents, script)
     }
 
-    /// Runs graphs or machine code, and gives r0 to r3 at the return.
+    /// Runs graphs or machine code, and gives the result registers at the return.
     pub(super) fn run_program(
         &self,
         program: &Program,
-        case: &Case,
+        case: &ParsedInput,
         monitor: &mut Monitor,
         probe: &mut Probe,
-    ) -> Ran<[u32; 4]> {
-        let arguments = (monitor.argument_registers().map(Bits::word), Bits::word(case.stack_pointer));
-        let results =
-            graph::run(program, &self.templates, self.functions[case.function].address, arguments, monitor, probe)?;
-        Ok([0, 1, 2, 3].map(|at| results.get(at).map_or_else(|| monitor.seed().noise_word(!0), Bits::low_word)))
+    ) -> RunResult<Vec<u32>> {
+        let registers = monitor.argument_registers().into_iter().map(RunValue::word).collect();
+        let arguments = Arguments { registers, stack: RunValue::word(case.stack_pointer) };
+        let entry = self.functions[case.function].address;
+        let results = graph::run(&self.image, program, &self.selected, entry, arguments, monitor, probe)?;
+        let mut words: Vec<u32> = results.iter().map(RunValue::low_word).collect();
+        words.resize(self.image.platform.result_registers.len(), monitor.seed().noise_word(u32::MAX));
+        Ok(words)
     }
 
-    pub(super) fn judge_program(&self, program: &Program, case: &Case, script: &Script, probe: &mut Probe) -> Ran<()> {
+    pub(super) fn judge_program(
+        &self,
+        program: &Program,
+        case: &ParsedInput,
+        script: &Script,
+        probe: &mut Probe,
+    ) -> RunResult<()> {
         let mut monitor = self.monitor(script);
         let ending = self.run_program(program, case, &mut monitor, probe);
         monitor.judge(ending)
     }
 
-    pub(super) fn emulator<'a>(&'a self, case: &Case, script: &'a Script) -> Emulator<'a> {
+    pub(super) fn emulator<'a>(&'a self, case: &ParsedInput, script: &'a Script) -> Emulator<'a> {
         let monitor = Monitor::new(&self.image, &self.assembled.contents, script);
         Emulator::new(&self.assembled, monitor, self.functions[case.function].address)
     }
 
-    pub(super) fn judge_assembly(&self, case: &Case, script: &Script) -> Ran<()> {
+    pub(super) fn judge_assembly(&self, case: &ParsedInput, script: &Script) -> RunResult<()> {
         let mut emulator = self.emulator(case, script);
         let ending = emulator.run();
         emulator.monitor.judge(ending)
     }
 }
 
-impl Function {
-    fn new(trace: &Trace, index: usize, module: &Module, image: &Image, clamps: bool) -> Function {
-        let (record, start) = (&trace.functions[index], |index: usize| {
-            trace.steps.partition_point(|step| (step.function as usize) < index)
-        });
-        let (symbol, steps) = (SymbolId::new(record.symbol), start(index)..start(index + 1));
+impl CompiledFunction {
+    fn new(trace: &Trace, index: usize, module: &Module, image: &Image, clamps: bool) -> CompiledFunction {
+        let record = &trace.functions[index];
+        let symbol = SymbolId::new(record.symbol);
+        let first_step = |index: usize| trace.steps.partition_point(|step| (step.function as usize) < index);
+        let steps = first_step(index)..first_step(index + 1);
         let SymbolKind::Function(source) = &module[symbol].kind else { unreachable!("only functions are compiled") };
-        let most_align = if clamps || source.no_realign_stack { STACK_ALIGN } else { u32::MAX };
+        let most_align = if clamps || source.no_realign_stack { image.platform.stack_align } else { u32::MAX };
         let body = source.body.as_ref().ok();
-        Function {
+        CompiledFunction {
             name: record.name.clone(),
+            block_names: record.blocks.clone(),
             symbol,
             address: image.pointer_to(&module[symbol].asm_name, 0).low_word(),
             parameters: body.map_or(Vec::new(), |body| parameters(module, body)),
@@ -206,7 +235,8 @@ impl Function {
 fn parameters(module: &Module, body: &Body) -> Vec<Parameter> {
     let mut parameters = Vec::new();
     for value in body.parameters.iter().map(|parameter| parameter.value) {
-        let (ty, name) = (body[value].ty, body.name(value));
+        let ty = body[value].ty;
+        let name = body.name(value);
         for (index, (leaf, is_pointer)) in
             module.types.leaves(ty).iter().zip(pointer_leaves(&module.types, ty)).enumerate()
         {

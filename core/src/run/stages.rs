@@ -44,27 +44,29 @@ pub fn replay(record: &FunctionRecord, steps: &[Step]) -> Vec<FunctionCode> {
     };
     let mut stages = Vec::from(STAGES.map(empty));
     let mut state = State::default();
-    for chapter in steps.chunk_by(|a, b| (a.phase, a.dag_block()) == (b.phase, b.dag_block())) {
-        let Some(stage) = stage_of(chapter[0].phase) else { continue };
-        chapter.iter().for_each(|step| state.apply(step));
-        let blocks = || state.code.blocks.iter().map(|block| BlockCode::new(block.insts.clone(), None));
-        match (chapter[0].dag_block(), chapter[0].phase) {
-            (Some(_), Phase::Sched) if !chapter.iter().any(Step::changes_code) => {}
-            (Some(block), phase) if phase == Phase::Sched || chapter.iter().any(Step::changes_graph) => {
-                let code = BlockCode::new(
-                    state.code.insts(block).to_vec(),
-                    (phase != Phase::Sched).then(|| state.dag.clone()),
-                );
-                for later in &mut stages[stage..] {
-                    later.blocks.truncate(block.index());
-                    later.blocks.push(code.clone());
-                }
+    for group in steps.chunk_by(|a, b| (a.phase, a.dag_block()) == (b.phase, b.dag_block())) {
+        let phase = group[0].phase;
+        let Some(stage) = stage_of(phase) else { continue };
+        for step in group {
+            state.apply(step);
+        }
+        let leaves_dag = phase < Phase::Sched;
+        if !group.iter().any(if leaves_dag { Step::changes_graph } else { Step::changes_code }) {
+            continue;
+        }
+        if let Some(block) = group[0].dag_block() {
+            let dag = if leaves_dag { Some(state.dag.clone()) } else { None };
+            let code = BlockCode::new(state.code.insts(block).to_vec(), dag);
+            for later in &mut stages[stage..] {
+                later.blocks.truncate(block.index());
+                later.blocks.push(code.clone());
             }
-            (None, _) if chapter.iter().any(Step::changes_code) => {
-                let blocks: Vec<Rc<BlockCode>> = blocks().collect();
-                stages[stage..].iter_mut().for_each(|later| later.blocks.clone_from(&blocks));
+        } else {
+            let blocks: Vec<Rc<BlockCode>> =
+                state.code.blocks.iter().map(|block| BlockCode::new(block.insts.clone(), None)).collect();
+            for later in &mut stages[stage..] {
+                later.blocks.clone_from(&blocks);
             }
-            _ => {}
         }
     }
     stages

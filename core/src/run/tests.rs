@@ -1,5 +1,7 @@
 //! Faults that no rule or switch can cause are planted in a Trace, to show that the checker would find them.
 
+use std::sync::Arc;
+
 use super::{CheckOptions, Checker, Counterexample, Runner};
 use crate::dag::{Edit, Op, Use};
 use crate::machine::{CodeEdit, MachineOperand};
@@ -11,7 +13,7 @@ use crate::{Request, TargetName};
 fn check(source: &str, plant: impl FnOnce(&mut Trace)) -> Counterexample {
     let mut trace = crate::trace(&Request::new(source, TargetName::Arm));
     plant(&mut trace);
-    let report = Checker::new(CheckOptions::default()).finish(&Runner::new(&trace).unwrap(), &trace).unwrap();
+    let report = Checker::new(CheckOptions::default()).finish(&Runner::new(&trace).unwrap()).unwrap();
     report.counterexample.expect("the fault is found")
 }
 
@@ -39,6 +41,24 @@ fn faults_in_the_assembly_are_laid_to_the_last_phase() {
 }
 
 #[test]
+fn a_line_that_an_assembler_would_reject_is_an_error() {
+    let source = "define void @f() {\n ret void\n}";
+    for (target, line, reason) in [
+        (TargetName::Arm, "udfeq #65006", "`udf` cannot have a condition"),
+        (TargetName::Arm, "add r0, r0, #257", "8 bits rotated"),
+        (TargetName::Thumb1, "adds r8, #1", "only r0 to r7"),
+        (TargetName::Thumb1, "b .Lnowhere", "no instruction has this name and these operands"),
+        (TargetName::Thumb1, ".byte 256", "does not fit"),
+        (TargetName::Thumb1, "f:", "already defined"),
+    ] {
+        let mut trace = crate::trace(&Request::new(source, target));
+        trace.assembly += line;
+        let message = Runner::new(&trace).err().expect(line).message;
+        assert!(message.contains(&format!("`{line}`, cannot be assembled")) && message.contains(reason), "{message}");
+    }
+}
+
+#[test]
 fn a_missing_chain_edge_shows_in_some_order() {
     let source = "define i32 @f(ptr %p, ptr %q) {\n %v = load i32, ptr %p\n store i32 1, ptr %q\n ret i32 %v\n}";
     let mut planted = 0;
@@ -46,7 +66,9 @@ fn a_missing_chain_edge_shows_in_some_order() {
         planted = trace.steps.iter().position(|step| step.phase == Phase::Combine2).unwrap();
         let mut dag = Replay::default().after(&trace.steps, planted).dag;
         let store = dag.ids().find(|id| dag[*id].op == Op::Store).unwrap();
-        trace.steps[planted].deltas.push(Delta::Graph(Edit::SetOperand(Use { user: store, operand: 0 }, dag.entry())));
+        Arc::make_mut(&mut trace.steps)[planted]
+            .deltas
+            .push(Delta::Graph(Edit::SetOperand(Use { user: store, operand: 0 }, dag.entry())));
     });
     assert_eq!((found.step as usize, found.in_assembly), (planted, None));
     assert!(found.remark.unwrap().contains("a chain edge is missing"));
@@ -55,7 +77,10 @@ fn a_missing_chain_edge_shows_in_some_order() {
 #[test]
 fn wrong_machine_code_is_laid_to_the_phase_that_made_it() {
     let found = check("define i32 @f(i32 %x) {\n %r = add i32 %x, 77\n ret i32 %r\n}", |trace| {
-        for delta in trace.steps.iter_mut().filter(|step| step.phase == Phase::Sched).flat_map(|step| &mut step.deltas)
+        for delta in Arc::make_mut(&mut trace.steps)
+            .iter_mut()
+            .filter(|step| step.phase == Phase::Sched)
+            .flat_map(|step| &mut step.deltas)
         {
             if let Delta::Code(CodeEdit::Splice { inserted, .. }) = delta {
                 let operands = inserted.iter_mut().flat_map(|inst| &mut inst.operands);

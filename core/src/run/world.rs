@@ -6,13 +6,13 @@
 use std::fmt;
 
 use serde::Serialize;
-use smallvec::SmallVec;
 
-use super::bits::Bits;
 use super::image::Image;
 use super::random::Seed;
+use super::value::RunValue;
+use crate::target::emulation::{DataMemory, Exception};
 
-pub type Ran<T> = Result<T, Stop>;
+pub type RunResult<T> = Result<T, Stop>;
 
 /// Why a run ends other than by returning.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -43,8 +43,9 @@ pub struct Difference {
 
 impl Stop {
     pub fn differs(what: impl ToString, expected: impl ToString, actual: impl ToString) -> Stop {
-        let (what, expected, actual) = (what.to_string(), expected.to_string(), actual.to_string());
-        Stop::Differs(Box::new(Difference { what, expected, actual }))
+        let difference =
+            Difference { what: what.to_string(), expected: expected.to_string(), actual: actual.to_string() };
+        Stop::Differs(Box::new(difference))
     }
 }
 
@@ -69,7 +70,7 @@ impl fmt::Display for Stop {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Access {
+pub struct MemoryAccess {
     /// In bits.
     pub width: u32,
     pub align: u32,
@@ -78,31 +79,70 @@ pub struct Access {
     pub is_pointer: bool,
 }
 
-impl Access {
-    pub fn plain(width: u32, align: u32) -> Access {
-        Access { width, align, volatile: false, is_pointer: false }
+impl MemoryAccess {
+    pub fn plain(width: u32, align: u32) -> MemoryAccess {
+        MemoryAccess { width, align, volatile: false, is_pointer: false }
     }
 }
 
 /// An address, with the alignment that is promised for it.
-pub type Aligned<'a> = (&'a Bits, u32);
+pub type Aligned<'a> = (&'a RunValue, u32);
 
 pub trait World {
     fn image(&self) -> &Image;
     fn seed(&self) -> Seed;
     /// Counts work against the run's budget.
-    fn spend(&mut self, work: u64) -> Ran<()>;
+    fn spend(&mut self, work: u64) -> RunResult<()>;
     /// Reports undefined behaviour, which ends a run of the source. A translation just carries on.
-    fn undefined(&mut self, reason: &'static str) -> Ran<()>;
+    fn undefined(&mut self, reason: &'static str) -> RunResult<()>;
 
     /// A new object on the stack.
-    fn stack_object(&mut self, address: u32, size: u32, align: u32) -> Bits;
-    fn load(&mut self, address: &Bits, access: Access) -> Ran<Bits>;
-    fn store(&mut self, address: &Bits, value: &Bits, access: Access) -> Ran<()>;
-    fn copy(&mut self, to: Aligned, from: Aligned, length: &Bits, may_overlap: bool) -> Ran<()>;
-    fn fill(&mut self, to: Aligned, byte: &Bits, length: &Bits) -> Ran<()>;
+    fn stack_object(&mut self, address: u32, size: u32, align: u32) -> RunValue;
+    fn load(&mut self, address: &RunValue, access: MemoryAccess) -> RunResult<RunValue>;
+    fn store(&mut self, address: &RunValue, value: &RunValue, access: MemoryAccess) -> RunResult<()>;
+    fn copy(&mut self, to: Aligned, from: Aligned, length: &RunValue, may_overlap: bool) -> RunResult<()>;
+    fn fill(&mut self, to: Aligned, byte: &RunValue, length: &RunValue) -> RunResult<()>;
 
-    /// Calls a function that the program does not define, with r0 to r3 and the address of the arguments on
-    /// the stack. It gives the registers that hold results, from r0 up.
-    fn call(&mut self, callee: u32, registers: &[Bits; 4], stack: u32) -> Ran<SmallVec<[Bits; 4]>>;
+    /// Calls a function that the program does not define, with what the argument registers hold and the address of
+    /// the arguments on the stack. It gives the first result registers.
+    fn call(&mut self, callee: u32, registers: &[RunValue], stack: u32) -> RunResult<Vec<RunValue>>;
+}
+
+/// Runs an instruction with the world as its memory.
+pub fn with_memory<T>(
+    world: &mut dyn World,
+    execute: impl FnOnce(&mut dyn DataMemory) -> Result<T, Exception>,
+) -> RunResult<T> {
+    let mut memory = WorldMemory { world, refusal: None };
+    execute(&mut memory).map_err(|exception| match exception {
+        Exception::Trap => Stop::Trap,
+        Exception::Unaligned { address, align } => {
+            Stop::Fault(format!("an unaligned access: {address:#x} is not a multiple of {align}"))
+        }
+        Exception::Memory => memory.refusal.expect("the memory kept its reason"),
+    })
+}
+
+struct WorldMemory<'a> {
+    world: &'a mut dyn World,
+    refusal: Option<Stop>,
+}
+
+impl WorldMemory<'_> {
+    fn refuse(&mut self, stop: Stop) -> Exception {
+        self.refusal = Some(stop);
+        Exception::Memory
+    }
+}
+
+impl DataMemory for WorldMemory<'_> {
+    fn load(&mut self, address: u32, bytes: u32) -> Result<u32, Exception> {
+        let loaded = self.world.load(&RunValue::word(address), MemoryAccess::plain(8 * bytes, 1));
+        loaded.map(|value| value.low_word()).map_err(|stop| self.refuse(stop))
+    }
+
+    fn store(&mut self, address: u32, bytes: u32, value: u32) -> Result<(), Exception> {
+        let access = MemoryAccess::plain(8 * bytes, 1);
+        self.world.store(&RunValue::word(address), &RunValue::word(value), access).map_err(|stop| self.refuse(stop))
+    }
 }

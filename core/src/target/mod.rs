@@ -3,6 +3,7 @@
 mod actions;
 mod asm_printer;
 mod convention;
+pub mod emulation;
 pub mod machine;
 mod memory_routines;
 
@@ -46,6 +47,8 @@ pub trait Target: Sync {
     fn flag_copies(&self) -> Option<[&'static InstrDesc; 2]>;
 
     fn machine(&self) -> &'static dyn machine::MachineTarget;
+    /// How its code is run.
+    fn processor(&self) -> &'static dyn emulation::ProcessorModel;
 
     /// The generic operation, the target's own operation or the instruction that a dump calls `name`.
     fn op_named(&self, name: &str) -> Option<Op> {

@@ -180,7 +180,7 @@ impl Checker<'_> {
                 // The declaration of `printf` does not show what it is given.
                 (Operation::Call(call), _) => {
                     for (callee, _) in symbols_in(body, call.callee) {
-                        if !matches!(self.module[callee].kind, SymbolKind::Declared) {
+                        if !matches!(self.module[callee].kind, SymbolKind::Declared { .. }) {
                             continue;
                         }
                         for bits in call.arguments.iter().filter_map(|argument| body[argument.value].ty.int_bits()) {

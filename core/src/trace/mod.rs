@@ -32,7 +32,7 @@ pub struct Trace {
     /// The Request's, or the one that its source chose.
     pub(crate) target: TargetName,
     /// A function's steps are together: `prepare`, then `build` to `sched` for each block in turn, then the rest.
-    pub(crate) steps: Vec<Step>,
+    pub(crate) steps: Arc<Vec<Step>>,
     pub(crate) functions: Vec<FunctionRecord>,
     /// Of the functions that compiled.
     pub(crate) assembly: String,

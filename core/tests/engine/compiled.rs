@@ -45,7 +45,7 @@ impl Compiled {
         assert_eq!(self.trace.errors(), [], "{:?}", self.request);
         let mut options = CheckOptions::default();
         options.runs = runs;
-        let report = Checker::new(options).finish(&Runner::new(&self.trace).unwrap(), &self.trace).unwrap();
+        let report = Checker::new(options).finish(&Runner::new(&self.trace).unwrap()).unwrap();
         assert!(report.runs > 0 && report.untested.is_empty(), "{report}\n{}", self.request.source);
         report.counterexample
     }

@@ -75,7 +75,7 @@ impl Compiled {
         let mut options = CheckOptions::default();
         options.runs = RUNS;
         let runner = Runner::new(&trace).map_err(|error| rendered(&error))?;
-        let report = Checker::new(options).finish(&runner, &trace).map_err(|error| rendered(&error))?;
+        let report = Checker::new(options).finish(&runner).map_err(|error| rendered(&error))?;
         if report.counterexample.is_some() {
             return Err(format!("the code gives a wrong answer\n{report}"));
         }

@@ -22,7 +22,7 @@ fn request(source: &str, target: TargetName, rules: &str, switches: &[(&str, &st
 fn check(request: &Request) -> Report {
     let trace = dagstep::trace(request);
     assert!(trace.errors().is_empty(), "{:?}", trace.errors());
-    Checker::new(CheckOptions::default()).finish(&Runner::new(&trace).unwrap(), &trace).unwrap()
+    Checker::new(CheckOptions::default()).finish(&Runner::new(&trace).unwrap()).unwrap()
 }
 
 fn input(function: &str, arguments: &[&str]) -> Input {
@@ -104,6 +104,46 @@ fn a_trap_stops_the_run() {
         let outcome = run("define void @f() {\n call void @llvm.trap()\n unreachable\n}", target, "f", &[]);
         assert!(outcome.result.is_none() && outcome.failure.unwrap().ends_with("with a trap"));
     }
+}
+
+#[test]
+fn endless_recursion_overflows_the_stack_long_before_the_budget_ends() {
+    let recursion = |frame: &str| {
+        format!(
+            "define i32 @f(i32 %n) {{\n {frame}\n %z = icmp eq i32 %n, 0\n br i1 %z, label %one, label %more
+            one:\n ret i32 1
+            more:\n %m = add i32 %n, -1\n %r = call i32 @f(i32 %m)\n %p = mul i32 %r, %n\n ret i32 %p\n}}"
+        )
+    };
+    let with_array = recursion("%a = alloca [1000 x i32]\n store volatile i32 0, ptr %a");
+    let runs = TARGETS.map(|target| (with_array.clone(), target));
+    for (source, target) in runs.into_iter().chain([(recursion(""), TargetName::Arm)]) {
+        let outcome = run(&source, target, "f", &["-1"]);
+        assert!(outcome.failure.unwrap().ends_with("with a fault (a stack overflow)"));
+        assert!(outcome.instructions < 10_000_000, "{}", outcome.instructions);
+    }
+}
+
+#[test]
+fn the_stack_has_room_for_the_large_objects_of_the_source() {
+    let source = "define i32 @f(i32 %x) {\n %a = alloca [5000000 x i32]\n store volatile i32 %x, ptr %a
+        %v = load volatile i32, ptr %a\n ret i32 %v\n}";
+    assert_result(source, &["7"], "7");
+}
+
+#[test]
+fn a_declared_variable_is_as_large_as_its_type() {
+    let discards = |definition: &str, index: u32| {
+        let source = format!(
+            "@frame = {definition}\n@huge = external global [1000000000 x i8]\n@next = external global i32
+            define void @f() {{\n store i32 0, ptr getelementptr (i32, ptr @frame, i32 {index})\n ret void\n}}"
+        );
+        !check(&Request::new(source, TargetName::Arm)).discarded.is_empty()
+    };
+    assert!(!discards("external global [20000 x i32]", 19_999));
+    assert!(!discards("available_externally global [20000 x i32] zeroinitializer", 19_999));
+    assert!(discards("external global [20000 x i32]", 20_000));
+    assert!(!discards("external global [0 x i32]", 100));
 }
 
 #[test]

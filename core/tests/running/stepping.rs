@@ -40,7 +40,7 @@ fn every_step_with_a_graph_has_values_on_its_edges() {
     for (index, step) in
         trace.steps().enumerate().filter(|(_, step)| (Phase::Build..=Phase::Sched).contains(&step.phase))
     {
-        let edges = runner.edge_values(&trace, index, &input("f", &["4294967295", "6"]), 0).unwrap();
+        let edges = runner.edge_values(index, &input("f", &["4294967295", "6"]), 0).unwrap();
         assert_eq!((edges.visits, &edges.failure), (1, &None), "{step}");
         assert!(edges.values.iter().any(|value| value.text == "6" || value.text == "4294967302"), "{step}");
         seen.extend(edges.values.into_iter().map(|value| value.text));
@@ -56,7 +56,7 @@ fn each_visit_to_a_loop_has_its_own_values() {
         %next = add i32 %i, 100\n %done = icmp uge i32 %next, %n\n br i1 %done, label %out, label %again\nout:\n ret i32 %next\n}";
     let trace = dagstep::trace(&Request::new(source, TargetName::Arm));
     let step = trace.steps().position(|step| step.text.contains("`%next` is")).unwrap();
-    let edges = Runner::new(&trace).unwrap().edge_values(&trace, step, &input("f", &["450"]), 2).unwrap();
+    let edges = Runner::new(&trace).unwrap().edge_values(step, &input("f", &["450"]), 2).unwrap();
     let shows = |text: &str| edges.values.iter().any(|value| value.text == text);
     assert!(edges.visits == 4 && shows("300") && shows("400") && !shows("200"), "{edges:?}");
 }
@@ -66,7 +66,7 @@ fn a_check_in_slices_makes_steady_progress() {
     let trace = dagstep::trace(&Request::new(HALF, TargetName::Arm));
     let (runner, mut checker) = (Runner::new(&trace).unwrap(), Checker::new(CheckOptions::default()));
     let slices: Vec<_> = (0..3)
-        .map(|_| checker.advance(&runner, &trace, 80).unwrap())
+        .map(|_| checker.advance(&runner, 80).unwrap())
         .map(|progress| (progress.runs, progress.is_done))
         .collect();
     assert_eq!(slices, [(80, false), (160, false), (200, true)]);

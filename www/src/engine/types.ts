@@ -573,17 +573,17 @@ line: number | null,
  */
 previousLine: number | null,
 /**
- * r0 to r12, sp, lr and pc.
+ * What each register holds, and what it is called. The program counter is the last.
  */
-registers: [number, number, number, number, number, number, number, number, number, number, number, number, number, number, number, number],
+registers: Array<number>, registerNames: Array<string>,
 /**
- * Those that the last instruction changed, pc aside.
+ * Those that the last instruction changed, the program counter aside.
  */
 changedRegisters: Array<number>,
 /**
- * N, Z, C and V.
+ * Whether each condition flag is set, and what it is called.
  */
-flags: [boolean, boolean, boolean, boolean],
+flags: Array<boolean>, flagNames: Array<string>,
 /**
  * From sp up to the end of the arguments, or the first part of that.
  */

@@ -9,7 +9,6 @@ import type { Session } from "../stage/session";
 import { hex } from "./input-form";
 import type { Running } from "./running";
 
-const REGISTERS = [...Array.from({ length: 13 }, (_, number) => `r${number}`), "sp", "lr", "pc"];
 /** How many lines on each side of the next instruction are listed. */
 const CONTEXT_LINES = 60;
 
@@ -102,11 +101,11 @@ function Registers({ state }: { state: MachineState }) {
     <ul class="registers" aria-label="Registers and flags">
       {state.registers.map((word, number) => (
         <li key={number} data-changed={state.changedRegisters.includes(number)} title={String(word | 0)}>
-          <span>{REGISTERS[number]}</span> {hex(word)}
+          <span>{state.registerNames[number]}</span> {hex(word)}
         </li>
       ))}
       <li class="flags">
-        {[..."NZCV"].map((name, index) => (
+        {state.flagNames.map((name, index) => (
           <b key={name} data-set={state.flags[index]}>
             {name}={Number(state.flags[index])}{" "}
           </b>

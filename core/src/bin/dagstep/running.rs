@@ -71,7 +71,7 @@ pub fn check(input: &Input, search: Search) -> Outcome {
     options.runs = search.runs;
     options.seed = search.seed;
     options.budget = search.budget;
-    let report = Runner::new(&trace).and_then(|runner| Checker::new(options).finish(&runner, &trace));
+    let report = Runner::new(&trace).and_then(|runner| Checker::new(options).finish(&runner));
     let report = report.map_err(|error| input.failure(&error, &request))?;
     print(report.to_string().lines())?;
     let Some(run::Counterexample { input: found, .. }) = report.counterexample else { return Ok(ExitCode::SUCCESS) };

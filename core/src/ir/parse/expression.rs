@@ -47,7 +47,7 @@ impl Expression {
     pub fn binary(operator: BinaryOperator, left: Expression, right: Expression) -> Expression {
         let ty = left.ty;
         let form = match (operator, &left.form, &right.form) {
-            (_, Form::Int(left), Form::Int(right)) => operator.apply(left, right).map_or(Form::Undef, Form::Int),
+            (_, Form::Int(left), Form::Int(right)) => operator.fold(left, right).map_or(Form::Undef, Form::Int),
             (BinaryOperator::Add, &Form::Address { symbol, offset }, Form::Int(number))
             | (BinaryOperator::Add, Form::Int(number), &Form::Address { symbol, offset }) => {
                 Form::Address { symbol, offset: offset.wrapping_add(number.low_u128() as i32) }
@@ -63,7 +63,9 @@ impl Expression {
 
     pub fn compare(predicate: Predicate, left: Expression, right: Expression) -> Expression {
         match (&left.form, &right.form) {
-            (Form::Int(left), Form::Int(right)) => Expression::int(Int::new(1, predicate.holds(left, right).into())),
+            (Form::Int(left), Form::Int(right)) => {
+                Expression::int(Int::new(1, predicate.condition().holds(left, right).into()))
+            }
             _ => Expression { ty: TypeId::I1, form: Form::Compare(predicate, Box::new([left, right])) },
         }
     }

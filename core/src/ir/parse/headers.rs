@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
             comdat: None,
             align: 1,
             span: self.span(),
-            kind: SymbolKind::Declared,
+            kind: SymbolKind::Declared { size: 0 },
         };
         let mut declaration = match self.kind() {
             Kind::Global => self.variable_header(&mut symbol)?,

@@ -38,6 +38,8 @@ impl<'a> Parser<'a> {
         if matches!(keyword, "global" | "constant") {
             self.record(LayoutUse::Variable(SymbolId::new(self.declarations.len()), ty), symbol.span);
         }
+        let size = self.types.size(ty).map_or(0, |size| u32::try_from(size).unwrap_or(u32::MAX));
+        symbol.kind = SymbolKind::Declared { size };
         let mut rest = match (keyword, elsewhere) {
             ("ifunc", _) => {
                 refusal = Some((span, "a function that is chosen at load time"));
@@ -194,7 +196,7 @@ pub fn resolve_aliases(symbols: &mut [Symbol]) {
             let refuse = |message| SymbolKind::Refused(Box::new(Error::at(symbols[index].span, message)));
             symbols[index].kind = match &symbols[target.index()].kind {
                 _ if is_a_loop => refuse("this alias leads into a circle of aliases"),
-                SymbolKind::Declared => refuse("an alias must name something that this module defines"),
+                SymbolKind::Declared { .. } => refuse("an alias must name something that this module defines"),
                 SymbolKind::Refused(error) => SymbolKind::Refused(error.clone()),
                 &SymbolKind::Alias { target, offset: more } => {
                     SymbolKind::Alias { target, offset: offset.wrapping_add(more) }

@@ -96,7 +96,7 @@ fn check(request: &Request, functions: &[String]) -> Result<Option<Miscompile>> 
     }
     let trace = crate::trace(&Request { source, function: None, choices: Vec::new(), ..request.clone() });
     let options = CheckOptions { runs: RUNS_PER_FUNCTION, seed: FIRST_SEED, ..CheckOptions::default() };
-    let report = Checker::new(options).finish(&Runner::new(&trace)?, &trace)?;
+    let report = Checker::new(options).finish(&Runner::new(&trace)?)?;
     let Some(found) = report.counterexample else { return Ok(None) };
     let index = (0..functions.len()).find(|index| found.function == format!("f{index}"));
     let function = functions[index.expect("the module has no other function")].clone();

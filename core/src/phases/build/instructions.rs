@@ -7,7 +7,7 @@ use crate::dag::{Extension, MemOperand, NodeFlags, Note, Op, SDNode, SDValue, Ty
 use crate::ir::{self, BinaryOperator, Cast, Constant, Instruction, Operation, ValueId, ValueKind};
 use crate::phases::calls::{in_memory_order, join_words};
 use crate::phases::context::explain;
-use crate::phases::operators::{condition, operation};
+use crate::phases::operators::operation;
 use crate::support::error::Result;
 
 impl BlockBuilder<'_, '_, '_> {
@@ -18,7 +18,7 @@ impl BlockBuilder<'_, '_, '_> {
             &Operation::Binary { operator, flags, left, right } => smallvec![self.binary(operator, flags, left, right)],
             &Operation::Compare { predicate, left, right } => {
                 let (left, right) = (self.scalar(left), self.scalar(right));
-                smallvec![self.cx.dag.setcc(Type::Int(1), left, right, condition(predicate))]
+                smallvec![self.cx.dag.setcc(Type::Int(1), left, right, predicate.condition())]
             }
             &Operation::Cast { cast, value } => {
                 let value = self.scalar(value);

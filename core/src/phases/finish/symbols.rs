@@ -57,7 +57,7 @@ impl<'m> Directives<'m> {
                 SymbolKind::Refused(error) => return Err((**error).clone()),
                 SymbolKind::Variable(variable) => text += &self.variable(symbol, variable)?,
                 &SymbolKind::Alias { target, offset } => text += &self.alias(symbol, &self.module[target], offset),
-                SymbolKind::Declared => {
+                SymbolKind::Declared { .. } => {
                     if symbol.linkage == Linkage::ExternWeak {
                         text += &format!("\t.weak\t{}\n", symbol.asm_name);
                     }

@@ -4,9 +4,7 @@
 
 use super::editor::Editor;
 use super::uses::Uses;
-use crate::dag::evaluate_binary;
 use crate::ir::{BinaryOperator, BlockId, Body, Cast, Constant, Operation, Terminator, ValueId, ValueKind};
-use crate::phases::operators;
 use crate::support::int::Int;
 use crate::trace::{Kind, Recorder, because};
 
@@ -45,11 +43,9 @@ fn number<'a>(body: &'a Body, computed: &'a [Option<Int>], value: ValueId) -> Op
 fn evaluate(body: &Body, computed: &[Option<Int>], result: ValueId, operation: &Operation) -> Option<Int> {
     let of = |value: ValueId| number(body, computed, value);
     match *operation {
-        Operation::Binary { operator, left, right, .. } => {
-            evaluate_binary(operators::operation(operator), of(left)?, of(right)?)
-        }
+        Operation::Binary { operator, left, right, .. } => operator.fold(of(left)?, of(right)?),
         Operation::Compare { predicate, left, right } => {
-            Some(Int::new(1, operators::condition(predicate).holds(of(left)?, of(right)?).into()))
+            Some(Int::new(1, predicate.condition().holds(of(left)?, of(right)?).into()))
         }
         Operation::Cast { cast: Cast::SExt, value } => Some(of(value)?.sext(body[result].ty.int_bits()?)),
         Operation::Cast { value, .. } => Some(of(value)?.zext(body[result].ty.int_bits()?)),

@@ -46,9 +46,9 @@ fn evaluate(body: &Body, arguments: &[Int]) -> Option<Int> {
         for instruction in &body[block].instructions {
             let (get, result) = (|id| get(&values, id), instruction.result.unwrap());
             values[result.index()] = Some(match instruction.operation {
-                Operation::Binary { operator, left, right, .. } => operator.apply(&get(left), &get(right)).unwrap(),
+                Operation::Binary { operator, left, right, .. } => operator.fold(&get(left), &get(right)).unwrap(),
                 Operation::Compare { predicate, left, right } => {
-                    Int::new(1, predicate.holds(&get(left), &get(right)).into())
+                    Int::new(1, predicate.condition().holds(&get(left), &get(right)).into())
                 }
                 Operation::Cast { cast: Cast::Trunc | Cast::ZExt, value } => {
                     get(value).zext(body[result].ty.int_bits().unwrap())

@@ -1,24 +1,26 @@
 //! Given an input that goes wrong, finds the first step after which it does.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::report::Counterexample;
+use crate::phases::prepare;
 use crate::request::Phase;
 use crate::run::graph::{BlockCode, ORDERS, Probe, Program};
-use crate::run::input::Case;
+use crate::run::input::ParsedInput;
 use crate::run::outcome::MemoryWord;
 use crate::run::runner::Runner;
 use crate::run::script::Script;
 use crate::run::stages::STAGES;
 use crate::run::world::Difference;
 use crate::trace::replay::Replay;
-use crate::trace::{Recorder, Step, Trace};
+use crate::trace::{Recorder, Step};
 
 /// Up to this many steps are tried one by one. Among more, halving finds a step that is right before and wrong after.
 const MOST_STEPS_IN_TURN: usize = 512;
 const MOST_WORDS_SHOWN: usize = 8;
 
-struct Guilt {
+struct FirstWrongStep {
     step: usize,
     is_exact: bool,
     /// The program after that step, unless it is the assembly.
@@ -26,30 +28,30 @@ struct Guilt {
 }
 
 impl Runner {
-    pub(super) fn explain(&self, trace: &Trace, case: Case, budget: u64) -> Counterexample {
+    pub(super) fn explain(&self, case: ParsedInput, budget: u64) -> Counterexample {
         let script = self.script(&case, &self.definitions, budget);
-        let Guilt { step, is_exact, program } = self.blame(trace, &case, &script, budget);
+        let FirstWrongStep { step, is_exact, program } = self.blame(&case, &script, budget);
         let in_assembly = self.differs_in_assembly(&case, &script);
         let (difference, remark) = match &program {
             Some(program) => self.diagnose(program, &case, &script),
             None => (in_assembly.clone().expect("it is wrong somewhere"), None),
         };
-        let (guilty, input) = (&trace.steps[step], self.input(&case));
-        let record = &trace.functions[guilty.function as usize];
-        let names = self.functions[case.function].parameters.iter().map(|parameter| format!("{} = ", parameter.name));
+        let wrong = &self.steps[step];
+        let owner = &self.functions[wrong.function as usize];
+        let input = self.input(&case);
+        let mut arguments = input.arguments.clone();
+        for (argument, parameter) in arguments.iter_mut().zip(&self.functions[case.function].parameters) {
+            *argument = format!("{} = {argument}", parameter.name);
+        }
         Counterexample {
             step: step as u32,
             is_exact,
-            phase: guilty.phase,
-            function: record.name.to_string(),
-            block: guilty.dag_block().map(|block| record.blocks[block.index()].to_string()),
-            rule: guilty.rule.as_deref().filter(|_| is_exact).map(String::from),
-            text: if is_exact { guilty.text() } else { String::new() },
-            arguments: names
-                .chain(std::iter::repeat(String::new()))
-                .zip(&input.arguments)
-                .map(|(name, value)| name + value)
-                .collect(),
+            phase: wrong.phase,
+            function: owner.name.to_string(),
+            block: wrong.dag_block().map(|block| owner.block_names[block.index()].to_string()),
+            rule: if is_exact { wrong.rule.as_deref().map(String::from) } else { None },
+            text: if is_exact { wrong.text() } else { String::new() },
+            arguments,
             input,
             memory: self.memory_read(&script),
             difference,
@@ -58,34 +60,30 @@ impl Runner {
         }
     }
 
-    fn blame(&self, trace: &Trace, case: &Case, script: &Script, budget: u64) -> Guilt {
+    fn blame(&self, case: &ParsedInput, script: &Script, budget: u64) -> FirstWrongStep {
         let start_of = |phase: Phase| {
-            self.functions[case.function].steps.clone().find(|at| trace.steps[*at].phase >= phase).unwrap_or(0)
+            self.functions[case.function].steps.clone().find(|at| self.steps[*at].phase >= phase).unwrap_or(0)
         };
         match self.first_wrong_stage(case, script) {
-            None => Guilt { step: start_of(Phase::Finish), is_exact: false, program: None },
+            None => FirstWrongStep { step: start_of(Phase::Finish), is_exact: false, program: None },
             Some(0) => {
                 let phase = if self.is_dag() || self.survives_prepare(case, script, budget) {
                     Phase::Build
                 } else {
                     Phase::Prepare
                 };
-                Guilt { step: start_of(phase), is_exact: false, program: Some(self.programs[0].clone()) }
+                FirstWrongStep { step: start_of(phase), is_exact: false, program: Some(self.programs[0].clone()) }
             }
-            Some(stage) => self.blame_within(trace, stage, case, script),
+            Some(stage) => self.blame_within(stage, case, script),
         }
     }
 
     /// Whether the IR still does the same once `prepare` has rewritten it.
-    fn survives_prepare(&self, case: &Case, script: &Script, budget: u64) -> bool {
+    fn survives_prepare(&self, case: &ParsedInput, script: &Script, budget: u64) -> bool {
         let mut definitions = self.definitions.clone();
-        definitions.values_mut().for_each(|definition| {
-            crate::phases::prepare::run(
-                Arc::make_mut(&mut definition.body),
-                crate::targets::by_name(self.image.target),
-                &mut Recorder::default(),
-            )
-        });
+        for definition in definitions.values_mut() {
+            prepare::run(Arc::make_mut(&mut definition.body), self.image.platform.target, &mut Recorder::default());
+        }
         let prepared = self.script(case, &definitions, 100 * budget);
         match (&script.ending, &prepared.ending) {
             (Ok(before), Ok(after)) => {
@@ -96,39 +94,47 @@ impl Runner {
     }
 
     /// The program is right before the phase at `stage`, and wrong after it.
-    fn blame_within(&self, trace: &Trace, stage: usize, case: &Case, script: &Script) -> Guilt {
+    fn blame_within(&self, stage: usize, case: &ParsedInput, script: &Script) -> FirstWrongStep {
         // Scheduling changes a block's code all at once. After it, code can be run only when a phase is over.
         let phase = STAGES[stage];
         let counts = |step: &Step| if phase <= Phase::Isel { step.changes_graph() } else { step.changes_code() };
         let is_suspect =
             |step: &Step| step.phase == phase && counts(step) && self.functions[step.function as usize].error.is_none();
-        let mut suspects: Vec<usize> = (0..trace.steps.len()).filter(|at| is_suspect(&trace.steps[*at])).collect();
+        let mut suspects: Vec<usize> = (0..self.steps.len()).filter(|at| is_suspect(&self.steps[*at])).collect();
         if phase > Phase::Sched {
-            suspects.dedup_by_key(|at| trace.steps[*at].function);
+            suspects.dedup_by_key(|at| self.steps[*at].function);
         }
         let mut replay = Replay::default();
-        let mut after = |count: usize| self.program_after(trace, stage, &suspects[..=count], &mut replay);
+        let mut after = |count: usize| self.program_after(stage, &suspects[..=count], &mut replay);
         let is_wrong = |program: &Program| self.differs_in_any_order(program, case, script).is_some();
-        let (mut first, mut last) = (0, suspects.len() - 1);
+        let mut first = 0;
+        let mut last = suspects.len() - 1;
         while first < last {
             let next = if suspects.len() <= MOST_STEPS_IN_TURN { first } else { first.midpoint(last) };
-            if is_wrong(&after(next)) { last = next } else { first = next + 1 }
+            let program = after(next);
+            if is_wrong(&program) {
+                last = next;
+            } else {
+                first = next + 1;
+            }
         }
-        Guilt { step: suspects[first], is_exact: phase <= Phase::Isel, program: Some(after(first)) }
+        FirstWrongStep { step: suspects[first], is_exact: phase <= Phase::Isel, program: Some(after(first)) }
     }
 
     /// The program when the phase at `stage` has taken these steps.
-    fn program_after(&self, trace: &Trace, stage: usize, steps: &[usize], replay: &mut Replay) -> Program {
+    fn program_after(&self, stage: usize, steps: &[usize], replay: &mut Replay) -> Program {
         let mut program = self.programs[stage - 1].clone();
         for &at in steps {
-            let (step, function) = (&trace.steps[at], &self.functions[trace.steps[at].function as usize]);
-            let (code, finished) = (program.get_mut(&function.address).expect("it compiled"), &function.stages[stage]);
+            let step = &self.steps[at];
+            let function = &self.functions[step.function as usize];
+            let code = program.get_mut(&function.address).expect("it compiled");
+            let finished = &function.stages[stage];
             let Some(block) = step.dag_block().map(|block| block.index()) else {
                 code.clone_from(finished);
                 continue;
             };
             code.blocks[block] = match steps.last() == Some(&at) && step.phase <= Phase::Isel {
-                true => BlockCode::new(finished.blocks[block].insts.clone(), Some(replay.after(&trace.steps, at).dag)),
+                true => BlockCode::new(finished.blocks[block].insts.clone(), Some(replay.after(&self.steps, at).dag)),
                 false => finished.blocks[block].clone(),
             };
         }
@@ -136,11 +142,11 @@ impl Runner {
     }
 
     /// What goes wrong, and a remark if the step itself may not be where the fault lies.
-    fn diagnose(&self, program: &Program, case: &Case, script: &Script) -> (Difference, Option<String>) {
+    fn diagnose(&self, program: &Program, case: &ParsedInput, script: &Script) -> (Difference, Option<String>) {
         let (difference, probe) =
-            self.differs_in_any_order(program, case, script).expect("it is wrong after the guilty step");
-        let is_right = |order: u32, keeps_promises: bool| {
-            self.judge_program(program, case, script, &mut Probe { order, keeps_promises, ..Probe::default() }).is_ok()
+            self.differs_in_any_order(program, case, script).expect("it is wrong after that step");
+        let is_right = |order: u32, aligns_fully: bool| {
+            self.judge_program(program, case, script, &mut Probe { order, aligns_fully, ..Probe::default() }).is_ok()
         };
         let remark = match probe.misaligned {
             Some((slot, address)) if is_right(probe.order, true) => Some(format!(
@@ -158,14 +164,8 @@ impl Runner {
 
     /// The first words that the source found in memory.
     fn memory_read(&self, script: &Script) -> Vec<MemoryWord> {
-        let (words, monitor): (std::collections::BTreeSet<u32>, _) =
-            (script.initial.keys().map(|address| address & !3).collect(), self.monitor(script));
-        let word = |address: u32| MemoryWord {
-            address,
-            place: self.image.describe(address),
-            value: Some(monitor.peek(address, 4).low_u128() as u32),
-            is_new: false,
-        };
-        words.into_iter().take(MOST_WORDS_SHOWN).map(word).collect()
+        let words: BTreeSet<u32> = script.initial.keys().map(|address| address & !3).collect();
+        let monitor = self.monitor(script);
+        words.into_iter().take(MOST_WORDS_SHOWN).map(|address| MemoryWord::at(address, &monitor)).collect()
     }
 }

@@ -1,25 +1,27 @@
 //! Draws inputs that are likely to tell: edge values, the function's own constants, pointers that alias,
-//! and a stack pointer at each alignment that the procedure call standard allows.
+//! and a stack pointer at each alignment that the calling convention allows.
 
 use fastrand::Rng;
 
 use crate::ir::{Terminator, ValueId};
+
 use crate::run::image::GlobalKind;
-use crate::run::input::{Case, USUAL_STACK_POINTER};
+use crate::run::input::{ParsedInput, USUAL_STACK_POINTER};
 use crate::run::random::{Seed, Stream, own_buffer, pick, telling};
 use crate::run::runner::Runner;
 use crate::support::int::Int;
-use crate::targets::arm::aapcs::STACK_ALIGN;
 
 const VARIADIC_WORDS: usize = 12;
-/// Consecutive seeds take sp through every multiple of 8 below this.
+/// Consecutive seeds take sp through every aligned offset below this.
 const STACK_OFFSETS: u32 = 4096;
 
 impl Runner {
     pub(super) fn constants(&self, function: usize) -> Vec<Int> {
         let function = &self.functions[function];
         let mut constants = Vec::new();
-        if let (Some(definition), false) = (&function.definition, self.is_dag()) {
+        if let Some(definition) = &function.definition
+            && !self.is_dag()
+        {
             let body = &definition.body;
             constants.extend((0..body.values.len()).filter_map(|index| body.as_int(ValueId::new(index)).cloned()));
             for block in &body.blocks {
@@ -33,12 +35,15 @@ impl Runner {
         constants
     }
 
-    pub(super) fn draw(&self, index: usize, seed: u32, constants: &[Int]) -> Case {
-        let (function, mut rng) = (&self.functions[index], Seed(seed).rng(Stream::Arguments, 0));
+    pub(super) fn draw(&self, index: usize, seed: u32, constants: &[Int]) -> ParsedInput {
+        let function = &self.functions[index];
+        let mut rng = Seed(seed).rng(Stream::Arguments, 0);
         let extra = std::iter::repeat_n((32, false), if function.is_variadic { VARIADIC_WORDS } else { 0 });
         // Counts and indices have to be small all at once for a run to end.
         let is_modest = seed <= Seed::LAST_SMALL || rng.u32(0..4) == 0;
-        let (mut arguments, mut pointers, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
+        let mut arguments = Vec::new();
+        let mut pointers = Vec::new();
+        let mut numbers = Vec::new();
         for (width, is_pointer) in
             function.parameters.iter().map(|parameter| (parameter.bits, parameter.is_pointer)).chain(extra)
         {
@@ -57,12 +62,13 @@ impl Runner {
             numbers.push(argument.clone());
             arguments.push(argument);
         }
-        let stack_pointer = USUAL_STACK_POINTER - seed.wrapping_mul(STACK_ALIGN) % STACK_OFFSETS;
-        Case { function: index, arguments, seed: Seed(seed), stack_pointer }
+        let stack_pointer = USUAL_STACK_POINTER - seed.wrapping_mul(self.image.platform.stack_align) % STACK_OFFSETS;
+        ParsedInput { function: index, arguments, seed: Seed(seed), stack_pointer }
     }
 
     fn draw_pointer(&self, rng: &mut Rng, earlier: &[u32]) -> u32 {
-        let (own, other) = (own_buffer(earlier.len()), pick(rng, earlier).copied());
+        let own = own_buffer(earlier.len());
+        let other = pick(rng, earlier).copied();
         let mut variables = self
             .image
             .globals

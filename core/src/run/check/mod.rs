@@ -13,14 +13,13 @@ use serde::{Deserialize, Serialize};
 pub use report::{Counterexample, Discarded, Progress, Report};
 
 use super::graph::{ORDERS, Probe, Program};
-use super::input::Case;
+use super::input::ParsedInput;
 use super::runner::Runner;
 use super::script::Script;
 use super::stages::{STAGES, differs_from_previous};
-use super::world::{Difference, Ran, Stop};
+use super::world::{Difference, RunResult, Stop};
 use crate::support::error::{Error, Result};
 use crate::support::int::Int;
-use crate::trace::Trace;
 
 /// A function whose inputs are mostly discarded is given this many draws for each run that is wanted.
 const DRAWS_PER_RUN: u32 = 4;
@@ -54,53 +53,51 @@ pub struct Checker {
     report: Report,
     /// The function being checked, and how far that has come.
     function: usize,
-    search: Search,
+    search: FunctionSearch,
 }
 
 #[derive(Default)]
-struct Search {
+struct FunctionSearch {
     draws: u32,
     runs: u32,
     work: u64,
     constants: Vec<Int>,
     /// A difference at some stage that the assembly did not show. One that it shows makes a better story.
-    hidden: Option<Case>,
+    hidden: Option<ParsedInput>,
 }
 
 impl Checker {
     pub fn new(options: CheckOptions) -> Checker {
-        Checker { options, report: Report::new(options.budget), function: 0, search: Search::default() }
+        Checker { options, report: Report::new(options.budget), function: 0, search: FunctionSearch::default() }
     }
 
     /// Tries up to this many more inputs. Functions that did not compile are passed over.
-    pub fn advance(&mut self, runner: &Runner, trace: &Trace, inputs: u32) -> Result<Progress> {
+    pub fn advance(&mut self, runner: &Runner, inputs: u32) -> Result<Progress> {
+        let budget = u64::from(self.options.budget);
         for _ in 0..inputs {
-            let Some(function) = runner.functions.get(self.function).filter(|_| self.report.counterexample.is_none())
-            else {
+            if self.is_done(runner) {
                 break;
+            }
+            let found = if runner.functions[self.function].error.is_some() || self.has_enough() {
+                self.leave_function(runner)
+            } else {
+                self.try_one(runner)?
             };
-            let (CheckOptions { runs, budget, .. }, search) = (self.options, &self.search);
-            let has_enough = search.runs >= runs
-                || search.draws / DRAWS_PER_RUN >= runs
-                || search.work > BUDGETS_PER_FUNCTION * u64::from(budget);
-            let found = match function.error.is_some() || has_enough {
-                true => self.leave_function(runner),
-                false => self.try_one(runner).map_err(|name| Error::new(format!("the checker cannot run {name}")))?,
-            };
-            self.report.counterexample =
-                found.map(|case| runner.explain(trace, runner.shrink(case, budget.into()), budget.into()));
+            if let Some(case) = found {
+                self.report.counterexample = Some(runner.explain(runner.shrink(case, budget), budget));
+            }
         }
-        let functions = runner.functions.len() as u32;
-        let is_done = self.report.counterexample.is_some() || self.function == runner.functions.len();
-        let part =
-            (self.search.runs as f32).max((self.search.draws / DRAWS_PER_RUN) as f32) / self.options.runs.max(1) as f32;
-        let fraction = if is_done { 1.0 } else { (self.function as f32 + part) / functions as f32 };
+        let is_done = self.is_done(runner);
+        let part = self.search.runs.max(self.search.draws / DRAWS_PER_RUN) as f32 / self.options.runs.max(1) as f32;
+        let fraction = if is_done { 1.0 } else { (self.function as f32 + part) / runner.functions.len() as f32 };
         Ok(Progress { runs: self.report.runs, fraction, is_done })
     }
 
     /// Goes on to the end.
-    pub fn finish(mut self, runner: &Runner, trace: &Trace) -> Result<Report> {
-        while !self.advance(runner, trace, u32::MAX)?.is_done {}
+    pub fn finish(mut self, runner: &Runner) -> Result<Report> {
+        while !self.is_done(runner) {
+            self.advance(runner, u32::MAX)?;
+        }
         Ok(self.report)
     }
 
@@ -109,16 +106,30 @@ impl Checker {
         &self.report
     }
 
-    fn leave_function(&mut self, runner: &Runner) -> Option<Case> {
+    fn is_done(&self, runner: &Runner) -> bool {
+        self.report.counterexample.is_some() || self.function >= runner.functions.len()
+    }
+
+    /// Whether the function that is being checked has had its share of inputs or of work.
+    fn has_enough(&self) -> bool {
+        self.search.runs >= self.options.runs
+            || self.search.draws / DRAWS_PER_RUN >= self.options.runs
+            || self.search.work > BUDGETS_PER_FUNCTION * u64::from(self.options.budget)
+    }
+
+    fn leave_function(&mut self, runner: &Runner) -> Option<ParsedInput> {
         let search = std::mem::take(&mut self.search);
-        self.report.functions += u32::from(search.runs > 0);
-        self.report.untested.extend((search.runs == 0).then(|| runner.functions[self.function].name.to_string()));
+        if search.runs > 0 {
+            self.report.functions += 1;
+        } else {
+            self.report.untested.push(runner.functions[self.function].name.to_string());
+        }
         self.function += 1;
         search.hidden
     }
 
-    /// The error names an operation that no interpreter knows.
-    fn try_one(&mut self, runner: &Runner) -> std::result::Result<Option<Case>, String> {
+    /// Draws an input, and gives it back if the assembly is wrong for it.
+    fn try_one(&mut self, runner: &Runner) -> Result<Option<ParsedInput>> {
         let search = &mut self.search;
         if search.draws == 0 {
             search.constants = runner.constants(self.function);
@@ -126,19 +137,25 @@ impl Checker {
         let case = runner.draw(self.function, self.options.seed.wrapping_add(search.draws), &search.constants);
         let script = runner.script(&case, &runner.definitions, self.options.budget.into());
         search.draws += 1;
-        if let (Some(0), Err(stop)) = (script.cut(), &script.ending) {
+        if let Err(stop) = &script.ending
+            && !script.is_comparable()
+        {
             search.work += script.work / DISCARD_DISCOUNT;
             self.report.discard(stop);
             return Ok(None);
         }
-        (search.runs, search.work, self.report.runs) =
-            (search.runs + 1, search.work + script.work, self.report.runs + 1);
+        search.runs += 1;
+        search.work += script.work;
+        self.report.runs += 1;
+
         if difference(runner.judge_assembly(&case, &script))?.is_some() {
             return Ok(Some(case));
         }
+        if search.hidden.is_some() {
+            return Ok(None);
+        }
         let stages = &runner.functions[self.function].stages;
-        let stages_to_try = if search.hidden.is_none() { STAGES.len() } else { 0 };
-        for stage in (0..stages_to_try).filter(|stage| differs_from_previous(stages, *stage)) {
+        for stage in (0..STAGES.len()).filter(|stage| differs_from_previous(stages, *stage)) {
             let mut probe = Probe { order: search.draws % ORDERS, ..Probe::default() };
             if difference(runner.judge_program(&runner.programs[stage], &case, &script, &mut probe))?.is_some() {
                 search.hidden = Some(case);
@@ -149,11 +166,12 @@ impl Checker {
     }
 }
 
-fn difference(verdict: Ran<()>) -> std::result::Result<Option<Difference>, String> {
-    match verdict {
+/// The error names an operation that no interpreter knows.
+fn difference(judged: RunResult<()>) -> Result<Option<Difference>> {
+    match judged {
         Ok(()) => Ok(None),
         Err(Stop::Differs(difference)) => Ok(Some(*difference)),
-        Err(unknown) => Err(unknown.to_string()),
+        Err(unknown) => Err(Error::new(format!("the checker cannot run {unknown}"))),
     }
 }
 
@@ -162,20 +180,23 @@ impl Runner {
     fn differs_in_any_order(
         &self,
         program: &Program,
-        case: &Case,
+        case: &ParsedInput,
         script: &Script,
     ) -> Option<(Difference, Probe<'static>)> {
-        (0..ORDERS).find_map(|order| {
+        for order in 0..ORDERS {
             let mut probe = Probe { order, ..Probe::default() };
-            Some((difference(self.judge_program(program, case, script, &mut probe)).ok()??, probe))
-        })
+            if let Err(Stop::Differs(difference)) = self.judge_program(program, case, script, &mut probe) {
+                return Some((*difference, probe));
+            }
+        }
+        None
     }
 
-    fn first_wrong_stage(&self, case: &Case, script: &Script) -> Option<usize> {
+    fn first_wrong_stage(&self, case: &ParsedInput, script: &Script) -> Option<usize> {
         self.programs.iter().position(|program| self.differs_in_any_order(program, case, script).is_some())
     }
 
-    fn differs_in_assembly(&self, case: &Case, script: &Script) -> Option<Difference> {
+    fn differs_in_assembly(&self, case: &ParsedInput, script: &Script) -> Option<Difference> {
         difference(self.judge_assembly(case, script)).ok()?
     }
 }

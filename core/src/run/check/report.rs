@@ -100,10 +100,16 @@ impl fmt::Display for Report {
             return counterexample.fmt(f);
         }
         let discarded: u32 = self.discarded.iter().map(|discarded| discarded.count).sum();
-        let (runs, functions) = (counted(self.runs, "run"), counted(self.functions, "function"));
+        let runs = counted(self.runs, "run");
+        let functions = counted(self.functions, "function");
         writeln!(f, "no counterexample in {runs} of {functions}; {discarded} more discarded")?;
-        self.discarded.iter().try_for_each(|Discarded { reason, count }| writeln!(f, "  {count} for {reason}"))?;
-        self.untested.iter().try_for_each(|name| writeln!(f, "`@{name}` is untested: no run of it could be compared"))
+        for Discarded { reason, count } in &self.discarded {
+            writeln!(f, "  {count} for {reason}")?;
+        }
+        for name in &self.untested {
+            writeln!(f, "`@{name}` is untested: no run of it could be compared")?;
+        }
+        Ok(())
     }
 }
 
@@ -127,11 +133,13 @@ impl fmt::Display for Counterexample {
             self.arguments.join(", "),
             input.stack_pointer
         )?;
-        self.memory.iter().try_for_each(|word| {
-            writeln!(f, "The word at {} starts as {}.", word.place, word.value.unwrap_or(0) as i32)
-        })?;
+        for word in &self.memory {
+            writeln!(f, "The word at {} starts as {}.", word.place, word.value.unwrap_or(0) as i32)?;
+        }
         writeln!(f, "{}", self.difference)?;
-        self.remark.iter().try_for_each(|remark| writeln!(f, "{remark}"))?;
+        if let Some(remark) = &self.remark {
+            writeln!(f, "{remark}")?;
+        }
         match &self.in_assembly {
             Some(difference) if *difference == self.difference => {
                 writeln!(f, "The assembly goes wrong in the same way.")

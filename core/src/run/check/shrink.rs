@@ -1,7 +1,7 @@
 //! Makes a counterexample as simple as it can be while it still goes wrong in the same phase.
 
 use crate::run::graph::Probe;
-use crate::run::input::{Case, USUAL_STACK_POINTER};
+use crate::run::input::{ParsedInput, USUAL_STACK_POINTER};
 use crate::run::random::{Seed, own_buffer};
 use crate::run::runner::Runner;
 use crate::support::int::Int;
@@ -11,20 +11,21 @@ const MOST_TRIES: usize = 2000;
 const MOST_BUDGETS: u64 = 5;
 
 impl Runner {
-    pub(super) fn shrink(&self, mut case: Case, budget: u64) -> Case {
+    pub(super) fn shrink(&self, mut case: ParsedInput, budget: u64) -> ParsedInput {
         let script = self.script(&case, &self.definitions, budget);
-        let (stage, shows) =
-            (self.first_wrong_stage(&case, &script), self.differs_in_assembly(&case, &script).is_some());
+        let stage = self.first_wrong_stage(&case, &script);
+        let shows = self.differs_in_assembly(&case, &script).is_some();
         let right_stage = stage.unwrap_or(self.programs.len()).checked_sub(1);
-        let (mut tries, mut work) = (0, 0);
-        let mut still_fails = |case: &Case| {
+        let mut tries = 0;
+        let mut work = 0;
+        let mut still_fails = |case: &ParsedInput| {
             tries += 1;
             if tries > MOST_TRIES || work > MOST_BUDGETS * budget {
                 return false;
             }
             let script = self.script(case, &self.definitions, budget);
             work += script.work;
-            script.cut() != Some(0)
+            script.is_comparable()
                 && (!shows || self.differs_in_assembly(case, &script).is_some())
                 && stage.is_none_or(|stage| self.differs_in_any_order(&self.programs[stage], case, &script).is_some())
                 && right_stage.is_none_or(|stage| {
@@ -38,21 +39,23 @@ impl Runner {
     }
 
     /// Cases that differ from this one in one respect, the boldest first. Each is strictly simpler, so shrinking ends.
-    fn simpler(&self, case: &Case) -> Vec<Case> {
-        let seeds = (0..case.seed.0.min(4)).map(|seed| Case { seed: Seed(seed), ..case.clone() });
-        let stack_pointers =
-            (0..4).map(|count| USUAL_STACK_POINTER - 8 * count).filter(|higher| *higher > case.stack_pointer);
-        let mut cases: Vec<Case> =
-            seeds.chain(stack_pointers.map(|stack_pointer| Case { stack_pointer, ..case.clone() })).collect();
+    fn simpler(&self, case: &ParsedInput) -> Vec<ParsedInput> {
+        let seeds = (0..case.seed.0.min(4)).map(|seed| ParsedInput { seed: Seed(seed), ..case.clone() });
+        let stack_pointers = (0..4)
+            .map(|count| USUAL_STACK_POINTER - self.image.platform.stack_align * count)
+            .filter(|higher| *higher > case.stack_pointer);
+        let mut cases: Vec<ParsedInput> =
+            seeds.chain(stack_pointers.map(|stack_pointer| ParsedInput { stack_pointer, ..case.clone() })).collect();
         let parameters = &self.functions[case.function].parameters;
         if case.arguments.len() > parameters.len() {
-            cases.push(Case { arguments: case.arguments[..case.arguments.len() - 1].to_vec(), ..case.clone() });
+            cases.push(ParsedInput { arguments: case.arguments[..case.arguments.len() - 1].to_vec(), ..case.clone() });
         }
         let mut pointers = 0;
         for (index, argument) in case.arguments.iter().enumerate() {
             let others = if parameters.get(index).is_some_and(|parameter| parameter.is_pointer) {
+                let own = Int::new(32, own_buffer(pointers).into());
                 pointers += 1;
-                Some(Int::new(32, own_buffer(pointers - 1).into())).filter(|own| own != argument).into_iter().collect()
+                if own == *argument { Vec::new() } else { vec![own] }
             } else {
                 smaller(argument)
             };

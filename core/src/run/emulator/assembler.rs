@@ -1,165 +1,212 @@
 //! Lays out the compiler's own assembly text in memory: instructions, literal pools, jump tables and variables.
 //!
 //! Instructions take their true sizes, since jump tables count in bytes, but are never encoded. Sections
-//! are ignored, so everything lies in the order of the text.
+//! are ignored, so everything lies in the order of the text. A line that a real assembler would reject is an error.
 
 use rustc_hash::FxHashMap;
 
-use super::decode::{decode, split_operands};
 use super::expression::evaluate;
-use super::instruction::Instruction;
 use crate::ir::Module;
-use crate::run::bits::to_bytes;
 use crate::run::image::{Contents, Image};
+use crate::run::value::to_bytes;
 use crate::support::error::{Error, Result};
 use crate::support::int::Int;
+use crate::target::emulation::{AssembledInstr, Directive, split_operands};
 
-#[derive(Debug, Default)]
+#[derive(Default)]
 pub struct Assembled {
-    pub code: FxHashMap<u32, Placed>,
+    /// By address.
+    pub code: FxHashMap<u32, PlacedInstr>,
     pub contents: Contents,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Placed {
-    pub instruction: Instruction,
-    pub size: u32,
+pub struct PlacedInstr {
+    pub instruction: Box<dyn AssembledInstr>,
     /// Counted from 0.
     pub line: u32,
 }
 
+#[derive(Clone, Copy)]
+struct AssemblyLine<'a> {
+    /// Counted from 0.
+    number: u32,
+    /// Without its comment.
+    text: &'a str,
+}
+
+impl AssemblyLine<'_> {
+    fn rejected(self, reason: &str) -> Error {
+        let text = self.text.replace('\t', " ");
+        Error::new(format!("line {} of the assembly, `{text}`, cannot be assembled: {reason}", self.number + 1))
+    }
+}
+
 /// What cannot be finished until every label is known.
 enum Pending<'a> {
-    Instruction { text: &'a str, size: u32 },
+    Instruction,
     Number { text: &'a str, size: u32 },
     Alias { name: &'a str, text: &'a str },
 }
 
-/// The directives that make no bytes.
-const IGNORED: [&str; 17] = [
-    ".syntax",
-    ".arch",
-    ".eabi_attribute",
-    ".thumb",
-    ".arm",
-    ".text",
-    ".data",
-    ".bss",
-    ".section",
-    ".globl",
-    ".weak",
-    ".hidden",
-    ".protected",
-    ".local",
-    ".type",
-    ".size",
-    ".ltorg",
-];
+/// The directives of every target that make no bytes.
+const IGNORED: [&str; 11] =
+    [".text", ".data", ".bss", ".section", ".globl", ".weak", ".hidden", ".protected", ".local", ".type", ".size"];
+const NO_VALUE: &str = "an expression has no value";
 
 /// Defines the text's symbols in the image, and then places the rest of the module's.
 pub fn assemble(text: &str, module: &Module, image: &mut Image) -> Result<Assembled> {
-    let mut assembler =
-        Assembler { image, assembled: Assembled::default(), pending: Vec::new(), is_thumb_function: false };
-    let unreadable = |line: u32| {
-        let text = text.lines().nth(line as usize).unwrap_or_default().trim();
-        Error::new(format!("the emulator cannot read line {} of the assembly, `{text}`", line + 1))
-    };
-    for (line, text) in (0..).zip(text.lines()) {
-        assembler.lay_out(line, without_comment(text).trim())?.ok_or_else(|| unreadable(line))?;
+    let comment_start = image.platform.target.machine().info().asm.comment;
+    let mut assembler = Assembler { image, assembled: Assembled::default(), pending: Vec::new(), next_tag: 0 };
+    for (number, text) in (0..).zip(text.lines()) {
+        assembler.lay_out(AssemblyLine { number, text: without_comment(text, comment_start).trim() })?;
     }
-    let Assembler { image, mut assembled, pending, .. } = assembler;
-    for (line, _, item) in &pending {
-        if let Pending::Alias { name, text } = item {
-            let address = evaluate(text, &mut |name| image.address_of(name)).ok_or_else(|| unreadable(*line))?;
-            image.define(name, address);
-        }
-    }
+    assembler.define_aliases()?;
+
     // The text of a module that has an error may lack its variables.
-    let text_end = image.end;
-    image.place(module)?;
-    assembled.contents.adopt(&image.contents, text_end);
-    for (line, address, item) in pending {
-        let mut value_of = |text: &str| evaluate(text, &mut |name| image.declare(name).ok());
-        match item {
-            Pending::Instruction { text, size } => {
-                let instruction = decode(text, &mut value_of).ok_or_else(|| unreadable(line))?;
-                assembled.code.insert(address, Placed { instruction, size, line });
-            }
-            Pending::Number { text, size } => {
-                let number = Int::new(8 * size, value_of(text).ok_or_else(|| unreadable(line))?.into());
-                assembled.contents.insert(address, &to_bytes(&number, image.is_big_endian()));
-            }
-            Pending::Alias { .. } => {}
-        }
+    let text_end = assembler.image.end;
+    assembler.image.place(module)?;
+    assembler.assembled.contents.adopt(&assembler.image.contents, text_end);
+
+    for (line, address, item) in std::mem::take(&mut assembler.pending) {
+        assembler.finish(line, address, item)?;
     }
-    Ok(assembled)
+    Ok(assembler.assembled)
 }
 
 struct Assembler<'a, 'i> {
     image: &'i mut Image,
     assembled: Assembled,
-    /// Each with its line and its address.
-    pending: Vec<(u32, u32, Pending<'a>)>,
-    is_thumb_function: bool,
+    /// Each with its address.
+    pending: Vec<(AssemblyLine<'a>, u32, Pending<'a>)>,
+    /// The low bits of the next label.
+    next_tag: u32,
 }
 
 impl<'a> Assembler<'a, '_> {
-    /// `None` if the line makes no sense.
-    fn lay_out(&mut self, line: u32, text: &'a str) -> Result<Option<()>> {
-        if let Some(label) = text.strip_suffix(':') {
-            self.image.define(label, self.image.end | u32::from(std::mem::take(&mut self.is_thumb_function)));
-            return Ok(Some(()));
+    fn lay_out(&mut self, line: AssemblyLine<'a>) -> Result<()> {
+        if let Some(label) = line.text.strip_suffix(':') {
+            if self.image.address_of(label).is_some() {
+                return Err(line.rejected("the label is already defined"));
+            }
+            self.image.define(label, self.image.end | self.next_tag);
+            self.next_tag = 0;
+            Ok(())
+        } else if line.text.starts_with('.') {
+            self.directive(line)
+        } else if line.text.is_empty() {
+            Ok(())
+        } else {
+            self.defer(line, self.image.platform.processor.instruction_size(line.text), Pending::Instruction)
         }
-        let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-        let number = |text: &str| text.parse::<u32>().ok();
-        let mut defer =
-            |size: u32, item| self.image.reserve(size, 1).map(|address| self.pending.push((line, address, item)));
-        match (word, &split_operands(rest)[..]) {
-            _ if text.is_empty() || IGNORED.contains(&word) => {}
+    }
+
+    fn directive(&mut self, line: AssemblyLine<'a>) -> Result<()> {
+        let processor = self.image.platform.processor;
+        let (name, rest) = line.text.split_once(char::is_whitespace).unwrap_or((line.text, ""));
+        let own = processor.directive(name);
+        let number = |text: &str| text.parse::<u32>().map_err(|_| line.rejected("a number is expected"));
+        match (name, &split_operands(rest)[..]) {
+            _ if IGNORED.contains(&name) || own == Some(Directive::MakesNoBytes) => {}
+            (_, []) if own == Some(Directive::MarksFunction) => self.next_tag = processor.code_tag(),
+            (_, &[alias, text]) if name == ".set" || own == Some(Directive::DefinesAlias) => {
+                self.defer(line, 0, Pending::Alias { name: alias, text })?;
+            }
             (".long" | ".short" | ".byte", numbers) => {
-                let size = if word == ".long" { 4 } else { 1 + u32::from(word == ".short") };
-                numbers.iter().try_for_each(|text| defer(size, Pending::Number { text, size }))?;
+                let size = match name {
+                    ".long" => 4,
+                    ".short" => 2,
+                    _ => 1,
+                };
+                for text in numbers {
+                    self.defer(line, size, Pending::Number { text, size })?;
+                }
             }
-            (".set" | ".thumb_set", &[name, text]) => defer(0, Pending::Alias { name, text })?,
-            (".thumb_func", []) => self.is_thumb_function = true,
-            (".p2align", [power, ..]) if let Some(power @ ..32) = number(power) => {
-                _ = self.image.reserve(0, 1 << power)?
+            (".p2align", [power, ..]) => {
+                let align = 1_u32.checked_shl(number(power)?).ok_or_else(|| line.rejected("the power is too large"))?;
+                self.image.reserve(0, align)?;
             }
-            (".zero", [size]) if let Some(size) = number(size) => _ = self.image.reserve(size, 1)?,
-            (".comm", [name, size, align]) if let Some((size, align)) = number(size).zip(number(align)) => {
-                let address = self.image.reserve(size, align)?;
-                self.image.define(name, address);
+            (".zero", [size]) => {
+                self.image.reserve(number(size)?, 1)?;
+            }
+            (".comm", [symbol, size, align]) => {
+                let address = self.image.reserve(number(size)?, number(align)?)?;
+                self.image.define(symbol, address);
             }
             (".ascii", _) if let Some(bytes) = unescape(rest.trim()) => {
                 let address = self.image.reserve(bytes.len() as u32, 1)?;
                 self.assembled.contents.insert(address, &bytes);
             }
-            _ if word.starts_with('.') => return Ok(None),
-            _ => {
-                let size = if self.image.is_thumb() && !matches!(word, "bl" | "mrs" | "msr") { 2 } else { 4 };
-                let address = self.image.reserve(size, 1)?;
-                self.pending.push((line, address, Pending::Instruction { text, size }));
+            _ => return Err(line.rejected("no directive has this name and these operands")),
+        }
+        Ok(())
+    }
+
+    fn defer(&mut self, line: AssemblyLine<'a>, size: u32, item: Pending<'a>) -> Result<()> {
+        let address = self.image.reserve(size, 1)?;
+        self.pending.push((line, address, item));
+        Ok(())
+    }
+
+    fn define_aliases(&mut self) -> Result<()> {
+        for (line, _, item) in &self.pending {
+            if let Pending::Alias { name, text } = item {
+                let address = evaluate(text, &mut |name| self.image.address_of(name));
+                self.image.define(name, address.ok_or_else(|| line.rejected(NO_VALUE))?);
             }
         }
-        Ok(Some(()))
+        Ok(())
+    }
+
+    fn finish(&mut self, line: AssemblyLine, address: u32, item: Pending) -> Result<()> {
+        let processor = self.image.platform.processor;
+        // Any symbol may be defined in another file, except a local label.
+        let mut symbol = |name: &str| {
+            if name.starts_with(".L") { self.image.address_of(name) } else { self.image.declare(name).ok() }
+        };
+        let mut value_of = |text: &str| processor.relocated(text, &mut |text| evaluate(text, &mut symbol));
+        match item {
+            Pending::Instruction => {
+                let instruction =
+                    processor.assemble(line.text, address, &mut value_of).map_err(|reason| line.rejected(reason))?;
+                self.assembled.code.insert(address, PlacedInstr { instruction, line: line.number });
+            }
+            Pending::Number { text, size } => {
+                let word = Int::new(32, value_of(text).ok_or_else(|| line.rejected(NO_VALUE))?.into());
+                let number = word.zext(8 * size);
+                if number.zext(32) != word && number.sext(32) != word {
+                    return Err(line.rejected("the number does not fit"));
+                }
+                self.assembled.contents.insert(address, &to_bytes(&number, self.image.platform.is_big_endian));
+            }
+            Pending::Alias { .. } => {}
+        }
+        Ok(())
     }
 }
 
-fn without_comment(line: &str) -> &str {
-    let (mut is_quoted, mut is_escaped) = (false, false);
-    let starts_comment = |character: char| {
-        is_quoted ^= character == '"' && !is_escaped;
+fn without_comment<'a>(line: &'a str, comment_start: &str) -> &'a str {
+    let mut is_quoted = false;
+    let mut is_escaped = false;
+    for (at, character) in line.char_indices() {
+        if line[at..].starts_with(comment_start) && !is_quoted {
+            return &line[..at];
+        }
+        if character == '"' && !is_escaped {
+            is_quoted = !is_quoted;
+        }
         is_escaped = character == '\\' && !is_escaped;
-        character == '@' && !is_quoted
-    };
-    line.split(starts_comment).next().unwrap_or(line)
+    }
+    line
 }
 
 fn unescape(quoted: &str) -> Option<Vec<u8>> {
-    let (mut rest, mut bytes) = (quoted.strip_prefix('"')?.strip_suffix('"')?.as_bytes(), Vec::new());
+    let mut rest = quoted.strip_prefix('"')?.strip_suffix('"')?.as_bytes();
+    let mut bytes = Vec::new();
     while !rest.is_empty() {
         let (byte, length) = match *rest {
-            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', ..] => ((a & 3) << 6 | (b & 7) << 3 | c & 7, 4),
+            [b'\\', a @ b'0'..=b'3', b @ b'0'..=b'7', c @ b'0'..=b'7', ..] => {
+                (64 * (a - b'0') + 8 * (b - b'0') + (c - b'0'), 4)
+            }
             [b'\\', b'n', ..] => (b'\n', 2),
             [b'\\', byte @ (b'"' | b'\\'), ..] => (byte, 2),
             [b'\\', ..] | [] => return None,

@@ -1,119 +1,156 @@
-//! Runs the assembly text that the compiler prints, as an ARM v7-A or a Cortex-M0 would.
+//! Runs the assembly text that the compiler prints. The target's `ProcessorModel` says what each instruction does.
 //!
-//! It also plays the caller and the callees, and holds the code to the procedure call standard:
-//! r4 to r11 and sp must come back as they were, and sp must be a multiple of 8 at each call that leaves the program.
-//!
-//! Text goes through `assembler` and `decode`, and `processor` runs one instruction.
+//! The emulator also plays the caller and the callees, and holds the code to the calling convention: the saved
+//! registers and sp must come back as they were, and sp must be aligned at each call that leaves the program.
 
 mod assembler;
-mod decode;
 mod expression;
-mod instruction;
-mod processor;
 #[cfg(test)]
 mod qemu_test;
 
-pub use assembler::{Assembled, assemble};
-pub use decode::decode;
-pub use expression::evaluate;
-pub use instruction::{Instruction, LR, PC, SP};
-pub use processor::{Flags, Processor, add_with_carry, saturate};
+use std::ops::Range;
 
-use self::processor::Jump;
-use super::bits::Bits;
+pub use assembler::{Assembled, assemble};
+
 use super::image::{CALLER, STACK};
 use super::monitor::Monitor;
-use super::world::{Ran, Stop, World};
+use super::platform::Platform;
+use super::runtime;
+use super::value::RunValue;
+use super::world::{RunResult, Stop, World, with_memory};
 use crate::machine::PhysReg;
-use crate::targets::arm::aapcs::STACK_ALIGN;
+use crate::target::emulation::{Jump, ProcessorState};
+
+/// What a thread usually has. It is small enough that endless recursion is found at once.
+const USUAL_STACK_BYTES: u32 = 8 << 20;
+/// A translation may take this many times the stack that its source's objects did, on top of the usual.
+const STACK_GROWTH: u32 = 4;
+/// Picks the noise for the flags. A register's own number picks its noise.
+const FLAGS_KEY: u32 = 255;
 
 pub struct Emulator<'a> {
     program: &'a Assembled,
+    platform: &'a Platform,
     pub monitor: Monitor<'a>,
-    pub processor: Processor,
+    pub state: ProcessorState,
     /// How many have run to their end.
     pub instructions: u32,
-    at_entry: Processor,
+    /// Where sp may be.
+    stack: Range<u32>,
+    at_entry: ProcessorState,
 }
 
 impl<'a> Emulator<'a> {
     /// About to run the function at `entry`, with the arguments of the monitor's script.
     pub fn new(program: &'a Assembled, monitor: Monitor<'a>, entry: u32) -> Emulator<'a> {
-        let (seed, is_thumb) = (monitor.seed(), monitor.image().is_thumb());
-        let mut registers: [u32; 16] = std::array::from_fn(|register| seed.noise_word(register as u32));
-        registers[..4].copy_from_slice(&monitor.argument_registers());
-        registers[SP..].copy_from_slice(&[monitor.script.stack_pointer, CALLER | u32::from(is_thumb), entry & !1]);
-        let processor = Processor { registers, flags: Flags(seed.noise_word(16) & Flags::ALL), is_thumb };
-        Emulator { program, monitor, processor, instructions: 0, at_entry: processor }
+        let script = monitor.script;
+        let platform = &monitor.image.platform;
+        let processor = platform.processor;
+        let pc = processor.program_counter();
+        let mut state = ProcessorState {
+            registers: (0..=pc.0).map(|register| script.seed.noise_word(register.into())).collect(),
+            flags: script.seed.noise_word(FLAGS_KEY),
+        };
+        for (register, word) in platform.argument_registers.iter().zip(monitor.argument_registers()) {
+            state[*register] = word;
+        }
+        state[platform.registers.stack_pointer] = script.stack_pointer;
+        state[platform.registers.link] = CALLER | processor.code_tag();
+        state[pc] = entry & !processor.code_tag();
+
+        let room = USUAL_STACK_BYTES.saturating_add(STACK_GROWTH.saturating_mul(script.stack_bytes));
+        let stack = script.stack_pointer.saturating_sub(room).max(STACK.start)..STACK.end;
+        Emulator { program, platform, monitor, at_entry: state.clone(), state, instructions: 0, stack }
+    }
+
+    fn next_address(&self) -> u32 {
+        self.state[self.platform.processor.program_counter()]
     }
 
     /// The line of the instruction that runs next.
     pub fn line(&self) -> Option<u32> {
-        self.program.code.get(&self.processor.registers[PC]).map(|placed| placed.line)
+        self.program.code.get(&self.next_address()).map(|placed| placed.line)
     }
 
-    /// Gives r0 to r3 at the return.
-    pub fn run(&mut self) -> Ran<[u32; 4]> {
+    /// Gives the result registers at the return.
+    pub fn run(&mut self) -> RunResult<Vec<u32>> {
         loop {
-            if let Some(result) = self.step()? {
-                return Ok(result);
+            if let Some(results) = self.step()? {
+                return Ok(results);
             }
         }
     }
 
     /// Runs one instruction, and with a call that leaves the program, the whole call.
-    /// Gives r0 to r3 if that ends the outermost function.
-    pub fn step(&mut self) -> Ran<Option<[u32; 4]>> {
-        self.execute().inspect(|_| self.instructions += 1)
+    /// Gives the result registers if that ends the outermost function.
+    pub fn step(&mut self) -> RunResult<Option<Vec<u32>>> {
+        let address = self.next_address();
+        let Some(placed) = self.program.code.get(&address) else {
+            return Err(Stop::Fault(format!("there is no instruction at {address:#x}")));
+        };
+        self.monitor.spend(1)?;
+        let jump = with_memory(&mut self.monitor, |memory| placed.instruction.execute(&mut self.state, memory))?;
+        if !self.stack.contains(&self.state[self.platform.registers.stack_pointer]) {
+            // The fault is this instruction's, and not the next one's.
+            self.state[self.platform.processor.program_counter()] = address;
+            return Err(Stop::Fault("a stack overflow".into()));
+        }
+        let results = match jump {
+            Some(jump) => self.jump(jump)?,
+            None => None,
+        };
+        self.instructions += 1;
+        Ok(results)
     }
 
-    fn execute(&mut self) -> Ran<Option<[u32; 4]>> {
-        let pc = self.processor.registers[PC];
-        let placed =
-            self.program.code.get(&pc).ok_or_else(|| Stop::Fault(format!("there is no instruction at {pc:#x}")))?;
-        self.monitor.spend(1)?;
-        let Some(mut jump) = self.processor.execute(&placed.instruction, placed.size, &mut self.monitor)? else {
-            return Ok(None);
-        };
-        let is_inside = jump.target & !1 == CALLER || self.program.code.contains_key(&(jump.target & !1));
-        if jump.is_branch && (!is_inside || self.monitor.image().routine_at(jump.target).is_some()) {
+    fn jump(&mut self, mut jump: Jump) -> RunResult<Option<Vec<u32>>> {
+        let tag = self.platform.processor.code_tag();
+        let untagged = |target: u32| target & !1;
+        let is_inside = untagged(jump.target) == CALLER || self.program.code.contains_key(&untagged(jump.target));
+        if jump.is_branch && (!is_inside || self.monitor.image.routine_at(jump.target).is_some()) {
             self.call_outside(jump.target)?;
-            jump = Jump { target: self.processor.registers[LR], exchanges: true, is_branch: false };
+            jump = Jump { target: self.state[self.platform.registers.link], needs_tag: true, is_branch: false };
         }
-        if jump.exchanges && (jump.target & 1 == 1) != self.processor.is_thumb {
+        if jump.needs_tag && jump.target != untagged(jump.target) | tag {
             return Err(Stop::Fault(format!("the jump to {:#x} changes the instruction set", jump.target)));
         }
-        self.processor.registers[PC] = jump.target & !1;
-        if jump.target & !1 == CALLER { self.leave().map(Some) } else { Ok(None) }
+        self.state[self.platform.processor.program_counter()] = untagged(jump.target);
+        if untagged(jump.target) == CALLER { self.leave().map(Some) } else { Ok(None) }
     }
 
-    fn call_outside(&mut self, callee: u32) -> Ran<()> {
-        let registers = &mut self.processor.registers;
-        let (arguments, stack) = ([0, 1, 2, 3].map(|at| Bits::word(registers[at])), registers[SP]);
-        if stack % STACK_ALIGN != 0 || !STACK.contains(&stack) {
-            let callee = self.monitor.image().describe(callee);
+    fn call_outside(&mut self, callee: u32) -> RunResult<()> {
+        let platform = self.platform;
+        let stack = self.state[platform.registers.stack_pointer];
+        if !stack.is_multiple_of(platform.stack_align) {
+            let callee = self.monitor.image.describe(callee);
             return Err(Stop::Fault(format!("sp is {stack:#x} at the call to {callee}, which needs an aligned stack")));
         }
-        let results = match self.monitor.image().routine_at(callee) {
-            Some(routine) => routine.run(&mut self.monitor, &arguments)?,
+        let arguments: Vec<RunValue> =
+            platform.argument_registers.iter().map(|register| RunValue::word(self.state[*register])).collect();
+        let results = match self.monitor.image.routine_at(callee) {
+            Some(routine) => runtime::run(routine, &mut self.monitor, &arguments)?,
             None => self.monitor.call(callee, &arguments, stack)?,
         };
-        let noise = |key: usize| self.monitor.seed().noise_word((self.monitor.work as u32) << 5 | key as u32);
-        for register in [0, 1, 2, 3, 12] {
-            registers[register] = results.get(register).map_or_else(|| noise(register), Bits::low_word);
+
+        let noise = |key: u32| self.monitor.seed().noise_word(((self.monitor.work as u32) << 8) | key);
+        for register in platform.registers.call_clobbered.without(platform.registers.link).iter() {
+            self.state[register] = noise(register.0.into());
         }
-        self.processor.flags = Flags(noise(16) & Flags::ALL);
+        self.state.flags = noise(FLAGS_KEY);
+        for (register, result) in platform.result_registers.iter().zip(results) {
+            self.state[*register] = result.low_word();
+        }
         Ok(())
     }
 
-    fn leave(&self) -> Ran<[u32; 4]> {
-        let (now, before) = (self.processor.registers, self.at_entry.registers);
-        match (4..12).chain([SP]).find(|&register| now[register] != before[register]) {
-            Some(register) => Err(Stop::Fault(format!(
-                "{} is not restored at the return",
-                crate::targets::arm::registers::ARM_REGISTERS.name(PhysReg(register as u8))
-            ))),
-            None => Ok([now[0], now[1], now[2], now[3]]),
+    fn leave(&self) -> RunResult<Vec<u32>> {
+        let platform = self.platform;
+        let is_changed = |register: &PhysReg| self.state[*register] != self.at_entry[*register];
+        if let Some(register) =
+            platform.registers.callee_saved.with(platform.registers.stack_pointer).iter().find(is_changed)
+        {
+            return Err(Stop::Fault(format!("{} is not restored at the return", platform.registers.name(register))));
         }
+        Ok(platform.result_registers.iter().map(|register| self.state[*register]).collect())
     }
 }

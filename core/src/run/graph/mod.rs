@@ -4,13 +4,13 @@
 //! phis and the copies of arguments; after scheduling it holds everything, and the DAG is gone. Blocks at
 //! different stages work together, since they all pass values in the same virtual registers.
 //!
-//! `node` runs a DAG's nodes, `inst` runs instructions, and this file runs blocks and calls.
+//! `node` runs a DAG's nodes, `instr` runs instructions, `calls` keeps the frames, and this file runs blocks.
 
-mod arithmetic;
-mod inst;
+mod calls;
+mod instr;
 mod node;
 mod order;
-mod template;
+mod selected;
 
 use std::cell::OnceCell;
 use std::ops::Range;
@@ -18,16 +18,15 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-pub use arithmetic::Results;
+pub use calls::Arguments;
 pub use order::ORDERS;
-pub use template::Templates;
+pub use selected::SelectedInstrs;
 
-use super::bits::Bits;
-use super::image::STACK;
-use super::world::{Access, Ran, Stop, World};
+use super::image::Image;
+use super::value::{Results, RunValue};
+use super::world::{RunResult, Stop, World};
 use crate::dag::{Dag, NodeId, Slot};
-use crate::machine::{BlockId, Frame, FrameIndex, MachineInstr, ObjectKind, PhysReg, Reg, RegSet};
-use crate::targets::arm::aapcs::STACK_ALIGN;
+use crate::machine::{BlockId, Frame, MachineInstr, Reg, RegSet};
 
 /// The functions that can be run, by address.
 pub type Program = FxHashMap<u32, FunctionCode>;
@@ -61,7 +60,7 @@ pub struct Probe<'a> {
     /// Which of the `ORDERS`.
     pub order: u32,
     /// Align every stack slot as was promised, even if the frame would not.
-    pub keeps_promises: bool,
+    pub aligns_fully: bool,
     /// The first slot that was found less aligned than promised, and its address.
     pub misaligned: Option<(Slot, u32)>,
     /// The nodes whose results are used as addresses, in a DAG that is the source.
@@ -71,27 +70,28 @@ pub struct Probe<'a> {
     pub visits: u32,
     pub values: Vec<(NodeId, Results)>,
     /// What the nodes of the watched run did to memory.
-    pub touches: Vec<Touch>,
+    pub accesses: Vec<NodeAccess>,
 }
 
-pub struct Touch {
+pub struct NodeAccess {
     pub node: NodeId,
     pub bytes: Range<u32>,
     pub writes: bool,
     pub volatile: bool,
 }
 
-pub struct Interpreter<'a, 'p> {
+struct GraphInterpreter<'a, 'p> {
+    image: &'a Image,
     program: &'a Program,
-    templates: &'a Templates,
+    selected: &'a SelectedInstrs,
     world: &'a mut dyn World,
     probe: &'a mut Probe<'p>,
-    current: Activation<'a>,
-    callers: Vec<Activation<'a>>,
+    current: GraphActivation<'a>,
+    callers: Vec<GraphActivation<'a>>,
 }
 
 /// One call that has not returned yet.
-struct Activation<'a> {
+struct GraphActivation<'a> {
     function: &'a FunctionCode,
     block: BlockId,
     /// Counts the block's instructions, and then its nodes.
@@ -101,16 +101,16 @@ struct Activation<'a> {
     is_watched: bool,
     /// By node.
     values: Vec<Results>,
-    registers: FxHashMap<Reg, Bits>,
+    registers: FxHashMap<Reg, RunValue>,
     /// The stack pointer at entry, and now.
-    incoming: Bits,
+    incoming: RunValue,
     top: u32,
     /// By frame object.
-    slots: Vec<Bits>,
+    slots: Vec<RunValue>,
 }
 
 /// What a node or an instruction does to the flow of control.
-enum Flow {
+enum Control {
     Onward,
     /// With the registers that hold the arguments.
     Call {
@@ -121,47 +121,24 @@ enum Flow {
     Return(RegSet),
 }
 
-const FLAGS: Reg = Reg::Physical(crate::targets::arm::registers::CPSR);
-
-impl<'a> Activation<'a> {
-    fn new(function: &'a FunctionCode, registers: [Bits; 4], incoming: Bits) -> Activation<'a> {
-        let registers = (0..).map(|at| Reg::Physical(PhysReg(at))).zip(registers).collect();
-        let (top, (next_block, is_watched, values, slots)) = (incoming.low_word(), Default::default());
-        Activation {
-            function,
-            block: BlockId::ENTRY,
-            position: 0,
-            next_block,
-            is_watched,
-            values,
-            registers,
-            incoming,
-            top,
-            slots,
-        }
-    }
-}
-
-/// Runs the function at `entry`, and gives the registers that it returns, from r0 up.
+/// Runs the function at `entry`, and gives the first result registers, as far as it lists them.
 pub fn run(
+    image: &Image,
     program: &Program,
-    templates: &Templates,
+    selected: &SelectedInstrs,
     entry: u32,
-    (registers, stack): ([Bits; 4], Bits),
+    arguments: Arguments,
     world: &mut dyn World,
     probe: &mut Probe,
-) -> Ran<Vec<Bits>> {
-    let current = Activation::new(&program[&entry], registers, stack);
-    let mut interpreter = Interpreter { program, templates, world, probe, current, callers: Vec::new() };
-    interpreter.begin()?;
+) -> RunResult<Vec<RunValue>> {
+    let current = GraphActivation::new(&program[&entry], arguments, &image.platform);
+    let mut interpreter = GraphInterpreter { image, program, selected, world, probe, current, callers: Vec::new() };
+    interpreter.begin_function()?;
     loop {
         let results = match interpreter.step()? {
-            Flow::Onward => continue,
-            Flow::Return(results) => results
-                .iter()
-                .last()
-                .map_or(Vec::new(), |last| interpreter.words(results)[..4.min(1 + usize::from(last.0))].to_vec()),
-            Flow::Call { callee, arguments, is_tail } => match interpreter.call(callee, arguments, is_tail)? {
+            Control::Onward => continue,
+            Control::Return(listed) => interpreter.returned(listed),
+            Control::Call { callee, arguments, is_tail } => match interpreter.call(callee, arguments, is_tail)? {
                 Some(results) if is_tail => results,
                 Some(results) => {
                     interpreter.receive(results);
@@ -176,39 +153,12 @@ pub fn run(
     }
 }
 
-impl<'a> Interpreter<'a, '_> {
-    /// Lays out the frame, with no more alignment than the real one is sure to have.
-    fn begin(&mut self) -> Ran<()> {
-        let frame = &self.current.function.frame;
-        let most_align = if frame.may_realign || self.probe.keeps_promises { u32::MAX } else { STACK_ALIGN };
-        self.take_stack(frame.save_area_bytes, STACK_ALIGN)?;
-        for object in &frame.objects {
-            let slot = self.take_stack(object.size, object.align.min(most_align))?;
-            self.current.slots.push(slot);
-        }
-        self.enter(BlockId::ENTRY)
-    }
-
-    fn take_stack(&mut self, size: u32, align: u32) -> Ran<Bits> {
-        self.current.top = self.current.top.saturating_sub(size) & !(align.max(1) - 1);
-        if !STACK.contains(&self.current.top) {
-            return Err(Stop::Fault("a stack overflow".into()));
-        }
-        Ok(self.world.stack_object(self.current.top, size, align.max(1)))
-    }
-
-    fn slot(&self, index: FrameIndex) -> Bits {
-        match usize::try_from(index.0) {
-            Ok(object) => self.current.slots[object].clone(),
-            Err(_) => self.current.incoming.offset(self.current.function.frame.fixed_offsets[!index.0 as usize] as u32),
-        }
-    }
-
+impl<'a> GraphInterpreter<'a, '_> {
     fn code(&self) -> &'a BlockCode {
         &self.current.function.blocks[self.current.block.index()]
     }
 
-    fn enter(&mut self, block: BlockId) -> Ran<()> {
+    fn enter(&mut self, block: BlockId) -> RunResult<()> {
         if block.index() >= self.current.function.blocks.len() {
             return Err(Stop::Unknown("a branch to a block that is not there".into()));
         }
@@ -217,31 +167,41 @@ impl<'a> Interpreter<'a, '_> {
         self.current.position = self.take_phis(&code.insts, from);
         let nodes = code.dag.as_ref().map_or(0, |dag| dag.next_id().index());
         self.current.values.resize(nodes.max(self.current.values.len()), Results::new());
-        let visit = self.probe.watched.filter(|(watched, _)| std::ptr::eq(*watched, code)).map(|(_, visit)| visit);
-        self.current.is_watched = visit == Some(self.probe.visits);
-        self.probe.visits += u32::from(visit.is_some());
+        self.current.is_watched = false;
+        if let Some((watched, visit)) = self.probe.watched
+            && std::ptr::eq(watched, code)
+        {
+            self.current.is_watched = visit == self.probe.visits;
+            self.probe.visits += 1;
+        }
         Ok(())
     }
 
-    fn step(&mut self) -> Ran<Flow> {
+    /// Runs the block's next instruction or node, or else goes on to the next block.
+    fn step(&mut self) -> RunResult<Control> {
         self.world.spend(1)?;
-        let (code, position) = (self.code(), self.current.position);
+        let code = self.code();
+        let position = self.current.position;
         self.current.position += 1;
-        if let Some(inst) = code.insts.get(position).filter(|_| self.current.next_block.is_none()) {
-            return self.inst(inst);
+        if let Some(inst) = code.insts.get(position) {
+            // A branch that is taken skips the rest of a list. A DAG always runs to its end.
+            if self.current.next_block.is_none() {
+                return self.run_listed(inst);
+            }
+        } else if let Some(dag) = &code.dag
+            && let Some(id) = code.order(self.probe.order).get(position - code.insts.len())
+        {
+            return self.run_node(dag, *id);
         }
-        let node = position.checked_sub(code.insts.len()).and_then(|at| code.order(self.probe.order).get(at));
-        match (&code.dag, node, self.current.next_block) {
-            (Some(dag), Some(id), _) => return self.node(dag, *id),
-            (_, _, Some(_)) => {}
-            (_, _, None) => self.world.undefined("the end of a block that goes nowhere")?,
-        }
-        let next =
-            self.current.next_block.take().ok_or_else(|| Stop::Fault("control runs off the end of a block".into()))?;
-        self.enter(next).map(|()| Flow::Onward)
+        let Some(next) = self.current.next_block.take() else {
+            self.world.undefined("the end of a block that goes nowhere")?;
+            return Err(Stop::Fault("control runs off the end of a block".into()));
+        };
+        self.enter(next)?;
+        Ok(Control::Onward)
     }
 
-    fn branch(&mut self, is_taken: &Bits, block: u32) -> Ran<()> {
+    fn branch(&mut self, is_taken: &RunValue, block: u32) -> RunResult<()> {
         if !is_taken.is_defined() {
             self.world.undefined("a branch on an undefined value")?;
         }
@@ -251,74 +211,31 @@ impl<'a> Interpreter<'a, '_> {
         Ok(())
     }
 
-    fn branch_through(&mut self, table: &Bits, index: &Bits) -> Ran<()> {
+    fn branch_through(&mut self, table: &RunValue, index: &RunValue) -> RunResult<()> {
         if self.current.next_block.is_none() {
-            let block = self.current.function.jump_tables[table.low_word() as usize].get(index.low_word() as usize);
-            self.current.next_block =
-                Some(*block.ok_or_else(|| Stop::Fault("a jump past the end of its table".into()))?);
+            let table = &self.current.function.jump_tables[table.low_word() as usize];
+            let Some(block) = table.get(index.low_word() as usize) else {
+                return Err(Stop::Fault("a jump past the end of its table".into()));
+            };
+            self.current.next_block = Some(*block);
         }
         Ok(())
     }
 
-    fn undefined_word(&self, key: u32) -> Bits {
-        Bits::undef(self.world.seed().noise(key, 32))
+    fn undefined_word(&self, key: u32) -> RunValue {
+        RunValue::undef(self.world.seed().noise(key, 32))
     }
 
-    fn register(&self, register: Reg) -> Bits {
+    fn register(&self, register: Reg) -> RunValue {
         self.current.registers.get(&register).cloned().unwrap_or_else(|| self.undefined_word(u32::MAX))
     }
 
-    /// r0 to r3, of which only those in the set mean anything.
-    fn words(&self, set: RegSet) -> [Bits; 4] {
-        [0, 1, 2, 3].map(|at| {
-            if set.contains(PhysReg(at)) {
-                self.register(Reg::Physical(PhysReg(at)))
-            } else {
-                self.undefined_word(at.into())
-            }
-        })
-    }
-
-    fn receive(&mut self, results: Vec<Bits>) {
-        for register in crate::targets::arm::registers::CALL_CLOBBERED.iter().map(Reg::Physical).chain([FLAGS]) {
-            self.current.registers.remove(&register);
-        }
-        self.current.registers.extend((0..).map(|at| Reg::Physical(PhysReg(at))).zip(results));
-    }
-
-    /// Gives the results, or `None` if the callee is one of the program's and has only begun.
-    fn call(&mut self, callee: u32, arguments: RegSet, is_tail: bool) -> Ran<Option<Vec<Bits>>> {
-        let (registers, objects) = (self.words(arguments), &self.current.function.frame.objects);
-        let outgoing = objects
-            .iter()
-            .position(|object| object.kind == ObjectKind::Outgoing)
-            .map(|at| (self.current.slots[at].clone(), objects[at].size));
-        if let Some(routine) = self.world.image().routine_at(callee) {
-            return Ok(Some(routine.run(self.world, &registers)?.into_vec()));
-        }
-        // The arguments on the stack go below everything else, where a real frame keeps them.
-        let top = self.current.top;
-        let stack = match outgoing {
-            _ if is_tail => self.current.incoming.clone(),
-            None => self.take_stack(0, STACK_ALIGN)?,
-            Some((outgoing, size)) => {
-                let stack = self.take_stack(size, STACK_ALIGN)?;
-                for offset in (0..size).step_by(4) {
-                    let word = self.world.load(&outgoing.offset(offset), Access::plain(32, 4))?;
-                    self.world.store(&stack.offset(offset), &word, Access::plain(32, 4))?;
-                }
-                stack
-            }
-        };
-        self.current.top = top;
-        let Some(function) = self.program.get(&callee) else {
-            return Ok(Some(self.world.call(callee, &registers, stack.low_word())?.into_vec()));
-        };
-        let caller = std::mem::replace(&mut self.current, Activation::new(function, registers, stack));
-        self.callers.extend((!is_tail).then_some(caller));
-        if self.callers.len() > 2 * super::MOST_CALL_DEPTH {
-            return Err(Stop::Fault("a stack overflow".into()));
-        }
-        self.begin().map(|()| None)
+    /// Zero for a processor that has none.
+    fn flags(&self) -> RunValue {
+        self.image
+            .platform
+            .registers
+            .flags
+            .map_or_else(|| RunValue::word(0), |flags| self.register(Reg::Physical(flags)))
     }
 }

@@ -1,83 +1,138 @@
 //! One node of a DAG. Chains and glue carry nothing: they have done their work once the order is chosen.
 
-use smallvec::{SmallVec, smallvec};
+use smallvec::SmallVec;
 
-use super::arithmetic::{Results, evaluate, passes};
-use super::{FLAGS, Flow, Interpreter, Touch};
-use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue};
-use crate::ir::{BinaryOperator, Flags};
+use super::instr::call_or_return;
+use super::{Control, GraphInterpreter, NodeAccess};
+use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, TargetBehaviour};
 use crate::machine::{Reg, RegSet};
-use crate::run::bits::Bits;
-use crate::run::world::{Access, Ran, Stop};
-use crate::support::int::Int;
+use crate::run::arithmetic::{evaluate, evaluate_opaque, evaluate_test, undefined_behaviour};
+use crate::run::value::{Results, RunValue};
+use crate::run::world::{MemoryAccess, RunResult, Stop};
+use crate::semantics::Arithmetic;
 
-impl Interpreter<'_, '_> {
-    pub(super) fn node(&mut self, dag: &Dag, id: NodeId) -> Ran<Flow> {
+impl GraphInterpreter<'_, '_> {
+    pub(super) fn run_node(&mut self, dag: &Dag, id: NodeId) -> RunResult<Control> {
         // The table is set aside so that operands can be borrowed from it.
         let values = std::mem::take(&mut self.current.values);
         let operand = |value: &SDValue| values[value.node.index()].get(value.result as usize);
-        let operands: SmallVec<[&Bits; 4]> = dag[id].operands.iter().filter_map(operand).collect();
-        let (results, flow) = self.compute(dag, id, &operands)?;
+        let operands: SmallVec<[&RunValue; 4]> = dag[id].operands.iter().filter_map(operand).collect();
+        let control = self.call_or_return(dag, &dag[id], &operands);
+        let mut results = Results::new();
+        if control.is_none() {
+            results = self.compute(dag, id, &operands)?;
+        }
         drop(operands);
+
         if self.current.is_watched {
             self.probe.values.push((id, results.clone()));
-            if let Flow::Call { .. } = flow {
-                self.probe.touches.push(Touch { node: id, bytes: 0..u32::MAX, writes: true, volatile: true });
+            if let Some(Control::Call { .. }) = control {
+                self.probe.accesses.push(NodeAccess { node: id, bytes: 0..u32::MAX, writes: true, volatile: true });
             }
         }
         self.current.values = values;
         self.current.values[id.index()] = results;
-        Ok(flow)
+        Ok(control.unwrap_or(Control::Onward))
+    }
+
+    fn call_or_return(&self, dag: &Dag, node: &SDNode, operands: &[&RunValue]) -> Option<Control> {
+        let listed = || self.listed_registers(dag, node);
+        let call = |is_tail| Some(Control::Call { callee: operands[0].low_word(), arguments: listed(), is_tail });
+        match node.op {
+            Op::Machine(instruction) => call_or_return(instruction, operands, listed()),
+            Op::Target(op) => match op.behaviour {
+                TargetBehaviour::Calls => call(false),
+                TargetBehaviour::TailCalls => call(true),
+                TargetBehaviour::Returns => Some(Control::Return(listed())),
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The registers that a call or a return reads.
+    fn listed_registers(&self, dag: &Dag, node: &SDNode) -> RegSet {
+        let physical = |operand: &SDValue| match dag.as_register(*operand) {
+            Some(Reg::Physical(register)) if Some(register) != self.image.platform.registers.flags => Some(register),
+            _ => None,
+        };
+        node.operands.iter().filter_map(physical).collect()
     }
 
     /// `operands` are those that have a value. For a block or a jump table, that is its number.
-    fn compute(&mut self, dag: &Dag, id: NodeId, operands: &[&Bits]) -> Ran<(Results, Flow)> {
+    fn compute(&mut self, dag: &Dag, id: NodeId, operands: &[&RunValue]) -> RunResult<Results> {
         let node = &dag[id];
         let register = || dag.as_register(node.operands[1]).expect("a copy names a register");
+        let seed = self.world.seed();
+        let mut noise = |width: u32| seed.noise(id.0, width);
         let mut results = Results::new();
         match (node.op, &node.detail, operands) {
+            _ if let Some(operation) = dag.arithmetic(node) => {
+                if let Some(reason) = undefined_behaviour(operation, operands) {
+                    self.world.undefined(reason)?;
+                }
+                results = evaluate(operation, node.flags, operands, &mut noise);
+            }
             (Op::Machine(instruction), ..) => {
-                let (mut results, flow) = self.instruction(instruction, operands, listed_registers(dag, node), id.0)?;
+                results = self.run_instruction(instruction, operands, id.0)?;
                 let gives_flags = node.types.get(results.len()).is_some_and(|ty| ty.is_integer());
-                results.extend(gives_flags.then(|| self.register(FLAGS)));
-                return Ok((results, flow));
+                if gives_flags {
+                    results.push(self.flags());
+                }
             }
-            (Op::Target(op), _, [callee]) if let name @ ("ARMISD::CALL" | "ARMISD::TC_RETURN") = op.name => {
-                let (callee, arguments) = (callee.low_word(), listed_registers(dag, node));
-                return Ok((results, Flow::Call { callee, arguments, is_tail: name == "ARMISD::TC_RETURN" }));
-            }
-            (Op::Target(op), ..) if op.name == "ARMISD::RET_GLUE" => {
-                return Ok((results, Flow::Return(listed_registers(dag, node))));
-            }
-            (Op::Target(op), _, [block, test, flags]) if op.name == "ARMISD::BRCOND" => {
-                self.branch(&passes(flags, test), block.low_word())?
-            }
+            (Op::Target(op), ..) => match (op.behaviour, operands) {
+                (TargetBehaviour::Computes(compute), _) => {
+                    results = evaluate_opaque(|numbers, open| compute(dag, node, numbers, open), operands, &mut noise);
+                }
+                (TargetBehaviour::Chooses(test), [otherwise, then, tested @ ..]) => {
+                    results.push(evaluate_test(|numbers| test(dag, node, numbers), tested).select(then, otherwise));
+                }
+                (TargetBehaviour::BranchesIf(test), [block, tested @ ..]) => {
+                    self.branch(&evaluate_test(|numbers| test(dag, node, numbers), tested), block.low_word())?;
+                }
+                _ => return Err(Stop::Unknown(op.name.into())),
+            },
 
             (_, Detail::Int(int), _) => results.push(int.clone().into()),
-            (_, Detail::Symbol(symbol), _) => results.push(self.world.image().pointer_to(&symbol.name, symbol.offset)),
-            (_, Detail::Block(block, _), _) => results.push(Bits::word(block.0)),
-            (_, Detail::JumpTable(table), _) => results.push(Bits::word(*table)),
+            (_, Detail::Symbol(symbol), _) => results.push(self.image.pointer_to(&symbol.name, symbol.offset)),
+            (_, Detail::Block(block, _), _) => results.push(RunValue::word(block.0)),
+            (_, Detail::JumpTable(table), _) => results.push(RunValue::word(*table)),
             (_, Detail::Slot(slot), _) => {
-                results.push(self.slot(slot.index));
-                if !results[0].low_word().is_multiple_of(slot.align.max(1)) {
-                    self.probe.misaligned.get_or_insert((*slot, results[0].low_word()));
+                let address = self.slot(slot.index);
+                if !address.low_word().is_multiple_of(slot.align.max(1)) {
+                    self.probe.misaligned.get_or_insert((*slot, address.low_word()));
                 }
+                results.push(address);
             }
             (Op::EntryToken | Op::TokenFactor | Op::CallseqStart | Op::CallseqEnd, ..) => {}
             (Op::Register | Op::RegisterMask | Op::CondCode | Op::ValueType, ..) => {}
 
             (Op::CopyFromReg, ..) => results.push(self.register(register())),
-            (Op::CopyToReg, _, [value]) => drop(self.current.registers.insert(register(), (*value).clone())),
+            (Op::CopyToReg, _, [value]) => {
+                self.current.registers.insert(register(), (*value).clone());
+            }
             (Op::Load, Detail::Memory(memory), [base, offset]) => {
-                results = self.access(id, node, memory, None, base, offset)?
+                let (address, moved_base) = addresses(memory, base, offset);
+                let access = self.note_access(id, memory, &address, false);
+                let loaded = self.world.load(&address, access)?;
+                let width = node.types[0].width();
+                results.push(match memory.extension {
+                    Extension::Any if width > memory.width => loaded.any_extend(&noise(width)),
+                    Extension::Sign => loaded.sext(width),
+                    _ => loaded.zext(width),
+                });
+                results.extend(moved_base);
             }
             (Op::Store, Detail::Memory(memory), [value, base, offset]) => {
-                results = self.access(id, node, memory, Some(value), base, offset)?
+                let (address, moved_base) = addresses(memory, base, offset);
+                let access = self.note_access(id, memory, &address, true);
+                self.world.store(&address, value, access)?;
+                results.extend(moved_base);
             }
             (Op::Vaarg, _, [cursor, align]) => {
-                let (word, slack) = (Access::plain(32, 4), align.low_word().max(1) - 1);
-                let next = self.world.load(cursor, Access { is_pointer: true, ..word })?;
-                let next = next.offset(slack).binary(BinaryOperator::And, Flags::default(), &Bits::word(!slack));
+                let word = MemoryAccess::plain(32, 4);
+                let next = self.world.load(cursor, MemoryAccess { is_pointer: true, ..word })?;
+                let next = next.aligned_up(align.low_word().max(1));
                 self.world.store(cursor, &next.offset(4), word)?;
                 results.push(self.world.load(&next, word)?);
             }
@@ -86,58 +141,35 @@ impl Interpreter<'_, '_> {
             (Op::Stackrestore, _, [top]) => self.current.top = top.low_word(),
             (Op::Trap, ..) => return Err(Stop::Trap),
 
-            (Op::Br, _, [block]) => self.branch(&Bits::word(1), block.low_word())?,
+            (Op::Br, _, [block]) => self.branch(&RunValue::truth(true), block.low_word())?,
             (Op::Brcond, _, [test, block]) => self.branch(test, block.low_word())?,
             (Op::BrCc, _, [left, right, block]) => {
-                let holds = Int::new(1, dag.condition(node.operands[1]).holds(&left.int, &right.int).into());
-                self.branch(&Bits::depending_on(holds, &[left, right]), block.low_word())?;
+                let comparison = Arithmetic::Compare(dag.condition(node.operands[1]), 1);
+                self.branch(&left.combine(comparison, right), block.low_word())?;
             }
             (Op::BrJt, _, [table, index]) => self.branch_through(table, index)?,
-            _ => results = evaluate(dag, node, operands, id.0, self.world)?,
+            _ => return Err(Stop::Unknown(node.op.name().into())),
         }
-        Ok((results, Flow::Onward))
+        Ok(results)
     }
 
-    fn access(
-        &mut self,
-        id: NodeId,
-        node: &SDNode,
-        memory: &MemOperand,
-        stored: Option<&Bits>,
-        base: &Bits,
-        offset: &Bits,
-    ) -> Ran<Results> {
-        let moved =
-            (memory.indexing != Indexing::None).then(|| base.binary(BinaryOperator::Add, Flags::default(), offset));
-        let address = moved.as_ref().filter(|_| memory.indexing == Indexing::Pre).unwrap_or(base);
-        let (&MemOperand { width, align, volatile, .. }, is_pointer) =
-            (memory, self.probe.addresses.binary_search(&id).is_ok());
-        let access = Access { width, align, volatile, is_pointer };
+    /// Tells the probe of an access, and describes it for the world.
+    fn note_access(&mut self, id: NodeId, memory: &MemOperand, address: &RunValue, writes: bool) -> MemoryAccess {
+        let &MemOperand { width, align, volatile, .. } = memory;
         if self.current.is_watched {
             let bytes = address.low_word()..address.low_word().saturating_add(memory.bytes());
-            self.probe.touches.push(Touch { node: id, bytes, writes: stored.is_some(), volatile });
+            self.probe.accesses.push(NodeAccess { node: id, bytes, writes, volatile });
         }
-        let mut results = match stored {
-            Some(value) => self.world.store(address, value, access).map(|()| Results::new())?,
-            None => {
-                let (loaded, width) = (self.world.load(address, access)?, node.types[0].width());
-                smallvec![match memory.extension {
-                    Extension::Any if width > memory.width => loaded.any_extend(&self.world.seed().noise(id.0, width)),
-                    Extension::Sign => loaded.sext(width),
-                    _ => loaded.zext(width),
-                }]
-            }
-        };
-        results.extend(moved);
-        Ok(results)
+        MemoryAccess { width, align, volatile, is_pointer: self.probe.addresses.binary_search(&id).is_ok() }
     }
 }
 
-/// The registers that a call or a return reads.
-fn listed_registers(dag: &Dag, node: &SDNode) -> RegSet {
-    let physical = |operand: &SDValue| match dag.as_register(*operand) {
-        Some(Reg::Physical(register)) if register.0 < 4 => Some(register),
-        _ => None,
-    };
-    node.operands.iter().filter_map(physical).collect()
+/// The address that is accessed, and the new base that an indexed access also gives.
+fn addresses(memory: &MemOperand, base: &RunValue, offset: &RunValue) -> (RunValue, Option<RunValue>) {
+    if memory.indexing == Indexing::None {
+        return (base.clone(), None);
+    }
+    let moved = base.combine(Arithmetic::Add, offset);
+    let accessed = if memory.indexing == Indexing::Pre { moved.clone() } else { base.clone() };
+    (accessed, Some(moved))
 }

@@ -13,40 +13,60 @@ pub const ORDERS: u32 = 8;
 /// The nodes that the root depends on, each after its operands, and glued nodes side by side.
 pub fn order(dag: &Dag, which: u32) -> Vec<NodeId> {
     let table_size = dag.next_id().index();
-    let (mut is_needed, mut open, mut needed) = (vec![false; table_size], vec![dag.root().node], Vec::new());
+    let needed = needed_nodes(dag);
+
+    // Glued nodes form a group, which goes by its last. Any other node is a group of one.
+    let members = |last: NodeId| std::iter::successors(Some(last), |id| dag.glued_operand(*id));
+    let mut is_glued_to_next = vec![false; table_size];
+    for glued in needed.iter().filter_map(|id| dag.glued_operand(*id)) {
+        is_glued_to_next[glued.index()] = true;
+    }
+    let groups: Vec<NodeId> = needed.iter().copied().filter(|id| !is_glued_to_next[id.index()]).collect();
+    let mut group_of = vec![None; table_size];
+    for &group in &groups {
+        for id in members(group) {
+            group_of[id.index()] = Some(group);
+        }
+    }
+
+    // A group is ready once all the operands that it takes from other groups have run.
+    let mut waiting_for = vec![0; table_size];
+    let mut ready = BinaryHeap::new();
+    for &group in &groups {
+        let operands = members(group).flat_map(|id| &dag[id].operands);
+        waiting_for[group.index()] = operands.filter(|operand| group_of[operand.node.index()] != Some(group)).count();
+        if waiting_for[group.index()] == 0 {
+            ready.push((urgency(dag, group, which), group));
+        }
+    }
+    let mut order = Vec::with_capacity(needed.len());
+    while let Some((_, group)) = ready.pop() {
+        let start = order.len();
+        order.extend(members(group));
+        order[start..].reverse();
+        let users = order[start..].iter().flat_map(|id| dag.uses(*id)).filter_map(|at| group_of[at.user.index()]);
+        for user in users.filter(|user| *user != group) {
+            waiting_for[user.index()] -= 1;
+            if waiting_for[user.index()] == 0 {
+                ready.push((urgency(dag, user, which), user));
+            }
+        }
+    }
+    order
+}
+
+fn needed_nodes(dag: &Dag) -> Vec<NodeId> {
+    let mut is_needed = vec![false; dag.next_id().index()];
+    let mut needed = Vec::new();
+    let mut open = vec![dag.root().node];
     while let Some(id) = open.pop() {
-        if !std::mem::replace(&mut is_needed[id.index()], true) {
+        if !is_needed[id.index()] {
+            is_needed[id.index()] = true;
             needed.push(id);
             open.extend(dag[id].operands.iter().map(|operand| operand.node));
         }
     }
-
-    // A group of glued nodes goes by its last.
-    let mut is_last = is_needed.clone();
-    needed.iter().filter_map(|id| dag.glued_operand(*id)).for_each(|glued| is_last[glued.index()] = false);
-    let members = |last: NodeId| std::iter::successors(Some(last), |id| dag.glued_operand(*id));
-    let lasts = || needed.iter().copied().filter(|id| is_last[id.index()]);
-    let (mut group, mut missing) = (vec![NodeId(0); table_size], vec![0; table_size]);
-    lasts().for_each(|last| members(last).for_each(|id| group[id.index()] = last));
-    for id in &needed {
-        let own = group[id.index()];
-        missing[own.index()] += dag[*id].operands.iter().filter(|operand| group[operand.node.index()] != own).count();
-    }
-
-    let ranked = |id: NodeId| (urgency(dag, id, which), id);
-    let mut ready: BinaryHeap<_> = lasts().filter(|id| missing[id.index()] == 0).map(ranked).collect();
-    let mut order = Vec::with_capacity(needed.len());
-    while let Some((_, last)) = ready.pop() {
-        let start = order.len();
-        order.extend(members(last));
-        order[start..].reverse();
-        let users = order[start..].iter().flat_map(|id| dag.uses(*id)).filter(|at| is_needed[at.user.index()]);
-        for user in users.map(|at| group[at.user.index()]).filter(|user| *user != last) {
-            missing[user.index()] -= 1;
-            ready.extend((missing[user.index()] == 0).then(|| ranked(user)));
-        }
-    }
-    order
+    needed
 }
 
 fn urgency(dag: &Dag, id: NodeId, which: u32) -> u32 {

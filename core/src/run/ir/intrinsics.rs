@@ -1,18 +1,17 @@
-//! The intrinsics, written from the language reference and not from the DAG's operations, which they check.
+//! The intrinsics.
 
-use num_bigint::BigInt;
 use smallvec::smallvec;
 
-use super::{Interpreter, Leaves};
+use super::{IrInterpreter, Leaves, compute};
 use crate::ir::Intrinsic::{self, *};
-use crate::run::bits::Bits;
-use crate::run::world::{Access, Ran, Stop, World};
-use crate::support::int::Int;
+use crate::run::value::RunValue;
+use crate::run::world::{MemoryAccess, RunResult, Stop, World};
+use crate::semantics::NodeFlags;
 
-impl Interpreter<'_, '_> {
+impl IrInterpreter<'_, '_> {
     /// `width` is that of the result, if it is one integer.
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Bits], width: u32) -> Ran<Leaves> {
-        let cursor = Access { is_pointer: true, ..Access::plain(32, 4) };
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[RunValue], width: u32) -> RunResult<Leaves> {
+        let cursor = MemoryAccess { is_pointer: true, ..MemoryAccess::plain(32, 4) };
         match (intrinsic, arguments) {
             (MemCopy { may_overlap, destination_align, source_align, .. }, [to, from, length]) => {
                 self.world.copy((to, destination_align), (from, source_align), length, may_overlap)?;
@@ -39,61 +38,11 @@ impl Interpreter<'_, '_> {
                 self.current.saved_stacks.truncate(saved + 1);
             }
             (Trap, _) => return Err(Stop::Trap),
-            _ => return Ok(arithmetic(intrinsic, arguments, width)),
+            _ => {
+                let operation = intrinsic.arithmetic(width).expect("the rest have no side effects");
+                return compute(operation, NodeFlags::empty(), &arguments.iter().collect::<Vec<&RunValue>>());
+            }
         }
         Ok(Leaves::new())
     }
-}
-
-fn arithmetic(intrinsic: Intrinsic, arguments: &[Bits], width: u32) -> Leaves {
-    let operands: Vec<&Bits> = arguments.iter().collect();
-    let (a, b) = (&arguments[0].int, &arguments[arguments.len() - 1].int);
-    let is_signed = matches!(
-        intrinsic,
-        SMin | SMax | SCmp | SAddOverflow | SSubOverflow | SMulOverflow | SAddSat | SSubSat | SShlSat
-    );
-    let read = if is_signed { Int::signed } else { Int::unsigned };
-    let fit = |exact: BigInt| Int::from_big(width, &exact);
-    let saturate = |exact: BigInt| {
-        let least = if is_signed { Int::sign_bit(width) } else { Int::zero(width) };
-        fit(exact.clamp(read(&least), read(&least.not())))
-    };
-    let with_overflow = |exact: BigInt| {
-        let wrapped = Int::from_big(a.width(), &exact);
-        let overflowed = Int::new(1, (read(&wrapped) != exact).into());
-        [wrapped, overflowed].into_iter().map(|int| Bits::depending_on(int, &operands)).collect()
-    };
-    let poison = || smallvec![Bits::poison(Int::zero(width))];
-    let result = match intrinsic {
-        Ctlz { zero_is_poison: true } | Cttz { zero_is_poison: true } if arguments[0].allows(&Int::zero(width)) => {
-            return poison();
-        }
-        Ctlz { .. } => fit(a.leading_zeros().into()),
-        Cttz { .. } => fit(a.trailing_zeros().into()),
-        Ctpop => fit(a.count_ones().into()),
-        Bswap => return smallvec![arguments[0].rearranged(|int| int.reverse(8))],
-        BitReverse => return smallvec![arguments[0].rearranged(|int| int.reverse(1))],
-        Abs => fit(a.signed().max(-a.signed())),
-        Fshl | Fshr => {
-            let (joined, amount) = (a.unsigned() << width | arguments[1].int.unsigned(), b.unsigned() % width);
-            let amount = fit(amount).low_u128() as u32;
-            fit(joined >> if intrinsic == Fshl { width - amount } else { amount })
-        }
-        SMin | UMin => fit(read(a).min(read(b))),
-        SMax | UMax => fit(read(a).max(read(b))),
-        SCmp | UCmp => fit((read(a).cmp(&read(b)) as i8).into()),
-        SAddOverflow | UAddOverflow => return with_overflow(read(a) + read(b)),
-        SSubOverflow | USubOverflow => return with_overflow(read(a) - read(b)),
-        SMulOverflow | UMulOverflow => return with_overflow(read(a) * read(b)),
-        SAddSat | UAddSat => saturate(read(a) + read(b)),
-        SSubSat | USubSat => saturate(read(a) - read(b)),
-        SShlSat | UShlSat => match b.to_u32().filter(|amount| *amount < width && arguments[1].is_defined()) {
-            Some(amount) => saturate(read(a) << amount),
-            None => return poison(),
-        },
-        MemCopy { .. } | MemSet { .. } | VaStart | VaCopy | StackSave | StackRestore | Trap => {
-            unreachable!("these have effects")
-        }
-    };
-    smallvec![Bits::depending_on(result, &operands)]
 }

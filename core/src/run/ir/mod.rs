@@ -9,28 +9,30 @@ mod intrinsics;
 use smallvec::{SmallVec, smallvec};
 
 use super::abi::pointer_leaves;
-use super::bits::Bits;
+use super::arithmetic::{evaluate, undefined_behaviour};
 use super::reference::Reference;
-use super::world::{Access, Ran, Stop, World};
-use crate::ir::{BinaryOperator, BlockId, Body, Cast, Constant, Flags, Instruction, Module, Operation};
+use super::value::RunValue;
+use super::world::{MemoryAccess, RunResult, Stop, World};
+use crate::ir::{BinaryOperator, BlockId, Body, Constant, Instruction, Module, Operation};
 use crate::ir::{Terminator, TypeId, Types, ValueId, ValueKind};
+use crate::semantics::{Arithmetic, NodeFlags};
 use crate::support::int::Int;
 
 pub use calls::{Definition, Definitions};
 
 /// The integers and pointers of one value.
-type Leaves = SmallVec<[Bits; 1]>;
+type Leaves = SmallVec<[RunValue; 1]>;
 
-pub struct Interpreter<'a, 'w> {
+pub struct IrInterpreter<'a, 'w> {
     module: &'a Module,
     definitions: &'a Definitions,
     world: &'a mut Reference<'w>,
-    current: Activation<'a>,
-    callers: Vec<Activation<'a>>,
+    current: IrActivation<'a>,
+    callers: Vec<IrActivation<'a>>,
 }
 
 /// One call that has not returned yet.
-struct Activation<'a> {
+struct IrActivation<'a> {
     definition: &'a Definition,
     values: Vec<Leaves>,
     block: BlockId,
@@ -39,13 +41,20 @@ struct Activation<'a> {
     /// Its stack objects have serial numbers from here up.
     stack_mark: u32,
     /// Each `stacksave` so far: what it gave, and the mark that it stands for.
-    saved_stacks: Vec<(Bits, u32)>,
+    saved_stacks: Vec<(RunValue, u32)>,
     /// Where `va_start` points.
-    variadic_arguments: Option<Bits>,
+    variadic_arguments: Option<RunValue>,
 }
 
-impl<'a> Interpreter<'a, '_> {
-    fn run(&mut self) -> Ran<Leaves> {
+fn compute(operation: Arithmetic, flags: NodeFlags, operands: &[&RunValue]) -> RunResult<Leaves> {
+    if let Some(reason) = undefined_behaviour(operation, operands) {
+        return Err(Stop::Undefined(reason));
+    }
+    Ok(evaluate(operation, flags, operands, &mut Int::zero).into_iter().collect())
+}
+
+impl<'a> IrInterpreter<'a, '_> {
+    fn run(&mut self) -> RunResult<Leaves> {
         loop {
             let block = &self.body()[self.current.block];
             if let Some(instruction) = block.instructions.get(self.current.position) {
@@ -102,7 +111,7 @@ impl<'a> Interpreter<'a, '_> {
         };
         let leaf = |(index, constant): (usize, &Constant)| match constant {
             Constant::Int(int) => int.clone().into(),
-            Constant::Undef => Bits::undef(Int::zero(self.types().leaves(self.body()[value].ty)[index].bits)),
+            Constant::Undef => RunValue::undef(Int::zero(self.types().leaves(self.body()[value].ty)[index].bits)),
             Constant::Address { symbol, offset } => {
                 self.world.image().pointer_to(&self.module[*symbol].asm_name, *offset)
             }
@@ -110,29 +119,33 @@ impl<'a> Interpreter<'a, '_> {
         constants.iter().enumerate().map(leaf).collect()
     }
 
-    fn scalar(&self, value: ValueId) -> Bits {
+    fn scalar(&self, value: ValueId) -> RunValue {
         self.leaves(value).remove(0)
     }
 
-    fn defined(&self, value: ValueId, otherwise: &'static str) -> Ran<Int> {
-        Some(self.scalar(value)).filter(Bits::is_defined).map(|bits| bits.int).ok_or(Stop::Undefined(otherwise))
+    fn defined(&self, value: ValueId, otherwise: &'static str) -> RunResult<Int> {
+        let value = self.scalar(value);
+        if value.is_defined() { Ok(value.int) } else { Err(Stop::Undefined(otherwise)) }
     }
 
-    fn branch(&mut self, terminator: &Terminator) -> Ran<()> {
+    fn branch(&mut self, terminator: &Terminator) -> RunResult<()> {
         let test = |value: &ValueId| self.defined(*value, "a branch on an undefined value");
-        let (target, work) = match terminator {
-            Terminator::Jump(target) => (*target, 1),
+        let mut work = 1;
+        let target = match terminator {
+            Terminator::Jump(target) => *target,
             Terminator::Branch { condition, if_true, if_false } => {
-                (if test(condition)?.is_zero() { *if_false } else { *if_true }, 1)
+                if test(condition)?.is_zero() {
+                    *if_false
+                } else {
+                    *if_true
+                }
             }
             Terminator::Switch { value, default, cases } => {
                 let tested = test(value)?;
-                (
-                    cases.iter().find(|(case, _)| *case == tested).map_or(*default, |(_, target)| *target),
-                    4 * self.words(*value),
-                )
+                work = 4 * self.words(*value);
+                cases.iter().find(|(case, _)| *case == tested).map_or(*default, |(_, target)| *target)
             }
-            Terminator::JumpTable { index, targets } => (targets[test(index)?.low_u128() as usize], 1),
+            Terminator::JumpTable { index, targets } => targets[test(index)?.low_u128() as usize],
             Terminator::Return(_) | Terminator::Unreachable => return Err(Stop::Undefined("an `unreachable`")),
         };
         // All of a block's phis take their values at once.
@@ -142,47 +155,48 @@ impl<'a> Interpreter<'a, '_> {
         for (phi, leaves) in phis.iter().zip(incoming) {
             self.current.values[phi.result.index()] = leaves;
         }
-        (self.current.block, self.current.position) = (target, 0);
+        self.current.block = target;
+        self.current.position = 0;
         Ok(())
     }
 
     /// `None` if it has begun a call, which completes the instruction when it returns.
-    fn execute(&mut self, instruction: &'a Instruction) -> Ran<Option<Leaves>> {
+    fn execute(&mut self, instruction: &'a Instruction) -> RunResult<Option<Leaves>> {
         let ty = instruction.result.map_or(TypeId::VOID, |result| self.body()[result].ty);
         let width = self.types().bits(ty).unwrap_or(0);
         Ok(Some(match instruction.operation {
             Operation::Binary { operator, flags, left, right } => {
-                use BinaryOperator::*;
-                let (left, right) = (self.scalar(left), self.scalar(right));
-                if matches!(operator, UDiv | SDiv | URem | SRem)
-                    && let Some(fault) = left.division_fault(&right, matches!(operator, SDiv | SRem))
-                {
-                    return Err(Stop::Undefined(fault));
-                }
-                smallvec![left.binary(operator, flags, &right)]
+                compute(operator.arithmetic(), flags.node_flags(), &[&self.scalar(left), &self.scalar(right)])?
             }
             Operation::Compare { predicate, left, right } => {
-                smallvec![self.world.compare(predicate, &self.scalar(left), &self.scalar(right))]
+                smallvec![self.world.compare(predicate.condition(), &self.scalar(left), &self.scalar(right))]
             }
-            Operation::Cast { cast: Cast::SExt, value } => smallvec![self.scalar(value).sext(width)],
-            Operation::Cast { value, .. } => smallvec![self.scalar(value).zext(width)],
+            Operation::Cast { cast, value } => {
+                compute(cast.arithmetic(width), NodeFlags::empty(), &[&self.scalar(value)])?
+            }
             Operation::Copy(value) => self.leaves(value),
-            Operation::Freeze(value) => self.leaves(value).iter().map(Bits::freeze).collect(),
+            Operation::Freeze(value) => {
+                let mut frozen = Leaves::new();
+                for leaf in &self.leaves(value) {
+                    frozen.extend(compute(Arithmetic::Freeze, NodeFlags::empty(), &[leaf])?);
+                }
+                frozen
+            }
             Operation::Select { condition, if_true, if_false } => {
                 let condition = self.scalar(condition);
-                self.leaves(if_true).iter().zip(&self.leaves(if_false)).map(|(a, b)| condition.select(a, b)).collect()
+                let mut chosen = Leaves::new();
+                for (then, otherwise) in self.leaves(if_true).iter().zip(&self.leaves(if_false)) {
+                    chosen.extend(compute(Arithmetic::Select, NodeFlags::empty(), &[&condition, then, otherwise])?);
+                }
+                chosen
             }
             Operation::Address { base, offset, ref indices } => {
-                let plain = Flags::default();
-                let step = |(index, scale): &(ValueId, u32)| {
-                    self.scalar(*index).sext(32).binary(BinaryOperator::Mul, plain, &Bits::word(*scale))
-                };
-                let start = self.scalar(base).offset(offset as u32);
-                smallvec![indices.iter().map(step).fold(start, |sum, step| sum.binary(
-                    BinaryOperator::Add,
-                    plain,
-                    &step
-                ))]
+                let mut address = self.scalar(base).offset(offset as u32);
+                for &(index, scale) in indices {
+                    let bytes = self.scalar(index).sext(32).combine(Arithmetic::Mul, &RunValue::word(scale));
+                    address = address.combine(Arithmetic::Add, &bytes);
+                }
+                smallvec![address]
             }
             Operation::Load { address, align, volatile } => self.load(ty, &self.scalar(address), align, volatile)?,
             Operation::Store { value, address, align, volatile } => {
@@ -204,28 +218,42 @@ impl<'a> Interpreter<'a, '_> {
             }
             Operation::Call(ref call) => return self.call(call, ty),
             Operation::Intrinsic { intrinsic, ref arguments } => {
-                let arguments: SmallVec<[Bits; 3]> = arguments.iter().map(|argument| self.scalar(*argument)).collect();
+                let arguments: SmallVec<[RunValue; 3]> =
+                    arguments.iter().map(|argument| self.scalar(*argument)).collect();
                 self.intrinsic(intrinsic, &arguments, width)?
             }
             Operation::VaArg { list } => smallvec![self.next_variadic_argument(&self.scalar(list), width)?],
         }))
     }
 
-    fn load(&mut self, ty: TypeId, address: &Bits, align: u32, volatile: bool) -> Ran<Leaves> {
-        let (events, mut leaves) = (self.world.event_count(), Leaves::new());
+    fn load(&mut self, ty: TypeId, address: &RunValue, align: u32, volatile: bool) -> RunResult<Leaves> {
+        let events = self.world.event_count();
+        let mut leaves = Leaves::new();
         for (leaf, is_pointer) in self.types().leaves(ty).into_iter().zip(pointer_leaves(self.types(), ty)) {
-            let access =
-                Access { width: leaf.bits, align: if leaf.offset == 0 { align } else { 1 }, volatile, is_pointer };
+            let access = MemoryAccess {
+                width: leaf.bits,
+                align: if leaf.offset == 0 { align } else { 1 },
+                volatile,
+                is_pointer,
+            };
             leaves.push(self.world.load(&address.offset(leaf.offset), access)?);
         }
         self.world.merge_events_after(events);
         Ok(leaves)
     }
 
-    fn store(&mut self, ty: TypeId, values: &[Bits], address: &Bits, align: u32, volatile: bool) -> Ran<()> {
+    fn store(
+        &mut self,
+        ty: TypeId,
+        values: &[RunValue],
+        address: &RunValue,
+        align: u32,
+        volatile: bool,
+    ) -> RunResult<()> {
         let events = self.world.event_count();
         for (leaf, value) in self.types().leaves(ty).into_iter().zip(values) {
-            let access = Access { volatile, ..Access::plain(leaf.bits, if leaf.offset == 0 { align } else { 1 }) };
+            let access =
+                MemoryAccess { volatile, ..MemoryAccess::plain(leaf.bits, if leaf.offset == 0 { align } else { 1 }) };
             self.world.store(&address.offset(leaf.offset), value, access)?;
         }
         self.world.merge_events_after(events);
@@ -236,7 +264,11 @@ impl<'a> Interpreter<'a, '_> {
             self.types().leaves(ty).iter().map(|leaf| (leaf.offset, leaf.bits.div_ceil(8))).chain([(size, 0)])
         {
             if start > end {
-                self.world.fill((&address.offset(end), 1), &Bits::undef(Int::zero(8)), &Bits::word(start - end))?;
+                self.world.fill(
+                    (&address.offset(end), 1),
+                    &RunValue::undef(Int::zero(8)),
+                    &RunValue::word(start - end),
+                )?;
             }
             end = start + bytes;
         }

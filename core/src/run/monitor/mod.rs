@@ -5,20 +5,21 @@
 //! loads and dead stores, and to lay out its frame as it likes.
 
 mod calls;
+mod memory;
 mod volatile;
 
 use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use smallvec::SmallVec;
 
-use super::abi::Location;
-use super::bits::{Bits, from_bytes, to_bytes};
+use self::memory::{MOST_BYTES, WrittenMemory};
+use super::abi::in_registers;
 use super::image::{Contents, Image, PROGRAM, STACK};
 use super::random::Seed;
-use super::script::{Known, Script};
-use super::world::{Access, Aligned, Ran, Stop, World};
+use super::script::{ExpectedByte, Script};
+use super::value::{RunValue, from_bytes, to_bytes};
+use super::world::{Aligned, MemoryAccess, RunResult, Stop, World};
 use crate::support::int::Int;
 
 /// A translation that takes this much longer than its source is taken to be in an endless loop.
@@ -26,17 +27,17 @@ const WORK_PER_OPERATION: u64 = 500;
 const SPARE_WORK: u64 = 5_000;
 
 pub struct Monitor<'a> {
-    image: &'a Image,
+    pub image: &'a Image,
     contents: &'a Contents,
     pub script: &'a Script,
     /// Without this, the script only supplies memory and answers.
-    pub is_strict: bool,
+    is_strict: bool,
     pub budget: u64,
     pub work: u64,
-    pub memory: FxHashMap<u32, u8>,
-    /// Outside the stack, since the last call.
+    pub memory: WrittenMemory,
+    /// Outside the stack, since the last call. Only a strict monitor needs to know.
     written: FxHashSet<u32>,
-    expected: FxHashMap<u32, Known>,
+    expected: FxHashMap<u32, ExpectedByte>,
     next_event: usize,
     cut: Option<usize>,
     /// The bytes of the next volatile event that have been accessed, by index.
@@ -53,8 +54,11 @@ pub struct Monitor<'a> {
 impl<'a> Monitor<'a> {
     pub fn new(image: &'a Image, contents: &'a Contents, script: &'a Script) -> Monitor<'a> {
         let budget = SPARE_WORK + WORK_PER_OPERATION * (script.work + script.arguments.len() as u64);
-        let (memory, written, expected, covered, displacements, calls, callees) = Default::default();
-        let mut monitor = Monitor {
+        let mut memory = WrittenMemory::default();
+        for (address, byte) in script.stack_arguments(image.platform.is_big_endian) {
+            memory.set(address, byte);
+        }
+        Monitor {
             image,
             contents,
             script,
@@ -62,31 +66,27 @@ impl<'a> Monitor<'a> {
             budget,
             work: 0,
             memory,
-            written,
-            expected,
+            written: FxHashSet::default(),
+            expected: FxHashMap::default(),
             next_event: 0,
             cut: script.cut(),
-            covered,
-            displacements,
-            calls,
-            callees,
+            covered: Vec::new(),
+            displacements: FxHashMap::default(),
+            calls: Vec::new(),
+            callees: BTreeSet::new(),
             journal: None,
-        };
-        for &(location, word) in &script.arguments {
-            if let Location::Stack(offset) = location {
-                let bytes = to_bytes(&Bits::word(word).int, image.is_big_endian());
-                monitor.memory.extend((script.stack_pointer + offset..).zip(bytes));
-            }
         }
-        monitor
     }
 
-    /// r0 to r3 at entry.
-    pub fn argument_registers(&self) -> [u32; 4] {
-        [0, 1, 2, 3].map(|at| {
-            let argument = self.script.arguments.iter().find(|(location, _)| *location == Location::Register(at));
-            argument.map_or_else(|| self.script.seed.noise_word(at.into()), |(_, word)| *word)
-        })
+    /// Lets the run go its own way, for at most this much work.
+    pub fn stop_comparing(&mut self, budget: u64) {
+        self.is_strict = false;
+        self.budget = budget;
+    }
+
+    /// What they hold at entry.
+    pub fn argument_registers(&self) -> Vec<u32> {
+        in_registers(&self.image.platform, &self.script.arguments, |index| self.script.seed.noise_word(index as u32))
     }
 
     fn initial(&self, address: u32) -> u8 {
@@ -99,17 +99,17 @@ impl<'a> Monitor<'a> {
     }
 
     pub fn byte(&self, address: u32) -> u8 {
-        self.memory.get(&address).copied().unwrap_or_else(|| self.initial(address))
+        self.memory.get(address).unwrap_or_else(|| self.initial(address))
     }
 
     /// Looks at memory without counting as an access.
     pub fn peek(&self, address: u32, size: u32) -> Int {
-        from_bytes((0..size).map(|at| self.byte(address.wrapping_add(at))), self.image.is_big_endian())
+        from_bytes((0..size).map(|at| self.byte(address.wrapping_add(at))), self.image.platform.is_big_endian)
     }
 
     fn poke(&mut self, address: u32, byte: u8) {
-        self.memory.insert(address, byte);
-        if !STACK.contains(&address) {
+        self.memory.set(address, byte);
+        if self.is_strict && !STACK.contains(&address) {
             self.written.insert(address);
         }
         if let Some(journal) = &mut self.journal {
@@ -117,17 +117,24 @@ impl<'a> Monitor<'a> {
         }
     }
 
-    fn span(&self, address: u32, size: u32, writes: bool) -> Ran<Range<u32>> {
-        let end = address.checked_add(size).filter(|_| address != 0 || size == 0);
-        let end = end.ok_or_else(|| Stop::Fault(format!("an access to address {address:#x}")))?;
+    fn span(&self, address: u32, size: u32, writes: bool) -> RunResult<Range<u32>> {
+        let is_null = address == 0 && size > 0;
+        let end = match address.checked_add(size) {
+            Some(end) if !is_null => end,
+            _ => return Err(Stop::Fault(format!("an access to address {address:#x}"))),
+        };
+        if writes && self.memory.is_full() {
+            return Err(Stop::Fault(format!("stores to more than {} MiB of memory", MOST_BYTES >> 20)));
+        }
         if self.is_strict && writes && size > 0 && address < STACK.end && end > self.script.arguments_end() {
             return Err(Stop::differs("the caller's stack", "no change", format!("a store to {address:#x}")));
         }
         Ok(address..end)
     }
 
-    fn routine_span(&mut self, (pointer, align): Aligned, length: &Bits, writes: bool) -> Ran<Range<u32>> {
-        let (address, length) = (pointer.low_word(), length.low_word());
+    fn routine_span(&mut self, (pointer, align): Aligned, length: &RunValue, writes: bool) -> RunResult<Range<u32>> {
+        let address = pointer.low_word();
+        let length = length.low_word();
         self.spend(length.into())?;
         if length > 0 && address % align != 0 {
             return Err(Stop::Fault(format!("{address:#x} is given to a routine that needs a multiple of {align}")));
@@ -136,11 +143,11 @@ impl<'a> Monitor<'a> {
     }
 
     /// Compares memory, given what the source wrote since it was last compared.
-    fn compare_memory(&mut self, source_wrote: &[(u32, Known)], when: &dyn Fn() -> String) -> Ran<()> {
+    fn compare_memory(&mut self, source_wrote: &[(u32, ExpectedByte)], when: &dyn Fn() -> String) -> RunResult<()> {
         self.expected.extend(source_wrote.iter().copied());
         let written = std::mem::take(&mut self.written);
         let expected = |at: u32| {
-            self.expected.get(&at).copied().unwrap_or_else(|| Known { value: self.initial(at), undefined: 0 })
+            self.expected.get(&at).copied().unwrap_or_else(|| ExpectedByte { value: self.initial(at), undefined: 0 })
         };
         let changed = written.into_iter().chain(source_wrote.iter().map(|(address, _)| *address));
         let Some(wrong) = changed.filter(|&at| !expected(at).allows(self.byte(at))).min() else { return Ok(()) };
@@ -149,18 +156,21 @@ impl<'a> Monitor<'a> {
         Err(Stop::differs(what, self.bits_of(&[0, 1, 2, 3].map(|at| expected(word + at))), self.peek(word, 4)))
     }
 
-    fn bits_of(&self, bytes: &[Known]) -> Bits {
-        let join = |part: fn(&Known) -> u8| from_bytes(bytes.iter().map(part), self.image.is_big_endian());
-        Bits::partly(join(|byte| byte.value), join(|byte| byte.undefined))
+    fn bits_of(&self, bytes: &[ExpectedByte]) -> RunValue {
+        let join =
+            |part: fn(&ExpectedByte) -> u8| from_bytes(bytes.iter().map(part), self.image.platform.is_big_endian);
+        RunValue::partly(join(|byte| byte.value), join(|byte| byte.undefined))
     }
 
-    /// The leaves of the result, given r0 to r3 at the return.
+    /// The leaves of the result, given the result registers at the return.
     pub fn result(&self, registers: &[u32]) -> Vec<Int> {
-        self.script.result_shape.read(registers, self.image.is_big_endian(), |address, size| self.peek(address, size))
+        self.script
+            .result_shape
+            .read(registers, self.image.platform.is_big_endian, |address, size| self.peek(address, size))
     }
 
-    /// Judges how the run ended: with r0 to r3 at the return, or early. An error is `Differs` or `Unknown`.
-    pub fn judge(&mut self, ending: Ran<[u32; 4]>) -> Ran<()> {
+    /// Judges how the run ended: with the result registers at the return, or early. An error is `Differs` or `Unknown`.
+    pub fn judge(&mut self, ending: RunResult<Vec<u32>>) -> RunResult<()> {
         let actual = match (ending, &self.script.ending) {
             (Err(Stop::EndOfScript), _) => return Ok(()),
             (Err(stop @ (Stop::Differs(_) | Stop::Unknown(_))), _) => return Err(stop),
@@ -177,22 +187,21 @@ impl<'a> Monitor<'a> {
         self.next_event >= self.script.events.len()
     }
 
-    fn compare_return(&mut self, registers: &[u32; 4], words: &[Bits]) -> Ran<()> {
-        if let Some(wrong) =
-            words.iter().zip(registers).position(|(word, actual)| !word.allows(&Bits::word(*actual).int))
-        {
-            let shape = &self.script.result_shape;
-            let expected = shape.text(&self.result(&words.iter().map(Bits::low_word).collect::<Vec<u32>>()));
-            let actual = shape.text(&self.result(registers));
-            return Err(
-                if expected != actual && (words.len() > 1 || words[0].undefined.zext(shape.leaves[0].bits).is_zero()) {
-                    Stop::differs("the result", expected, actual)
-                } else {
-                    Stop::differs(format!("r{wrong} at the return"), &words[wrong], registers[wrong] as i32)
-                },
-            );
+    fn compare_return(&mut self, registers: &[u32], words: &[RunValue]) -> RunResult<()> {
+        let is_wrong = |(word, actual): (&RunValue, &u32)| !word.allows(&RunValue::word(*actual).int);
+        let Some(wrong) = words.iter().zip(registers).position(is_wrong) else {
+            return self.compare_memory(&self.script.memory, &|| "at the return".into());
+        };
+        let shape = &self.script.result_shape;
+        let expected = shape.text(&self.result(&words.iter().map(RunValue::low_word).collect::<Vec<u32>>()));
+        let actual = shape.text(&self.result(registers));
+        let can_be_printed = words.len() > 1 || words[0].undefined.zext(shape.leaves[0].bits).is_zero();
+        if expected != actual && can_be_printed {
+            return Err(Stop::differs("the result", expected, actual));
         }
-        self.compare_memory(&self.script.memory, &|| "at the return".into())
+        let platform = &self.image.platform;
+        let register = platform.registers.name(platform.result_registers[wrong]);
+        Err(Stop::differs(format!("{register} at the return"), &words[wrong], registers[wrong] as i32))
     }
 }
 
@@ -205,49 +214,56 @@ impl World for Monitor<'_> {
         self.script.seed
     }
 
-    fn spend(&mut self, work: u64) -> Ran<()> {
+    fn spend(&mut self, work: u64) -> RunResult<()> {
         self.work += work;
         if self.work > self.budget { Err(Stop::OutOfBudget) } else { Ok(()) }
     }
 
-    fn undefined(&mut self, _: &'static str) -> Ran<()> {
+    fn undefined(&mut self, _: &'static str) -> RunResult<()> {
         Ok(())
     }
 
-    fn stack_object(&mut self, address: u32, _: u32, _: u32) -> Bits {
-        Bits::word(address)
+    fn stack_object(&mut self, address: u32, _: u32, _: u32) -> RunValue {
+        RunValue::word(address)
     }
 
-    fn load(&mut self, address: &Bits, access: Access) -> Ran<Bits> {
+    fn load(&mut self, address: &RunValue, access: MemoryAccess) -> RunResult<RunValue> {
         let span = self.span(address.low_word(), access.width.div_ceil(8), false)?;
         self.watch(span.clone(), false)?;
         Ok(self.peek(span.start, span.len() as u32).zext(access.width).into())
     }
 
-    fn store(&mut self, address: &Bits, value: &Bits, access: Access) -> Ran<()> {
-        let bytes = to_bytes(&value.int.zext(access.width), self.image.is_big_endian());
+    fn store(&mut self, address: &RunValue, value: &RunValue, access: MemoryAccess) -> RunResult<()> {
+        let bytes = to_bytes(&value.int.zext(access.width), self.image.platform.is_big_endian);
         let span = self.span(address.low_word(), bytes.len() as u32, true)?;
-        span.clone().zip(bytes).for_each(|(at, byte)| self.poke(at, byte));
+        for (at, byte) in span.clone().zip(bytes) {
+            self.poke(at, byte);
+        }
         self.watch(span, true)
     }
 
-    fn copy(&mut self, to: Aligned, from: Aligned, length: &Bits, may_overlap: bool) -> Ran<()> {
-        let (source, destination) = (self.routine_span(from, length, false)?, self.routine_span(to, length, true)?);
-        if self.is_strict && !may_overlap && (1..length.low_word()).contains(&source.start.abs_diff(destination.start))
-        {
+    fn copy(&mut self, to: Aligned, from: Aligned, length: &RunValue, may_overlap: bool) -> RunResult<()> {
+        let source = self.routine_span(from, length, false)?;
+        let destination = self.routine_span(to, length, true)?;
+        let overlaps = (1..length.low_word()).contains(&source.start.abs_diff(destination.start));
+        if self.is_strict && overlaps && !may_overlap {
             return Err(Stop::Fault("memcpy is given ranges that overlap".into()));
         }
         let bytes: Vec<u8> = source.map(|at| self.byte(at)).collect();
-        destination.zip(bytes).for_each(|(at, byte)| self.poke(at, byte));
+        for (at, byte) in destination.zip(bytes) {
+            self.poke(at, byte);
+        }
         Ok(())
     }
 
-    fn fill(&mut self, to: Aligned, byte: &Bits, length: &Bits) -> Ran<()> {
-        self.routine_span(to, length, true)?.for_each(|at| self.poke(at, byte.low_word() as u8));
+    fn fill(&mut self, to: Aligned, byte: &RunValue, length: &RunValue) -> RunResult<()> {
+        for at in self.routine_span(to, length, true)? {
+            self.poke(at, byte.low_word() as u8);
+        }
         Ok(())
     }
 
-    fn call(&mut self, callee: u32, registers: &[Bits; 4], stack: u32) -> Ran<SmallVec<[Bits; 4]>> {
-        Ok(self.answer(callee, registers.each_ref().map(Bits::low_word), stack)?.into_iter().map(Bits::word).collect())
+    fn call(&mut self, callee: u32, registers: &[RunValue], stack: u32) -> RunResult<Vec<RunValue>> {
+        Ok(self.answer(callee, registers, stack)?.into_iter().map(RunValue::word).collect())
     }
 }

@@ -8,15 +8,15 @@ use std::ops::Range;
 
 use super::Monitor;
 use crate::run::image::STACK;
-use crate::run::script::{Event, Known};
-use crate::run::world::{Ran, Stop};
+use crate::run::script::{Event, ExpectedByte};
+use crate::run::world::{RunResult, Stop};
 
 impl Monitor<'_> {
     /// Takes note of an access that has just been made.
-    pub(super) fn watch(&mut self, span: Range<u32>, is_store: bool) -> Ran<()> {
+    pub(super) fn watch(&mut self, span: Range<u32>, is_store: bool) -> RunResult<()> {
         let due = match self.script.events.get(self.next_event) {
             Some(Event::Volatile(due)) if due.is_store == is_store => Some(due),
-            None | Some(_) if self.script.only_volatile.is_empty() => return Ok(()),
+            _ if self.script.only_volatile.is_empty() => return Ok(()),
             _ => None,
         };
         for address in span.clone() {
@@ -54,7 +54,7 @@ impl Monitor<'_> {
             (Some(Event::Call(call)), _) => format!("a call to {}", self.image.describe(call.callee)),
             (Some(Event::Volatile(due)), _) => {
                 let value =
-                    self.bits_of(&due.bytes.iter().map(|(_, known)| *known).collect::<Vec<Known>>()).to_string();
+                    self.bits_of(&due.bytes.iter().map(|(_, known)| *known).collect::<Vec<ExpectedByte>>()).to_string();
                 let place = if due.on_stack { "the stack".into() } else { self.image.describe(due.bytes[0].0) };
                 access_text(due.is_store, due.bytes.len(), &value, &place)
             }

@@ -4,18 +4,18 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Reference;
-use crate::run::bits::{Base, Bits, from_bytes, to_bytes};
 use crate::run::image::{GlobalKind, PROGRAM, STACK};
 use crate::run::random::Stream;
-use crate::run::script::{Event, Known, Volatile};
-use crate::run::world::{Access, Aligned, Ran, Stop};
+use crate::run::script::{Event, ExpectedByte, VolatileAccess};
+use crate::run::value::{Provenance, RunValue, from_bytes, to_bytes};
+use crate::run::world::{Aligned, MemoryAccess, RunResult, Stop};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Byte {
     pub value: u8,
     pub undefined: u8,
     pub poison: bool,
-    pub base: Option<Base>,
+    pub provenance: Option<Provenance>,
 }
 
 pub type Bytes = SmallVec<[Byte; 8]>;
@@ -30,7 +30,7 @@ pub struct StackObject {
 
 /// An address that has been found good.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct CheckedAddress {
     pub address: u32,
     /// An index into the live stack objects.
     pub object: Option<usize>,
@@ -38,9 +38,9 @@ pub struct Place {
     is_initialised: bool,
 }
 
-impl Place {
-    pub fn offset(self, offset: u32) -> Place {
-        Place { address: self.address + offset, ..self }
+impl CheckedAddress {
+    pub fn offset(self, offset: u32) -> CheckedAddress {
+        CheckedAddress { address: self.address + offset, ..self }
     }
 }
 
@@ -48,51 +48,55 @@ impl Byte {
     const UNDEF: Byte = Byte { undefined: 0xff, ..Byte::of(0) };
 
     pub const fn of(value: u8) -> Byte {
-        Byte { value, undefined: 0, poison: false, base: None }
+        Byte { value, undefined: 0, poison: false, provenance: None }
     }
 
-    pub fn known(&self) -> Known {
-        Known { value: self.value, undefined: self.undefined }
+    pub fn known(&self) -> ExpectedByte {
+        ExpectedByte { value: self.value, undefined: self.undefined }
     }
 
-    pub fn split(bits: &Bits, big_endian: bool) -> Bytes {
+    pub fn split(bits: &RunValue, big_endian: bool) -> Bytes {
         let byte = |(value, undefined)| Byte {
             value,
             undefined: if bits.poison { 0xff } else { undefined },
             poison: bits.poison,
-            base: bits.base,
+            provenance: bits.provenance,
         };
         to_bytes(&bits.int, big_endian).into_iter().zip(to_bytes(&bits.undefined, big_endian)).map(byte).collect()
     }
 
-    pub fn join(bytes: &[Byte], big_endian: bool) -> Bits {
+    pub fn join(bytes: &[Byte], big_endian: bool) -> RunValue {
         let int = from_bytes(bytes.iter().map(|byte| byte.value), big_endian);
         if bytes.iter().any(|byte| byte.poison) {
-            return Bits::poison(int);
+            return RunValue::poison(int);
         }
-        let base = bytes[0].base.filter(|_| bytes.len() == 4 && bytes.iter().all(|byte| byte.base == bytes[0].base));
-        Bits { base, ..Bits::partly(int, from_bytes(bytes.iter().map(|byte| byte.undefined), big_endian)) }
+        let is_whole_pointer = bytes.len() == 4 && bytes.iter().all(|byte| byte.provenance == bytes[0].provenance);
+        let provenance = if is_whole_pointer { bytes[0].provenance } else { None };
+        RunValue {
+            provenance,
+            ..RunValue::partly(int, from_bytes(bytes.iter().map(|byte| byte.undefined), big_endian))
+        }
     }
 }
 
 impl Reference<'_> {
     /// The live stack object that a pointer was derived from.
-    pub(super) fn object_of(&self, pointer: &Bits) -> Option<usize> {
-        let Some(Base::Stack(serial)) = pointer.base else { return None };
+    pub(super) fn object_of(&self, pointer: &RunValue) -> Option<usize> {
+        let Some(Provenance::Stack(serial)) = pointer.provenance else { return None };
         self.stack.binary_search_by_key(&serial, |object| object.serial).ok()
     }
 
-    pub(super) fn locate(&self, (pointer, align): Aligned, size: u32, writes: bool) -> Ran<Place> {
+    pub(super) fn locate(&self, (pointer, align): Aligned, size: u32, writes: bool) -> RunResult<CheckedAddress> {
         let undefined = |reason| Err(Stop::Undefined(reason));
-        let mut place = Place { address: pointer.low_word(), object: None, is_initialised: false };
-        let (start, room) = match pointer.base {
-            Some(Base::Stack(_)) => {
+        let mut place = CheckedAddress { address: pointer.low_word(), object: None, is_initialised: false };
+        let (start, room) = match pointer.provenance {
+            Some(Provenance::Stack(_)) => {
                 place.object = self.object_of(pointer).filter(|&index| !self.stack[index].is_hidden);
                 let Some(index) = place.object else { return undefined("an access to a stack object that is gone") };
                 (self.stack[index].start, self.stack[index].size)
             }
             _ if !pointer.is_defined() => return undefined("an access through an undefined address"),
-            Some(Base::Global(start)) => {
+            Some(Provenance::Global(start)) => {
                 let global = &self.image.globals[&start];
                 place.is_initialised = match global.kind {
                     GlobalKind::Constant if writes => return undefined("a store to a constant"),
@@ -113,24 +117,25 @@ impl Reference<'_> {
             return undefined("an access outside its object");
         }
         // A frame may promise less than its objects ask for, but never less than a word or a pair needs.
-        let may_be_set = place.address & (align - 1) | pointer.undefined.low_u128() as u32 & (align.min(8) - 1);
+        let may_be_set = (place.address & (align - 1)) | (pointer.undefined.low_u128() as u32 & (align.min(8) - 1));
         if may_be_set != 0 { undefined("an access that is less aligned than it says") } else { Ok(place) }
     }
 
-    pub(super) fn read(&mut self, place: Place, access: Access) -> Bytes {
+    pub(super) fn read(&mut self, place: CheckedAddress, access: MemoryAccess) -> Bytes {
         let addresses = place.address..place.address + access.width.div_ceil(8);
         if let Some(index) = place.object {
             return addresses.map(|at| self.stack[index].bytes.get(&at).copied().unwrap_or(Byte::UNDEF)).collect();
         }
-        let (image, seed) = (self.image, self.script.seed);
+        let image = self.image;
+        let seed = self.script.seed;
         let mut drawn = None;
         let byte = |at: u32| {
             *self.memory.entry(at).or_insert_with(|| {
                 if place.is_initialised {
-                    return Byte { base: image.pointers.get(&at).copied(), ..Byte::of(image.contents.byte(at)) };
+                    return Byte { provenance: image.pointers.get(&at).copied(), ..Byte::of(image.contents.byte(at)) };
                 }
                 let draw = || seed.draw(Stream::Memory, place.address, access.width, access.is_pointer);
-                let value = drawn.get_or_insert_with(|| to_bytes(&draw(), image.is_big_endian()))
+                let value = drawn.get_or_insert_with(|| to_bytes(&draw(), image.platform.is_big_endian))
                     [(at - place.address) as usize];
                 self.script.initial.insert(at, value);
                 Byte::of(value)
@@ -139,7 +144,7 @@ impl Reference<'_> {
         addresses.map(byte).collect()
     }
 
-    pub(super) fn write(&mut self, place: Place, bytes: &[Byte]) {
+    pub(super) fn write(&mut self, place: CheckedAddress, bytes: &[Byte]) {
         let placed = (place.address..).zip(bytes.iter().copied());
         match place.object {
             Some(index) => self.stack[index].bytes.extend(placed),
@@ -151,16 +156,18 @@ impl Reference<'_> {
     }
 
     /// Keeps track of which accesses are volatile.
-    pub(super) fn note(&mut self, place: Place, bytes: &[Byte], volatile: bool, is_store: bool) {
-        let (addresses, on_stack) = (place.address..place.address + bytes.len() as u32, place.object.is_some());
+    pub(super) fn note(&mut self, place: CheckedAddress, bytes: &[Byte], volatile: bool, is_store: bool) {
+        let addresses = place.address..place.address + bytes.len() as u32;
+        let on_stack = place.object.is_some();
         if !on_stack {
-            if volatile { &mut self.script.only_volatile } else { &mut self.plainly_accessed }
-                .extend(addresses.clone());
+            let accessed = if volatile { &mut self.script.only_volatile } else { &mut self.plainly_accessed };
+            accessed.extend(addresses.clone());
         }
         if volatile {
-            let bytes =
-                addresses.zip(bytes).map(|(at, byte)| (at, if is_store { byte.known() } else { Known::ANYTHING }));
-            self.script.events.push(Event::Volatile(Volatile { is_store, on_stack, bytes: bytes.collect() }));
+            let bytes = addresses
+                .zip(bytes)
+                .map(|(at, byte)| (at, if is_store { byte.known() } else { ExpectedByte::ANYTHING }));
+            self.script.events.push(Event::Volatile(VolatileAccess { is_store, on_stack, bytes: bytes.collect() }));
         }
     }
 }

@@ -12,36 +12,36 @@ pub const SYMBOL: &str = "somewhere";
 pub const SLOT: Slot = Slot { index: FrameIndex(0), align: 8, fixed_offset: None };
 
 /// One argument of the function.
-pub struct Argument {
+pub struct InstanceArgument {
     pub width: u32,
     /// The width of what it shifts, if it is a shift amount.
     pub shifted: Option<u32>,
 }
 
-pub struct Grower<'a, 'c> {
+pub struct InstanceBuilder<'a, 'c> {
     pub cx: &'a mut Context<'c>,
     pub choices: &'a mut Choices,
     pub case: &'a Case,
     pub purpose: TextRuleKind,
-    pub arguments: Vec<Argument>,
+    pub arguments: Vec<InstanceArgument>,
     pub bound: Vec<Option<SDValue>>,
 }
 
 /// What is wanted in an operand's place.
 #[derive(Clone, Copy)]
-struct Place {
+struct WantedOperand {
     sort: Sort,
     width: u32,
     shifted: Option<u32>,
 }
 
-const WORD: Place = Place { sort: Sort::Word, width: 32, shifted: None };
+const WORD: WantedOperand = WantedOperand { sort: Sort::Word, width: 32, shifted: None };
 
-impl Grower<'_, '_> {
+impl InstanceBuilder<'_, '_> {
     /// The node that the pattern should match. `None` if the choices do not fit together.
     pub fn function(&mut self) -> Option<NodeId> {
         let width = self.pinned(&self.case.pattern).unwrap_or_else(|| self.width());
-        let root = self.term(&self.case.pattern, Place { sort: Sort::T, width, shifted: None })?.node;
+        let root = self.term(&self.case.pattern, WantedOperand { sort: Sort::T, width, shifted: None })?.node;
         let results: Vec<SDValue> =
             self.cx.dag.results(root).into_iter().filter(|value| self.cx.dag.is_integer(*value)).collect();
         let used = if results.len() > 1 { 1 + self.choices.below(3) } else { 1 };
@@ -86,19 +86,19 @@ impl Grower<'_, '_> {
         }
     }
 
-    fn term(&mut self, term: &Term, place: Place) -> Option<SDValue> {
+    fn term(&mut self, term: &Term, wanted: WantedOperand) -> Option<SDValue> {
         let value = match term {
             Term::Variable(variable) | Term::AnyConstant(variable) if let Some(value) = self.bound[*variable] => value,
-            Term::Anything | Term::Variable(_) => self.anything(place)?,
-            Term::AnyConstant(_) => self.leaf(place, None)?,
-            Term::Named(_, inner) => self.term(inner, place)?,
-            Term::Typed(inner, width) => self.term(inner, Place { width: *width, ..place })?,
+            Term::Anything | Term::Variable(_) => self.anything(wanted)?,
+            Term::AnyConstant(_) => self.leaf(wanted, None)?,
+            Term::Named(_, inner) => self.term(inner, wanted)?,
+            Term::Typed(inner, width) => self.term(inner, WantedOperand { width: *width, ..wanted })?,
             Term::Computed(expression) => {
-                let root = self.cx.dag.undef(Type::Int(place.width)).node;
+                let root = self.cx.dag.undef(Type::Int(wanted.width)).node;
                 let content = expression.evaluate(&self.cx.match_context(), &Match::at(root, 0))?;
-                self.leaf(place, Some(content))?
+                self.leaf(wanted, Some(content))?
             }
-            Term::Node(head, operands) => self.node(*head, operands, place.width)?,
+            Term::Node(head, operands) => self.node(*head, operands, wanted.width)?,
             Term::Complex(matcher, operands) => self.complex(matcher.name, operands)?,
         };
         if let Term::Variable(variable) | Term::AnyConstant(variable) | Term::Named(variable, _) = term {
@@ -107,45 +107,46 @@ impl Grower<'_, '_> {
         Some(value)
     }
 
-    fn leaf(&mut self, place: Place, content: Option<RuleValue>) -> Option<SDValue> {
+    fn leaf(&mut self, wanted: WantedOperand, content: Option<RuleValue>) -> Option<SDValue> {
         use Condition::*;
         let (dag, choices) = (&mut self.cx.dag, &mut *self.choices);
-        let number = content.as_ref().and_then(|content| content.to_int(place.width.max(32)));
+        let number = content.as_ref().and_then(|content| content.to_int(wanted.width.max(32)));
         let count = number.as_ref().and_then(Int::to_u32);
-        Some(match (place.sort, content) {
+        Some(match (wanted.sort, content) {
             (Sort::Leaf(Op::CondCode), Some(RuleValue::Test(test))) => dag.condition_code(test),
             (Sort::Leaf(Op::CondCode), _) => {
                 dag.condition_code(choices.one_of(&[Eq, Ne, Lt, Le, Gt, Ge, Ult, Ule, Ugt, Uge]))
             }
-            (Sort::Leaf(Op::ValueType), _) => dag.value_type(count.unwrap_or_else(|| 1 + choices.below(place.width))),
+            (Sort::Leaf(Op::ValueType), _) => dag.value_type(count.unwrap_or_else(|| 1 + choices.below(wanted.width))),
             (Sort::Leaf(Op::BasicBlock), _) => dag.block(BlockId(1), "".into()),
             (Sort::Leaf(Op::TargetJumpTable), _) => dag.leaf(Op::TargetJumpTable, Type::WORD, Detail::JumpTable(0)),
             (Sort::Leaf(_), _) => dag.target_constant(1 << choices.below(7)),
             (Sort::Choice(names), _) => dag.target_constant(count.unwrap_or_else(|| choices.below(names.len() as u32))),
             _ => dag.int(
-                number.map_or_else(|| choices.constant(place.width, place.shifted), |number| number.zext(place.width)),
+                number
+                    .map_or_else(|| choices.constant(wanted.width, wanted.shifted), |number| number.zext(wanted.width)),
             ),
         })
     }
 
     /// Conditions ask what is known about a value's bits, so for a case that has any, a value comes in several shapes.
-    fn anything(&mut self, place: Place) -> Option<SDValue> {
+    fn anything(&mut self, wanted: WantedOperand) -> Option<SDValue> {
         // Once the argument registers are used up, a constant has to do.
-        if matches!(place.sort, Sort::Leaf(_) | Sort::Choice(_)) || self.arguments.len() == 4 {
-            return self.leaf(place, None);
+        if matches!(wanted.sort, Sort::Leaf(_) | Sort::Choice(_)) || self.arguments.len() == 4 {
+            return self.leaf(wanted, None);
         }
-        let (width, entry) = (place.width, self.cx.dag.entry());
+        let (width, entry) = (wanted.width, self.cx.dag.entry());
         let register = self.cx.dag.register(Reg::Physical(PhysReg(self.arguments.len() as u8)));
         let argument = self.cx.dag.node(Op::CopyFromReg, &[Type::Int(width), Type::Chain], &[entry, register]).value();
-        self.arguments.push(Argument { width, shifted: place.shifted });
+        self.arguments.push(InstanceArgument { width, shifted: wanted.shifted });
         let asks_about_bits = self
             .case
             .conditions
             .iter()
             .any(|(_, text)| ["bits", "non_negative", "extended"].iter().any(|word| text.contains(word)));
-        let (op, operand) = match place.sort {
+        let (op, operand) = match wanted.sort {
             Sort::Flags => (Op::Target(&CMP), self.choices.constant(32, None)),
-            _ if !asks_about_bits || place.shifted.is_some() => return Some(argument),
+            _ if !asks_about_bits || wanted.shifted.is_some() => return Some(argument),
             _ => {
                 let (op, amount) =
                     (self.choices.one_of(&[Op::Srl, Op::Sra, Op::Shl]), self.choices.constant(32, Some(width)));
@@ -186,8 +187,10 @@ impl Grower<'_, '_> {
         for &(name, sort) in signature.operands {
             node.operands.push(match sort {
                 Sort::Chain => self.cx.dag.entry(),
-                _ if let Some(term) = terms.next() => self
-                    .term(term, Place { sort, width: width_of(sort), shifted: (name == "amount").then_some(width) })?,
+                _ if let Some(term) = terms.next() => self.term(
+                    term,
+                    WantedOperand { sort, width: width_of(sort), shifted: (name == "amount").then_some(width) },
+                )?,
                 _ => self.cx.dag.undef(Type::WORD),
             });
         }
@@ -208,11 +211,11 @@ impl Grower<'_, '_> {
             }
             "frame_index" => return Some(self.cx.dag.frame_index(SLOT)),
             "shifted" => {
-                let kind = self.term(&parts[1], Place { sort: Sort::Choice(&[""; 4]), ..WORD })?;
+                let kind = self.term(&parts[1], WantedOperand { sort: Sort::Choice(&[""; 4]), ..WORD })?;
                 let Detail::Int(kind) = &self.cx.dag[kind].detail else { return None };
                 let op = [Op::Shl, Op::Srl, Op::Sra, Op::Rotr][kind.to_u32()? as usize];
                 let (value, amount) =
-                    (self.term(&parts[0], WORD)?, self.term(&parts[2], Place { shifted: Some(32), ..WORD })?);
+                    (self.term(&parts[0], WORD)?, self.term(&parts[2], WantedOperand { shifted: Some(32), ..WORD })?);
                 return Some(self.cx.dag.value(op, Type::WORD, &[value, amount]));
             }
             "frame_address" => (self.cx.dag.frame_index(SLOT), self.leaf(WORD, None)?),

@@ -1,15 +1,13 @@
 //! A world that only notes what is done to it. A rule must leave those notes exactly as they were.
 
-use smallvec::SmallVec;
-
-use crate::run::bits::Bits;
 use crate::run::image::Image;
 use crate::run::random::Seed;
-use crate::run::world::{Access, Aligned, Ran, Stop, World};
+use crate::run::value::RunValue;
+use crate::run::world::{Aligned, MemoryAccess, RunResult, Stop, World};
 use crate::support::int::Int;
 
 #[derive(Debug, PartialEq)]
-pub enum Entry {
+pub enum LogEntry {
     Load { address: u32, width: u32 },
     Store { address: u32, value: Int },
     Call(u32),
@@ -18,12 +16,12 @@ pub enum Entry {
 pub struct Log<'a> {
     pub image: &'a Image,
     pub seed: Seed,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<LogEntry>,
 }
 
-fn defined(address: &Bits, access: Access) -> Ran<u32> {
+fn defined(address: &RunValue, access: MemoryAccess) -> RunResult<u32> {
     let is_good = address.is_defined() && address.low_word().is_multiple_of(access.align);
-    is_good.then(|| address.low_word()).ok_or(Stop::Undefined("a bad address"))
+    if is_good { Ok(address.low_word()) } else { Err(Stop::Undefined("a bad address")) }
 }
 
 impl World for Log<'_> {
@@ -35,39 +33,39 @@ impl World for Log<'_> {
         self.seed
     }
 
-    fn spend(&mut self, _: u64) -> Ran<()> {
+    fn spend(&mut self, _: u64) -> RunResult<()> {
         Ok(())
     }
 
-    fn undefined(&mut self, reason: &'static str) -> Ran<()> {
+    fn undefined(&mut self, reason: &'static str) -> RunResult<()> {
         Err(Stop::Undefined(reason))
     }
 
-    fn stack_object(&mut self, address: u32, _: u32, _: u32) -> Bits {
-        Bits::word(address)
+    fn stack_object(&mut self, address: u32, _: u32, _: u32) -> RunValue {
+        RunValue::word(address)
     }
 
-    fn load(&mut self, address: &Bits, access: Access) -> Ran<Bits> {
+    fn load(&mut self, address: &RunValue, access: MemoryAccess) -> RunResult<RunValue> {
         let address = defined(address, access)?;
-        self.entries.push(Entry::Load { address, width: access.width });
+        self.entries.push(LogEntry::Load { address, width: access.width });
         Ok(self.seed.noise(address, access.width).into())
     }
 
-    fn store(&mut self, address: &Bits, value: &Bits, access: Access) -> Ran<()> {
-        self.entries.push(Entry::Store { address: defined(address, access)?, value: value.int.zext(access.width) });
+    fn store(&mut self, address: &RunValue, value: &RunValue, access: MemoryAccess) -> RunResult<()> {
+        self.entries.push(LogEntry::Store { address: defined(address, access)?, value: value.int.zext(access.width) });
         Ok(())
     }
 
-    fn copy(&mut self, _: Aligned, _: Aligned, _: &Bits, _: bool) -> Ran<()> {
+    fn copy(&mut self, _: Aligned, _: Aligned, _: &RunValue, _: bool) -> RunResult<()> {
         Err(Stop::Unknown("a block copy".into()))
     }
 
-    fn fill(&mut self, _: Aligned, _: &Bits, _: &Bits) -> Ran<()> {
+    fn fill(&mut self, _: Aligned, _: &RunValue, _: &RunValue) -> RunResult<()> {
         Err(Stop::Unknown("a block fill".into()))
     }
 
-    fn call(&mut self, callee: u32, _: &[Bits; 4], _: u32) -> Ran<SmallVec<[Bits; 4]>> {
-        self.entries.push(Entry::Call(callee));
-        Ok(SmallVec::new())
+    fn call(&mut self, callee: u32, _: &[RunValue], _: u32) -> RunResult<Vec<RunValue>> {
+        self.entries.push(LogEntry::Call(callee));
+        Ok(Vec::new())
     }
 }

@@ -8,12 +8,12 @@ mod instance;
 mod log;
 mod trial;
 
-use self::trial::{Court, Verdict};
+use self::trial::{RuleTester, TrialResult};
 use crate::pattern::{Case, TextRule, TextRuleKind};
 use crate::request::TargetName;
 
-fn cases(court: &Court, purpose: TextRuleKind) -> impl Iterator<Item = (&TextRule, &Case)> {
-    court
+fn cases(tester: &RuleTester, purpose: TextRuleKind) -> impl Iterator<Item = (&TextRule, &Case)> {
+    tester
         .settings
         .rules
         .all()
@@ -27,42 +27,42 @@ fn needs_wide_types(case: &Case) -> bool {
         || case.conditions.iter().any(|(_, text)| text.contains("are_legal"))
 }
 
-fn exhaustively(court: &Court, case: &Case) -> Verdict {
-    court.exhaustively(case, if case.variables.len() <= 2 && case.conditions.len() < 2 { 4 } else { 3 })
+fn exhaustively(tester: &RuleTester, case: &Case) -> TrialResult {
+    tester.exhaustively(case, if case.variables.len() <= 2 && case.conditions.len() < 2 { 4 } else { 3 })
 }
 
-fn assert_sound<'a>(verdicts: impl Iterator<Item = (&'a TextRule, &'a Case, Verdict)>) {
-    let complaint = |(rule, case, verdict): (&TextRule, &Case, Verdict)| match verdict {
+fn assert_sound<'a>(results: impl Iterator<Item = (&'a TextRule, &'a Case, TrialResult)>) {
+    let complaint = |(rule, case, result): (&TextRule, &Case, TrialResult)| match result {
         Ok(0) => Some(format!("`{}` never fired on {}", rule.name, case.pattern_text)),
         Ok(_) => None,
         Err(evidence) => Some(format!("`{}` is unsound: {evidence}", rule.name)),
     };
-    let verdicts: Vec<_> = verdicts.collect();
-    assert!(verdicts.len() > 50, "there are only {} cases", verdicts.len());
-    let complaints: Vec<String> = verdicts.into_iter().filter_map(complaint).collect();
+    let results: Vec<_> = results.collect();
+    assert!(results.len() > 50, "there are only {} cases", results.len());
+    let complaints: Vec<String> = results.into_iter().filter_map(complaint).collect();
     assert!(complaints.is_empty(), "{}", complaints.join("\n\n"));
 }
 
 fn assert_patterns_sound(target: TargetName) {
-    let (court, purpose) = (Court::new(target, "").unwrap(), TextRuleKind::Select);
-    assert_sound(cases(&court, purpose).map(|(rule, case)| (rule, case, court.at_random(case, purpose))));
+    let (tester, purpose) = (RuleTester::new(target, "").unwrap(), TextRuleKind::Select);
+    assert_sound(cases(&tester, purpose).map(|(rule, case)| (rule, case, tester.at_random(case, purpose))));
 }
 
 #[test]
 fn combines_are_sound_on_every_input_at_small_widths() {
-    let court = Court::new(TargetName::Arm, "").unwrap();
-    let small = cases(&court, TextRuleKind::Combine).filter(|(_, case)| !needs_wide_types(case));
-    assert_sound(small.map(|(rule, case)| (rule, case, exhaustively(&court, case))));
+    let tester = RuleTester::new(TargetName::Arm, "").unwrap();
+    let small = cases(&tester, TextRuleKind::Combine).filter(|(_, case)| !needs_wide_types(case));
+    assert_sound(small.map(|(rule, case)| (rule, case, exhaustively(&tester, case))));
 }
 
 #[test]
 fn combines_are_sound_at_full_widths() {
-    let [arm, thumb1] = [TargetName::Arm, TargetName::Thumb1].map(|target| Court::new(target, "").unwrap());
+    let [arm, thumb1] = [TargetName::Arm, TargetName::Thumb1].map(|target| RuleTester::new(target, "").unwrap());
     let only_thumb1 = cases(&thumb1, TextRuleKind::Combine)
         .filter(|(rule, _)| arm.settings.rules.all().all(|other| other.name != rule.name));
     let all =
         cases(&arm, TextRuleKind::Combine).map(|case| (&arm, case)).chain(only_thumb1.map(|case| (&thumb1, case)));
-    assert_sound(all.map(|(court, (rule, case))| (rule, case, court.at_random(case, TextRuleKind::Combine))));
+    assert_sound(all.map(|(tester, (rule, case))| (rule, case, tester.at_random(case, TextRuleKind::Combine))));
 }
 
 #[test]
@@ -77,13 +77,13 @@ fn thumb1_patterns_are_sound() {
 
 /// Whether the tests above would fail if this were a built-in rule. `None` if it is no rule, or never fires.
 fn is_caught(target: TargetName, text: &str) -> Option<bool> {
-    let mut court = Court::new(target, text).ok()?;
-    court.most_tries /= 50;
-    let (rule, mut compared) = (court.settings.rules.all().next()?, 0);
+    let mut tester = RuleTester::new(target, text).ok()?;
+    tester.most_tries /= 50;
+    let (rule, mut compared) = (tester.settings.rules.all().next()?, 0);
     for case in &rule.cases {
         let is_small = rule.kind == TextRuleKind::Combine && !needs_wide_types(case);
-        let rest = |count: u32| if is_small { exhaustively(&court, case).map(|more| count + more) } else { Ok(count) };
-        let Ok(count) = court.at_random(case, rule.kind).and_then(rest) else { return Some(true) };
+        let rest = |count: u32| if is_small { exhaustively(&tester, case).map(|more| count + more) } else { Ok(count) };
+        let Ok(count) = tester.at_random(case, rule.kind).and_then(rest) else { return Some(true) };
         compared += count;
     }
     (compared > 0).then_some(false)
@@ -140,9 +140,9 @@ const MUTATIONS: [(&str, &str); 22] = [
 
 #[test]
 fn mutants_of_the_built_in_rules_are_caught() {
-    let (court, mut caught, mut survivors) = (Court::new(TargetName::Arm, "").unwrap(), 0, String::new());
+    let (tester, mut caught, mut survivors) = (RuleTester::new(TargetName::Arm, "").unwrap(), 0, String::new());
     let mut seen = std::collections::BTreeSet::new();
-    for (rule, case) in cases(&court, TextRuleKind::Combine).chain(cases(&court, TextRuleKind::Select)) {
+    for (rule, case) in cases(&tester, TextRuleKind::Combine).chain(cases(&tester, TextRuleKind::Select)) {
         let Some((old, new)) = MUTATIONS.iter().find(|(old, _)| case.result_text.contains(old)) else { continue };
         let (kind, keyword) =
             if rule.kind == TextRuleKind::Select { ("pattern", "select") } else { ("rule", "rewrite") };

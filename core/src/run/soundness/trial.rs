@@ -1,12 +1,12 @@
-//! Puts one case of a rule on trial: makes graphs that it fires on, and runs each before and after.
+//! Tests one case of a rule: makes graphs that it fires on, and runs each before and after.
 
 use std::rc::Rc;
 
 use fastrand::Rng;
 
 use super::choices::Choices;
-use super::instance::{Argument, Grower, SYMBOL};
-use super::log::{Entry, Log};
+use super::instance::{InstanceArgument, InstanceBuilder, SYMBOL};
+use super::log::{Log, LogEntry};
 use crate::dag::{Dag, NodeId, Op};
 use crate::machine::{BlockId, Frame, MachineFunction, MachineInstr, MachineOperand, ObjectKind, PhysReg, Reg, RegSet};
 use crate::pattern::{Case, PendingValue, TextRuleKind};
@@ -15,12 +15,12 @@ use crate::phases::isel;
 use crate::phases::settings::Settings;
 use crate::request::Phase;
 use crate::request::{Request, TargetName};
-use crate::run::bits::Bits;
-use crate::run::graph::{self, BlockCode, FunctionCode, Probe, Program, Templates};
+use crate::run::graph::{self, Arguments, BlockCode, FunctionCode, Probe, Program, SelectedInstrs};
 use crate::run::image::Image;
 use crate::run::input::USUAL_STACK_POINTER;
 use crate::run::random::{Seed, telling};
-use crate::run::world::{Ran, Stop};
+use crate::run::value::RunValue;
+use crate::run::world::{RunResult, Stop};
 use crate::support::int::Int;
 use crate::targets::arm::a32::instructions::{BX_RET, MOVi};
 use crate::trace::Recorder;
@@ -32,32 +32,32 @@ const PATIENCE: u32 = 2000;
 /// An address that no drawn callee is likely to have.
 const ENTRY: u32 = 0x1234_5678;
 
-pub struct Court {
+pub struct RuleTester {
     pub settings: Settings,
     /// How many graphs to grow before giving up on making a case fire.
     pub most_tries: u32,
     image: Image,
-    templates: Templates,
+    selected: SelectedInstrs,
 }
 
 /// How many runs were compared, or the first that differed.
-pub type Verdict = Result<u32, String>;
+pub type TrialResult = Result<u32, String>;
 
-struct Rewrite {
+struct BeforeAndAfter {
     programs: [Program; 2],
-    arguments: Vec<Argument>,
+    arguments: Vec<InstanceArgument>,
 }
 
-impl Court {
-    pub fn new(target: TargetName, own_rules: &str) -> Result<Court, crate::Error> {
+impl RuleTester {
+    pub fn new(target: TargetName, own_rules: &str) -> Result<RuleTester, crate::Error> {
         let request = Request { rules: own_rules.into(), ..Request::new("", target) };
         let (settings, mut image) = (crate::targets::settings_for(&request)?, Image::new(target));
         image.declare(SYMBOL)?;
-        Ok(Court { settings, most_tries: 100 * PATIENCE, image, templates: Templates::default() })
+        Ok(RuleTester { settings, most_tries: 100 * PATIENCE, image, selected: SelectedInstrs::default() })
     }
 
     /// Every choice of widths, constants and comparisons, and every input.
-    pub fn exhaustively(&self, case: &Case, widest: u32) -> Verdict {
+    pub fn exhaustively(&self, case: &Case, widest: u32) -> TrialResult {
         let (mut choices, mut compared) = (Choices::every(widest), 0);
         loop {
             if let Some(rewrite) = self.rewrite(case, TextRuleKind::Combine, &mut choices) {
@@ -69,7 +69,7 @@ impl Court {
                     })
                     .collect();
                 for mut number in 0..counts.iter().product() {
-                    let digit = |(argument, count): (&Argument, &u32)| {
+                    let digit = |(argument, count): (&InstanceArgument, &u32)| {
                         let digit = number % count;
                         number /= count;
                         Int::new(argument.width, digit.into())
@@ -87,7 +87,7 @@ impl Court {
         }
     }
 
-    pub fn at_random(&self, case: &Case, purpose: TextRuleKind) -> Verdict {
+    pub fn at_random(&self, case: &Case, purpose: TextRuleKind) -> TrialResult {
         let (mut choices, mut rng, mut graphs, mut compared) = (Choices::random(), Rng::with_seed(2), 0, 0);
         for tries in 0..self.most_tries {
             if graphs >= RANDOM_GRAPHS || graphs > 2 && tries > PATIENCE {
@@ -96,7 +96,7 @@ impl Court {
             choices.advance();
             let (Some(rewrite), before) = (self.rewrite(case, purpose, &mut choices), compared) else { continue };
             for _ in 0..INPUTS_PER_GRAPH {
-                let draw = |argument: &Argument| match argument.shifted {
+                let draw = |argument: &InstanceArgument| match argument.shifted {
                     Some(width) if rng.u32(0..4) > 0 => Int::new(32, rng.u32(0..width).into()),
                     _ => telling(&mut rng, argument.width),
                 };
@@ -109,7 +109,7 @@ impl Court {
     }
 
     /// `None` if the case does not fire on the graph that these choices make.
-    fn rewrite(&self, case: &Case, purpose: TextRuleKind, choices: &mut Choices) -> Option<Rewrite> {
+    fn rewrite(&self, case: &Case, purpose: TextRuleKind, choices: &mut Choices) -> Option<BeforeAndAfter> {
         let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
         let asks_about_phase = case.conditions.iter().any(|(_, text)| text.contains("are_legal"));
         let phase = match purpose {
@@ -119,7 +119,7 @@ impl Court {
         };
         let mut cx = Context::new(&self.settings, &mut function, &mut recorder, &mut []);
         cx.enter(phase);
-        let mut grower = Grower {
+        let mut builder = InstanceBuilder {
             cx: &mut cx,
             choices,
             case,
@@ -127,14 +127,14 @@ impl Court {
             arguments: Vec::new(),
             bound: vec![None; case.variables.len()],
         };
-        let (root, arguments) = (grower.function()?, grower.arguments);
+        let (root, arguments) = (builder.function()?, builder.arguments);
         let (plans, before) = (case.try_on(&cx.match_context(), root).ok()?.1, cx.dag.clone());
         apply(&mut cx.dag, root, &plans, purpose);
-        Some(Rewrite { programs: [before, cx.dag].map(program), arguments })
+        Some(BeforeAndAfter { programs: [before, cx.dag].map(program), arguments })
     }
 
     /// 1 if the two were compared, and 0 if the graph is undefined for this input even before the rule.
-    fn compare(&self, rewrite: &Rewrite, inputs: &[Int], seed: Seed) -> Verdict {
+    fn compare(&self, rewrite: &BeforeAndAfter, inputs: &[Int], seed: Seed) -> TrialResult {
         let (expected, expected_log, is_sane) = self.run(&rewrite.programs[0], inputs, seed);
         if !is_sane
             || !matches!(&expected, Ok(results) if results.is_empty() || results.iter().any(|result| !result.poison))
@@ -160,21 +160,13 @@ impl Court {
     }
 
     /// The result, what was done to the world, and whether each condition and carry was 0 or 1, as they must be.
-    fn run(&self, program: &Program, inputs: &[Int], seed: Seed) -> (Ran<Vec<Bits>>, Vec<Entry>, bool) {
+    fn run(&self, program: &Program, inputs: &[Int], seed: Seed) -> (RunResult<Vec<RunValue>>, Vec<LogEntry>, bool) {
         let block = &*program[&ENTRY].blocks[0];
-        let (mut log, mut probe) = (
-            Log { image: &self.image, seed, entries: Vec::new() },
-            Probe { watched: Some((block, 0)), ..Probe::default() },
-        );
-        let registers = [0, 1, 2, 3].map(|at| inputs.get(at).map_or(Bits::word(0), |int| int.clone().into()));
-        let result = graph::run(
-            program,
-            &self.templates,
-            ENTRY,
-            (registers, Bits::word(USUAL_STACK_POINTER)),
-            &mut log,
-            &mut probe,
-        );
+        let mut log = Log { image: &self.image, seed, entries: Vec::new() };
+        let mut probe = Probe { watched: Some((block, 0)), ..Probe::default() };
+        let registers = inputs.iter().cloned().map(RunValue::from).collect();
+        let arguments = Arguments { registers, stack: RunValue::word(USUAL_STACK_POINTER) };
+        let result = graph::run(&self.image, program, &self.selected, ENTRY, arguments, &mut log, &mut probe);
         let dag = block.dag.as_ref().unwrap();
         let is_sane = probe.values.iter().all(|(id, _)| {
             let boolean = match dag[*id].op {

@@ -52,7 +52,7 @@ pub struct DiffRow {
 impl Comparison {
     pub(super) fn of(ours: &Trace, theirs: &Trace) -> Comparison {
         let traces = [ours, theirs];
-        let shared = ours.steps.iter().zip(&theirs.steps).take_while(|(a, b)| are_alike(a, b)).count();
+        let shared = ours.steps.iter().zip(theirs.steps.iter()).take_while(|(a, b)| are_alike(a, b)).count();
         // When both take up the same node, the difference is in what one of them then does with it.
         let visits = traces.map(|trace| trace.steps.get(shared).map(|step| (step.kind, step.subject)));
         let is_same_visit = visits[0] == visits[1] && matches!(visits[0], Some((Kind::Visit, _)));

@@ -8,7 +8,7 @@ pub fn listing(source: &str) -> String {
     for symbol in &module.symbols {
         let name = &symbol.asm_name;
         text += &match &symbol.kind {
-            SymbolKind::Declared => continue,
+            SymbolKind::Declared { .. } => continue,
             SymbolKind::Refused(error) => format!("{name}: {error}\n"),
             SymbolKind::Alias { target, offset } => format!("{name} = {}{offset:+}\n", module[*target].asm_name),
             SymbolKind::Variable(it) => {

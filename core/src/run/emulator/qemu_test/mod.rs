@@ -10,15 +10,15 @@ use fastrand::Rng;
 
 use self::cases::{BUFFER_WORDS, Case};
 use self::support::Board;
-use super::{Emulator, Flags, PC, SP, assemble};
+use super::{Emulator, assemble};
 use crate::machine::InstrDesc;
 use crate::request::TargetName;
-use crate::run::bits::Bits;
 use crate::run::image::Image;
 use crate::run::monitor::Monitor;
 use crate::run::random::Seed;
-use crate::run::reference::Reference;
-use crate::run::world::{Access, World};
+use crate::run::script::Script;
+use crate::run::value::RunValue;
+use crate::run::world::{MemoryAccess, World};
 use crate::targets;
 use crate::targets::arm::{a32, thumb1};
 
@@ -114,26 +114,30 @@ fn agrees_with_qemu(target: TargetName) {
     let (buffer, mut image) = (expected[0][0], Image::new(target));
     image.define("buffer", buffer);
     let assembled = assemble(&(text + "done:\nnop\n"), &crate::ir::parse("").unwrap(), &mut image).unwrap();
-    let script = Reference::new(&image, Seed(0), 0, 0).finish(Ok(Vec::new()));
+    let script = Script::new(Seed(0), 0);
     for (number, (case, expected)) in cases.iter().zip(&expected[1..]).enumerate() {
         let start: Vec<u32> =
             (0..10).map(|at| case.start[at].wrapping_add((case.in_buffer >> at & 1) * buffer)).collect();
         let mut monitor = Monitor::new(&image, &assembled.contents, &script);
-        monitor.is_strict = false;
+        monitor.stop_comparing(100);
         for at in 0..BUFFER_WORDS {
             let word = (at + (start[8] >> 20)).wrapping_mul(0x9e37_79b9);
-            monitor.store(&Bits::word(buffer + 4 * at), &Bits::word(word), Access::plain(32, 4)).unwrap();
+            monitor.store(&RunValue::word(buffer + 4 * at), &RunValue::word(word), MemoryAccess::plain(32, 4)).unwrap();
         }
         let mut emulator = Emulator::new(&assembled, monitor, image.address_of(&format!(".L{number}case")).unwrap());
-        emulator.processor.registers[..8].copy_from_slice(&start[..8]);
-        (emulator.processor.flags, emulator.processor.registers[SP]) = (Flags(start[8]), start[9]);
-        while Some(emulator.processor.registers[PC]) != image.address_of("done") {
+        emulator.state.registers[..8].copy_from_slice(&start[..8]);
+        emulator.state.flags = start[8];
+        emulator.state[image.platform.registers.stack_pointer] = start[9];
+        emulator.stack = 0..u32::MAX;
+        while Some(emulator.next_address()) != image.address_of("done") {
             emulator.step().unwrap_or_else(|stop| panic!("{stop} in this case:\n{}", case.text));
         }
         let words = (0..BUFFER_WORDS).map(|at| emulator.monitor.peek(buffer + 4 * at, 4).low_u128() as u32);
         let digest = words.fold(0u32, |digest, word| digest.wrapping_mul(31).wrapping_add(word));
-        let registers = emulator.processor.registers;
-        let actual = [&registers[..8], &[emulator.processor.flags.0, registers[SP], digest]].concat();
+        let registers = &emulator.state.registers;
+        let actual =
+            [&registers[..8], &[emulator.state.flags, emulator.state[image.platform.registers.stack_pointer], digest]]
+                .concat();
         assert!(actual == *expected, "{}from     {start:x?}\nQEMU     {expected:x?}\nemulator {actual:x?}", case.text);
     }
 }

@@ -11,6 +11,7 @@ use super::actions::{I32, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
 use crate::ir::Dialect;
 use crate::machine::InstrDesc;
+use crate::target::emulation::ProcessorModel;
 use crate::target::machine::MachineTarget;
 use crate::target::{ActionRow, AsmPrinterInfo, Family, LegalizeAction, Target};
 
@@ -74,6 +75,10 @@ impl Target for Arm {
 
     fn machine(&self) -> &'static dyn MachineTarget {
         &machine::ARM
+    }
+
+    fn processor(&self) -> &'static dyn ProcessorModel {
+        &super::emulator::A32
     }
 
     fn family(&self) -> &'static Family {

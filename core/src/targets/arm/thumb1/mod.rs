@@ -11,6 +11,7 @@ use super::actions::{I32, I64, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
 use crate::ir::Dialect;
 use crate::machine::InstrDesc;
+use crate::target::emulation::ProcessorModel;
 use crate::target::machine::MachineTarget;
 use crate::target::{ActionRow, AsmPrinterInfo, Family, LegalizeAction, Target};
 
@@ -82,6 +83,10 @@ impl Target for Thumb1 {
 
     fn machine(&self) -> &'static dyn MachineTarget {
         &machine::THUMB1
+    }
+
+    fn processor(&self) -> &'static dyn ProcessorModel {
+        &super::emulator::THUMB1
     }
 
     fn family(&self) -> &'static Family {

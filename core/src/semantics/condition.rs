@@ -2,6 +2,7 @@
 
 use strum::{Display, EnumString, IntoStaticStr};
 
+use super::{BitVector, Signedness};
 use crate::support::int::Int;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr)]
@@ -94,15 +95,15 @@ impl Condition {
         }
     }
 
-    pub fn holds(self, left: &Int, right: &Int) -> bool {
-        let order = if self.is_signed() { left.cmp_signed(right) } else { left.cmp_unsigned(right) };
+    pub fn holds<B: BitVector>(self, left: &B, right: &B) -> B::Truth {
+        let signedness = if self.is_signed() { Signedness::Signed } else { Signedness::Unsigned };
         match self {
-            Eq => order.is_eq(),
-            Ne => order.is_ne(),
-            Lt | Ult => order.is_lt(),
-            Le | Ule => order.is_le(),
-            Gt | Ugt => order.is_gt(),
-            Ge | Uge => order.is_ge(),
+            Eq => left.equals(right),
+            Ne => !left.equals(right),
+            Lt | Ult => signedness.is_less(left, right),
+            Ge | Uge => !signedness.is_less(left, right),
+            Gt | Ugt => signedness.is_less(right, left),
+            Le | Ule => !signedness.is_less(right, left),
         }
     }
 }

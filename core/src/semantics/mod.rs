@@ -1,0 +1,29 @@
+//! What each operation on integers means, written once.
+//!
+//! The IR's instructions, the DAG's nodes, the runtime routines and a processor's instructions all say which
+//! `Arithmetic` they are, or are built from it. Constant folding and every interpreter then ask the same three questions:
+//!
+//! | Question | Answer |
+//! | --- | --- |
+//! | What are the results? | `Arithmetic::results` |
+//! | Are they poison? | `Arithmetic::is_poison` |
+//! | Is it undefined behaviour even to try? | `Arithmetic::undefined_behaviour` |
+//!
+//! The answers are written over the trait `BitVector`, and never branch on an operand's value. So they hold for
+//! anything that can stand for a number, be it a constant or a formula.
+//!
+//! Start reading at `bit_vector.rs`, then `arithmetic.rs`.
+
+mod arithmetic;
+mod bit_vector;
+mod condition;
+mod poison;
+mod small_int;
+#[cfg(test)]
+mod tests;
+
+pub use arithmetic::{Arbitrary, Arithmetic, Exact, Numbers, leading_zeros, reverse, rotate_right};
+pub use bit_vector::{BitVector, Signedness};
+pub use condition::Condition;
+pub use poison::NodeFlags;
+pub use small_int::SmallInt;

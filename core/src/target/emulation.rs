@@ -1,0 +1,147 @@
+//! What the emulator needs to know about a processor in order to run its code.
+//!
+//! The emulator lays out the assembly, holds the memory, and plays the caller and the declared functions.
+//! A `ProcessorModel` only reads instructions and says what each one does.
+
+use std::ops::{Index, IndexMut};
+
+use smallvec::SmallVec;
+
+use crate::machine::{InstrDesc, PhysReg};
+use crate::semantics::Arithmetic;
+
+pub trait ProcessorModel: Sync {
+    /// It comes last among the registers that a `ProcessorState` holds.
+    fn program_counter(&self) -> PhysReg;
+    /// The name of each condition flag, and its bit in the word that holds them.
+    fn flags(&self) -> &'static [(&'static str, u32)];
+    /// The lowest bit of a pointer to code, which is no part of the address.
+    fn code_tag(&self) -> u32;
+    /// The routine of the runtime library that has this name.
+    fn routine_named(&self, name: &str) -> Option<Routine>;
+
+    /// What one of this processor's own directives does.
+    fn directive(&self, name: &str) -> Option<Directive>;
+    /// The value of an operand that may ask for a relocation.
+    fn relocated(&self, text: &str, evaluate: Evaluate) -> Option<u32>;
+    /// The bytes that a line of assembly takes.
+    fn instruction_size(&self, text: &str) -> u32;
+    /// Reads the instruction that lies at `address`. The error says why an assembler would reject it.
+    fn assemble(&self, text: &str, address: u32, evaluate: Evaluate) -> Result<Box<dyn AssembledInstr>, &'static str>;
+
+    /// An instruction that has no registers yet. `numbers` are its immediates and its choices, in order.
+    fn selected(&self, instruction: &'static InstrDesc, numbers: &[u32]) -> Option<Box<dyn SelectedInstr>>;
+}
+
+/// Gives the value of an expression such as `.LBB0_2` or `table+4`.
+pub type Evaluate<'a> = &'a mut dyn FnMut(&str) -> Option<u32>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Directive {
+    MakesNoBytes,
+    /// The next label is a function, so it gets the `code_tag`.
+    MarksFunction,
+    /// As `.set` does.
+    DefinesAlias,
+}
+
+#[derive(Clone, Debug)]
+pub struct ProcessorState {
+    /// By number. Between instructions, the program counter holds the address of the next one.
+    pub registers: SmallVec<[u32; 16]>,
+    pub flags: u32,
+}
+
+impl Index<PhysReg> for ProcessorState {
+    type Output = u32;
+
+    fn index(&self, register: PhysReg) -> &u32 {
+        &self.registers[register.index()]
+    }
+}
+
+impl IndexMut<PhysReg> for ProcessorState {
+    fn index_mut(&mut self, register: PhysReg) -> &mut u32 {
+        &mut self.registers[register.index()]
+    }
+}
+
+pub trait AssembledInstr {
+    /// Runs the instruction, and moves the program counter past it. The caller makes the jump, if there is one.
+    fn execute(&self, state: &mut ProcessorState, memory: &mut dyn DataMemory) -> Result<Option<Jump>, Exception>;
+}
+
+/// Where an instruction sends control.
+#[derive(Clone, Copy, Debug)]
+pub struct Jump {
+    pub target: u32,
+    /// Whether the target must carry the `code_tag`, because the jump could change the instruction set.
+    pub needs_tag: bool,
+    /// Whether it is a branch instruction, which may lead to another function.
+    pub is_branch: bool,
+}
+
+pub trait SelectedInstr {
+    /// `inputs` has a word for each of the instruction's inputs. A stack slot or a symbol is given as its address.
+    fn execute(&self, inputs: &[u32], flags: u32, memory: &mut dyn DataMemory) -> Result<Outputs, Exception>;
+}
+
+pub struct Outputs {
+    pub results: SmallVec<[u32; 2]>,
+    pub flags: u32,
+    pub jumps: bool,
+}
+
+/// An access has 1, 2 or 4 bytes, in the target's byte order.
+pub trait DataMemory {
+    fn load(&mut self, address: u32, bytes: u32) -> Result<u32, Exception>;
+    fn store(&mut self, address: u32, bytes: u32, value: u32) -> Result<(), Exception>;
+}
+
+/// Why an instruction does not complete.
+#[derive(Debug)]
+pub enum Exception {
+    Trap,
+    Unaligned {
+        address: u32,
+        align: u32,
+    },
+    /// The memory refused an access, and knows why.
+    Memory,
+}
+
+/// What a routine of the runtime library does. Its arguments and results fill their registers from the first on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Routine {
+    /// `widths` are those of the operands.
+    Computes { operation: Arithmetic, widths: &'static [u32] },
+    /// Takes a destination, a source and a length.
+    Copies { may_overlap: bool, align: u32, returns_destination: bool },
+    /// Takes a destination first. `byte` and `length` say which arguments those are; without a byte it writes zeros.
+    Fills { byte: Option<usize>, length: usize, align: u32, returns_destination: bool },
+}
+
+/// Splits a line's operands at the commas that are outside brackets and quotes.
+pub fn split_operands(text: &str) -> Vec<&str> {
+    let mut operands = Vec::new();
+    let mut start = 0;
+    let mut depth = 0;
+    let mut is_quoted = false;
+    for (at, character) in text.char_indices() {
+        match character {
+            '"' => is_quoted = !is_quoted,
+            _ if is_quoted => {}
+            '[' | '{' => depth += 1,
+            ']' | '}' => depth -= 1,
+            ',' if depth == 0 => {
+                operands.push(text[start..at].trim());
+                start = at + 1;
+            }
+            _ => {}
+        }
+    }
+    if !text.trim().is_empty() {
+        operands.push(text[start..].trim());
+    }
+    operands
+}
