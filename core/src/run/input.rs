@@ -124,10 +124,10 @@ impl Runner {
         let number =
             number.ok_or_else(|| Error::new(format!("the argument `{text}` is not a number or a global")))? * sign;
         let int = Int::from_big(width, &number);
-        match int.signed() == number || int.unsigned() == number {
-            true => Ok(int),
-            false => Err(Error::new(format!("the argument {text} does not fit in an i{width}"))),
+        if int.signed() != number && int.unsigned() != number {
+            return Err(Error::new(format!("the argument {text} does not fit in an i{width}")));
         }
+        Ok(int)
     }
 
     pub(super) fn input(&self, case: &ParsedInput) -> Input {

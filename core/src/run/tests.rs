@@ -84,9 +84,9 @@ fn wrong_machine_code_is_laid_to_the_phase_that_made_it() {
         {
             if let Delta::Code(CodeEdit::Splice { inserted, .. }) = delta {
                 let operands = inserted.iter_mut().flat_map(|inst| &mut inst.operands);
-                operands
-                    .filter(|operand| **operand == MachineOperand::Immediate(77))
-                    .for_each(|operand| *operand = MachineOperand::Immediate(78));
+                for operand in operands.filter(|operand| **operand == MachineOperand::Immediate(77)) {
+                    *operand = MachineOperand::Immediate(78);
+                }
             }
         }
     });

@@ -150,7 +150,8 @@ fn an_error_is_blamed_on_the_part_of_the_request_that_causes_it() {
     assert_eq!(problem(&|it| it.actions.extend([("udiv.i32".into(), "legal".into())])), (Actions, Some(3), None));
     assert_eq!(problem(&|it| it.actions.extend([("udiv.i32".into(), "wrong".into())])), (Actions, None, None));
     assert_eq!(problem(&|it| it.switches.extend([("clone".into(), "wrong".into())])), (Switches, None, None));
-    let pattern = Player::new(harmless.clone()).trace.steps.into_iter().find(|step| step.kind == Kind::Select).unwrap();
+    let pattern =
+        Player::new(harmless.clone()).trace.steps.iter().find(|step| step.kind == Kind::Select).cloned().unwrap();
     assert_eq!(problem(&|it| it.disabled.push(pattern.rule.as_deref().unwrap().into())).0, Disabled);
 }
 

@@ -133,9 +133,11 @@ impl Runner {
                 code.clone_from(finished);
                 continue;
             };
-            code.blocks[block] = match steps.last() == Some(&at) && step.phase <= Phase::Isel {
-                true => BlockCode::new(finished.blocks[block].insts.clone(), Some(replay.after(&self.steps, at).dag)),
-                false => finished.blocks[block].clone(),
+            let is_halfway = steps.last() == Some(&at) && step.phase <= Phase::Isel;
+            code.blocks[block] = if is_halfway {
+                BlockCode::new(finished.blocks[block].insts.clone(), Some(replay.after(&self.steps, at).dag))
+            } else {
+                finished.blocks[block].clone()
             };
         }
         program

@@ -111,7 +111,7 @@ impl<'a> Emulator<'a> {
             self.call_outside(jump.target)?;
             jump = Jump { target: self.state[self.platform.registers.link], needs_tag: true, is_branch: false };
         }
-        if jump.needs_tag && jump.target != untagged(jump.target) | tag {
+        if jump.needs_tag && jump.target != (untagged(jump.target) | tag) {
             return Err(Stop::Fault(format!("the jump to {:#x} changes the instruction set", jump.target)));
         }
         self.state[self.platform.processor.program_counter()] = untagged(jump.target);

@@ -79,9 +79,12 @@ impl GraphInterpreter<'_, '_> {
 
     /// What these registers hold. Only those that are `listed` mean anything.
     fn words_in(&self, registers: &[PhysReg], listed: RegSet) -> Vec<RunValue> {
-        let word = |&register: &PhysReg| match listed.contains(register) {
-            true => self.register(Reg::Physical(register)),
-            false => self.undefined_word(register.0.into()),
+        let word = |&register: &PhysReg| {
+            if listed.contains(register) {
+                self.register(Reg::Physical(register))
+            } else {
+                self.undefined_word(register.0.into())
+            }
         };
         registers.iter().map(word).collect()
     }

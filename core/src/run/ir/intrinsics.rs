@@ -27,7 +27,8 @@ impl IrInterpreter<'_, '_> {
                 self.world.store(to, &next, cursor)?;
             }
             (StackSave, _) => {
-                let (mark, top) = (self.world.stack_mark(), self.world.allocate(0, 1)?);
+                let mark = self.world.stack_mark();
+                let top = self.world.allocate(0, 1)?;
                 self.current.saved_stacks.push((top.clone(), mark));
                 return Ok(smallvec![top]);
             }

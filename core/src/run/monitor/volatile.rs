@@ -66,8 +66,9 @@ impl Monitor<'_> {
 }
 
 fn access_text(is_store: bool, size: usize, value: &str, place: &str) -> String {
-    match is_store {
-        true => format!("a volatile {size}-byte store of {value} to {place}"),
-        false => format!("a volatile {size}-byte load from {place}"),
+    if is_store {
+        format!("a volatile {size}-byte store of {value} to {place}")
+    } else {
+        format!("a volatile {size}-byte load from {place}")
     }
 }

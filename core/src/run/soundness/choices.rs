@@ -32,8 +32,14 @@ impl Choices {
         match self {
             Choices::Every { wheels, asked, .. } => {
                 *asked = 0;
-                while wheels.pop_if(|(position, size)| *position + 1 == *size).is_some() {}
-                wheels.last_mut().map(|(position, _)| *position += 1).is_some()
+                // The last wheel that can still turn does, and those after it are dropped.
+                while let Some((position, size)) = wheels.pop() {
+                    if position + 1 < size {
+                        wheels.push((position + 1, size));
+                        return true;
+                    }
+                }
+                false
             }
             Choices::Random { constants, .. } => {
                 constants.clear();
@@ -45,7 +51,9 @@ impl Choices {
     pub fn below(&mut self, size: u32) -> u32 {
         match self {
             Choices::Every { wheels, asked, .. } => {
-                wheels.extend((*asked == wheels.len()).then_some((0, size)));
+                if *asked == wheels.len() {
+                    wheels.push((0, size));
+                }
                 *asked += 1;
                 wheels[*asked - 1].0
             }
@@ -71,7 +79,8 @@ impl Choices {
             return number(self.below(shifted.map_or(1 << width.min(4), |shifted| shifted.min(8) + 2)));
         };
         // Conditions ask for masks, fields and immediates, and for constants that go with one another.
-        let (full, earlier) = (shifted.unwrap_or(width), pick(rng, constants).map(|earlier| earlier.sext(width)));
+        let full = shifted.unwrap_or(width);
+        let earlier = pick(rng, constants).map(|earlier| earlier.sext(width));
         let plain = match (rng.u32(0..12), earlier) {
             (0 | 1, Some(earlier)) => earlier,
             (2, Some(earlier)) => number(full).sub(&earlier),

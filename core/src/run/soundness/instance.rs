@@ -48,7 +48,7 @@ impl InstanceBuilder<'_, '_> {
         let dag = &mut self.cx.dag;
         let mut chain = dag.chain_result(root).unwrap_or_else(|| dag.entry());
         let mut registers = Vec::new();
-        for (index, value) in (0..).zip(results).filter(|(index, _)| used >> index & 1 == 1) {
+        for (index, value) in (0..).zip(results).filter(|(index, _)| (used >> index) & 1 == 1) {
             chain = dag.copy_to(chain, Reg::Physical(PhysReg(index)), value);
             registers.push(dag.register(Reg::Physical(PhysReg(index))));
         }
@@ -62,7 +62,9 @@ impl InstanceBuilder<'_, '_> {
         // A load that nothing waits for never runs, but makes its address one.
         for (name, value) in self.case.variables.iter().zip(&self.bound) {
             let is_asked = self.case.conditions.iter().any(|(_, text)| **text == format!("is_address({name})"));
-            if let Some(address) = value.filter(|_| is_asked) {
+            if let Some(address) = *value
+                && is_asked
+            {
                 let entry = dag.entry();
                 dag.load(Type::WORD, entry, address, MemOperand::new(32, 1));
             }
@@ -109,7 +111,8 @@ impl InstanceBuilder<'_, '_> {
 
     fn leaf(&mut self, wanted: WantedOperand, content: Option<RuleValue>) -> Option<SDValue> {
         use Condition::*;
-        let (dag, choices) = (&mut self.cx.dag, &mut *self.choices);
+        let dag = &mut self.cx.dag;
+        let choices = &mut *self.choices;
         let number = content.as_ref().and_then(|content| content.to_int(wanted.width.max(32)));
         let count = number.as_ref().and_then(Int::to_u32);
         Some(match (wanted.sort, content) {
@@ -135,7 +138,8 @@ impl InstanceBuilder<'_, '_> {
         if matches!(wanted.sort, Sort::Leaf(_) | Sort::Choice(_)) || self.arguments.len() == 4 {
             return self.leaf(wanted, None);
         }
-        let (width, entry) = (wanted.width, self.cx.dag.entry());
+        let width = wanted.width;
+        let entry = self.cx.dag.entry();
         let register = self.cx.dag.register(Reg::Physical(PhysReg(self.arguments.len() as u8)));
         let argument = self.cx.dag.node(Op::CopyFromReg, &[Type::Int(width), Type::Chain], &[entry, register]).value();
         self.arguments.push(InstanceArgument { width, shifted: wanted.shifted });
@@ -148,9 +152,12 @@ impl InstanceBuilder<'_, '_> {
             Sort::Flags => (Op::Target(&CMP), self.choices.constant(32, None)),
             _ if !asks_about_bits || wanted.shifted.is_some() => return Some(argument),
             _ => {
-                let (op, amount) =
-                    (self.choices.one_of(&[Op::Srl, Op::Sra, Op::Shl]), self.choices.constant(32, Some(width)));
-                (op, amount.to_u32().is_some_and(|amount| amount < width).then_some(amount)?)
+                let op = self.choices.one_of(&[Op::Srl, Op::Sra, Op::Shl]);
+                let amount = self.choices.constant(32, Some(width));
+                if amount.to_u32()? >= width {
+                    return None;
+                }
+                (op, amount)
             }
         };
         let operand = self.cx.dag.int(operand);
@@ -189,7 +196,11 @@ impl InstanceBuilder<'_, '_> {
                 Sort::Chain => self.cx.dag.entry(),
                 _ if let Some(term) = terms.next() => self.term(
                     term,
-                    WantedOperand { sort, width: width_of(sort), shifted: (name == "amount").then_some(width) },
+                    WantedOperand {
+                        sort,
+                        width: width_of(sort),
+                        shifted: if name == "amount" { Some(width) } else { None },
+                    },
                 )?,
                 _ => self.cx.dag.undef(Type::WORD),
             });
@@ -214,8 +225,8 @@ impl InstanceBuilder<'_, '_> {
                 let kind = self.term(&parts[1], WantedOperand { sort: Sort::Choice(&[""; 4]), ..WORD })?;
                 let Detail::Int(kind) = &self.cx.dag[kind].detail else { return None };
                 let op = [Op::Shl, Op::Srl, Op::Sra, Op::Rotr][kind.to_u32()? as usize];
-                let (value, amount) =
-                    (self.term(&parts[0], WORD)?, self.term(&parts[2], WantedOperand { shifted: Some(32), ..WORD })?);
+                let value = self.term(&parts[0], WORD)?;
+                let amount = self.term(&parts[2], WantedOperand { shifted: Some(32), ..WORD })?;
                 return Some(self.cx.dag.value(op, Type::WORD, &[value, amount]));
             }
             "frame_address" => (self.cx.dag.frame_index(SLOT), self.leaf(WORD, None)?),

@@ -44,7 +44,8 @@ fn assert_sound<'a>(results: impl Iterator<Item = (&'a TextRule, &'a Case, Trial
 }
 
 fn assert_patterns_sound(target: TargetName) {
-    let (tester, purpose) = (RuleTester::new(target, "").unwrap(), TextRuleKind::Select);
+    let tester = RuleTester::new(target, "").unwrap();
+    let purpose = TextRuleKind::Select;
     assert_sound(cases(&tester, purpose).map(|(rule, case)| (rule, case, tester.at_random(case, purpose))));
 }
 
@@ -79,14 +80,15 @@ fn thumb1_patterns_are_sound() {
 fn is_caught(target: TargetName, text: &str) -> Option<bool> {
     let mut tester = RuleTester::new(target, text).ok()?;
     tester.most_tries /= 50;
-    let (rule, mut compared) = (tester.settings.rules.all().next()?, 0);
+    let rule = tester.settings.rules.all().next()?;
+    let mut compared = 0;
     for case in &rule.cases {
         let is_small = rule.kind == TextRuleKind::Combine && !needs_wide_types(case);
         let rest = |count: u32| if is_small { exhaustively(&tester, case).map(|more| count + more) } else { Ok(count) };
         let Ok(count) = tester.at_random(case, rule.kind).and_then(rest) else { return Some(true) };
         compared += count;
     }
-    (compared > 0).then_some(false)
+    if compared > 0 { Some(false) } else { None }
 }
 
 #[test]
@@ -140,18 +142,22 @@ const MUTATIONS: [(&str, &str); 22] = [
 
 #[test]
 fn mutants_of_the_built_in_rules_are_caught() {
-    let (tester, mut caught, mut survivors) = (RuleTester::new(TargetName::Arm, "").unwrap(), 0, String::new());
+    let tester = RuleTester::new(TargetName::Arm, "").unwrap();
+    let mut caught = 0;
+    let mut survivors = String::new();
     let mut seen = std::collections::BTreeSet::new();
     for (rule, case) in cases(&tester, TextRuleKind::Combine).chain(cases(&tester, TextRuleKind::Select)) {
         let Some((old, new)) = MUTATIONS.iter().find(|(old, _)| case.result_text.contains(old)) else { continue };
         let (kind, keyword) =
             if rule.kind == TextRuleKind::Select { ("pattern", "select") } else { ("rule", "rewrite") };
-        let (conditions, result): (String, _) = (
-            case.conditions.iter().map(|(_, text)| format!(" when {text}\n")).collect(),
-            case.result_text.replacen(old, new, 1),
-        );
+        let conditions: String = case.conditions.iter().map(|(_, text)| format!(" when {text}\n")).collect();
+        let result = case.result_text.replacen(old, new, 1);
         let text = format!("{kind} mutant\n match {}\n{conditions} {keyword} {result}\n", case.pattern_text);
-        match seen.insert(text.clone()).then(|| is_caught(TargetName::Arm, &text)).flatten() {
+        let is_new = seen.insert(text.clone());
+        if !is_new {
+            continue;
+        }
+        match is_caught(TargetName::Arm, &text) {
             Some(true) => caught += 1,
             Some(false) => survivors += &format!("{}: {} => {result}\n", rule.name, case.pattern_text),
             None => {}

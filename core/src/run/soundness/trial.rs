@@ -51,50 +51,40 @@ struct BeforeAndAfter {
 impl RuleTester {
     pub fn new(target: TargetName, own_rules: &str) -> Result<RuleTester, crate::Error> {
         let request = Request { rules: own_rules.into(), ..Request::new("", target) };
-        let (settings, mut image) = (crate::targets::settings_for(&request)?, Image::new(target));
+        let settings = crate::targets::settings_for(&request)?;
+        let mut image = Image::new(target);
         image.declare(SYMBOL)?;
         Ok(RuleTester { settings, most_tries: 100 * PATIENCE, image, selected: SelectedInstrs::default() })
     }
 
     /// Every choice of widths, constants and comparisons, and every input.
     pub fn exhaustively(&self, case: &Case, widest: u32) -> TrialResult {
-        let (mut choices, mut compared) = (Choices::every(widest), 0);
-        loop {
+        let mut choices = Choices::every(widest);
+        let mut compared = 0;
+        let mut has_more = true;
+        while has_more {
             if let Some(rewrite) = self.rewrite(case, TextRuleKind::Combine, &mut choices) {
-                let counts: Vec<u32> = rewrite
-                    .arguments
-                    .iter()
-                    .map(|argument| {
-                        argument.shifted.map_or(1 << argument.width.min(widest), |width| width.min(widest) + 2)
-                    })
-                    .collect();
-                for mut number in 0..counts.iter().product() {
-                    let digit = |(argument, count): (&InstanceArgument, &u32)| {
-                        let digit = number % count;
-                        number /= count;
-                        Int::new(argument.width, digit.into())
-                    };
-                    compared += self.compare(
-                        &rewrite,
-                        &rewrite.arguments.iter().zip(&counts).map(digit).collect::<Vec<Int>>(),
-                        Seed(compared),
-                    )?;
+                for inputs in every_input(&rewrite.arguments, widest) {
+                    compared += self.compare(&rewrite, &inputs, Seed(compared))?;
                 }
             }
-            if !choices.advance() {
-                return Ok(compared);
-            }
+            has_more = choices.advance();
         }
+        Ok(compared)
     }
 
     pub fn at_random(&self, case: &Case, purpose: TextRuleKind) -> TrialResult {
-        let (mut choices, mut rng, mut graphs, mut compared) = (Choices::random(), Rng::with_seed(2), 0, 0);
+        let mut choices = Choices::random();
+        let mut rng = Rng::with_seed(2);
+        let mut graphs = 0;
+        let mut compared = 0;
         for tries in 0..self.most_tries {
-            if graphs >= RANDOM_GRAPHS || graphs > 2 && tries > PATIENCE {
+            if graphs >= RANDOM_GRAPHS || (graphs > 2 && tries > PATIENCE) {
                 break;
             }
             choices.advance();
-            let (Some(rewrite), before) = (self.rewrite(case, purpose, &mut choices), compared) else { continue };
+            let Some(rewrite) = self.rewrite(case, purpose, &mut choices) else { continue };
+            let before = compared;
             for _ in 0..INPUTS_PER_GRAPH {
                 let draw = |argument: &InstanceArgument| match argument.shifted {
                     Some(width) if rng.u32(0..4) > 0 => Int::new(32, rng.u32(0..width).into()),
@@ -110,7 +100,8 @@ impl RuleTester {
 
     /// `None` if the case does not fire on the graph that these choices make.
     fn rewrite(&self, case: &Case, purpose: TextRuleKind, choices: &mut Choices) -> Option<BeforeAndAfter> {
-        let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
+        let mut function = MachineFunction::default();
+        let mut recorder = Recorder::default();
         let asks_about_phase = case.conditions.iter().any(|(_, text)| text.contains("are_legal"));
         let phase = match purpose {
             TextRuleKind::Select => Phase::Isel,
@@ -127,8 +118,10 @@ impl RuleTester {
             arguments: Vec::new(),
             bound: vec![None; case.variables.len()],
         };
-        let (root, arguments) = (builder.function()?, builder.arguments);
-        let (plans, before) = (case.try_on(&cx.match_context(), root).ok()?.1, cx.dag.clone());
+        let root = builder.function()?;
+        let arguments = builder.arguments;
+        let (_, plans) = case.try_on(&cx.match_context(), root).ok()?;
+        let before = cx.dag.clone();
         apply(&mut cx.dag, root, &plans, purpose);
         Some(BeforeAndAfter { programs: [before, cx.dag].map(program), arguments })
     }
@@ -136,10 +129,11 @@ impl RuleTester {
     /// 1 if the two were compared, and 0 if the graph is undefined for this input even before the rule.
     fn compare(&self, rewrite: &BeforeAndAfter, inputs: &[Int], seed: Seed) -> TrialResult {
         let (expected, expected_log, is_sane) = self.run(&rewrite.programs[0], inputs, seed);
-        if !is_sane
-            || !matches!(&expected, Ok(results) if results.is_empty() || results.iter().any(|result| !result.poison))
-                && expected != Err(Stop::Trap)
-        {
+        let has_answer = match &expected {
+            Ok(results) => results.is_empty() || results.iter().any(|result| !result.poison),
+            Err(stop) => *stop == Stop::Trap,
+        };
+        if !is_sane || !has_answer {
             return Ok(0);
         }
         let (actual, actual_log, _) = self.run(&rewrite.programs[1], inputs, seed);
@@ -181,6 +175,22 @@ impl RuleTester {
         });
         (result, log.entries, is_sane)
     }
+}
+
+/// Each way to give the arguments values of at most `widest` bits. A shift amount goes just past what it shifts.
+fn every_input(arguments: &[InstanceArgument], widest: u32) -> Vec<Vec<Int>> {
+    let mut inputs = vec![Vec::new()];
+    for argument in arguments {
+        let count = argument.shifted.map_or(1 << argument.width.min(widest), |width| width.min(widest) + 2);
+        let mut longer = Vec::new();
+        for number in 0..count {
+            for input in &inputs {
+                longer.push([input.clone(), vec![Int::new(argument.width, number.into())]].concat());
+            }
+        }
+        inputs = longer;
+    }
+    inputs
 }
 
 fn apply(dag: &mut Dag, root: NodeId, plans: &[PendingValue], purpose: TextRuleKind) {

@@ -20,7 +20,7 @@ const MIDDLE: u32 = 128;
 /// Where sp is among the starting words.
 const STACK: usize = 9;
 
-pub struct Case {
+pub struct InstrCase {
     pub text: String,
     /// r0 to r7, the flags and sp.
     pub start: [u32; 10],
@@ -32,16 +32,22 @@ fn word(rng: &mut Rng) -> u32 {
     telling(rng, 32).low_u128() as u32
 }
 
-impl Case {
-    pub fn draw(form: &'static InstrDesc, target: TargetName, number: usize, rng: &mut Rng) -> Case {
+impl InstrCase {
+    pub fn draw(form: &'static InstrDesc, target: TargetName, number: usize, rng: &mut Rng) -> InstrCase {
         let is_thumb = target == TargetName::Thumb1;
         let mut inst = operands(form, rng);
-        let mut case = Case { text: String::new(), start: std::array::from_fn(|_| word(rng)), in_buffer: 1 << STACK };
-        (case.start[8], case.start[STACK]) = (rng.u32(..16) << 28, MIDDLE);
+        let mut case =
+            InstrCase { text: String::new(), start: std::array::from_fn(|_| word(rng)), in_buffer: 1 << STACK };
+        case.start[8] = rng.u32(..16) << 28;
+        case.start[STACK] = MIDDLE;
         case.aim(&inst, is_thumb, rng);
         let moves_control = form.has(Effects::BRANCH | Effects::CALL | Effects::RETURN);
         if !is_thumb && !moves_control {
-            inst = ARM.setting_flags(&inst).filter(|_| rng.bool()).unwrap_or(inst);
+            if let Some(setting_flags) = ARM.setting_flags(&inst)
+                && rng.bool()
+            {
+                inst = setting_flags;
+            }
             let may_be_conditional =
                 !form.assembly.contains("{test}") && !form.assembly.starts_with("mrs") && rng.u32(0..4) == 0;
             let test = rng.usize(..CONDITIONS.len()) as i32;
@@ -50,18 +56,18 @@ impl Case {
             }
         }
         let (before, after) = case.surround(&inst, rng);
+        let quoted = MachineFunction { machine: ARM.info(), ..MachineFunction::default() }.quote(&inst);
+        let line = quoted.trim_matches('`');
         // Each `rev` leaves a mark if it is not jumped over, and touches no flag.
-        let (line, marks) = (
-            MachineFunction { machine: ARM.info(), ..MachineFunction::default() }.quote(&inst),
-            if moves_control { "rev r0, r0\n.Lmiddle:\nrev r1, r1" } else { "" },
-        );
-        let (line, thumb, literal) = (line.trim_matches('`'), u32::from(is_thumb), word(rng));
+        let marks = if moves_control { "rev r0, r0\n.Lmiddle:\nrev r1, r1" } else { "" };
+        let thumb = u32::from(is_thumb);
+        let literal = word(rng);
         let text = format!(
             ".Lcase:\n{before}\n{line}\n.Lnext:\n{}\n{marks}\n.Lend:\n{after}\nbl done\n.p2align 2\n\
              .Lend_address:\n.long .Lend+{thumb}\n.Lnext_address:\n.long .Lnext\n.Lliteral:\n.long {literal}\n",
             if form.assembly.starts_with("ldr pc") { "nop\n.long .Lmiddle\n.long .Lend" } else { "" }
         );
-        Case { text: text.replace(".L", &format!(".L{number}")), ..case }
+        InstrCase { text: text.replace(".L", &format!(".L{number}")), ..case }
     }
 
     /// Sets the base register so that the access falls inside the buffer.
@@ -75,9 +81,9 @@ impl Case {
                     [inst.number(shift) as usize]
             }
             (Some(index), None) => index,
-            _ => at("offset")
-                .filter(|_| !inst.desc.assembly.contains("],"))
-                .map_or(0, |offset| inst.number(offset) as u32),
+            // A post-indexed access is at the base itself.
+            _ if inst.desc.assembly.contains("],") => 0,
+            _ => at("offset").map_or(0, |offset| inst.number(offset) as u32),
         };
         let may_be_unaligned = !is_thumb && inst.desc.assembly.contains('[') && at("high").is_none();
         self.start[base] = (MIDDLE + rng.u32(0..8) * if may_be_unaligned { 1 } else { 4 }).wrapping_sub(offset);
@@ -86,7 +92,8 @@ impl Case {
 
     /// The lines before and after the instruction. They leave no code address behind, since those differ.
     fn surround(&mut self, inst: &MachineInstr, rng: &mut Rng) -> (String, String) {
-        let (form, register) = (inst.desc, inst.operands.first().and_then(MachineOperand::physical));
+        let form = inst.desc;
+        let register = inst.operands.first().and_then(MachineOperand::physical);
         let link = if form.has(Effects::CALL) {
             "ldr r7, .Lnext_address\nmov r6, lr\nsubs r6, r6, r7\nmovs r7, #0"
         } else {

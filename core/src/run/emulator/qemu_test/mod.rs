@@ -8,7 +8,7 @@ mod support;
 
 use fastrand::Rng;
 
-use self::cases::{BUFFER_WORDS, Case};
+use self::cases::{BUFFER_WORDS, InstrCase};
 use self::support::Board;
 use super::{Emulator, assemble};
 use crate::machine::InstrDesc;
@@ -83,11 +83,11 @@ fn forms(target: TargetName) -> impl Iterator<Item = &'static InstrDesc> {
     targets::by_name(target).instructions().iter().chain(late).copied().filter(|form| !form.assembly.is_empty())
 }
 
-fn under_qemu(target: TargetName, text: &str, cases: &[Case]) -> Vec<Vec<u32>> {
+fn under_qemu(target: TargetName, text: &str, cases: &[InstrCase]) -> Vec<Vec<u32>> {
     let mut assembly = format!("{text}{HARNESS}.section .rodata\n.p2align 2\n.globl cases\ncases:\n");
     for (number, case) in cases.iter().enumerate() {
-        let (words, thumb) =
-            (case.start.map(|word| word.to_string()).join(", "), u32::from(target == TargetName::Thumb1));
+        let words = case.start.map(|word| word.to_string()).join(", ");
+        let thumb = u32::from(target == TargetName::Thumb1);
         assembly += &format!(".long {words}, .L{number}case+{thumb}, {}\n", case.in_buffer);
     }
     let board = Board::new(target);
@@ -101,23 +101,27 @@ fn under_qemu(target: TargetName, text: &str, cases: &[Case]) -> Vec<Vec<u32>> {
 }
 
 fn agrees_with_qemu(target: TargetName) {
-    let (mut rng, mut cases) = (Rng::with_seed(5), Vec::new());
+    let mut rng = Rng::with_seed(5);
+    let mut cases = Vec::new();
     // A trap would end the program; the tests of `dagstep run` cover it.
     for form in forms(target).filter(|form| !form.assembly.starts_with("udf")) {
-        (0..CASES_PER_FORM).for_each(|_| cases.push(Case::draw(form, target, cases.len(), &mut rng)));
+        for _ in 0..CASES_PER_FORM {
+            cases.push(InstrCase::draw(form, target, cases.len(), &mut rng));
+        }
     }
     let mode = if target == TargetName::Thumb1 { ".thumb" } else { ".arm" };
     let text = cases.iter().fold(format!(".syntax unified\n{mode}\n"), |text, case| text + &case.text);
     let expected = under_qemu(target, &text, &cases);
     assert_eq!(expected.len(), 1 + cases.len());
 
-    let (buffer, mut image) = (expected[0][0], Image::new(target));
+    let buffer = expected[0][0];
+    let mut image = Image::new(target);
     image.define("buffer", buffer);
     let assembled = assemble(&(text + "done:\nnop\n"), &crate::ir::parse("").unwrap(), &mut image).unwrap();
     let script = Script::new(Seed(0), 0);
     for (number, (case, expected)) in cases.iter().zip(&expected[1..]).enumerate() {
         let start: Vec<u32> =
-            (0..10).map(|at| case.start[at].wrapping_add((case.in_buffer >> at & 1) * buffer)).collect();
+            (0..10).map(|at| case.start[at].wrapping_add(((case.in_buffer >> at) & 1) * buffer)).collect();
         let mut monitor = Monitor::new(&image, &assembled.contents, &script);
         monitor.stop_comparing(100);
         for at in 0..BUFFER_WORDS {
