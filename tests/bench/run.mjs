@@ -57,6 +57,11 @@ function scale() {
     const ratios = [large.seconds / small.seconds, large.megabytes / small.megabytes];
     row(name, `${cost(small)}; ${cost(large)}: ${ratios.map(times).join(", ")}`, Math.max(...ratios) <= 15);
   }
+  // This records the compile, so it takes a tenth of the lines.
+  const dags = (count) => [DAGSTEP, "dag", saved(`dags-${count}.ll`, manyBlocks(count)), "--after", "build"];
+  const [small, large] = sideBySide([2_000, 20_000].map(dags), 3);
+  const ratio = large.seconds / small.seconds;
+  row("dag, at a tenth", `${cost(small)}; ${cost(large)}: ${times(ratio)}`, ratio <= 15);
 }
 
 function layout() {

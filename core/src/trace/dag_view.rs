@@ -58,7 +58,9 @@ impl Trace {
         last.dag_block()?;
         let earlier = self.steps[..step].iter().rev().take_while(|earlier| earlier.shares_dag_with(last)).count();
         let start = step - earlier;
-        let mut view = DagView { dag: Dag::default(), steps: &self.steps, start, next: start };
+        let mut dag = Dag::default();
+        dag.machine = self.functions[last.function as usize].machine;
+        let mut view = DagView { dag, steps: &self.steps, start, next: start };
         for _ in start..step {
             view.advance();
         }

@@ -54,3 +54,25 @@ pub(super) fn heading(trace: &Trace, step: &Step) -> String {
     let block = step.block.map_or(0, |block| block.0 as usize);
     format!("{stage} selection DAG: %bb.{block} '{}:{}'", function.name, function.blocks[block])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::machine::{BlockId, CodeEdit};
+    use crate::request::{Request, TargetName};
+    use crate::trace::Delta;
+
+    /// The function's machine code grows with each block, so replaying it for each would take quadratic time.
+    #[test]
+    fn printing_the_dags_replays_no_machine_code() {
+        let source = "define void @f(i1 %c) { br i1 %c, label %a, label %b  a: ret void  b: unreachable }";
+        let mut trace = crate::trace(&Request::new(source, TargetName::Thumb1));
+        let expected = dags_after(&trace, Phase::Sched, DagFormat::Text);
+        assert_eq!(expected.len(), 3);
+        for step in std::sync::Arc::make_mut(&mut trace.steps) {
+            let impossible = CodeEdit::Splice { block: BlockId(99), at: 0, removed: 1, inserted: [].into() };
+            step.deltas.push(Delta::Code(impossible));
+        }
+        assert_eq!(dags_after(&trace, Phase::Sched, DagFormat::Text), expected);
+    }
+}

@@ -52,5 +52,7 @@ fn edges_can_be_followed_both_ways() {
     assert_eq!(results, [(0, ValueType::Int(64)), (1, ValueType::Chain)]);
     assert_eq!(load.constant(), None);
     assert!(dag.nodes().any(|node| node.constant() == Some(40)));
-    assert_eq!(dag.root().unwrap().opcode(), "ARMISD::RET_GLUE");
+    let root = dag.root().unwrap();
+    assert_eq!(root.opcode(), "ARMISD::RET_GLUE");
+    assert_eq!(root.operands().nth(1).unwrap().to_string(), "Register:i32 $r0");
 }

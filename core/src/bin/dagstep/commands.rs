@@ -87,15 +87,19 @@ pub fn switches() -> Outcome {
 
 pub fn actions(settings: &Settings) -> Outcome {
     let cells = dagstep::actions(settings.target.unwrap_or_default());
-    let row = |cells: &[ActionCell]| {
-        let at = |width| {
-            cells
-                .iter()
-                .find(|cell| cell.width == width)
-                .map_or(String::new(), |cell| format!("{} {}", cell.action, cell.function.unwrap_or("")))
-        };
-        format!("{:20}{:10}{:28}{:28}{}", cells[0].op, at(8), at(32), at(64), at(128)).trim_end().to_owned()
+    let mut rows = vec![format!("{:20}{:10}{:28}{:28}i128", "operation", "i8", "i32", "i64")];
+    for of_one_operation in cells.chunk_by(|a, b| a.op == b.op) {
+        rows.push(action_row(of_one_operation));
+    }
+    print(rows)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+fn action_row(cells: &[ActionCell]) -> String {
+    let at = |width| match cells.iter().find(|cell| cell.width == width) {
+        Some(cell) => format!("{} {}", cell.action, cell.function.unwrap_or("")),
+        None => String::new(),
     };
-    let heading = format!("{:20}{:10}{:28}{:28}i128", "operation", "i8", "i32", "i64");
-    print([heading].into_iter().chain(cells.chunk_by(|a, b| a.op == b.op).map(row))).map(|()| ExitCode::SUCCESS)
+    let row = format!("{:20}{:10}{:28}{:28}{}", cells[0].op, at(8), at(32), at(64), at(128));
+    row.trim_end().to_owned()
 }
