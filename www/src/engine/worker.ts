@@ -8,6 +8,7 @@ import {
   readLink,
   readSaved,
   switches,
+  withSettingsFromSource,
   workshop,
   writeLink,
 } from "../../generated/dagstep_wasm";
@@ -46,6 +47,7 @@ const handlers = {
   readLink,
   readSaved,
   writeLink,
+  withSettingsFromSource,
   ...dumpHandlers,
   compile(request: Request) {
     compile?.free();

@@ -1,5 +1,6 @@
 // Takes a file from the learner, chosen or dropped anywhere on the page.
 
+import { librarian, messageOf } from "../engine/engine";
 import type { Request } from "../engine/types";
 import { exampleWith } from "../examples";
 import { fileText } from "../file-text";
@@ -31,6 +32,9 @@ export async function openFile(session: Session, keeper: Keeper<SandboxContent>,
   // The editor knows one kind of line end, and the engine's places must fit the editor's text.
   const source = text.replace(/\r\n?/g, "\n");
   const request = { ...settingsToCarry(session, keeper), source, function: null, choices: [] };
-  keeper.start({ request }, FIRST_COMBINE, file.name);
+  // A file test names the settings that it is to be compiled with.
+  const read = await librarian.call("withSettingsFromSource", request).catch((error) => ({ Err: messageOf(error) }));
+  keeper.start({ request: "Ok" in read ? read.Ok : request }, FIRST_COMBINE, file.name);
+  if ("Err" in read) keeper.notify({ text: `No settings were taken from “${file.name}”: ${read.Err}.` });
   session.raised.value = { id: "source" };
 }

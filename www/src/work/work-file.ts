@@ -39,10 +39,7 @@ export async function exportPieces(chosen: Piece[], stem: string): Promise<strin
 
 /** IR, a DAG and a log never start like JSON. */
 export async function isWorkFile(file: File): Promise<boolean> {
-  const start = await file
-    .slice(0, 100)
-    .text()
-    .catch(() => "");
+  const start = await fileText(file.slice(0, 100)).catch(() => "");
   return /^\s*\{\s*"(format|pieces)"/.test(start);
 }
 
