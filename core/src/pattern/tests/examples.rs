@@ -7,7 +7,7 @@ use crate::dag::{Dag, Detail, Indexing, MemOperand, Op, SDNode, SDValue, Slot, S
 use crate::machine::{BlockId, FrameIndex, MachineFunction, Reg, VReg};
 use crate::pattern::rule::Head;
 use crate::pattern::syntax::{self, Form, Tree, integer_type};
-use crate::pattern::{PendingValue, TextRule, TextRuleKind};
+use crate::pattern::{TextRule, TextRuleKind};
 use crate::phases::context::Context;
 use crate::phases::settings::Settings;
 use crate::request::Phase;
@@ -143,17 +143,22 @@ fn apply(settings: &Settings, rule: &TextRule, before: &str) -> Option<String> {
     graph.dag.entry();
     let root = graph.build(&syntax::parse(&text).unwrap()[0].clauses[0].trees[0], Type::WORD);
     graph.dag.set_root(root);
-    let (mut function, mut recorder) = (MachineFunction::default(), Recorder::default());
+    let mut function = MachineFunction::default();
+    let mut recorder = Recorder::default();
     let mut cx = Context::new(settings, &mut function, &mut recorder, &mut []);
     cx.dag = graph.dag;
     let phases: &[Phase] =
         if rule.kind == TextRuleKind::Select { &[Phase::Isel] } else { &[Phase::Combine1, Phase::Combine2] };
-    let plans: Vec<PendingValue> = phases.iter().find_map(|phase| {
-        cx.enter(*phase);
-        rule.cases.iter().find_map(|case| Some(case.try_on(&cx.match_context(), root.node).ok()?.1))
-    })?;
-    let result = plans[0].make(&mut cx.dag);
-    Some(term(&cx.dag, &graph.names, result))
+    for &phase in phases {
+        cx.enter(phase);
+        for case in &rule.cases {
+            if let Ok((_, replacement)) = case.try_on(&cx.match_context(), root.node) {
+                let result = replacement[0].make(&mut cx.dag);
+                return Some(term(&cx.dag, &graph.names, result));
+            }
+        }
+    }
+    None
 }
 
 #[test]
