@@ -18,7 +18,7 @@ impl Compile {
         to_value(&self.player.inspect(step, node))
     }
 
-    #[wasm_bindgen(js_name = explainEdge, unchecked_return_type = "engine.Piece[] | null")]
+    #[wasm_bindgen(js_name = explainEdge, unchecked_return_type = "engine.TextPiece[] | null")]
     pub fn explain_edge(&mut self, step: usize, user: u32, operand: u32) -> Result<JsValue> {
         to_value(&self.player.explain_edge(step, user, operand))
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::Serialize;
 
-use super::landmarks::{PHASES, Role};
+use super::landmarks::{LineRole, PHASES};
 use super::{Dump, Loop, PrintedDag, Stop};
 
 /// How many DAGs to either side of a stop are offered for comparison.
@@ -63,7 +63,7 @@ pub(super) fn group(stops: &[Stop]) -> Vec<BlockStops> {
     for (index, dag) in stops.iter().enumerate().filter_map(|(index, stop)| Some((index, stop.as_dag()?))) {
         if previous.is_none_or(|(_, previous)| !dag.continues(previous)) {
             // The nodes that a log creates just before a block's first DAG are that block's.
-            let is_created = |stop: &&Stop| stop.as_step().is_some_and(|step| step.role == Role::Created);
+            let is_created = |stop: &&Stop| stop.as_step().is_some_and(|step| step.role == LineRole::Created);
             let start =
                 if previous.is_some() { index - stops[..index].iter().rev().take_while(is_created).count() } else { 0 };
             if let Some(last) = blocks.last_mut() {
@@ -120,7 +120,7 @@ impl Dump {
             loops: self.loops.clone(),
             errors: stops_where(&|stop| match stop {
                 Stop::Dag(dag) => dag.cannot_select,
-                Stop::Step(step) => step.role == Role::CannotSelect,
+                Stop::Step(step) => step.role == LineRole::CannotSelect,
             }),
         }
     }

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::definition::TokenKind;
-use super::graph::{DumpGraph, Input, Node};
+use super::graph::{DumpGraph, DumpNode, NodeInput};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -71,10 +71,10 @@ pub(super) fn compare<'a>(first: &'a DumpGraph<'a>, second: &'a DumpGraph<'a>) -
     pairing.pair_all();
     let [first, second] = &pairing.sides;
     let mut comparison = DagComparison::default();
-    let difference = |first: Option<&Node>, second: Option<&Node>, reason: String| DagDifference {
+    let difference = |first: Option<&DumpNode>, second: Option<&DumpNode>, reason: String| DagDifference {
         first: first.map(|node| node.id.to_owned()),
         second: second.map(|node| node.id.to_owned()),
-        opcode: first.or(second).map_or("", Node::opcode).to_owned(),
+        opcode: first.or(second).map_or("", DumpNode::opcode).to_owned(),
         reason,
     };
     for index in first.compared() {
@@ -105,7 +105,7 @@ fn without_addresses(text: &str) -> String {
 }
 
 /// A node's types, flags and detail.
-fn traits(node: &Node) -> [String; 3] {
+fn traits(node: &DumpNode) -> [String; 3] {
     let Some(definition) = &node.definition else { return Default::default() };
     let joined = |kind| definition.words(kind).collect::<Vec<_>>().join(",");
     [joined(TokenKind::Type), joined(TokenKind::Flag), without_addresses(&definition.detail())]
@@ -125,7 +125,7 @@ impl<'a> PairedGraph<'a> {
         trees: &mut Numbering<(usize, Vec<ComparedOperand>)>,
     ) -> PairedGraph<'a> {
         let mut side = PairedGraph { graph, numbers: Default::default(), partners: vec![None; graph.nodes.len()] };
-        let line = |(index, node): (usize, &Node)| {
+        let line = |(index, node): (usize, &DumpNode)| {
             let operands = side.uses(index, |_| None).into_iter().map(|operand| match operand {
                 ComparedOperand::Leaf(text) => text,
                 ComparedOperand::Result(..) => String::new(),
@@ -172,8 +172,8 @@ impl<'a> PairedGraph<'a> {
     }
 
     fn uses(&self, index: usize, name: impl Fn(usize) -> Option<usize>) -> Vec<ComparedOperand> {
-        let describe = |input: &Input<'a>| match (self.graph.leaf(input), input) {
-            (None, &Input::Edge { node, result }) => ComparedOperand::Result(name(node), result),
+        let describe = |input: &NodeInput<'a>| match (self.graph.leaf(input), input) {
+            (None, &NodeInput::Edge { node, result }) => ComparedOperand::Result(name(node), result),
             (leaf, _) => {
                 ComparedOperand::Leaf(leaf.map(|leaf| without_addresses(&leaf.to_string())).unwrap_or_default())
             }
@@ -188,8 +188,10 @@ impl<'a> PairedGraph<'a> {
     /// The nodes that this one uses, each with the place of its edge.
     fn operands(&self, index: usize) -> Vec<(usize, usize)> {
         let inputs = self.graph.nodes[index].inputs.iter().enumerate();
-        let edge = |(position, input): (usize, &Input<'a>)| match *input {
-            Input::Edge { node, .. } if self.graph.leaf(input).is_none() => Some((node, self.place(index, position))),
+        let edge = |(position, input): (usize, &NodeInput<'a>)| match *input {
+            NodeInput::Edge { node, .. } if self.graph.leaf(input).is_none() => {
+                Some((node, self.place(index, position)))
+            }
             _ => None,
         };
         inputs.filter_map(edge).collect()

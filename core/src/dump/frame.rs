@@ -7,14 +7,14 @@ use serde::Serialize;
 use super::compare::{DagComparison, compare};
 use super::definition::id_of;
 use super::glossary::Meaning;
-use super::graph::{DumpGraph, Node};
-use super::landmarks::{PHASES, Role};
+use super::graph::{DumpGraph, DumpNode};
+use super::landmarks::{LineRole, PHASES};
 use super::replay::{Replayed, after_last_phase, first_unexplained, replay};
 use super::text::{TextLine, Writer};
 use super::{Dump, DumpPlace, LogStep, PrintedDag, Stop, cannot_select, opcodes};
 use crate::view::change::Marks;
 use crate::view::figure::{self, DagLine, MOST_DRAWN_NODES};
-use crate::view::layout::{Arrangement, Replacement};
+use crate::view::layout::{Arrangement, SuccessorHint};
 use crate::view::picture::Picture;
 
 const MOST_LISTED_NODES: usize = 10_000;
@@ -84,7 +84,7 @@ impl Dump {
         let lines = step.into_iter().flat_map(|step| &step.lines);
         // Hundreds of remarks may stand between a step's node and its result.
         let is_brief = step.is_some_and(|step| step.lines.len() <= MOST_STEP_LINES);
-        let lines = lines.filter(|line| is_brief || line.label.role != Role::Remark).take(MOST_STEP_LINES);
+        let lines = lines.filter(|line| is_brief || line.label.role != LineRole::Remark).take(MOST_STEP_LINES);
         let frame = Frame {
             stop,
             place: self.place(stop),
@@ -146,7 +146,7 @@ impl Dump {
         let steps: Vec<&LogStep> = earlier[start..].iter().filter_map(Stop::as_step).collect();
         let Replayed { graph, gone } = replay(first.and_then(|index| earlier[index].as_dag()), &steps);
         let key = |id: &str| graph.find(id).map(|node| node.key);
-        let keys_of = |roles: &[Role]| -> BTreeSet<u32> {
+        let keys_of = |roles: &[LineRole]| -> BTreeSet<u32> {
             step.nodes()
                 .filter(|line| roles.contains(&line.label.role))
                 .filter_map(|line| key(id_of(&line.text)))
@@ -155,13 +155,13 @@ impl Dump {
         let mut marks = Marks {
             subject: step.nodes().next().and_then(|line| key(id_of(&line.text))),
             matched: step.nodes().filter_map(|line| key(id_of(&line.text))).collect(),
-            new: keys_of(&[Role::Created, Role::Morphed]),
+            new: keys_of(&[LineRole::Created, LineRole::Morphed]),
             gone: gone.into_iter().filter_map(key).collect(),
         };
         // A replacement may be an old node, as when `x + 0` becomes `x`.
         let before = first.and_then(|index| earlier[index].as_dag()).into_iter().flat_map(|dag| &dag.nodes);
         let before = before.chain(steps[..steps.len() - 1].iter().flat_map(|step| step.nodes()));
-        let mut successors = if first.is_some() { keys_of(&[Role::Into, Role::With]) } else { BTreeSet::new() };
+        let mut successors = if first.is_some() { keys_of(&[LineRole::Into, LineRole::With]) } else { BTreeSet::new() };
         for key in before.filter_map(|line| key(id_of(&line.text))) {
             successors.remove(&key);
         }
@@ -183,9 +183,9 @@ fn marked_comparison(first: &DumpGraph, second: &DumpGraph) -> (DagComparison, [
     (comparison, marks)
 }
 
-fn hints(graph: &DumpGraph, step: &LogStep) -> Vec<Replacement> {
+fn hints(graph: &DumpGraph, step: &LogStep) -> Vec<SuccessorHint> {
     let key = |text: &str| graph.find(id_of(text)).map(|node| node.key);
-    step.rewrites().filter_map(|it| Some(Replacement { old: key(&it.old.text)?, new: key(&it.new.text)? })).collect()
+    step.rewrites().filter_map(|it| Some(SuccessorHint { old: key(&it.old.text)?, new: key(&it.new.text)? })).collect()
 }
 
 /// Operands count too, since one line can have any number of them.
@@ -201,7 +201,7 @@ fn draw(
 ) -> (figure::GraphView, Option<Arrangement>) {
     let picture = if is_drawable(graph) { Some(graph.picture()) } else { None };
     let arrangement = picture.as_ref().map(place);
-    let line = |node: &Node| DagLine {
+    let line = |node: &DumpNode| DagLine {
         key: node.key,
         text: node.definition.as_ref().map_or(node.id, |definition| definition.text).to_owned(),
         meaning: opcodes::meaning(node.opcode(), graph.is_selected),

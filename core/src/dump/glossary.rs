@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::definition::Leaf;
 use super::graph::DumpGraph;
-use super::landmarks::Role;
+use super::landmarks::LineRole;
 use super::opcodes::{self, is_memory_operand, lookup};
 use LessonLink::*;
 
@@ -230,30 +230,34 @@ pub(super) fn unread() -> Meaning {
     meaning("This could not be read, and is left out of the graph.", ReadingRealLlvm)
 }
 
-pub(super) fn label(role: Role) -> Meaning {
+pub(super) fn label(role: LineRole) -> Meaning {
     match role {
-        Role::Combining => {
+        LineRole::Combining => {
             meaning("The combiner takes this node off its worklist, and tries its rules on it.", Worklist)
         }
-        Role::Into => {
+        LineRole::Into => {
             meaning("A rule fired. This node takes over the users of the one that was being combined.", Worklist)
         }
-        Role::Replacing => meaning("This node is about to lose its users to another.", Worklist),
-        Role::With => meaning(
+        LineRole::Replacing => meaning("This node is about to lose its users to another.", Worklist),
+        LineRole::With => meaning(
             "This node takes over. Of several results, the combiner prints only the first one's replacement.",
             Worklist,
         ),
-        Role::Legalizing => {
+        LineRole::Legalizing => {
             meaning("A legalizer checks whether the target has this operation and its types.", LegalizingOperations)
         }
-        Role::Retyped => meaning(
+        LineRole::Retyped => meaning(
             "The target has no registers for one of this node's types, so it is rebuilt with others.",
             LegalizingTypes,
         ),
-        Role::Selecting => meaning("The selector looks for an instruction for this node.", Selection),
-        Role::Morphed => meaning("A pattern matched. The node became an instruction, and kept its name.", Selection),
-        Role::CannotSelect => meaning("No pattern matches this node.", CannotSelect),
-        Role::Created => meaning("A new node. It stays only if something comes to use it.", FromIrToDag),
-        Role::Mentioned | Role::Unit | Role::Remark => meaning("The log prints this in passing.", ReadingRealLlvm),
+        LineRole::Selecting => meaning("The selector looks for an instruction for this node.", Selection),
+        LineRole::Morphed => {
+            meaning("A pattern matched. The node became an instruction, and kept its name.", Selection)
+        }
+        LineRole::CannotSelect => meaning("No pattern matches this node.", CannotSelect),
+        LineRole::Created => meaning("A new node. It stays only if something comes to use it.", FromIrToDag),
+        LineRole::Mentioned | LineRole::Unit | LineRole::Remark => {
+            meaning("The log prints this in passing.", ReadingRealLlvm)
+        }
     }
 }

@@ -7,13 +7,13 @@ use super::{Line, PrintedDag, opcodes};
 
 pub struct DumpGraph<'a> {
     /// In the order of their lines, and then the placeholders.
-    pub nodes: Vec<Node<'a>>,
+    pub nodes: Vec<DumpNode<'a>>,
     indices: FxHashMap<&'a str, usize>,
     /// Whether selection has begun, so that an unknown opcode is an instruction.
     pub is_selected: bool,
 }
 
-pub struct Node<'a> {
+pub struct DumpNode<'a> {
     pub id: &'a str,
     /// Unique in the graph, and made from the id, so that it is the same in the next one.
     pub key: u32,
@@ -21,13 +21,13 @@ pub struct Node<'a> {
     pub definition: Option<Definition<'a>>,
     pub line: Option<u32>,
     pub types: Vec<&'a str>,
-    pub inputs: Vec<Input<'a>>,
+    pub inputs: Vec<NodeInput<'a>>,
     /// Each user, with the position of its operand.
     pub uses: Vec<(usize, usize)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Input<'a> {
+pub enum NodeInput<'a> {
     Edge { node: usize, result: usize },
     Leaf(Leaf<'a>),
 }
@@ -57,13 +57,13 @@ impl<'a> DumpGraph<'a> {
         for (user, (_, operands)) in lines.into_iter().enumerate() {
             for (position, operand) in operands.into_iter().enumerate() {
                 let input = match operand {
-                    Operand::Result { id, result } => Input::Edge { node: graph.add(id), result },
+                    Operand::Result { id, result } => NodeInput::Edge { node: graph.add(id), result },
                     // An error prints a leaf twice: in its user, and on a line of its own.
                     Operand::Leaf(leaf) => {
-                        leaves.get(&leaf).map_or(Input::Leaf(leaf), |&node| Input::Edge { node, result: 0 })
+                        leaves.get(&leaf).map_or(NodeInput::Leaf(leaf), |&node| NodeInput::Edge { node, result: 0 })
                     }
                 };
-                if let Input::Edge { node, result } = input {
+                if let NodeInput::Edge { node, result } = input {
                     let user_opcode = graph.nodes[user].opcode();
                     let node = &mut graph.nodes[node];
                     node.uses.push((user, position));
@@ -80,7 +80,7 @@ impl<'a> DumpGraph<'a> {
         graph
     }
 
-    pub fn find(&self, id: &str) -> Option<&Node<'a>> {
+    pub fn find(&self, id: &str) -> Option<&DumpNode<'a>> {
         self.indices.get(id).map(|&index| &self.nodes[index])
     }
 
@@ -88,18 +88,18 @@ impl<'a> DumpGraph<'a> {
         self.nodes.iter().filter(|node| node.definition.is_none()).map(|node| node.id)
     }
 
-    pub fn type_of(&self, input: &Input<'a>) -> &'a str {
+    pub fn type_of(&self, input: &NodeInput<'a>) -> &'a str {
         match input {
-            Input::Edge { node, result } => self.nodes[*node].types[*result],
-            Input::Leaf(leaf) => leaf.ty,
+            NodeInput::Edge { node, result } => self.nodes[*node].types[*result],
+            NodeInput::Leaf(leaf) => leaf.ty,
         }
     }
 
     /// The leaf that an input is, however it was written.
-    pub fn leaf(&self, input: &Input<'a>) -> Option<Leaf<'a>> {
+    pub fn leaf(&self, input: &NodeInput<'a>) -> Option<Leaf<'a>> {
         match input {
-            Input::Edge { node, .. } => self.nodes[*node].as_leaf(),
-            Input::Leaf(leaf) => Some(leaf.clone()),
+            NodeInput::Edge { node, .. } => self.nodes[*node].as_leaf(),
+            NodeInput::Leaf(leaf) => Some(leaf.clone()),
         }
     }
 
@@ -108,7 +108,7 @@ impl<'a> DumpGraph<'a> {
             let types = Vec::new();
             let inputs = Vec::new();
             let uses = Vec::new();
-            self.nodes.push(Node { id, key: 0, definition: None, line: None, types, inputs, uses });
+            self.nodes.push(DumpNode { id, key: 0, definition: None, line: None, types, inputs, uses });
             self.nodes.len() - 1
         })
     }
@@ -129,7 +129,7 @@ impl<'a> DumpGraph<'a> {
     }
 }
 
-impl<'a> Node<'a> {
+impl<'a> DumpNode<'a> {
     pub fn opcode(&self) -> &'a str {
         self.definition.as_ref().map_or("", Definition::opcode)
     }

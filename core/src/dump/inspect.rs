@@ -2,7 +2,7 @@
 
 use super::{Dump, opcodes};
 use crate::view::ask::{Connection, Inspection, MOST_CONNECTIONS, NodeResult};
-use crate::view::picture::{Link, Operand, Source};
+use crate::view::picture::{Link, OperandPort, OperandSource};
 use crate::view::{EdgeKind, NodeName};
 
 impl Dump {
@@ -19,10 +19,10 @@ impl Dump {
             NodeName { key: node.key, label, title: node.title.clone() }
         };
 
-        let operand = |(operand, port): (u32, &Operand)| {
+        let operand = |(operand, port): (u32, &OperandPort)| {
             let (node, kind) = match &port.source {
-                &Source::Edge { node, result } => (name(node, result), picture.nodes[node].results[result].kind),
-                Source::Leaf { key, text } => {
+                &OperandSource::Edge { node, result } => (name(node, result), picture.nodes[node].results[result].kind),
+                OperandSource::Leaf { key, text } => {
                     (NodeName { key: *key, label: text.clone(), title: String::new() }, EdgeKind::Value)
                 }
             };

@@ -7,7 +7,7 @@ use super::lexer::{head_length, id_length};
 
 /// What a line of a log does with the node that it prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum LineRole {
     Combining,
     Legalizing,
     Selecting,
@@ -32,30 +32,33 @@ pub enum Role {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label {
     pub words: &'static str,
-    pub role: Role,
+    pub role: LineRole,
 }
 
-const LABELS: &[(Role, &[&str])] = &[
-    (Role::Combining, &["Combining"]),
-    (Role::Into, &["... into"]),
-    (Role::Replacing, &["Replacing", "... replacing", "replacing"]),
-    (Role::With, &["With", "with"]),
-    (Role::Legalizing, &["Legalizing", "Legalizing node", "Legalizing vector op"]),
-    (Role::Selecting, &["Selecting", "ISEL: Starting selection on root node"]),
-    (Role::CannotSelect, &["Cannot select", "Cannot yet select"]),
-    (Role::Morphed, &["Morphed node"]),
-    (Role::Created, &["Creating new node", "Creating new machine node", "Created node"]),
-    (Role::Created, &["Creating constant", "Creating fp constant", "Creating new constant pool"]),
-    (Role::Created, &["Created libcall", "Created tailcall"]),
-    (Role::Retyped, &["Promote integer result", "Promote integer operand", "Promote float result"]),
-    (Role::Retyped, &["Expand integer result", "Expand integer operand", "Expand float result"]),
-    (Role::Retyped, &["Soften float result", "Soften float operand", "Expand float operand"]),
-    (Role::Retyped, &["Soft promote half result", "Soft promote half operand", "Promote float operand"]),
-    (Role::Retyped, &["Split node result", "Split node operand", "Widen node result", "Widen node operand"]),
-    (Role::Retyped, &["Scalarize node result", "Scalarize node operand"]),
-    (Role::Mentioned, &["ISEL: Starting pattern match on root node", "Analyzing operand", "Legally typed node"]),
-    (Role::Mentioned, &["With chain", "and", "Promoting", "Vector-legalizing", "Successfully custom legalized node"]),
-    (Role::Unit, &["SU"]),
+const LABELS: &[(LineRole, &[&str])] = &[
+    (LineRole::Combining, &["Combining"]),
+    (LineRole::Into, &["... into"]),
+    (LineRole::Replacing, &["Replacing", "... replacing", "replacing"]),
+    (LineRole::With, &["With", "with"]),
+    (LineRole::Legalizing, &["Legalizing", "Legalizing node", "Legalizing vector op"]),
+    (LineRole::Selecting, &["Selecting", "ISEL: Starting selection on root node"]),
+    (LineRole::CannotSelect, &["Cannot select", "Cannot yet select"]),
+    (LineRole::Morphed, &["Morphed node"]),
+    (LineRole::Created, &["Creating new node", "Creating new machine node", "Created node"]),
+    (LineRole::Created, &["Creating constant", "Creating fp constant", "Creating new constant pool"]),
+    (LineRole::Created, &["Created libcall", "Created tailcall"]),
+    (LineRole::Retyped, &["Promote integer result", "Promote integer operand", "Promote float result"]),
+    (LineRole::Retyped, &["Expand integer result", "Expand integer operand", "Expand float result"]),
+    (LineRole::Retyped, &["Soften float result", "Soften float operand", "Expand float operand"]),
+    (LineRole::Retyped, &["Soft promote half result", "Soft promote half operand", "Promote float operand"]),
+    (LineRole::Retyped, &["Split node result", "Split node operand", "Widen node result", "Widen node operand"]),
+    (LineRole::Retyped, &["Scalarize node result", "Scalarize node operand"]),
+    (LineRole::Mentioned, &["ISEL: Starting pattern match on root node", "Analyzing operand", "Legally typed node"]),
+    (
+        LineRole::Mentioned,
+        &["With chain", "and", "Promoting", "Vector-legalizing", "Successfully custom legalized node"],
+    ),
+    (LineRole::Unit, &["SU"]),
 ];
 
 /// The headings of LLVM's dumps, in the order of its phases. Each is followed by "selection DAG:".
@@ -169,14 +172,14 @@ pub fn landmarks(line: &str) -> Vec<(usize, Landmark)> {
 
 /// Old versions print `=>` before a node that has been selected.
 fn arrow_label(before: &str) -> Option<(usize, Landmark)> {
-    Some((before.strip_suffix("=> ")?.len(), Landmark::Label(Label { words: "=>", role: Role::Mentioned })))
+    Some((before.strip_suffix("=> ")?.len(), Landmark::Label(Label { words: "=>", role: LineRole::Mentioned })))
 }
 
 /// `Replacing.2` has no colon to be found by.
 fn replacing_label(before: &str) -> Option<(usize, Landmark)> {
     let stem = before.trim_end().trim_end_matches(|character: char| character.is_ascii_digit());
     let start = stem.strip_suffix("Replacing.")?.len();
-    Some((start, Landmark::Label(Label { words: "Replacing", role: Role::Replacing })))
+    Some((start, Landmark::Label(Label { words: "Replacing", role: LineRole::Replacing })))
 }
 
 /// The landmark that ends at a colon.
@@ -211,7 +214,7 @@ pub fn remark(line: &str) -> Option<&str> {
     }
     // `=== main` opens a function.
     let opens_function = || line.find("=== ").filter(|&start| !line[..start].contains(char::is_alphanumeric));
-    // `Node 0 : (0x55d0, %9)` is a phi that waits for its register.
+    // `DumpNode 0 : (0x55d0, %9)` is a phi that waits for its register.
     let is_phi = || line.find("Node ").filter(|&start| line[start..].contains(" : (0x"));
     let known = REMARKS.iter().find_map(|words| line.find(words));
     let start = known.or_else(opens_function).or_else(is_phi).or_else(|| line.find("====="));
@@ -220,8 +223,8 @@ pub fn remark(line: &str) -> Option<&str> {
 
 impl Label {
     /// Of a node in a DAG, or of one after words that are not listed here.
-    pub const NONE: Label = Label { words: "", role: Role::Mentioned };
-    pub const REMARK: Label = Label { words: "", role: Role::Remark };
+    pub const NONE: Label = Label { words: "", role: LineRole::Mentioned };
+    pub const REMARK: Label = Label { words: "", role: LineRole::Remark };
 
     /// Whether the words also occur outside a step, as in "it fails with: t5: …" or the block `bb.1.and:`.
     pub fn is_everyday(self) -> bool {

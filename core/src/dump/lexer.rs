@@ -185,7 +185,7 @@ impl<'a> Lexer<'a> {
 
     fn opcode(&mut self) {
         let rest = self.rest();
-        // As in `<<Unknown Target Node #301>>`.
+        // As in `<<Unknown Target DumpNode #301>>`.
         let length = if rest.starts_with("<<") { self.group(0) } else { name_length(rest) };
         // A forum took the brackets of `LDW<Mem:…>` for HTML.
         let lost_brackets = rest[..length].ends_with("Mem") && rest[length..].starts_with(':');

@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::Stop;
 use super::definition::{Definition, Operand, TokenKind, id_of};
-use super::landmarks::Role;
+use super::landmarks::LineRole;
 use super::replay::{LoggedRewrite, after_last_phase};
 
 /// The most rewrites in one round.
@@ -57,7 +57,7 @@ pub(super) fn find(stops: &[Stop]) -> Vec<Loop> {
 
 fn rewrites(run: &[Stop], start: usize) -> Vec<Seen<'_>> {
     let steps = (start..).zip(run).filter_map(|(stop, step)| Some((stop, step.as_step()?)));
-    let combines = steps.filter(|(_, step)| step.role != Role::Selecting);
+    let combines = steps.filter(|(_, step)| step.role != LineRole::Selecting);
     let all = combines.flat_map(|(stop, step)| step.rewrites().map(move |rewrite| (stop, rewrite)));
     all.map(|(stop, rewrite)| Seen { stop, rewrite, shapes: [shape(&rewrite.old.text), shape(&rewrite.new.text)] })
         .collect()

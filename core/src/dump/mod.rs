@@ -57,7 +57,7 @@ pub use text::{TextLine, TextWord};
 
 use crate::support::error::Result;
 use crate::view::layout::Arrangement;
-use landmarks::{Label, Role};
+use landmarks::{Label, LineRole};
 
 /// A text that has been read. Its DAGs and steps are the stops of a timeline, which count from 0.
 pub struct Dump {
@@ -104,7 +104,7 @@ struct PrintedDag {
 
 /// A line such as `Combining:`, and the lines that tell what came of it.
 struct LogStep {
-    role: Role,
+    role: LineRole,
     lines: Vec<Line>,
 }
 

@@ -1,9 +1,9 @@
 //! Describes a dump's graph as a picture, in the same short words as our own DAGs.
 
 use super::definition::{Leaf, TokenKind};
-use super::graph::{DumpGraph, Input, Node};
+use super::graph::{DumpGraph, DumpNode, NodeInput};
 use super::opcodes;
-use crate::view::picture::{self, Category, EdgeKind, Operand, Picture, ResultPort, Source};
+use crate::view::picture::{self, Category, EdgeKind, OperandPort, OperandSource, Picture, ResultPort};
 
 /// A leaf that is written in place has no id to be known by.
 const NO_KEY: u32 = u32::MAX;
@@ -13,28 +13,28 @@ impl DumpGraph<'_> {
         Picture { nodes: self.nodes.iter().map(|node| self.describe(node)).collect() }
     }
 
-    fn describe(&self, node: &Node) -> picture::Node {
+    fn describe(&self, node: &DumpNode) -> picture::PictureNode {
         let names = opcodes::operand_names(node.opcode(), node.inputs.len());
-        let operand = |(position, input): (usize, &Input)| {
+        let operand = |(position, input): (usize, &NodeInput)| {
             let (source, kind) = match input {
-                &Input::Edge { node, result } => {
-                    (Source::Edge { node, result }, ResultPort::of_type(self.type_of(input)).kind)
+                &NodeInput::Edge { node, result } => {
+                    (OperandSource::Edge { node, result }, ResultPort::of_type(self.type_of(input)).kind)
                 }
-                Input::Leaf(leaf) => (Source::Leaf { key: NO_KEY, text: leaf_text(leaf) }, EdgeKind::Value),
+                NodeInput::Leaf(leaf) => (OperandSource::Leaf { key: NO_KEY, text: leaf_text(leaf) }, EdgeKind::Value),
             };
             let name = match names.get(position) {
                 Some(name) => (*name).to_owned(),
                 None if kind == EdgeKind::Value || self.leaf(input).is_some() => position.to_string(),
                 None => <&str>::from(kind).to_owned(),
             };
-            Operand { name, source }
+            OperandPort { name, source }
         };
         let is_leaf = node.as_leaf().is_some();
         // A condition or a block has the type `ch`, but orders nothing.
         let port = |ty: &&str| {
             if is_leaf { ResultPort { text: (*ty).to_owned(), kind: EdgeKind::Value } } else { ResultPort::of_type(ty) }
         };
-        picture::Node {
+        picture::PictureNode {
             key: node.key,
             label: node.id.to_owned(),
             title: if node.opcode().is_empty() { "?" } else { node.opcode() }.to_owned(),
@@ -45,7 +45,7 @@ impl DumpGraph<'_> {
         }
     }
 
-    fn category(&self, node: &Node) -> Category {
+    fn category(&self, node: &DumpNode) -> Category {
         let Some(definition) = &node.definition else { return Category::Missing };
         let opcode = definition.opcode();
         let detail = definition.detail();
@@ -63,7 +63,7 @@ impl DumpGraph<'_> {
     }
 }
 
-fn detail(node: &Node) -> String {
+fn detail(node: &DumpNode) -> String {
     let Some(definition) = &node.definition else { return "not in the text".to_owned() };
     if let Some(leaf) = node.as_leaf() {
         return if leaf.detail.is_empty() { String::new() } else { leaf_text(&leaf) };

@@ -8,8 +8,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::definition::{Definition, Operand, id_of};
-use super::graph::{DumpGraph, Input, Node};
-use super::landmarks::Role;
+use super::graph::{DumpGraph, DumpNode, NodeInput};
+use super::landmarks::LineRole;
 use super::{Line, LogStep, PrintedDag, Stop};
 
 /// One node taking the place of another.
@@ -21,7 +21,7 @@ pub struct LoggedRewrite<'a> {
 
 impl LogStep {
     pub fn nodes(&self) -> impl Iterator<Item = &Line> {
-        self.lines.iter().filter(|line| line.label.role != Role::Remark)
+        self.lines.iter().filter(|line| line.label.role != LineRole::Remark)
     }
 
     pub fn rewrites(&self) -> impl Iterator<Item = LoggedRewrite<'_>> {
@@ -29,11 +29,11 @@ impl LogStep {
         let mut replaced = None;
         self.lines.iter().enumerate().filter_map(move |(index, new)| match new.label.role {
             // In an excerpt, the line that says what was being combined may be missing.
-            Role::Into | Role::Morphed if index > 0 && subject.label.role != Role::Replacing => {
+            LineRole::Into | LineRole::Morphed if index > 0 && subject.label.role != LineRole::Replacing => {
                 Some(LoggedRewrite { old: subject, new })
             }
-            Role::With => replaced.take().map(|old| LoggedRewrite { old, new }),
-            Role::Replacing => {
+            LineRole::With => replaced.take().map(|old| LoggedRewrite { old, new }),
+            LineRole::Replacing => {
                 replaced = Some(new);
                 None
             }
@@ -49,7 +49,7 @@ impl LoggedRewrite<'_> {
         let new = Definition::parse(&self.new.text);
         let old_types = old.types();
         let new_types = new.types();
-        if old_types == new_types && (self.new.label.role != Role::With || old.opcode() == new.opcode()) {
+        if old_types == new_types && (self.new.label.role != LineRole::With || old.opcode() == new.opcode()) {
             return Some(result);
         }
         new_types.iter().position(|ty| result == 0 && old_types.first() == Some(ty))
@@ -60,8 +60,8 @@ impl LoggedRewrite<'_> {
 /// legalizer the handle that holds the root.
 pub fn after_last_phase(stops: &[Stop]) -> usize {
     let is_last = |step: &LogStep| match step.role {
-        Role::Combining => step.lines[0].text.contains("= EntryToken"),
-        Role::Legalizing => step.lines[0].text.contains("= handlenode"),
+        LineRole::Combining => step.lines[0].text.contains("= EntryToken"),
+        LineRole::Legalizing => step.lines[0].text.contains("= handlenode"),
         _ => false,
     };
     stops.iter().rposition(|stop| stop.as_step().is_some_and(is_last)).map_or(0, |index| index + 1)
@@ -71,14 +71,14 @@ pub fn after_last_phase(stops: &[Stop]) -> usize {
 pub fn first_unexplained<'a>(start: &'a PrintedDag, steps: &[&'a LogStep], end: &'a PrintedDag) -> Option<&'a str> {
     let replayed = replay(Some(start), steps).graph;
     let printed = DumpGraph::of(end);
-    let operands = |graph: &DumpGraph<'a>, node: &Node<'a>| -> Vec<Operand<'a>> {
-        let operand = |input: &Input<'a>| match (graph.leaf(input), input) {
-            (None, &Input::Edge { node, result }) => Some(Operand::Result { id: graph.nodes[node].id, result }),
+    let operands = |graph: &DumpGraph<'a>, node: &DumpNode<'a>| -> Vec<Operand<'a>> {
+        let operand = |input: &NodeInput<'a>| match (graph.leaf(input), input) {
+            (None, &NodeInput::Edge { node, result }) => Some(Operand::Result { id: graph.nodes[node].id, result }),
             (leaf, _) => leaf.map(Operand::Leaf),
         };
         node.inputs.iter().filter_map(operand).collect()
     };
-    let is_explained = |node: &Node<'a>| {
+    let is_explained = |node: &DumpNode<'a>| {
         let ours = replayed.find(node.id);
         ours.is_some_and(|ours| ours.opcode() == node.opcode() && operands(&replayed, ours) == operands(&printed, node))
     };
@@ -88,7 +88,7 @@ pub fn first_unexplained<'a>(start: &'a PrintedDag, steps: &[&'a LogStep], end: 
 /// The nodes that keep the others alive.
 fn roots_of(dag: &PrintedDag) -> Vec<&str> {
     let graph = DumpGraph::of(dag);
-    let is_sink = |node: &&Node| node.uses.is_empty() && node.as_leaf().is_none();
+    let is_sink = |node: &&DumpNode| node.uses.is_empty() && node.as_leaf().is_none();
     // A whole dump ends with the root, and the combiner deletes the other unused nodes without a word.
     let last = graph.nodes.last().filter(|node| dag.stated_count.is_some() && node.types.contains(&"ch"));
     match last.filter(|node| is_sink(node) || node.opcode() == "EntryToken") {
@@ -154,7 +154,7 @@ pub fn replay<'a>(start: Option<&'a PrintedDag>, steps: &[&'a LogStep]) -> Repla
     let dead = lines[living..].iter().map(|(line, _)| id_of(&line.text));
     let gone = dead.filter(|id| start.is_some() || replaced.contains(id)).collect();
     lines.sort_by_key(|(line, _)| log.first_lines[id_of(&line.text)]);
-    let is_selected = steps.iter().any(|step| step.role == Role::Selecting);
+    let is_selected = steps.iter().any(|step| step.role == LineRole::Selecting);
     Replayed { graph: DumpGraph::new(lines, is_selected), gone }
 }
 

@@ -8,7 +8,7 @@ use super::compare::{DagComparison, compare};
 use super::definition::{Definition, TokenKind};
 use super::frame::is_drawable;
 use super::graph::DumpGraph;
-use super::landmarks::Role;
+use super::landmarks::LineRole;
 use super::{Dump, Line, LogStep, Loop, PrintedDag, Unread, cannot_select};
 use crate::support::error::{Error, Result};
 use crate::view::figure::MOST_DRAWN_NODES;
@@ -147,7 +147,7 @@ impl PrintedDag {
 
 impl LogStep {
     pub(super) fn causes(&self) -> Vec<String> {
-        if self.role == Role::CannotSelect { cannot_select::of_intrinsic() } else { Vec::new() }
+        if self.role == LineRole::CannotSelect { cannot_select::of_intrinsic() } else { Vec::new() }
     }
 
     pub(super) fn summary(&self) -> String {
@@ -156,18 +156,19 @@ impl LogStep {
             format!("`{} {}`", definition.id(), definition.opcode())
         };
         let Some(subject) = self.nodes().next().map(name) else { return self.lines[0].text.clone() };
-        let who =
-            |old: &Line| if self.role != Role::Replacing && name(old) == subject { "It".to_owned() } else { name(old) };
+        let who = |old: &Line| {
+            if self.role != LineRole::Replacing && name(old) == subject { "It".to_owned() } else { name(old) }
+        };
         let rewrites = self.rewrites().map(|rewrite| format!(" {} becomes {}.", who(rewrite.old), name(rewrite.new)));
         let outcome: String = rewrites.take(5).collect();
         match self.role {
-            Role::Combining if outcome.is_empty() => {
+            LineRole::Combining if outcome.is_empty() => {
                 format!("The combiner visits {subject}. The log shows no replacement.")
             }
-            Role::Combining => format!("The combiner visits {subject}.{outcome}"),
-            Role::Legalizing | Role::Retyped => format!("The legalizer visits {subject}.{outcome}"),
-            Role::Selecting => format!("The selector visits {subject}.{outcome}"),
-            Role::Created => format!("New nodes are made, starting with {subject}.{outcome}"),
+            LineRole::Combining => format!("The combiner visits {subject}.{outcome}"),
+            LineRole::Legalizing | LineRole::Retyped => format!("The legalizer visits {subject}.{outcome}"),
+            LineRole::Selecting => format!("The selector visits {subject}.{outcome}"),
+            LineRole::Created => format!("New nodes are made, starting with {subject}.{outcome}"),
             _ if outcome.is_empty() => format!("The log prints {subject}."),
             _ => outcome.trim_start().to_owned(),
         }

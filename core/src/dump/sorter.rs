@@ -5,7 +5,7 @@
 use rustc_hash::FxHashMap;
 
 use super::definition::{Definition, id_of};
-use super::landmarks::{Label, Landmark, MACHINE_CODE, Role, remark};
+use super::landmarks::{Label, Landmark, LineRole, MACHINE_CODE, remark};
 use super::statements::Statement;
 use super::{Line, LogStep, PrintedDag, Stop, Unread};
 
@@ -124,7 +124,9 @@ impl Sorter {
     fn drop_label(&mut self) {
         match self.label.take() {
             // LLVM names an intrinsic that it cannot select, and prints no node.
-            Some((label, statement)) if label.role == Role::CannotSelect && statement.text.contains("intrinsic") => {
+            Some((label, statement))
+                if label.role == LineRole::CannotSelect && statement.text.contains("intrinsic") =>
+            {
                 let line = Line { number: statement.line, label: Label::REMARK, text: statement.text };
                 self.stops.push(Stop::Step(LogStep { role: label.role, lines: vec![line] }));
                 self.is_in_step = false;
@@ -146,12 +148,12 @@ impl Sorter {
         }
         let label = self.label.take().map(|(label, _)| label);
         let line = Line { number: statement.line, label: label.unwrap_or(Label::NONE), text: statement.text };
-        self.is_in_unit = label.map_or(self.is_in_unit, |label| label.role == Role::Unit);
+        self.is_in_unit = label.map_or(self.is_in_unit, |label| label.role == LineRole::Unit);
         match label.map(|label| label.role) {
             _ if self.is_in_unit => {
                 self.skip(&Statement { line: line.number, landmark: None, text: line.text }, "a scheduler's unit");
             }
-            Some(Role::CannotSelect) => {
+            Some(LineRole::CannotSelect) => {
                 let title = format!("Cannot select: {}", id_of(&line.text));
                 self.start_dag(PrintedDag { cannot_select: true, ..PrintedDag::new(line.number, &title) });
                 self.node(line, is_entry);
@@ -198,16 +200,18 @@ impl Sorter {
         self.unread_in_a_row = 0;
         let role = line.label.role;
         let joins = |step: &LogStep| match role {
-            Role::Combining | Role::Legalizing | Role::Selecting => false,
+            LineRole::Combining | LineRole::Legalizing | LineRole::Selecting => false,
             // Where the log does not say what is being visited, each replacement is a step.
-            Role::Replacing => matches!(step.role, Role::Combining | Role::Legalizing | Role::Selecting),
+            LineRole::Replacing => {
+                matches!(step.role, LineRole::Combining | LineRole::Legalizing | LineRole::Selecting)
+            }
             _ => true,
         };
         match self.open_step() {
             Some(step) if joins(step) => step.lines.push(line),
             _ => self.stops.push(Stop::Step(LogStep { role, lines: vec![line] })),
         }
-        self.is_in_step = role != Role::Into;
+        self.is_in_step = role != LineRole::Into;
     }
 
     fn loose(&mut self, statement: Statement) {

@@ -6,8 +6,8 @@ use serde::Serialize;
 use super::Line;
 use super::definition::{Definition, Operand, TokenKind};
 use super::glossary::{self, Meaning};
-use super::graph::{DumpGraph, Input};
-use super::landmarks::Role;
+use super::graph::{DumpGraph, NodeInput};
+use super::landmarks::LineRole;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -49,7 +49,7 @@ impl Writer {
 
     /// A line of a step, with its label.
     pub fn trace_line(&mut self, graph: &DumpGraph, line: &Line) -> TextLine {
-        if line.label.role == Role::Remark {
+        if line.label.role == LineRole::Remark {
             return TextLine { number: line.number, key: None, words: vec![punctuation(&line.text)] };
         }
         let mut text = self.definition(graph, line.number, &Definition::parse(&line.text), &[]);
@@ -66,7 +66,7 @@ impl Writer {
         graph: &DumpGraph,
         number: u32,
         definition: &Definition,
-        inputs: &[Input],
+        inputs: &[NodeInput],
     ) -> TextLine {
         let mut inputs = inputs.iter();
         let key_of = |id: &str| graph.find(id).map(|node| node.key);
@@ -107,10 +107,10 @@ impl Writer {
         user: &str,
         text: &str,
         written: Operand,
-        input: Option<&Input>,
+        input: Option<&NodeInput>,
     ) -> TextWord {
         let source = match input {
-            Some(&Input::Edge { node, result }) => Some((&graph.nodes[node], result)),
+            Some(&NodeInput::Edge { node, result }) => Some((&graph.nodes[node], result)),
             _ => None,
         };
         match written {

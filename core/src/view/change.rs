@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
-use super::layout::Replacement;
+use super::layout::SuccessorHint;
 use crate::dag::{Dag, Edit, NodeId};
 use crate::trace::{Delta, Fact, Step};
 
@@ -32,8 +32,8 @@ pub(super) fn successions(step: &Step) -> impl Iterator<Item = (NodeId, NodeId)>
 }
 
 /// The same, as hints for the layout.
-pub(super) fn replacements(step: &Step) -> Vec<Replacement> {
-    successions(step).map(|(old, new)| Replacement { old: old.0, new: new.0 }).collect()
+pub(super) fn replacements(step: &Step) -> Vec<SuccessorHint> {
+    successions(step).map(|(old, new)| SuccessorHint { old: old.0, new: new.0 }).collect()
 }
 
 /// The graph after the step, with the nodes that the step deleted still in it.

@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::picture::{EdgeKind, Link, Node, Picture, Source};
+use super::picture::{EdgeKind, Link, OperandSource, Picture, PictureNode};
 
 /// The text of the DOT file.
 pub fn dot(picture: &Picture) -> String {
@@ -36,10 +36,10 @@ impl Display for Dot<'_> {
     }
 }
 
-fn record(node: &Node) -> String {
+fn record(node: &PictureNode) -> String {
     let operands = node.operands.iter().map(|operand| match &operand.source {
-        Source::Edge { .. } => &operand.name,
-        Source::Leaf { text, .. } => text,
+        OperandSource::Edge { .. } => &operand.name,
+        OperandSource::Leaf { text, .. } => text,
     });
     let mut heading = escape(&format!("{} {}", node.label, node.title));
     if let Some(detail) = &node.detail {
@@ -74,7 +74,7 @@ mod tests {
 
     #[test]
     fn text_cannot_open_a_field_or_close_the_label() {
-        let node = Node { label: "t1".to_owned(), title: r#"FI<0>|{"\N&"#.to_owned(), ..Node::default() };
+        let node = PictureNode { label: "t1".to_owned(), title: r#"FI<0>|{"\N&"#.to_owned(), ..PictureNode::default() };
         assert_eq!(record(&node), r#"t1 FI\<0\>\|\{\"\\N&amp;"#);
     }
 }

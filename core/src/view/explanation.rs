@@ -8,23 +8,23 @@ use crate::trace::{Evidence, Fact, Step};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[non_exhaustive]
-pub struct Piece {
+pub struct TextPiece {
     /// Code is quoted between backticks.
     pub text: String,
     /// The key of the node that the text names.
     pub node: Option<u32>,
 }
 
-pub(super) fn pieces(step: &Step, dag: &Dag) -> Vec<Piece> {
+pub(super) fn pieces(step: &Step, dag: &Dag) -> Vec<TextPiece> {
     pieces_of(&step.evidence, dag)
 }
 
-pub(super) fn pieces_of(sentences: &[Evidence], dag: &Dag) -> Vec<Piece> {
-    let words = |text: &str| Piece { text: text.to_owned(), node: None };
+pub(super) fn pieces_of(sentences: &[Evidence], dag: &Dag) -> Vec<TextPiece> {
+    let words = |text: &str| TextPiece { text: text.to_owned(), node: None };
     let name = |value: &SDValue| {
         // A leaf's id is nowhere in the picture, so it goes by its contents.
         let text = if dag.contains(value.node) { dag.operand_text(*value) } else { value.to_string() };
-        Piece { text, node: Some(value.node.0) }
+        TextPiece { text, node: Some(value.node.0) }
     };
     let mut pieces = Vec::new();
     for evidence in sentences {
@@ -51,6 +51,6 @@ pub(super) fn pieces_of(sentences: &[Evidence], dag: &Dag) -> Vec<Piece> {
             }
         }
     }
-    let run_together = |run: &[Piece]| Piece { text: run.iter().map(|piece| &*piece.text).collect(), ..run[0] };
+    let run_together = |run: &[TextPiece]| TextPiece { text: run.iter().map(|piece| &*piece.text).collect(), ..run[0] };
     pieces.chunk_by(|a, b| a.node.is_none() && b.node.is_none()).map(run_together).collect()
 }

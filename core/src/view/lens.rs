@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde::Deserialize;
 
 use super::filter::NodeAt;
-use super::picture::{Node, Operand, Picture, Source};
+use super::picture::{OperandPort, OperandSource, Picture, PictureNode};
 
 /// Few enough to read, and to lay out afresh at every step.
 const MOST_NEIGHBOURS: usize = 60;
@@ -46,15 +46,15 @@ impl Picture {
             neighbours[link.user].push(link.source);
             neighbours[link.source].push(link.user);
         }
-        let is_box = |node: &Node| centres.contains(&node.key);
-        let holds_leaf = |node: &Node| {
+        let is_box = |node: &PictureNode| centres.contains(&node.key);
+        let holds_leaf = |node: &PictureNode| {
             node.operands
                 .iter()
-                .any(|operand| matches!(operand.source, Source::Leaf { key, .. } if centres.contains(&key)))
+                .any(|operand| matches!(operand.source, OperandSource::Leaf { key, .. } if centres.contains(&key)))
         };
         // A leaf may be written in a great many boxes, so it counts only if there is nothing else.
         let has_box = self.nodes.iter().any(is_box);
-        let is_centre = |node: &Node| if has_box { is_box(node) } else { holds_leaf(node) };
+        let is_centre = |node: &PictureNode| if has_box { is_box(node) } else { holds_leaf(node) };
         let starts = (0..self.nodes.len()).filter(|index| is_centre(&self.nodes[*index]));
         let mut queue: VecDeque<(usize, u32)> = starts.map(|index| (index, 0)).collect();
         let mut keys = BTreeSet::new();
@@ -80,15 +80,15 @@ impl Picture {
         for link in self.links().filter(|link| !places.contains_key(&link.user)) {
             hidden_uses[link.source] += 1;
         }
-        let rewire = |operand: &Operand| {
-            let Source::Edge { node, result } = operand.source else { return operand.clone() };
-            let Node { key, label, .. } = &self.nodes[node];
+        let rewire = |operand: &OperandPort| {
+            let OperandSource::Edge { node, result } = operand.source else { return operand.clone() };
+            let PictureNode { key, label, .. } = &self.nodes[node];
             let source = match places.get(&node) {
-                Some(&node) => Source::Edge { node, result },
-                None if result == 0 => Source::Leaf { key: *key, text: format!("↑{label}") },
-                None => Source::Leaf { key: *key, text: format!("↑{label}:{result}") },
+                Some(&node) => OperandSource::Edge { node, result },
+                None if result == 0 => OperandSource::Leaf { key: *key, text: format!("↑{label}") },
+                None => OperandSource::Leaf { key: *key, text: format!("↑{label}:{result}") },
             };
-            Operand { name: operand.name.clone(), source }
+            OperandPort { name: operand.name.clone(), source }
         };
         let trim = |&index: &usize| {
             let node = &self.nodes[index];
@@ -98,7 +98,7 @@ impl Picture {
                 count => Some(format!("↓{count} uses")),
             };
             let detail = [node.detail.clone(), uses].into_iter().flatten().reduce(|own, uses| format!("{own}, {uses}"));
-            Node { operands: node.operands.iter().map(rewire).collect(), detail, ..node.clone() }
+            PictureNode { operands: node.operands.iter().map(rewire).collect(), detail, ..node.clone() }
         };
         Picture { nodes: places.keys().map(trim).collect() }
     }

@@ -39,7 +39,7 @@ mod why_not;
 
 pub use change::Marks;
 pub use dags::{DagFormat, dags_after};
-pub use explanation::Piece;
+pub use explanation::TextPiece;
 pub use figure::{DagLine, Figure, GraphView};
 pub use filter::{Filter, NodeAt, RuleUse};
 pub use flow::{FlowArrow, FlowMap};
@@ -52,7 +52,7 @@ pub use picture::{Category, EdgeKind};
 pub use player::{Player, RuleNote, View};
 pub use position::{BlockStop, PhaseStop, TimelinePosition};
 pub use problems::{Problem, ProblemCause};
-pub use queues::{NodeName, PlacedUnit, Push, ScheduleView, WorklistEntry, WorklistView};
+pub use queues::{NodeName, PlacedUnitView, Push, ScheduleView, WorklistEntry, WorklistView};
 pub use search::Found;
 pub use takeover::ChoiceOutcome;
 pub use timeline::{Anchor, Move, Stride};

@@ -9,12 +9,12 @@ use serde::{Deserialize, Serialize};
 /// One graph. It may be empty, disconnected or even cyclic.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Picture {
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<PictureNode>,
 }
 
 /// A node that has a box of its own.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Node {
+pub struct PictureNode {
     /// Unique in the picture, and the same from one step to the next.
     pub key: u32,
     /// Such as `t12`.
@@ -24,21 +24,21 @@ pub struct Node {
     /// A smaller second line, such as `volatile i8`.
     pub detail: Option<String>,
     pub category: Category,
-    pub operands: Vec<Operand>,
+    pub operands: Vec<OperandPort>,
     pub results: Vec<ResultPort>,
 }
 
 /// A port on the top of a box.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Operand {
+pub struct OperandPort {
     /// The operand's role, such as `chain` or `address`.
     pub name: String,
-    pub source: Source,
+    pub source: OperandSource,
 }
 
 /// Where an operand comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Source {
+pub enum OperandSource {
     /// A result of another box. `node` is an index into [`Picture::nodes`], not a key.
     Edge { node: usize, result: usize },
     /// A constant, register or the like, written inside its user.
@@ -114,7 +114,7 @@ impl Picture {
     pub(crate) fn links(&self) -> impl Iterator<Item = Link> {
         self.nodes.iter().enumerate().flat_map(move |(user, node)| {
             node.operands.iter().enumerate().filter_map(move |(operand, port)| {
-                let Source::Edge { node: source, result } = port.source else { return None };
+                let OperandSource::Edge { node: source, result } = port.source else { return None };
                 let kind = self.nodes.get(source)?.results.get(result)?.kind;
                 Some(Link { source, result, user, operand, kind })
             })

@@ -3,7 +3,7 @@
 //! As in LLVM's dumps, a leaf is written inside each of its users. One that
 //! has no user, because it was just built or is about to be deleted, gets a box.
 
-use super::picture::{self, Category, Operand, Picture, ResultPort, Source};
+use super::picture::{self, Category, OperandPort, OperandSource, Picture, ResultPort};
 use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, Type};
 
 impl Picture {
@@ -20,17 +20,17 @@ impl Picture {
     }
 }
 
-fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::Node {
+fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::PictureNode {
     let node = &dag[id];
     let operand = |(index, &value): (usize, &SDValue)| {
         let (name, choices) = node.port(index, dag.type_of(value));
         let source = match boxes.binary_search(&value.node) {
-            Ok(node) => Source::Edge { node, result: value.result as usize },
-            Err(_) => Source::Leaf { key: value.node.0, text: leaf_text(dag, &dag[value], choices) },
+            Ok(node) => OperandSource::Edge { node, result: value.result as usize },
+            Err(_) => OperandSource::Leaf { key: value.node.0, text: leaf_text(dag, &dag[value], choices) },
         };
-        Operand { name: name.to_owned(), source }
+        OperandPort { name: name.to_owned(), source }
     };
-    picture::Node {
+    picture::PictureNode {
         key: id.0,
         label: id.to_string(),
         title: node.op.to_string(),

@@ -7,7 +7,7 @@ use super::ask::Lineage;
 use super::change::with_ghosts;
 use super::dags::{DagFormat, heading};
 use super::dot::dot;
-use super::explanation::{Piece, pieces};
+use super::explanation::{TextPiece, pieces};
 use super::figure::{Dags, Figure, Framing, GraphView, LastDrawing, MOST_DRAWN_NODES};
 use super::filter::Filter;
 use super::flow::FlowMap;
@@ -37,7 +37,7 @@ use crate::{Options, driver};
 pub struct View {
     pub place: TimelinePosition,
     pub kind: Kind,
-    pub explanation: Vec<Piece>,
+    pub explanation: Vec<TextPiece>,
     pub rule: Option<RuleNote>,
     pub figure: Figure,
     /// Present while combining.

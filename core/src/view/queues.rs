@@ -66,7 +66,7 @@ pub struct ScheduleView {
     pub delayed: Vec<NodeName>,
     pub waiting: usize,
     /// In the order that they will run, so the one placed last comes first.
-    pub placed: Vec<PlacedUnit>,
+    pub placed: Vec<PlacedUnitView>,
     /// The unit whose flags must survive until the placed units read them.
     pub live_flags: Option<NodeName>,
     /// The edges that the scheduler added: the first of each pair must run before the second.
@@ -81,7 +81,7 @@ pub struct ScheduleView {
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
-pub struct PlacedUnit {
+pub struct PlacedUnitView {
     pub node: NodeName,
     /// The other nodes that are glued into the unit.
     pub glued: Vec<NodeName>,
@@ -138,7 +138,7 @@ impl ScheduleView {
         let placed = schedule.placed.iter().rev().take(MOST_ENTRIES).map(|placed| {
             let glued = schedule.units[&placed.unit].nodes.iter().copied().filter(|id| *id != placed.unit);
             let flags_live_above = placed.flags_live_above;
-            PlacedUnit { node: name(placed.unit), glued: glued.map(name).collect(), flags_live_above }
+            PlacedUnitView { node: name(placed.unit), glued: glued.map(name).collect(), flags_live_above }
         });
         let orders = schedule.orders.iter().rev().take(MOST_ENTRIES);
         ScheduleView {

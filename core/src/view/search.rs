@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::figure::DagLine;
-use super::picture::{Node, Picture, Source};
+use super::picture::{OperandSource, Picture, PictureNode};
 use crate::dag::{Dag, NodeId};
 
 const MOST_FOUND: usize = 50;
@@ -24,10 +24,10 @@ pub(super) fn search(dag: &Dag, query: &str) -> Found {
     if words.is_empty() {
         return Found::default();
     }
-    let ranked = |node: &Node| {
+    let ranked = |node: &PictureNode| {
         let leaves = node.operands.iter().filter_map(|operand| match &operand.source {
-            Source::Leaf { text, .. } => Some(text),
-            Source::Edge { .. } => None,
+            OperandSource::Leaf { text, .. } => Some(text),
+            OperandSource::Edge { .. } => None,
         });
         let texts = [&node.title].into_iter().chain(&node.detail).chain(leaves);
         let texts: Vec<String> = texts.map(|text| text.to_lowercase()).collect();

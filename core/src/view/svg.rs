@@ -99,18 +99,18 @@ impl Display for Escaped<'_> {
 mod tests {
     use super::*;
     use crate::view::layout::layout;
-    use crate::view::picture::{Node, Operand, Picture, ResultPort, Source};
+    use crate::view::picture::{OperandPort, OperandSource, Picture, PictureNode, ResultPort};
 
     #[test]
     fn markup_in_any_text_stays_text() {
         let text = || "\"><b>&\u{1}".to_owned();
-        let node = Node {
+        let node = PictureNode {
             label: text(),
             title: text(),
             detail: Some(text()),
-            operands: vec![Operand { name: text(), source: Source::Leaf { key: 1, text: text() } }],
+            operands: vec![OperandPort { name: text(), source: OperandSource::Leaf { key: 1, text: text() } }],
             results: vec![ResultPort::of_type(&text())],
-            ..Node::default()
+            ..PictureNode::default()
         };
         let svg = svg(&layout(&Picture { nodes: vec![node] }));
         assert!(svg.contains("data-node=\"&quot;&gt;&lt;b&gt;&amp;\u{fffd}\""));

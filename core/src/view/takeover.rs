@@ -33,7 +33,10 @@ pub fn outcomes(request: &Request, trace: &Trace) -> Vec<ChoiceOutcome> {
 }
 
 pub fn vetoing(request: &Request, trace: &Trace, index: usize) -> Option<Request> {
-    trace.steps.get(index).filter(|step| step.phase.is_combining() && step.kind == Kind::Rewrite)?;
+    let step = trace.steps.get(index)?;
+    if !step.phase.is_combining() || step.kind != Kind::Rewrite {
+        return None;
+    }
     Some(with_choice(request, trace, index, veto(request, trace, index)?))
 }
 
@@ -43,7 +46,10 @@ pub fn visiting(request: &Request, trace: &Trace, turn: usize, node: NodeId) -> 
 
 /// The index that the combiner's next turn after this step has, or would have if the worklist were not empty.
 pub fn next_turn(trace: &Trace, index: usize) -> Option<usize> {
-    trace.steps.get(index).filter(|step| step.phase.is_combining() && step.kind != Kind::Fail)?;
+    let step = trace.steps.get(index)?;
+    if !step.phase.is_combining() || step.kind == Kind::Fail {
+        return None;
+    }
     let rest_of_turn =
         trace.steps[index + 1..].iter().take_while(|step| matches!(step.kind, Kind::Refuse | Kind::Rewrite));
     Some(index + 1 + rest_of_turn.count())

@@ -744,17 +744,7 @@ export type PhaseStop = { phase: Phase, purpose: string,
  */
 step: number | null, };
 
-export type Piece = {
-/**
- * Code is quoted between backticks.
- */
-text: string,
-/**
- * The key of the node that the text names.
- */
-node: number | null, };
-
-export type PlacedUnit = { node: NodeName,
+export type PlacedUnitView = { node: NodeName,
 /**
  * The other nodes that are glued into the unit.
  */
@@ -884,7 +874,7 @@ export type ScheduleView = { ready: Array<NodeName>, delayed: Array<NodeName>, w
 /**
  * In the order that they will run, so the one placed last comes first.
  */
-placed: Array<PlacedUnit>,
+placed: Array<PlacedUnitView>,
 /**
  * The unit whose flags must survive until the placed units read them.
  */
@@ -964,6 +954,16 @@ number: number,
  */
 key: number | null, words: Array<TextWord>, };
 
+export type TextPiece = {
+/**
+ * Code is quoted between backticks.
+ */
+text: string,
+/**
+ * The key of the node that the text names.
+ */
+node: number | null, };
+
 export type TextWord = { text: string,
 /**
  * An index into the frame's meanings. Punctuation has none.
@@ -1006,7 +1006,7 @@ text: string, reason: string, };
 /**
  * Everything that is shown for one step.
  */
-export type View = { place: TimelinePosition, kind: Kind, explanation: Array<Piece>, rule: RuleNote | null, figure: Figure,
+export type View = { place: TimelinePosition, kind: Kind, explanation: Array<TextPiece>, rule: RuleNote | null, figure: Figure,
 /**
  * Present while combining.
  */

@@ -1,5 +1,5 @@
 import { Veto } from "../ask/takeover";
-import type { Piece, View } from "../engine/types";
+import type { TextPiece, View } from "../engine/types";
 import { Quoted } from "../quoted";
 import { NodeChip } from "./node-chip";
 import { Scroller } from "./scroller";
@@ -37,7 +37,7 @@ function Explanation({ session, view: { kind, rule, explanation } }: { session: 
   );
 }
 
-export function Sentences({ session, pieces }: { session: Session; pieces: Piece[] }) {
+export function Sentences({ session, pieces }: { session: Session; pieces: TextPiece[] }) {
   return pieces.map(({ text, node }) =>
     node === null ? (
       <Quoted text={text} />

@@ -5,7 +5,7 @@
 use super::hints::Hint;
 use super::moves::{Location, Move};
 use super::state::{Allocator, RegisterState};
-use crate::machine::{Effects, MachineInstr, PhysReg, RegSet, VReg};
+use crate::machine::{Effects, MachineInstr, MachineOperand, PhysReg, RegSet, VReg};
 use crate::trace::Kind;
 
 impl Allocator<'_> {
@@ -23,7 +23,7 @@ impl Allocator<'_> {
             self.tell_arrival(value, from, hint);
         }
         self.output.consume(self.block, copies.len(), self.recorder);
-        self.rearrange(&moves, &wanted, &copies[0]);
+        self.rearrange(&moves, &wanted, copies, &copies[0]);
         self.recorder.rule("receive-values").finish(Kind::Rewrite);
     }
 
@@ -83,7 +83,7 @@ impl Allocator<'_> {
             wanted.clear(self.known.call_clobbered);
         }
         self.output.consume(self.block, copies.len(), self.recorder);
-        self.rearrange(&moves, &wanted, call);
+        self.rearrange(&moves, &wanted, copies, call);
         if copies.is_empty() && callee.is_none() && moves.iter().all(|step| step.from == step.to) {
             self.output.keep(self.block, allocated);
         } else {
@@ -138,10 +138,11 @@ impl Allocator<'_> {
         rescued
     }
 
-    /// Makes the moves, after which the registers are as wanted.
-    fn rearrange(&mut self, moves: &[Move], wanted: &RegisterState, cause: &MachineInstr) {
+    /// Makes the moves, after which the registers are as wanted. Each is credited to the copy that asks for it, if any.
+    fn rearrange(&mut self, moves: &[Move], wanted: &RegisterState, copies: &[MachineInstr], cause: &MachineInstr) {
         for mut inst in self.code_for_all(moves) {
-            inst.origin = inst.origin.or(cause.origin);
+            let copy = copies.iter().find(|copy| carries_out(&inst, copy));
+            inst.origin = inst.origin.or(copy.unwrap_or(cause).origin);
             self.insert(inst);
         }
         self.registers.clear(self.registers.occupied());
@@ -150,4 +151,12 @@ impl Allocator<'_> {
         }
         self.release_dead();
     }
+}
+
+/// Whether a move fills the register that the copy passes a value in, or empties the one that it receives a value in.
+fn carries_out(inst: &MachineInstr, copy: &MachineInstr) -> bool {
+    let has =
+        |operands: &[MachineOperand], register| operands.first().and_then(MachineOperand::physical) == Some(register);
+    copy.passes().is_some_and(|(register, _)| has(inst.results(), register))
+        || copy.receives().is_some_and(|(register, _)| has(inst.inputs(), register))
 }

@@ -8,13 +8,13 @@ use crate::request::TargetName;
 use crate::target::CallingConvention;
 use crate::targets;
 use crate::trace::{Evidence, because};
-use crate::view::Piece;
+use crate::view::TextPiece;
 use crate::view::explanation::pieces_of;
 
 /// A sentence that named more nodes than this would not be read.
 const MOST_NAMED: usize = 12;
 
-pub(super) fn explain(dag: &Dag, target: TargetName, edge: Use) -> Vec<Piece> {
+pub(super) fn explain(dag: &Dag, target: TargetName, edge: Use) -> Vec<TextPiece> {
     let source = dag[edge].node;
     let user = edge.user;
     let sentences = match dag.type_of(dag[edge]) {

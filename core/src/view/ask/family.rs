@@ -72,8 +72,10 @@ impl<'a> Descendants<'a> {
         }
 
         let is_end = |event: &&NodeEvent| matches!(event.fate, Fate::Absorbed | Fate::Removed);
-        // A TokenFactor never ends, and yet has no instruction.
-        self.own_events().find(is_end)?;
+        // A TokenFactor has no instruction, and yet may never end.
+        if !self.own_events().any(|event| is_end(&event)) {
+            return None;
+        }
         let mut told = self.own_events().filter(|event| !event.text.is_empty());
         // If it became nothing but type legalization's scaffolding, then that was its end.
         told.clone().rfind(is_end).or(told.next_back())

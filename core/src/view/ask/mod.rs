@@ -30,7 +30,7 @@ pub use trail::CodePlace;
 pub use workshop::{Firings, Word, WordKind, Workshop};
 
 use super::stale_names::without_stale_names;
-use super::{Piece, Player};
+use super::{Player, TextPiece};
 use crate::dag::{NodeId, Use};
 
 impl Player {
@@ -49,7 +49,7 @@ impl Player {
     }
 
     /// Which reordering an edge forbids, and why. `None` if the graph has no such edge after the step.
-    pub fn explain_edge(&mut self, index: usize, user: u32, operand: u32) -> Option<Vec<Piece>> {
+    pub fn explain_edge(&mut self, index: usize, user: u32, operand: u32) -> Option<Vec<TextPiece>> {
         self.trace.steps.get(index)?;
         let dag = self.replay.after(&self.trace.steps, index).dag;
         dag.get(NodeId(user))?.operands.get(operand as usize)?;

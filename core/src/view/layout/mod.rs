@@ -43,7 +43,7 @@ pub fn layout(picture: &Picture) -> Layout {
 
 /// A hint that the box with key `new` takes over from the box with key `old`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Replacement {
+pub struct SuccessorHint {
     pub old: u32,
     pub new: u32,
 }
@@ -91,7 +91,7 @@ impl Arrangement {
     }
 
     /// Places the next step's picture, moving the boxes that survive as little as possible.
-    pub fn updated(&self, picture: &Picture, replacements: &[Replacement]) -> Self {
+    pub fn updated(&self, picture: &Picture, replacements: &[SuccessorHint]) -> Self {
         self.following(&PreviousPicture::new(&self.items, replacements), picture)
     }
 

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Replacement;
+use super::SuccessorHint;
 use super::columns::{FIRM, FIXED, LOOSE};
 use super::measured::MeasuredGraph;
 use super::skeleton::{Item, Skeleton};
@@ -40,7 +40,7 @@ pub struct PreviousPicture<'a> {
 }
 
 impl<'a> PreviousPicture<'a> {
-    pub fn new(items: &'a [Item], replacements: &[Replacement]) -> Self {
+    pub fn new(items: &'a [Item], replacements: &[SuccessorHint]) -> Self {
         Self {
             items: items.iter().map(|item| ((item.key, item.result), item)).collect(),
             replaced: replacements.iter().map(|replacement| (replacement.new, replacement.old)).collect(),
@@ -148,7 +148,8 @@ fn nearest_gap<'a>(item: &Item, others: impl Iterator<Item = &'a Item>) -> i32 {
         if start < right {
             right = right.max(end);
         } else if start < item.x {
-            (left, right) = (start, end);
+            left = start;
+            right = end;
         } else {
             break;
         }

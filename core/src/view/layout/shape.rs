@@ -6,7 +6,7 @@
 use smallvec::SmallVec;
 
 use super::drawing::{Cell, LayoutBox};
-use crate::view::picture::{Node, Operand, Source};
+use crate::view::picture::{OperandPort, OperandSource, PictureNode};
 
 /// Pixels in a grid unit.
 pub const UNIT: i32 = 6;
@@ -42,7 +42,7 @@ pub struct BoxShape {
 }
 
 impl BoxShape {
-    pub fn of(node: &Node) -> Self {
+    pub fn of(node: &PictureNode) -> Self {
         let cell = |text: &str| CellExtent { left: 0, width: even(columns(text, LONGEST_CELL) + 1).max(4) };
         let mut operands: SmallVec<_> = node.operands.iter().map(|operand| cell(operand_text(operand))).collect();
         let mut results: SmallVec<_> = node.results.iter().map(|result| cell(&result.text)).collect();
@@ -56,7 +56,7 @@ impl BoxShape {
     }
 
     /// The box with its top left corner at this pixel.
-    pub fn draw(&self, node: &Node, x: i32, y: i32) -> LayoutBox {
+    pub fn draw(&self, node: &PictureNode, x: i32, y: i32) -> LayoutBox {
         let cell = |span: &CellExtent, y, text: &str, name, leaf| Cell {
             x: span.left * UNIT,
             y,
@@ -67,8 +67,8 @@ impl BoxShape {
             leaf,
         };
         let operands = node.operands.iter().zip(&self.operands).map(|(operand, span)| match &operand.source {
-            Source::Edge { .. } => cell(span, 0, &operand.name, operand.name.clone(), None),
-            Source::Leaf { key, text } => cell(span, 0, text, [&operand.name, ": ", text].concat(), Some(*key)),
+            OperandSource::Edge { .. } => cell(span, 0, &operand.name, operand.name.clone(), None),
+            OperandSource::Leaf { key, text } => cell(span, 0, text, [&operand.name, ": ", text].concat(), Some(*key)),
         });
         let results = node.results.iter().zip(&self.results);
         let results =
@@ -94,10 +94,10 @@ impl BoxShape {
     }
 }
 
-fn operand_text(operand: &Operand) -> &str {
+fn operand_text(operand: &OperandPort) -> &str {
     match &operand.source {
-        Source::Edge { .. } => &operand.name,
-        Source::Leaf { text, .. } => text,
+        OperandSource::Edge { .. } => &operand.name,
+        OperandSource::Leaf { text, .. } => text,
     }
 }
 

@@ -2,12 +2,12 @@ mod checks;
 mod random;
 mod stories;
 
-use super::{Arrangement, Layout, Replacement, layout};
-use crate::view::picture::{Node, Picture};
+use super::{Arrangement, Layout, SuccessorHint, layout};
+use crate::view::picture::{Picture, PictureNode};
 use checks::{assert_edges_point_down, assert_valid, crossings, movements};
 use random::{RandomDag, edge, leaf, node};
 
-fn checked(nodes: Vec<Node>) -> Layout {
+fn checked(nodes: Vec<PictureNode>) -> Layout {
     let picture = Picture { nodes };
     let layout = layout(&picture);
     assert_valid(&picture, &layout);
@@ -94,7 +94,7 @@ fn a_replacement_stands_where_the_old_box_stood() {
     let arrangement = Arrangement::fresh(&picture);
     let before = arrangement.draw(&picture);
     picture.nodes[1] = node(7, "sub", vec![leaf("1")], &["i32"]);
-    let after = arrangement.updated(&picture, &[Replacement { old: 1, new: 7 }]).draw(&picture);
+    let after = arrangement.updated(&picture, &[SuccessorHint { old: 1, new: 7 }]).draw(&picture);
     assert_eq!((after.boxes[1].x, after.boxes[1].y), (before.boxes[1].x, before.boxes[1].y));
 }
 

@@ -2,8 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::view::layout::Replacement;
-use crate::view::picture::{EdgeKind, Node, Operand, Picture, ResultPort, Source};
+use crate::view::layout::SuccessorHint;
+use crate::view::picture::{EdgeKind, OperandPort, OperandSource, Picture, PictureNode, ResultPort};
 
 pub struct RandomDag {
     pub random: Rng,
@@ -12,17 +12,17 @@ pub struct RandomDag {
     next_key: u32,
 }
 
-pub fn edge(name: &str, (node, result): (usize, usize)) -> Operand {
-    Operand { name: name.to_owned(), source: Source::Edge { node, result } }
+pub fn edge(name: &str, (node, result): (usize, usize)) -> OperandPort {
+    OperandPort { name: name.to_owned(), source: OperandSource::Edge { node, result } }
 }
 
-pub fn leaf(text: &str) -> Operand {
-    Operand { name: "rhs".to_owned(), source: Source::Leaf { key: u32::MAX, text: text.to_owned() } }
+pub fn leaf(text: &str) -> OperandPort {
+    OperandPort { name: "rhs".to_owned(), source: OperandSource::Leaf { key: u32::MAX, text: text.to_owned() } }
 }
 
-pub fn node(key: u32, title: &str, operands: Vec<Operand>, results: &[&str]) -> Node {
+pub fn node(key: u32, title: &str, operands: Vec<OperandPort>, results: &[&str]) -> PictureNode {
     let results = results.iter().map(|text| ResultPort::of_type(text)).collect();
-    Node { key, label: format!("t{key}"), title: title.to_owned(), operands, results, ..Node::default() }
+    PictureNode { key, label: format!("t{key}"), title: title.to_owned(), operands, results, ..PictureNode::default() }
 }
 
 impl RandomDag {
@@ -75,16 +75,16 @@ impl RandomDag {
     }
 
     /// Replaces an operation by one of its operands or by one or two new nodes, or changes it in place.
-    pub fn rewrite(&mut self) -> Vec<Replacement> {
+    pub fn rewrite(&mut self) -> Vec<SuccessorHint> {
         let nodes = &self.picture.nodes;
-        let is_operation = |node: &Node| node.results.len() == 1 && node.results[0].kind == EdgeKind::Value;
+        let is_operation = |node: &PictureNode| node.results.len() == 1 && node.results[0].kind == EdgeKind::Value;
         let candidates: Vec<usize> = (0..nodes.len()).filter(|&index| is_operation(&nodes[index])).collect();
         let Some(index) = self.random.choice(candidates) else { return Vec::new() };
         let old = nodes[index].clone();
         if self.random.u8(..4) == 0 {
             self.redirect(|source| match *source {
-                Source::Edge { node, .. } if node == index => old.operands[0].source.clone(),
-                Source::Edge { node, result } if node > index => Source::Edge { node: node - 1, result },
+                OperandSource::Edge { node, .. } if node == index => old.operands[0].source.clone(),
+                OperandSource::Edge { node, result } if node > index => OperandSource::Edge { node: node - 1, result },
                 _ => source.clone(),
             });
             self.picture.nodes.remove(index);
@@ -97,11 +97,11 @@ impl RandomDag {
             return Vec::new();
         }
         let new = self.node(title, old.operands.clone(), &["i32"]);
-        let replacement = Replacement { old: old.key, new: new.key };
+        let replacement = SuccessorHint { old: old.key, new: new.key };
         self.picture.nodes[index] = new;
         if self.random.u8(..3) == 0 {
             self.redirect(|source| match *source {
-                Source::Edge { node, result } if node >= index => Source::Edge { node: node + 1, result },
+                OperandSource::Edge { node, result } if node >= index => OperandSource::Edge { node: node + 1, result },
                 _ => source.clone(),
             });
             let inner = self.node("and", vec![old.operands[0].clone(), leaf("255")], &["i32"]);
@@ -114,21 +114,21 @@ impl RandomDag {
     /// Points every edge anywhere at all, which makes cycles, loose parts and edges from ports that do not exist.
     pub fn tangle(&mut self) {
         let (mut random, count) = (self.random.fork(), self.picture.nodes.len());
-        self.redirect(|_| Source::Edge { node: random.usize(..=count), result: random.usize(..3) / 2 });
+        self.redirect(|_| OperandSource::Edge { node: random.usize(..=count), result: random.usize(..3) / 2 });
     }
 
-    fn redirect(&mut self, mut change: impl FnMut(&Source) -> Source) {
+    fn redirect(&mut self, mut change: impl FnMut(&OperandSource) -> OperandSource) {
         for operand in self.picture.nodes.iter_mut().flat_map(|node| &mut node.operands) {
             operand.source = change(&operand.source);
         }
     }
 
-    fn node(&mut self, title: &str, operands: Vec<Operand>, results: &[&str]) -> Node {
+    fn node(&mut self, title: &str, operands: Vec<OperandPort>, results: &[&str]) -> PictureNode {
         self.next_key += 1;
         node(self.next_key - 1, title, operands, results)
     }
 
-    fn push(&mut self, title: &str, operands: Vec<Operand>, results: &[&str]) -> usize {
+    fn push(&mut self, title: &str, operands: Vec<OperandPort>, results: &[&str]) -> usize {
         let node = self.node(title, operands, results);
         self.picture.nodes.push(node);
         self.picture.nodes.len() - 1
