@@ -94,6 +94,8 @@ impl Decoder<'_> {
             ("cmp", [left, right @ ..]) => self.data("sub", None, left, right)?,
             ("cmn", [left, right @ ..]) => self.data("add", None, left, right)?,
             ("tst", [left, right @ ..]) => self.data("and", None, left, right)?,
+            // The left operand may be left out if it is the destination, but Thumb1's `rsbs` does not allow that.
+            ("rsb", [_, _]) => return None,
             (_, [to, right]) if name.parse::<DataOpcode>().is_ok() => self.data(name, Some(to), to, &[right])?,
             (_, [to, left, right @ ..]) if name.parse::<DataOpcode>().is_ok() => {
                 self.data(name, Some(to), left, right)?
