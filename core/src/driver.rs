@@ -30,20 +30,25 @@ type Progress<'a> = &'a mut dyn FnMut(usize, usize);
 
 pub fn run(request: &Request, options: Options, progress: Progress) -> Trace {
     let mut trace = Trace { target: targets::choose(request), ..Trace::default() };
-    let outcome = targets::settings_for(request).and_then(|settings| {
-        catalog::check_names(request)?;
-        let mut compiler = Compiler::new(request, &settings, options);
-        let outcome = compile_module(&mut compiler, request, options, &mut trace, progress);
-        trace.steps = compiler.recorder.steps.into();
-        trace.choices_taken = compiler.choices.iter().map(|pending| pending.taken_at).collect();
-        trace.notes.extend(compiler.choices.iter().filter_map(PendingChoice::note_if_lapsed));
-        if options.records {
-            trace.explanations = catalog::explanations(&settings);
-        }
-        outcome
-    });
-    trace.errors.extend(outcome.err());
+    if let Err(error) = compile_request(request, options, &mut trace, progress) {
+        trace.errors.push(error);
+    }
     trace
+}
+
+/// The steps that led to an error are kept too.
+fn compile_request(request: &Request, options: Options, trace: &mut Trace, progress: Progress) -> Result<()> {
+    let settings = targets::settings_for(request)?;
+    catalog::check_names(request)?;
+    let mut compiler = Compiler::new(request, &settings, options);
+    let outcome = compile_module(&mut compiler, request, options, trace, progress);
+    trace.steps = compiler.recorder.steps.into();
+    trace.choices_taken = compiler.choices.iter().map(|pending| pending.taken_at).collect();
+    trace.notes.extend(compiler.choices.iter().filter_map(PendingChoice::note_if_lapsed));
+    if options.records {
+        trace.explanations = catalog::explanations(&settings);
+    }
+    outcome
 }
 
 fn compile_module(
@@ -70,12 +75,14 @@ fn compile_module(
     let directives = Directives::new(&module, target);
     trace.assembly = directives.opening();
     let functions = chosen_functions(&module, request)?;
-    let unit = Unit { request, module: &module, is_dag, functions, subtargets: fit.subtargets, directives };
+    let unit = CompileUnit { request, module: &module, is_dag, functions, subtargets: fit.subtargets, directives };
     let mut ahead = unit.records_ahead(compiler.settings, options).into_iter();
     for number in 0..unit.functions.len() {
         progress(number, unit.functions.len());
-        let ready = ahead.next().flatten().filter(|_| compiler.limit_met.is_none());
-        let record = ready.unwrap_or_else(|| unit.record(compiler, number));
+        let record = match ahead.next().flatten() {
+            Some(record) if compiler.limit_met.is_none() => record,
+            _ => unit.record(compiler, number),
+        };
         trace.assembly += &record.assembly;
         trace.errors.extend(record.error.clone());
         trace.functions.push(record);
@@ -86,7 +93,7 @@ fn compile_module(
 }
 
 /// A module, and those of its functions that are to be compiled.
-struct Unit<'m> {
+struct CompileUnit<'m> {
     request: &'m Request,
     module: &'m Module,
     is_dag: bool,
@@ -95,7 +102,7 @@ struct Unit<'m> {
     directives: Directives<'m>,
 }
 
-impl Unit<'_> {
+impl CompileUnit<'_> {
     /// The function with this number among those that are compiled, with its assembly or its error.
     fn record(&self, compiler: &mut Compiler, number: usize) -> FunctionRecord {
         let (id, source) = self.functions[number];
@@ -120,7 +127,8 @@ impl Unit<'_> {
         record.jump_tables.entry(Phase::Sched).or_insert(code.jump_tables);
         match compiled {
             Ok(body) => {
-                let (header, footer) = (self.directives.function_header(id), self.directives.function_footer(id));
+                let header = self.directives.function_header(id);
+                let footer = self.directives.function_footer(id);
                 record.assembly = [header, body, footer].concat();
             }
             Err(error) => {
@@ -135,7 +143,8 @@ impl Unit<'_> {
     /// an error or a very large block, and what they leave is compiled in order. So no result depends on them, and
     /// only one graph at a time comes near the limit.
     fn records_ahead(&self, settings: &Settings, options: Options) -> Vec<Option<FunctionRecord>> {
-        let (request, count) = (self.request, self.functions.len());
+        let request = self.request;
+        let count = self.functions.len();
         let threads = options.threads.min(count).min(request.source.len() / SOURCE_BYTES_PER_THREAD);
         if cfg!(target_family = "wasm") || threads < 2 || options.records || !request.choices.is_empty() {
             return Vec::new();
@@ -143,7 +152,10 @@ impl Unit<'_> {
         threads::map_until_none(count, threads, || {
             let mut compiler = Compiler::new(request, settings, options);
             compiler.most_nodes = MOST_NODES_AHEAD;
-            move |number| Some(self.record(&mut compiler, number)).filter(|record| record.error.is_none())
+            move |number| {
+                let record = self.record(&mut compiler, number);
+                if record.error.is_none() { Some(record) } else { None }
+            }
         })
     }
 }
@@ -152,12 +164,12 @@ fn chosen_functions<'m>(module: &'m Module, request: &Request) -> Result<Vec<(Sy
     let Some(name) = request.function.as_deref().map(|name| name.trim_start_matches('@')) else {
         return Ok(module.functions().collect());
     };
-    let chosen = module.functions().find(|(id, _)| &*module[*id].name == name);
-    chosen.map(|function| vec![function]).ok_or_else(|| {
-        let names: Vec<&str> = module.functions().take(20).map(|(id, _)| &*module[id].name).collect();
-        Error::new(format!("the source defines no function `{name}`"))
-            .with_hint(format!("it defines: {}", names.join(", ")))
-    })
+    if let Some(function) = module.functions().find(|(id, _)| &*module[*id].name == name) {
+        return Ok(vec![function]);
+    }
+    let names: Vec<&str> = module.functions().take(20).map(|(id, _)| &*module[id].name).collect();
+    let error = Error::new(format!("the source defines no function `{name}`"));
+    Err(error.with_hint(format!("it defines: {}", names.join(", "))))
 }
 
 /// A DAG has no module around it, but its function needs a symbol.

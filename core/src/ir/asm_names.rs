@@ -54,10 +54,11 @@ pub fn assign(symbols: &mut [Symbol]) -> Result<()> {
             let prefix = if symbol.linkage == Linkage::Private { ".L" } else { "" };
             name = format!("{prefix}__renamed_{number}");
         }
-        while !taken.insert(name.clone()) {
+        while taken.contains(&name) {
             name = format!("{name}.{number}");
         }
         symbol.asm_name = quoted(&name).into();
+        taken.insert(name);
     }
     Ok(())
 }

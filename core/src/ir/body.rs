@@ -85,7 +85,11 @@ pub struct Phi {
 impl Phi {
     /// Drops the predecessors for which `new` gives `None`.
     pub fn rename_predecessors(&mut self, mut new: impl FnMut(BlockId) -> Option<BlockId>) {
-        self.incoming.retain_mut(|(block, _)| new(*block).map(|renamed| *block = renamed).is_some());
+        self.incoming.retain_mut(|(block, _)| {
+            let Some(renamed) = new(*block) else { return false };
+            *block = renamed;
+            true
+        });
         self.incoming.sort_unstable();
     }
 
@@ -146,15 +150,24 @@ impl Terminator {
     }
 
     pub fn retarget(&mut self, mut new: impl FnMut(BlockId) -> BlockId) {
-        let mut update = |block: &mut BlockId| *block = new(*block);
         match self {
             Terminator::Return(_) | Terminator::Unreachable => {}
-            Terminator::Jump(target) => update(target),
-            Terminator::Branch { if_true, if_false, .. } => [if_true, if_false].into_iter().for_each(update),
-            Terminator::Switch { default, cases, .. } => {
-                cases.iter_mut().map(|case| &mut case.1).chain([default]).for_each(update);
+            Terminator::Jump(target) => *target = new(*target),
+            Terminator::Branch { if_true, if_false, .. } => {
+                *if_true = new(*if_true);
+                *if_false = new(*if_false);
             }
-            Terminator::JumpTable { targets, .. } => targets.iter_mut().for_each(update),
+            Terminator::Switch { default, cases, .. } => {
+                for (_, target) in cases {
+                    *target = new(*target);
+                }
+                *default = new(*default);
+            }
+            Terminator::JumpTable { targets, .. } => {
+                for target in targets {
+                    *target = new(*target);
+                }
+            }
         }
     }
 }

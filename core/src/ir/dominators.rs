@@ -16,10 +16,13 @@ impl Dominators {
         let parents = if body.blocks.len() > 1 { immediate_dominators(body) } else { vec![None] };
         let mut children: Vec<SmallVec<[usize; 2]>> = vec![SmallVec::new(); parents.len()];
         for (block, parent) in parents.iter().enumerate() {
-            parent.iter().for_each(|parent| children[parent.index()].push(block));
+            if let Some(parent) = parent {
+                children[parent.index()].push(block);
+            }
         }
         let mut times = vec![(0, 0); body.blocks.len()];
-        let (mut path, mut clock) = (vec![0], 0);
+        let mut path = vec![0];
+        let mut clock = 0;
         while let Some(&block) = path.last() {
             clock += 1;
             if let Some(child) = children[block].pop() {
@@ -43,17 +46,21 @@ impl Dominators {
 
     /// Whether every path to `later`, which is reachable, goes through `earlier`.
     pub fn dominates(&self, earlier: BlockId, later: BlockId) -> bool {
-        let (outer, inner) = (self.times[earlier.index()], self.times[later.index()]);
+        let outer = self.times[earlier.index()];
+        let inner = self.times[later.index()];
         outer.0 <= inner.0 && inner.1 <= outer.1
     }
 }
 
-/// The algorithm of Lengauer and Tarjan (1979). The simpler ones take quadratic time on deeply nested loops.
+/// The algorithm of Lengauer and Tarjan (1979). The simpler ones, such as petgraph's, are several times slower
+/// here, and take quadratic time on deeply nested loops.
 ///
 /// Blocks go by their numbers in a depth-first walk. A block's *semidominator* is the earliest block from which a
 /// path leads to it through only later blocks than itself.
 fn immediate_dominators(body: &Body) -> Vec<Option<BlockId>> {
-    let (mut number, mut blocks, mut parent) = (vec![None; body.blocks.len()], Vec::new(), Vec::new());
+    let mut number = vec![None; body.blocks.len()];
+    let mut blocks = Vec::new();
+    let mut parent = Vec::new();
     let mut edges: Vec<(BlockId, usize)> = Vec::new();
     let mut open = vec![(BlockId::ENTRY, 0)];
     while let Some((block, from)) = open.pop() {
@@ -127,9 +134,11 @@ mod tests {
     use super::*;
 
     fn reaches_without(body: &Body, avoided: Option<BlockId>) -> Vec<bool> {
-        let (mut reached, mut open) = (vec![false; body.blocks.len()], vec![BlockId::ENTRY]);
+        let mut reached = vec![false; body.blocks.len()];
+        let mut open = vec![BlockId::ENTRY];
         while let Some(block) = open.pop() {
-            if Some(block) != avoided && !std::mem::replace(&mut reached[block.index()], true) {
+            if Some(block) != avoided && !reached[block.index()] {
+                reached[block.index()] = true;
                 open.extend(body[block].terminator.successors());
             }
         }
@@ -145,7 +154,8 @@ mod tests {
                 (0..count).map(|n| format!("b{n}: br i1 %c, label %b{}, label %b{}\n", target(), target())).collect();
             let module = crate::ir::parse(&format!("define void @f(i1 %c) {{\n{blocks}}}")).unwrap();
             let body = module.functions().next().unwrap().1.body.as_ref().unwrap();
-            let (dominators, reached) = (Dominators::new(body), reaches_without(body, None));
+            let dominators = Dominators::new(body);
+            let reached = reaches_without(body, None);
             assert!(body.block_ids().all(|block| dominators.is_reachable(block) == reached[block.index()]));
             let reachable = || body.block_ids().filter(|block| reached[block.index()]);
             for earlier in reachable() {

@@ -1,5 +1,6 @@
 //! The instructions between a block's phis and its terminator.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
@@ -173,7 +174,11 @@ pub struct ByVal {
 impl Cast {
     /// What takes `from` bits to `to` bits: `extension`, a truncation, or nothing.
     pub fn between(from: u32, to: u32, extension: Cast) -> Option<Cast> {
-        (from != to).then_some(if from < to { extension } else { Cast::Trunc })
+        match from.cmp(&to) {
+            Ordering::Less => Some(extension),
+            Ordering::Equal => None,
+            Ordering::Greater => Some(Cast::Trunc),
+        }
     }
 }
 

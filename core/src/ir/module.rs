@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::Arc;
 
-use super::{Attribute, Body, ConventionName, Origin, Types, find_attribute, index_type};
+use super::{Attribute, Body, ConventionName, ModuleTarget, Types, find_attribute, index_type};
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
@@ -15,7 +15,7 @@ pub struct Module {
     pub types: Types,
     /// In the order of the source.
     pub symbols: Vec<Symbol>,
-    pub origin: Origin,
+    pub made_for: ModuleTarget,
 }
 
 impl Module {

@@ -66,7 +66,7 @@ pub struct Leaf {
 }
 
 #[derive(Clone, Debug)]
-struct Entry {
+struct TypeEntry {
     ty: Type,
     /// `None` if the type has no layout. Sizes and counts saturate, so that a limit can be checked afterwards.
     size: Option<u64>,
@@ -82,7 +82,7 @@ struct Entry {
 #[derive(Clone, Debug)]
 pub struct Types {
     data_layout: DataLayout,
-    entries: Vec<Entry>,
+    entries: Vec<TypeEntry>,
     ids: FxHashMap<Type, TypeId>,
 }
 
@@ -100,7 +100,7 @@ impl TypeId {
 
     /// The inverse of `int`.
     pub fn int_bits(self) -> Option<u32> {
-        (2..=1 + super::limits::INTEGER_BITS).contains(&self.0).then(|| self.0 - 1)
+        if (2..=1 + super::limits::INTEGER_BITS).contains(&self.0) { Some(self.0 - 1) } else { None }
     }
 }
 
@@ -145,7 +145,7 @@ impl Types {
         self.entry(id).holds_pointer
     }
 
-    fn entry(&self, id: TypeId) -> &Entry {
+    fn entry(&self, id: TypeId) -> &TypeEntry {
         &self.entries[id.index()]
     }
 
@@ -159,8 +159,8 @@ impl Types {
         id
     }
 
-    fn lay_out(&self, id: TypeId, ty: Type) -> Entry {
-        let mut entry = Entry {
+    fn lay_out(&self, id: TypeId, ty: Type) -> TypeEntry {
+        let mut entry = TypeEntry {
             ty: ty.clone(),
             size: None,
             align: 1,

@@ -41,10 +41,13 @@ fn definitions_reach_uses(body: &Body) -> Result<()> {
     // Phis are at position 0, and instructions count from 1. Parameters and constants have no place.
     let mut places: Vec<Option<(BlockId, usize)>> = vec![None; body.values.len()];
     for block in body.block_ids() {
-        let phis = body[block].phis.iter().map(|phi| (phi.result, 0));
-        let others = body[block].instructions.iter().zip(1..).filter_map(|(it, position)| Some((it.result?, position)));
-        for (value, position) in phis.chain(others) {
-            places[value.index()] = Some((block, position));
+        for phi in &body[block].phis {
+            places[phi.result.index()] = Some((block, 0));
+        }
+        for (instruction, position) in body[block].instructions.iter().zip(1..) {
+            if let Some(result) = instruction.result {
+                places[result.index()] = Some((block, position));
+            }
         }
     }
 
@@ -60,11 +63,14 @@ fn definitions_reach_uses(body: &Body) -> Result<()> {
     };
     for block in body.block_ids() {
         for phi in &body[block].phis {
-            phi.incoming.iter().try_for_each(|&(from, value)| check(value, from, usize::MAX, phi.span))?;
+            for &(from, value) in &phi.incoming {
+                check(value, from, usize::MAX, phi.span)?;
+            }
         }
         for (instruction, position) in body[block].instructions.iter().zip(1..) {
-            let operands = instruction.operation.operands();
-            operands.iter().try_for_each(|&value| check(value, block, position, instruction.span))?;
+            for value in instruction.operation.operands() {
+                check(value, block, position, instruction.span)?;
+            }
         }
         if let Some(value) = body[block].terminator.operand() {
             check(value, block, usize::MAX, body[block].terminator_span)?;

@@ -24,8 +24,8 @@ pub struct Fit {
 
 /// `is_explicit` says that the user named the target. A function that is refused gets an error in place of its body.
 pub fn fit(module: &mut Module, target: TargetName, is_explicit: bool) -> Result<Fit> {
-    let triple = module.origin.triple.as_ref().map(|(triple, _)| triple.clone());
-    let mut judge = Judge {
+    let triple = module.made_for.triple.as_ref().map(|(triple, _)| triple.clone());
+    let mut checker = FitChecker {
         target,
         is_explicit,
         stack_align: super::by_name(target).machine().info().stack_align,
@@ -34,26 +34,26 @@ pub fn fit(module: &mut Module, target: TargetName, is_explicit: bool) -> Result
         triple,
         notes: Vec::new(),
     };
-    judge.processor(module)?;
-    judge.data_layout(module)?;
-    for flag in &module.origin.flags {
-        judge.module_flag(flag)?;
+    checker.processor(module)?;
+    checker.data_layout(module)?;
+    for flag in &module.made_for.flags {
+        checker.module_flag(flag)?;
     }
 
     let mut subtargets = FxHashMap::default();
     for (index, symbol) in module.symbols.iter_mut().enumerate() {
         let SymbolKind::Function(function) = &mut symbol.kind else { continue };
-        match judge.function(function) {
+        match checker.function(function) {
             Ok(subtarget) => subtargets.extend([(SymbolId::new(index), subtarget)]),
             Err(error) => function.body = Err(error),
         }
     }
     let has_long_calls = subtargets.values().any(|subtarget| subtarget.long_calls);
-    judge.position_independence(module, has_long_calls)?;
-    Ok(Fit { notes: judge.notes, subtargets })
+    checker.position_independence(module, has_long_calls)?;
+    Ok(Fit { notes: checker.notes, subtargets })
 }
 
-struct Judge {
+struct FitChecker {
     target: TargetName,
     is_explicit: bool,
     stack_align: u32,
@@ -65,7 +65,7 @@ struct Judge {
     notes: Vec<String>,
 }
 
-impl Judge {
+impl FitChecker {
     fn note(&mut self, note: String) {
         if self.notes.len() < MOST_NOTES && !self.notes.contains(&note) {
             self.notes.push(note);
@@ -86,7 +86,7 @@ impl Judge {
     }
 
     fn processor(&mut self, module: &Module) -> Result<()> {
-        let Some((triple, span)) = &module.origin.triple else { return Ok(()) };
+        let Some((triple, span)) = &module.made_for.triple else { return Ok(()) };
         let core = FAMILY.core(self.target);
         if !self.is_same_family {
             self.note(format!(
@@ -112,7 +112,7 @@ impl Judge {
     }
 
     fn data_layout(&mut self, module: &Module) -> Result<()> {
-        let (layout, span) = match (&module.origin.data_layout, &module.origin.triple) {
+        let (layout, span) = match (&module.made_for.data_layout, &module.made_for.triple) {
             (Some((layout, span)), _) => (layout.clone(), *span),
             (None, Some((triple, span))) => match implied_layout(triple) {
                 Some(layout) => (layout, *span),
@@ -140,10 +140,10 @@ impl Judge {
 
     fn module_flag(&mut self, flag: &Attribute) -> Result<()> {
         let demand = demand::of_module_flag(flag, self.stack_align);
-        self.report(self.or_the_family_s(demand, flag), &flag.name, flag.span)
+        self.report(self.ask_family_if_unknown(demand, flag), &flag.name, flag.span)
     }
 
-    fn or_the_family_s(&self, demand: Demand, attribute: &Attribute) -> Demand {
+    fn ask_family_if_unknown(&self, demand: Demand, attribute: &Attribute) -> Demand {
         match demand {
             Demand::Unknown => FAMILY.demand_of(&attribute.name, &attribute.value),
             known => known,
@@ -164,7 +164,7 @@ impl Judge {
         for attribute in function.attributes.iter().chain(&function.attributes_of_calls) {
             if &*attribute.name != "target-features" {
                 let demand = demand::apply_attribute(attribute, body, &mut subtarget);
-                self.report(self.or_the_family_s(demand, attribute), &attribute.name, attribute.span)?;
+                self.report(self.ask_family_if_unknown(demand, attribute), &attribute.name, attribute.span)?;
             }
         }
         if self.is_same_family {
@@ -200,7 +200,7 @@ impl Judge {
     }
 
     fn position_independence(&mut self, module: &mut Module, has_long_calls: bool) -> Result<()> {
-        let level = |name| find_attribute(&module.origin.flags, name).filter(|flag| &*flag.value != "0");
+        let level = |name| find_attribute(&module.made_for.flags, name).filter(|flag| &*flag.value != "0");
         let Some(span) = level("PIC Level").map(|flag| flag.span) else { return Ok(()) };
         if !self.is_same_platform {
             return Ok(());

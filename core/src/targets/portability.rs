@@ -23,7 +23,7 @@ pub fn check(module: &Module, theirs: &DataLayout) -> Result<()> {
     if ours == theirs {
         return Ok(());
     }
-    let mut checker = Checker {
+    let mut checker = LayoutChecker {
         module,
         is_laid_out_alike: module.types.laid_out_alike(theirs),
         their_pointer_bits: theirs.pointer_bits,
@@ -32,7 +32,7 @@ pub fn check(module: &Module, theirs: &DataLayout) -> Result<()> {
         pointer_slots: FxHashSet::default(),
         unbounded_addresses: FxHashMap::default(),
     };
-    for &(layout_use, span) in &module.origin.layout_uses {
+    for &(layout_use, span) in &module.made_for.layout_uses {
         checker.check_use(layout_use, span)?;
     }
     checker.check_initialisers()?;
@@ -58,7 +58,7 @@ pub fn check_variadic_functions(module: &Module) -> Result<()> {
     Ok(())
 }
 
-struct Checker<'m> {
+struct LayoutChecker<'m> {
     module: &'m Module,
     /// By `TypeId`.
     is_laid_out_alike: Vec<bool>,
@@ -71,7 +71,7 @@ struct Checker<'m> {
     unbounded_addresses: FxHashMap<SymbolId, Vec<ValueId>>,
 }
 
-impl Checker<'_> {
+impl LayoutChecker<'_> {
     fn pointers_differ(&self) -> bool {
         self.their_pointer_bits != self.our_pointer_bits
     }

@@ -5,7 +5,7 @@ use super::Parser;
 use super::constants::is_constant_word;
 use super::dialect::ConventionName;
 use super::instructions::is_opcode;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::refusals::unsupported;
 use super::types::is_type_word;
 use crate::ir::{Abi, Attribute, ByVal};
@@ -81,13 +81,13 @@ impl Parser<'_> {
         loop {
             let span = self.span();
             let word = self.text();
-            if self.eat(Kind::String) {
-                if self.eat(Kind::Equals) {
+            if self.eat(TokenKind::String) {
+                if self.eat(TokenKind::Equals) {
                     self.string()?;
                 }
                 continue;
             }
-            if self.kind() != Kind::Word || is_type_word(word) || is_constant_word(word) {
+            if self.kind() != TokenKind::Word || is_type_word(word) || is_constant_word(word) {
                 break;
             }
             self.advance();
@@ -125,7 +125,7 @@ impl Parser<'_> {
 
     /// Reads the rest of a convention, which is a name, or `cc` and a number.
     fn calling_convention(&mut self, word: &str, start: Span) -> Result<&'static ConventionName> {
-        let digits = if self.kind() == Kind::Integer { self.advance() } else { word.trim_start_matches("cc") };
+        let digits = if self.kind() == TokenKind::Integer { self.advance() } else { word.trim_start_matches("cc") };
         let is_meant = |known: &&ConventionName| known.name == word || digits.parse() == Ok(known.number);
         if let Some(convention) = self.dialect.accepted_conventions().find(is_meant) {
             return Ok(convention);
@@ -138,11 +138,11 @@ impl Parser<'_> {
 
     /// Reads one attribute of a function, a call or a variable, if one is next.
     pub(super) fn function_attribute(&mut self, attributes: &mut FunctionAttributes) -> Result<bool> {
-        if !matches!(self.kind(), Kind::Word | Kind::String | Kind::AttributeGroup) {
+        if !matches!(self.kind(), TokenKind::Word | TokenKind::String | TokenKind::AttributeGroup) {
             return Ok(false);
         }
         let start = self.span();
-        if self.kind() == Kind::AttributeGroup {
+        if self.kind() == TokenKind::AttributeGroup {
             let name = self.advance();
             // People paste a function without the groups at the bottom of its file.
             if let Some(group) = self.attribute_groups.get(name) {
@@ -165,10 +165,10 @@ impl Parser<'_> {
 
     /// Reads `="text"`, `=8`, `(8)` or nothing.
     fn attribute_value(&mut self) -> Result<String> {
-        if self.eat(Kind::Equals) {
-            return if self.kind() == Kind::String { self.string() } else { Ok(self.advance().into()) };
+        if self.eat(TokenKind::Equals) {
+            return if self.kind() == TokenKind::String { self.string() } else { Ok(self.advance().into()) };
         }
-        if self.kind() != Kind::OpenParen {
+        if self.kind() != TokenKind::OpenParen {
             return Ok(String::new());
         }
         let start = self.span();
@@ -183,7 +183,8 @@ impl Parser<'_> {
         loop {
             let word = self.text();
             let may_wrap = matches!(word, "nounwind" | "noreturn" | "readnone" | "readonly" | "optsize" | "minsize");
-            let is_instruction = self.kind() == Kind::Word && !may_wrap && (self.at_line_start() || is_opcode(word));
+            let is_instruction =
+                self.kind() == TokenKind::Word && !may_wrap && (self.at_line_start() || is_opcode(word));
             if is_instruction || !self.function_attribute(&mut attributes)? {
                 break;
             }
@@ -200,11 +201,11 @@ impl Parser<'_> {
     /// Reads `attributes #0 = { … }`.
     pub(super) fn attribute_group(&mut self) -> Result<()> {
         self.advance();
-        let name = self.expect_kind(Kind::AttributeGroup, "a group such as `#0`")?;
+        let name = self.expect_kind(TokenKind::AttributeGroup, "a group such as `#0`")?;
         self.expect("=")?;
         self.expect("{")?;
         let mut attributes = FunctionAttributes::default();
-        while self.kind() != Kind::AttributeGroup && self.function_attribute(&mut attributes)? {}
+        while self.kind() != TokenKind::AttributeGroup && self.function_attribute(&mut attributes)? {}
         self.attribute_groups.insert(name, attributes);
         self.expect("}")
     }

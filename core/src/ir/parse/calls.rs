@@ -4,7 +4,7 @@ use super::attributes::ValueAttributes;
 use super::function::BodyParser;
 use super::headers::Signature;
 use super::instructions::Typed;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::refusals::unsupported;
 use crate::ir::{Call, Constant, Operation, Type, TypeId, ValueId, ValueKind};
 use crate::support::error::{Error, Result, Span};
@@ -29,15 +29,16 @@ impl<'a> BodyParser<'_, 'a> {
         };
         self.parser.check_value_type(result, type_span)?;
         let callee_text = self.parser.text();
-        if self.parser.kind() == Kind::Global && callee_text[1..].trim_matches('"').starts_with("llvm.") {
+        if self.parser.kind() == TokenKind::Global && callee_text[1..].trim_matches('"').starts_with("llvm.") {
             return self.intrinsic_call(result);
         }
 
-        let (callee_span, callee) = (self.parser.span(), self.operand(TypeId::POINTER)?);
+        let callee_span = self.parser.span();
+        let callee = self.operand(TypeId::POINTER)?;
         let given = self.arguments()?;
         let returns_twice = self.parser.call_attributes()?.has("returns_twice")
             || self.signature_of(callee).is_some_and(|it| it.returns_twice);
-        if self.parser.kind() == Kind::OpenBracket {
+        if self.parser.kind() == TokenKind::OpenBracket {
             return Err(unsupported(self.parser.span(), "an operand bundle", "[ … ]"));
         }
         let types: Vec<TypeId> = given.iter().map(|argument| self.body[argument.value].ty).collect();
@@ -86,7 +87,8 @@ impl<'a> BodyParser<'_, 'a> {
     }
 
     pub fn call_argument(&mut self) -> Result<CallArgument> {
-        let (start, ty) = (self.parser.span(), self.parser.value_type()?);
+        let start = self.parser.span();
+        let ty = self.parser.value_type()?;
         let attributes = self.parser.value_attributes()?;
         attributes.check()?;
         Ok(CallArgument { value: self.operand(ty)?, attributes, span: self.parser.span_from(start) })

@@ -4,7 +4,7 @@ use num_bigint::BigInt;
 
 use super::Parser;
 use super::expression::{Expression, Form};
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::names::unquote;
 use super::operators::is_cast;
 use super::refusals::{unsupported, unsupported_opcode};
@@ -23,30 +23,31 @@ pub fn is_constant_word(word: &str) -> bool {
 
 impl Parser<'_> {
     pub(super) fn constant(&mut self, ty: TypeId) -> Result<Expression> {
-        let (span, word) = (self.span(), self.text());
+        let span = self.span();
+        let word = self.text();
         let form = match (self.kind(), &self.types[ty]) {
-            (Kind::Integer, &Type::Int(bits @ ..=limits::INTEGER_BITS)) => Form::Int(self.integer(bits)?),
-            (Kind::Float, &Type::Float { bits, .. }) => Form::Int(self.float_bits(ty, bits)?),
-            (Kind::Integer, Type::Int(_)) | (Kind::OpenAngle, Type::Vector { .. }) => {
+            (TokenKind::Integer, &Type::Int(bits @ ..=limits::INTEGER_BITS)) => Form::Int(self.integer(bits)?),
+            (TokenKind::Float, &Type::Float { bits, .. }) => Form::Int(self.float_bits(ty, bits)?),
+            (TokenKind::Integer, Type::Int(_)) | (TokenKind::OpenAngle, Type::Vector { .. }) => {
                 return Err(self.unsupported_type(ty, span));
             }
-            (Kind::Global, Type::Pointer) => self.address()?,
-            (Kind::Bytes, _) => {
+            (TokenKind::Global, Type::Pointer) => self.address()?,
+            (TokenKind::Bytes, _) => {
                 let bytes = unquote(&self.advance()[1..]).into_owned();
                 let found = self.types.intern(Type::Array { element: TypeId::int(8), count: bytes.len() as u64 });
                 self.check_same_type(ty, found, span)?;
                 Form::Bytes(bytes)
             }
-            (Kind::OpenBracket, &Type::Array { count, .. }) => {
+            (TokenKind::OpenBracket, &Type::Array { count, .. }) => {
                 self.advance();
                 self.members(ty, count, "]")?
             }
-            (Kind::OpenBrace, Type::Struct { fields, packed: false, .. }) => {
+            (TokenKind::OpenBrace, Type::Struct { fields, packed: false, .. }) => {
                 let count = fields.len() as u64;
                 self.advance();
                 self.members(ty, count, "}")?
             }
-            (Kind::OpenAngle, Type::Struct { fields, packed: true, .. }) => {
+            (TokenKind::OpenAngle, Type::Struct { fields, packed: true, .. }) => {
                 let count = fields.len() as u64;
                 self.advance();
                 self.expect("{")?;
@@ -54,11 +55,11 @@ impl Parser<'_> {
                 self.expect(">")?;
                 members
             }
-            (Kind::Word, _) if let Some(form) = self.named_constant(word, ty) => {
+            (TokenKind::Word, _) if let Some(form) = self.named_constant(word, ty) => {
                 self.advance();
                 form
             }
-            (Kind::Word, _) if is_constant_word(word) && self.kind_at(1) != Kind::IntType => {
+            (TokenKind::Word, _) if is_constant_word(word) && self.kind_at(1) != TokenKind::IntType => {
                 let expression = self.nested(|parser| parser.expression(ty))?;
                 self.check_same_type(ty, expression.ty, self.span_from(span))?;
                 expression.form
@@ -71,8 +72,12 @@ impl Parser<'_> {
     fn expected_value(&self, ty: TypeId) -> Error {
         let error = self.expected(&format!("a value of type `{}`", self.types.text(ty)));
         match self.kind() {
-            Kind::Float if self.text().starts_with("0x") => error.with_hint("a hexadecimal integer starts with `u0x`"),
-            Kind::Integer if ty == TypeId::POINTER => error.with_hint("write `null`, or `inttoptr (i32 4 to ptr)`"),
+            TokenKind::Float if self.text().starts_with("0x") => {
+                error.with_hint("a hexadecimal integer starts with `u0x`")
+            }
+            TokenKind::Integer if ty == TypeId::POINTER => {
+                error.with_hint("write `null`, or `inttoptr (i32 4 to ptr)`")
+            }
             _ => error,
         }
     }
@@ -93,7 +98,8 @@ impl Parser<'_> {
 
     /// As in LLVM, a literal that is too big for its type loses its high bits.
     fn integer(&mut self, bits: u32) -> Result<Int> {
-        let (span, text) = (self.span(), self.advance());
+        let span = self.span();
+        let text = self.advance();
         if let Ok(value) = text.parse() {
             return Ok(Int::new(bits, value));
         }
@@ -113,14 +119,15 @@ impl Parser<'_> {
 
     /// A variable may hold floats beside the integers that the functions use. They are only bits to us.
     fn float_bits(&mut self, ty: TypeId, bits: u32) -> Result<Int> {
-        let (span, text) = (self.span(), self.advance());
+        let span = self.span();
+        let text = self.advance();
         let hexadecimal = |prefix| u64::from_str_radix(text.strip_prefix(prefix)?, 16).ok();
         let double = hexadecimal("0x").or_else(|| text.parse().ok().map(f64::to_bits));
         let value = match bits {
             16 => hexadecimal("0xH").or(hexadecimal("0xR")),
             // A NaN is narrowed by hand, since a cast need not keep its payload.
             32 => double.map(|double| match f64::from_bits(double) {
-                number if number.is_nan() => (double >> 63 << 31) | 0x7f80_0000 | (double >> 29 & 0x7f_ffff),
+                number if number.is_nan() => ((double >> 63) << 31) | 0x7f80_0000 | ((double >> 29) & 0x7f_ffff),
                 number => (number as f32).to_bits().into(),
             }),
             64 => double,
@@ -130,11 +137,13 @@ impl Parser<'_> {
     }
 
     fn address(&mut self) -> Result<Form> {
-        let (span, spelling, name) = (self.span(), self.text(), self.name());
+        let span = self.span();
+        let spelling = self.text();
+        let name = self.name();
         let Some(&symbol) = self.symbol_ids.get(&name) else {
             let error = Error::at(span, format!("`{spelling}` is not declared"));
             return Err(error.with_hint(match self.kind() {
-                Kind::OpenParen => format!("add a line such as `declare i32 {spelling}(i32)`"),
+                TokenKind::OpenParen => format!("add a line such as `declare i32 {spelling}(i32)`"),
                 _ => format!("add a line such as `{spelling} = external global i32`"),
             }));
         };
@@ -145,9 +154,11 @@ impl Parser<'_> {
     }
 
     fn members(&mut self, ty: TypeId, count: u64, close: &str) -> Result<Form> {
-        let (start, mut index) = (self.span(), 0);
+        let start = self.span();
+        let mut index = 0;
         let members = self.list(close, |parser| {
-            let (span, found) = (parser.span(), parser.any_type()?);
+            let span = parser.span();
+            let found = parser.any_type()?;
             if let Some((expected, _)) = parser.types.member(ty, index) {
                 parser.check_same_type(expected, found, span)?;
             }
@@ -168,13 +179,15 @@ impl Parser<'_> {
 
     fn constant_after_comma(&mut self, ty: TypeId) -> Result<Expression> {
         self.expect(",")?;
-        let (span, constant) = (self.span(), self.typed_constant()?);
+        let span = self.span();
+        let constant = self.typed_constant()?;
         self.check_same_type(ty, constant.ty, span)?;
         Ok(constant)
     }
 
     fn expression(&mut self, ty: TypeId) -> Result<Expression> {
-        let (span, opcode) = (self.span(), self.text());
+        let span = self.span();
+        let opcode = self.text();
         if let Some(kind) = unsupported_opcode(opcode) {
             return Err(unsupported(span, kind, opcode));
         }
@@ -221,9 +234,10 @@ impl Parser<'_> {
         let word = |value: u32| Expression::int(Int::new(32, value.into()));
         let mut path = self.start_path()?;
         let mut address = self.constant_after_comma(TypeId::POINTER)?;
-        while self.eat(Kind::Comma) {
+        while self.eat(TokenKind::Comma) {
             self.eat_text("inrange");
-            let (span, index) = (self.span(), self.typed_constant()?);
+            let span = self.span();
+            let index = self.typed_constant()?;
             let cast = Cast::between(self.integer_bits(index.ty, span)?, 32, Cast::SExt);
             let known = if let Form::Int(index) = &index.form { Some(index) } else { None };
             if let Some(scale) = self.step_path(&mut path, known, span)? {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Parser;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::names::{Name, unquote};
 use crate::ir::limits;
 use crate::support::error::{Error, Result, Span};
@@ -28,12 +28,12 @@ impl<'a> Parser<'a> {
         result
     }
 
-    pub(super) fn kind_at(&self, ahead: usize) -> Kind {
+    pub(super) fn kind_at(&self, ahead: usize) -> TokenKind {
         let index = self.unread.start + ahead;
-        if index < self.unread.end { self.tokens[index].kind } else { Kind::End }
+        if index < self.unread.end { self.tokens[index].kind } else { TokenKind::End }
     }
 
-    pub(super) fn kind(&self) -> Kind {
+    pub(super) fn kind(&self) -> TokenKind {
         self.kind_at(0)
     }
 
@@ -67,7 +67,7 @@ impl<'a> Parser<'a> {
         text
     }
 
-    pub(super) fn eat(&mut self, kind: Kind) -> bool {
+    pub(super) fn eat(&mut self, kind: TokenKind) -> bool {
         let found = self.kind() == kind;
         self.unread.start += usize::from(found);
         found
@@ -82,7 +82,7 @@ impl<'a> Parser<'a> {
 
     /// Eats a comma, unless it only brings in metadata.
     pub(super) fn eat_operand_comma(&mut self) -> bool {
-        self.kind_at(1) != Kind::Metadata && self.eat(Kind::Comma)
+        self.kind_at(1) != TokenKind::Metadata && self.eat(TokenKind::Comma)
     }
 
     #[inline]
@@ -95,7 +95,7 @@ impl<'a> Parser<'a> {
         self.expected(&format!("`{text}`"))
     }
 
-    pub(super) fn expect_kind(&mut self, kind: Kind, what: &str) -> Result<&'a str> {
+    pub(super) fn expect_kind(&mut self, kind: TokenKind, what: &str) -> Result<&'a str> {
         if self.kind() == kind { Ok(self.advance()) } else { Err(self.expected(what)) }
     }
 
@@ -106,8 +106,8 @@ impl<'a> Parser<'a> {
     pub(super) fn expected(&self, what: &str) -> Error {
         let found: String = self.text().chars().take(40).collect();
         let message = match self.kind() {
-            Kind::End => format!("expected {what} after this"),
-            Kind::Other if found.contains('"') => "this string has no closing quote".into(),
+            TokenKind::End => format!("expected {what} after this"),
+            TokenKind::Other if found.contains('"') => "this string has no closing quote".into(),
             _ => format!("expected {what}, found `{}`", found.replace(char::is_control, "\u{fffd}")),
         };
         Error::at(self.span(), message)
@@ -118,8 +118,17 @@ impl<'a> Parser<'a> {
         Name::new(&self.advance()[1..])
     }
 
+    /// Reads a `%name`, if one is next.
+    pub(super) fn local_name(&mut self) -> Option<(Name<'a>, Span)> {
+        if self.kind() != TokenKind::Local {
+            return None;
+        }
+        let span = self.span();
+        Some((self.name(), span))
+    }
+
     pub(super) fn string(&mut self) -> Result<String> {
-        let spelling = self.expect_kind(Kind::String, "a string in quotes")?;
+        let spelling = self.expect_kind(TokenKind::String, "a string in quotes")?;
         Ok(String::from_utf8_lossy(&unquote(spelling)).into())
     }
 
@@ -135,9 +144,10 @@ impl<'a> Parser<'a> {
 
     /// The number after `align`, which may be in parentheses or follow `=`.
     pub(super) fn alignment(&mut self) -> Result<u32> {
-        self.eat(Kind::Equals);
-        let in_parentheses = self.eat(Kind::OpenParen);
-        let (span, align) = (self.span(), self.count()?);
+        self.eat(TokenKind::Equals);
+        let in_parentheses = self.eat(TokenKind::OpenParen);
+        let span = self.span();
+        let align = self.count()?;
         if !align.is_power_of_two() {
             return Err(Error::at(span, "an alignment must be a power of two"));
         }
@@ -163,7 +173,7 @@ impl<'a> Parser<'a> {
     pub(super) fn list_goes_on(&mut self, is_first: bool, close: &str) -> Result<bool> {
         if self.eat_text(close) {
             Ok(false)
-        } else if is_first || self.eat(Kind::Comma) {
+        } else if is_first || self.eat(TokenKind::Comma) {
             Ok(true)
         } else {
             Err(self.expected(&format!("`,` or `{close}`")))
@@ -180,7 +190,7 @@ impl<'a> Parser<'a> {
         let mut depth = 0;
         loop {
             match self.kind_at(ahead) {
-                Kind::End => return None,
+                TokenKind::End => return None,
                 _ if depth > deepest => return None,
                 kind => depth += i32::from(kind.opens()) - i32::from(kind.closes()),
             }
@@ -201,14 +211,14 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn skip_parentheses(&mut self) -> Result<()> {
-        if self.kind() == Kind::OpenParen { self.skip_group() } else { Ok(()) }
+        if self.kind() == TokenKind::OpenParen { self.skip_group() } else { Ok(()) }
     }
 
     /// Skips `!7`, `!{…}`, `!"text"` or `!DILocation(…)`.
     pub(super) fn skip_metadata(&mut self) -> Result<()> {
         self.eat_text("distinct");
-        match self.expect_kind(Kind::Metadata, "metadata")? {
-            "!" if self.eat(Kind::String) => Ok(()),
+        match self.expect_kind(TokenKind::Metadata, "metadata")? {
+            "!" if self.eat(TokenKind::String) => Ok(()),
             "!" => self.skip_group(),
             name if name.starts_with("!DI") || name == "!GenericDINode" => self.skip_parentheses(),
             _ => Ok(()),
@@ -217,7 +227,7 @@ impl<'a> Parser<'a> {
 
     /// Skips `uselistorder …, { 1, 0 }`, which orders LLVM's own use lists.
     pub(super) fn skip_use_list_order(&mut self) -> Result<()> {
-        while !(self.kind() == Kind::Comma && self.kind_at(1) == Kind::OpenBrace) {
+        while !(self.kind() == TokenKind::Comma && self.kind_at(1) == TokenKind::OpenBrace) {
             self.unread.start += self.after_group(0).ok_or_else(|| self.expected("a list of indices"))?;
         }
         self.advance();

@@ -92,7 +92,8 @@ impl Expression {
 
     /// The low 32 bits, if the linker can work them out.
     pub fn relocatable(&self) -> Option<Relocatable> {
-        let only_one = |a: Option<SymbolId>, b: Option<SymbolId>| a.and(b).is_none().then_some(a.or(b));
+        let only_one =
+            |a: Option<SymbolId>, b: Option<SymbolId>| if a.is_some() && b.is_some() { None } else { Some(a.or(b)) };
         if self.ty.int_bits().is_some_and(|bits| bits < 32) {
             return None;
         }
@@ -101,11 +102,13 @@ impl Expression {
             &Form::Address { symbol, offset } => Some(Relocatable { plus: Some(symbol), minus: None, offset }),
             Form::Cast(_, value) => value.relocatable(),
             Form::Binary(operator @ (BinaryOperator::Add | BinaryOperator::Sub), operands) => {
-                let (left, mut right) = (operands[0].relocatable()?, operands[1].relocatable()?);
+                let left = operands[0].relocatable()?;
+                let mut right = operands[1].relocatable()?;
                 if *operator == BinaryOperator::Sub {
                     right = Relocatable { plus: right.minus, minus: right.plus, offset: right.offset.wrapping_neg() };
                 }
-                let (plus, minus) = (only_one(left.plus, right.plus)?, only_one(left.minus, right.minus)?);
+                let plus = only_one(left.plus, right.plus)?;
+                let minus = only_one(left.minus, right.minus)?;
                 let (plus, minus) = if plus == minus { (None, None) } else { (plus, minus) };
                 Some(Relocatable { plus, minus, offset: left.offset.wrapping_add(right.offset) })
             }

@@ -4,7 +4,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::Parser;
 use super::headers::Signature;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::names::Name;
 use super::operands::Operand;
 use super::refusals::unsupported;
@@ -73,7 +73,7 @@ pub fn body<'a>(parser: &mut Parser<'a>, signature: &Signature<'a>) -> Result<Bo
         while reader.parser.text() == "uselistorder" {
             reader.parser.skip_use_list_order()?;
         }
-        if reader.parser.kind() == Kind::End || reader.parser.kind() == Kind::CloseBrace {
+        if reader.parser.kind() == TokenKind::End || reader.parser.kind() == TokenKind::CloseBrace {
             break;
         }
     }
@@ -154,7 +154,7 @@ impl<'a> BodyParser<'_, 'a> {
 
     fn block_name(&mut self) -> Result<BlockId> {
         let span = self.parser.span();
-        let spelling = self.parser.expect_kind(Kind::Local, "a block such as `%loop`")?;
+        let spelling = self.parser.expect_kind(TokenKind::Local, "a block such as `%loop`")?;
         Ok(self.label_id(Name::new(&spelling[1..]), span))
     }
 
@@ -165,24 +165,29 @@ impl<'a> BodyParser<'_, 'a> {
 
     fn block(&mut self) -> Result<()> {
         let span = self.parser.span();
-        let name = (self.parser.kind() == Kind::Label).then(|| Name::new(self.parser.advance().trim_end_matches(':')));
+        let mut name = None;
+        if self.parser.kind() == TokenKind::Label {
+            name = Some(Name::new(self.parser.advance().trim_end_matches(':')));
+        }
         let name = self.name_or_number(name);
         let label = self.label_id(name.clone(), span);
-        if self.labels[label.index()].block.replace(BlockId::new(self.body.blocks.len())).is_some() {
+        if self.labels[label.index()].block.is_some() {
             return Err(self.parser.defined_twice(span));
         }
-        let (mut phis, mut phis_may_follow) = (Vec::new(), true);
+        self.labels[label.index()].block = Some(BlockId::new(self.body.blocks.len()));
+        let mut phis = Vec::new();
+        let mut phis_may_follow = true;
         loop {
-            while self.parser.eat(Kind::DebugRecord) {
+            while self.parser.eat(TokenKind::DebugRecord) {
                 self.parser.skip_parentheses()?;
             }
             let start = self.parser.span();
-            if matches!(self.parser.kind(), Kind::Label | Kind::CloseBrace | Kind::End) {
+            if matches!(self.parser.kind(), TokenKind::Label | TokenKind::CloseBrace | TokenKind::End) {
                 let error = Error::at(start, format!("the block `%{}` has no terminator", name.to_text()));
                 return Err(error.with_hint("end it with `ret` or `br`: a block never runs on into the next"));
             }
             self.count_instruction(start)?;
-            let result = (self.parser.kind() == Kind::Local).then(|| (self.parser.name(), start));
+            let result = self.parser.local_name();
             if result.is_some() {
                 self.parser.expect("=")?;
             }
@@ -196,8 +201,8 @@ impl<'a> BodyParser<'_, 'a> {
                     return Err(Error::at(start, "a terminator gives no value to name"));
                 }
                 // The block gets a list that just fits, and the roomy one serves the next.
-                let (instructions, terminator_span) =
-                    (self.instructions.drain(..).collect(), self.parser.span_from(start));
+                let instructions = self.instructions.drain(..).collect();
+                let terminator_span = self.parser.span_from(start);
                 self.body.blocks.push(Block { name: name.to_text(), phis, instructions, terminator, terminator_span });
                 return self.skip_attachments();
             } else {
@@ -210,7 +215,7 @@ impl<'a> BodyParser<'_, 'a> {
 
     /// Skips `, !dbg !7` and the like.
     fn skip_attachments(&mut self) -> Result<()> {
-        while self.parser.kind() == Kind::Comma && self.parser.kind_at(1) == Kind::Metadata {
+        while self.parser.kind() == TokenKind::Comma && self.parser.kind_at(1) == TokenKind::Metadata {
             self.parser.unread.start += 2;
             self.parser.skip_metadata()?;
         }
@@ -221,9 +226,10 @@ impl<'a> BodyParser<'_, 'a> {
         self.parser.flags()?;
         let ty = self.parser.value_type()?;
         let mut entries = Vec::new();
-        let mut has_more = self.parser.eat(Kind::OpenBracket);
+        let mut has_more = self.parser.eat(TokenKind::OpenBracket);
         while has_more {
-            let (span, operand) = (self.parser.span(), self.unevaluated_operand(ty)?);
+            let span = self.parser.span();
+            let operand = self.unevaluated_operand(ty)?;
             self.parser.expect(",")?;
             entries.push((self.block_name()?, operand, span));
             self.parser.expect("]")?;
@@ -239,7 +245,8 @@ impl<'a> BodyParser<'_, 'a> {
         }
         entries.dedup_by_key(|entry| entry.0);
         let incoming = entries.into_iter().map(|(label, operand, span)| (label, self.phi_input(label, operand, span)));
-        let (incoming, span) = (incoming.collect(), self.parser.span_from(start));
+        let incoming = incoming.collect();
+        let span = self.parser.span_from(start);
         Ok(Phi { result: self.define_local(result, ty, span)?, incoming, span })
     }
 
@@ -251,14 +258,16 @@ impl<'a> BodyParser<'_, 'a> {
     }
 
     fn terminator(&mut self) -> Result<Option<Terminator>> {
-        let (span, opcode) = (self.parser.span(), self.parser.text());
+        let span = self.parser.span();
+        let opcode = self.parser.text();
         if !matches!(opcode, "ret" | "br" | "switch" | "unreachable" | "resume") {
             return Ok(None);
         }
         self.parser.advance();
         Ok(Some(match opcode {
             "ret" => {
-                let (span, ty) = (self.parser.span(), self.parser.any_type()?);
+                let span = self.parser.span();
+                let ty = self.parser.any_type()?;
                 let mismatch = self.parser.check_same_type(self.body.result, ty, self.parser.span_from(span));
                 mismatch.map_err(|error| error.with_hint("`ret` must agree with the type after `define`"))?;
                 Terminator::Return(if ty == TypeId::VOID { None } else { Some(self.operand(ty)?) })
@@ -286,12 +295,15 @@ impl<'a> BodyParser<'_, 'a> {
         self.parser.expect(",")?;
         let default = self.label()?;
         self.parser.expect("[")?;
-        let (mut cases, mut seen) = (Vec::new(), FxHashSet::default());
-        while !self.parser.eat(Kind::CloseBracket) {
-            let (start, case) = (self.parser.span(), self.operand_with_type(self.body[value].ty)?);
+        let mut cases = Vec::new();
+        let mut seen = FxHashSet::default();
+        while !self.parser.eat(TokenKind::CloseBracket) {
+            let start = self.parser.span();
+            let case = self.operand_with_type(self.body[value].ty)?;
             let span = self.parser.span_from(start);
             let case = self.body.as_int(case).cloned().ok_or_else(|| Error::at(span, "a case must be a number"))?;
-            if !seen.insert(case.clone()) {
+            let is_new = seen.insert(case.clone());
+            if !is_new {
                 return Err(Error::at(span, format!("this switch already has a case for {case}")));
             }
             self.parser.expect(",")?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::attributes::{FunctionAttributes, ValueAttributes};
 use super::instructions::is_opcode;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::names::Name;
 use super::refusals::unsupported;
 use super::{Parser, function};
@@ -17,13 +17,13 @@ pub struct Declaration<'a> {
     pub signature: Option<Arc<Signature<'a>>>,
     /// What the symbol is, if that keeps us from using it as an address.
     pub has_no_address: Option<&'static str>,
-    pub rest: Rest,
+    pub rest: AfterHeader,
     /// The tokens that are left for `define`.
     pub tokens: Range<usize>,
 }
 
 /// What follows a symbol's header.
-pub enum Rest {
+pub enum AfterHeader {
     Nothing,
     Body(FunctionAttributes),
     Initialiser { ty: TypeId, is_constant: bool },
@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
             kind: SymbolKind::Declared { size: 0 },
         };
         let mut declaration = match self.kind() {
-            Kind::Global => self.variable_header(&mut symbol)?,
+            TokenKind::Global => self.variable_header(&mut symbol)?,
             _ => self.function_header(&mut symbol)?,
         };
         if symbol.name.starts_with("llvm.") {
@@ -70,14 +70,17 @@ impl<'a> Parser<'a> {
     }
 
     pub(super) fn name_symbol(&mut self, symbol: &mut Symbol) -> Result<Name<'a>> {
-        if self.kind() != Kind::Global {
+        if self.kind() != TokenKind::Global {
             return Err(self.expected("a name such as `@f`"));
         }
-        let (span, name) = (self.span(), self.name());
-        if self.symbol_ids.insert(name.clone(), SymbolId::new(self.declarations.len())).is_some() {
+        let span = self.span();
+        let name = self.name();
+        if self.symbol_ids.contains_key(&name) {
             return Err(self.defined_twice(span));
         }
-        (symbol.span, symbol.name) = (span, name.to_text());
+        self.symbol_ids.insert(name.clone(), SymbolId::new(self.declarations.len()));
+        symbol.span = span;
+        symbol.name = name.to_text();
         // `asm_names::assign` starts from this.
         symbol.asm_name = match name {
             Name::Number(number) => format!("__unnamed_{}", u64::from(number) + 1).into(),
@@ -96,7 +99,10 @@ impl<'a> Parser<'a> {
                 "weak" | "weak_odr" | "linkonce" | "linkonce_odr" => symbol.linkage = Linkage::Weak,
                 "common" => symbol.linkage = Linkage::Common,
                 "appending" => symbol.linkage = Linkage::Appending,
-                word @ "extern_weak" => (symbol.linkage, elsewhere) = (Linkage::ExternWeak, Some(word)),
+                word @ "extern_weak" => {
+                    symbol.linkage = Linkage::ExternWeak;
+                    elsewhere = Some(word);
+                }
                 word @ ("external" | "available_externally") => elsewhere = Some(word),
                 "hidden" => symbol.visibility = Visibility::Hidden,
                 "protected" => symbol.visibility = Visibility::Protected,
@@ -109,7 +115,7 @@ impl<'a> Parser<'a> {
 
     fn function_header(&mut self, symbol: &mut Symbol) -> Result<Declaration<'a>> {
         let has_body = self.advance() == "define";
-        while self.kind() == Kind::Metadata {
+        while self.kind() == TokenKind::Metadata {
             self.skip_metadata()?;
         }
         let is_a_copy = self.linkage(symbol) == Some("available_externally");
@@ -118,17 +124,19 @@ impl<'a> Parser<'a> {
         let name = self.name_symbol(symbol)?;
 
         self.expect("(")?;
-        let (mut parameters, mut variadic) = (Vec::new(), false);
+        let mut parameters = Vec::new();
+        let mut variadic = false;
         while self.list_goes_on(parameters.is_empty(), ")")? {
-            if self.eat(Kind::Dots) {
+            if self.eat(TokenKind::Dots) {
                 variadic = true;
                 self.expect(")")?;
                 break;
             }
-            let (start, ty) = (self.span(), self.any_type()?);
-            let (span, attributes) = (self.span_from(start), self.value_attributes()?);
-            let name =
-                (self.kind() == Kind::Local).then(|| (self.span(), self.name())).map(|(span, name)| (name, span));
+            let start = self.span();
+            let ty = self.any_type()?;
+            let span = self.span_from(start);
+            let attributes = self.value_attributes()?;
+            let name = self.local_name();
             parameters.push(Parameter { ty, attributes, name, span });
         }
         let attributes = self.function_properties(symbol, &name, has_body)?;
@@ -143,18 +151,20 @@ impl<'a> Parser<'a> {
         if !has_body {
             self.expect_end()?;
         }
-        let rest = if has_body && !is_a_copy { Rest::Body(attributes) } else { Rest::Nothing };
+        let rest = if has_body && !is_a_copy { AfterHeader::Body(attributes) } else { AfterHeader::Nothing };
         Ok(Declaration { name, signature, has_no_address: None, rest, tokens: self.unread.clone() })
     }
 
     /// Reads what comes before the name of a function or a callee.
     pub(super) fn result_type(&mut self) -> Result<(ValueAttributes, TypeId, Span)> {
-        let (first, attributes) = (self.unread.start, self.value_attributes()?);
+        let first = self.unread.start;
+        let attributes = self.value_attributes()?;
         // In `define int @f`, the word that looked like an unknown attribute was meant as the type.
-        if self.kind() == Kind::Global && self.unread.start > first {
+        if self.kind() == TokenKind::Global && self.unread.start > first {
             self.unread.start -= 1;
         }
-        let (start, ty) = (self.span(), self.any_type()?);
+        let start = self.span();
+        let ty = self.any_type()?;
         Ok((attributes, ty, self.span_from(start)))
     }
 
@@ -167,7 +177,8 @@ impl<'a> Parser<'a> {
     ) -> Result<FunctionAttributes> {
         let mut attributes = FunctionAttributes::default();
         loop {
-            let (span, word) = (self.span(), self.text());
+            let span = self.span();
+            let word = self.text();
             if self.placement(symbol, name)? {
                 continue;
             }
@@ -177,7 +188,7 @@ impl<'a> Parser<'a> {
                 self.skip_constant()?;
             } else if self.eat_text("partition") {
                 self.string()?;
-            } else if self.kind() == Kind::Metadata {
+            } else if self.kind() == TokenKind::Metadata {
                 self.skip_metadata()?;
             } else if (has_body && is_opcode(word)) || !self.function_attribute(&mut attributes)? {
                 // Older clang gives the section of a `#pragma clang section` so.
@@ -201,8 +212,8 @@ impl<'a> Parser<'a> {
             symbol.section = section_named(&section, self.span_from(start))?;
         } else if self.eat_text("comdat") {
             let mut name = name.clone();
-            if self.eat(Kind::OpenParen) {
-                name = Name::new(&self.expect_kind(Kind::Comdat, "a comdat such as `$f`")?[1..]);
+            if self.eat(TokenKind::OpenParen) {
+                name = Name::new(&self.expect_kind(TokenKind::Comdat, "a comdat such as `$f`")?[1..]);
                 self.expect(")")?;
             }
             // People paste a function without the `$f = comdat any` line at the top of its file.
@@ -230,12 +241,13 @@ impl<'a> Parser<'a> {
         self.defining = id;
         let declaration = &mut self.declarations[id.index()];
         self.unread = declaration.tokens.clone();
-        let kind = match (std::mem::replace(&mut declaration.rest, Rest::Nothing), declaration.signature.clone()) {
-            (Rest::Body(attributes), Some(signature)) => {
+        let rest = std::mem::replace(&mut declaration.rest, AfterHeader::Nothing);
+        let kind = match (rest, declaration.signature.clone()) {
+            (AfterHeader::Body(attributes), Some(signature)) => {
                 Ok(SymbolKind::Function(Box::new(self.function(attributes, &signature))))
             }
-            (Rest::Initialiser { ty, is_constant }, _) => self.variable(id, symbol, ty, is_constant),
-            (Rest::Aliasee, _) => self.alias(),
+            (AfterHeader::Initialiser { ty, is_constant }, _) => self.variable(id, symbol, ty, is_constant),
+            (AfterHeader::Aliasee, _) => self.alias(),
             _ => return,
         };
         symbol.kind = kind.unwrap_or_else(|error| SymbolKind::Refused(Box::new(error)));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::function::BodyParser;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::names::Name;
 use super::operators::is_cast;
 use super::refusals::{unsupported, unsupported_opcode};
@@ -25,7 +25,8 @@ pub type Typed = (Operation, TypeId);
 
 impl<'a> BodyParser<'_, 'a> {
     pub fn instruction(&mut self, name: Option<(Name<'a>, Span)>, start: Span) -> Result<()> {
-        let (opcode_span, opcode) = (self.parser.span(), self.parser.text());
+        let opcode_span = self.parser.span();
+        let opcode = self.parser.text();
         if let Some(kind) = unsupported_opcode(opcode) {
             return Err(unsupported(opcode_span, kind, opcode));
         }
@@ -56,7 +57,8 @@ impl<'a> BodyParser<'_, 'a> {
             "getelementptr" => self.address(is_in_bounds, start)?,
             "icmp" => {
                 let predicate = self.parser.predicate()?;
-                let (span, ty) = (self.parser.span(), self.parser.value_type()?);
+                let span = self.parser.span();
+                let ty = self.parser.value_type()?;
                 self.parser.check_comparable(ty, span)?;
                 let left = self.operand(ty)?;
                 self.parser.expect(",")?;
@@ -82,7 +84,8 @@ impl<'a> BodyParser<'_, 'a> {
             "insertvalue" => {
                 let aggregate = self.typed_operand()?;
                 self.parser.expect(",")?;
-                let (span, member) = (self.parser.span(), self.typed_operand()?);
+                let span = self.parser.span();
+                let member = self.typed_operand()?;
                 let (ty, leaves) = self.member(aggregate)?;
                 self.parser.check_same_type(ty, self.body[member].ty, span)?;
                 (Operation::Insert { aggregate, member, leaves }, self.body[aggregate].ty)
@@ -90,7 +93,8 @@ impl<'a> BodyParser<'_, 'a> {
             "va_arg" => {
                 let list = self.operand_with_type(TypeId::POINTER)?;
                 self.parser.expect(",")?;
-                let (span, ty) = (self.parser.span(), self.parser.value_type()?);
+                let span = self.parser.span();
+                let ty = self.parser.value_type()?;
                 if self.parser.types.bits(ty).is_none() {
                     return Err(unsupported(span, "an array or a struct as a variadic argument", opcode));
                 }
@@ -137,9 +141,11 @@ impl<'a> BodyParser<'_, 'a> {
         if let word @ ("inalloca" | "swifterror") = self.parser.text() {
             return Err(unsupported(self.parser.span(), "this way of passing an argument", word));
         }
-        let (type_start, ty) = (self.parser.span(), self.parser.any_type()?);
+        let type_start = self.parser.span();
+        let ty = self.parser.any_type()?;
         let size = self.parser.object_size(ty, self.parser.span_from(type_start))?;
-        let (mut count, mut align) = (None, self.parser.preferred_align(ty));
+        let mut count = None;
+        let mut align = self.parser.preferred_align(ty);
         while self.parser.eat_operand_comma() {
             if self.parser.eat_text("align") {
                 align = self.parser.alignment()?;
@@ -181,7 +187,8 @@ impl<'a> BodyParser<'_, 'a> {
         let base = self.operand_with_type(TypeId::POINTER)?;
         let mut indices = Vec::new();
         while self.parser.eat_operand_comma() {
-            let (start, index) = (self.parser.span(), self.integer_operand()?);
+            let start = self.parser.span();
+            let index = self.integer_operand()?;
             let scale = self.parser.step_path(&mut path, self.body.as_int(index), self.parser.span_from(start))?;
             indices.extend(scale.map(|scale| (index, scale)));
         }
@@ -193,13 +200,16 @@ impl<'a> BodyParser<'_, 'a> {
 
     /// Reads the indices of `extractvalue` or `insertvalue`.
     fn member(&mut self, aggregate: ValueId) -> Result<(TypeId, Range<u32>)> {
-        let (mut ty, mut leaves) = (self.body[aggregate].ty, 0..0);
-        self.parser.expect_kind(Kind::Comma, "`,` and an index")?;
+        let mut ty = self.body[aggregate].ty;
+        let mut leaves = 0..0;
+        self.parser.expect_kind(TokenKind::Comma, "`,` and an index")?;
         loop {
-            let (span, index) = (self.parser.span(), self.parser.count()?);
+            let span = self.parser.span();
+            let index = self.parser.count()?;
             let (member, _) = self.parser.member_at(ty, index, span)?;
             let inner = self.parser.types.member_leaves(ty, index);
-            (ty, leaves) = (member, leaves.start + inner.start..leaves.start + inner.end);
+            ty = member;
+            leaves = leaves.start + inner.start..leaves.start + inner.end;
             if !self.parser.eat_operand_comma() {
                 return Ok((ty, leaves));
             }

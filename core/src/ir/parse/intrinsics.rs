@@ -77,7 +77,7 @@ fn refusal(span: Span, spelling: &str, target_prefix: &str) -> Error {
 }
 
 /// A call of an intrinsic, as it is written.
-struct Written<'a> {
+struct IntrinsicCall<'a> {
     spelling: &'a str,
     span: Span,
     result: TypeId,
@@ -86,7 +86,8 @@ struct Written<'a> {
 
 impl BodyParser<'_, '_> {
     pub fn intrinsic_call(&mut self, result: TypeId) -> Result<Option<Typed>> {
-        let (span, spelling) = (self.parser.span(), self.parser.advance());
+        let span = self.parser.span();
+        let spelling = self.parser.advance();
         let name = base_name(spelling);
         let operation = if makes_no_code(name) {
             self.parser.check_same_type(TypeId::VOID, result, span)?;
@@ -103,14 +104,18 @@ impl BodyParser<'_, '_> {
             Some(Operation::Copy(first.value))
         } else {
             // An unknown intrinsic is the cause of whatever else is wrong with its arguments.
-            let arguments = self.arguments();
-            let mut call = Written { spelling, span, result, arguments: Vec::new() };
-            let unreadable = arguments.map(|arguments| call.arguments = arguments);
-            let operation = self
-                .intrinsic(name, &call)
-                .transpose()
-                .ok_or_else(|| refusal(span, spelling, self.parser.dialect.intrinsic_prefix))?;
-            Some(unreadable.and(operation)?)
+            let (arguments, unreadable) = match self.arguments() {
+                Ok(arguments) => (arguments, None),
+                Err(error) => (Vec::new(), Some(error)),
+            };
+            let call = IntrinsicCall { spelling, span, result, arguments };
+            let Some(operation) = self.intrinsic(name, &call).transpose() else {
+                return Err(refusal(span, spelling, self.parser.dialect.intrinsic_prefix));
+            };
+            if let Some(error) = unreadable {
+                return Err(error);
+            }
+            Some(operation?)
         };
         self.parser.call_attributes()?;
         if self.parser.text() == "[" {
@@ -120,7 +125,7 @@ impl BodyParser<'_, '_> {
     }
 
     /// `None` for a name that we do not know.
-    fn intrinsic(&mut self, name: &str, call: &Written) -> Result<Option<Operation>> {
+    fn intrinsic(&mut self, name: &str, call: &IntrinsicCall) -> Result<Option<Operation>> {
         const POINTER: TypeId = TypeId::POINTER;
         let value = |index: usize| call.arguments[index].value;
         // The type of the first argument, which most intrinsics are overloaded on.
@@ -174,7 +179,7 @@ impl BodyParser<'_, '_> {
         Ok(Some(Operation::Intrinsic { intrinsic, arguments: (0..count).map(value).collect() }))
     }
 
-    fn memory_intrinsic(&self, name: &str, call: &Written) -> Result<Intrinsic> {
+    fn memory_intrinsic(&self, name: &str, call: &IntrinsicCall) -> Result<Intrinsic> {
         let is_set = name.starts_with("memset");
         let second = if is_set { TypeId::int(8) } else { TypeId::POINTER };
         let mut parameters = vec![TypeId::POINTER, second, self.integer_type_at(call, 2), TypeId::I1];
@@ -183,26 +188,27 @@ impl BodyParser<'_, '_> {
             parameters.insert(3, TypeId::I32);
         }
         let count = self.check_signature(call, TypeId::VOID, &parameters)?;
-        let (volatile, inline) = (self.number_at(call, count - 1)? == 1, name.ends_with(".inline"));
-        let [align, source_align] = [0, 1].map(|index| call.arguments[index].attributes.align.unwrap_or(1));
-        Ok(match is_set {
-            true => Intrinsic::MemSet { align, volatile, inline },
-            false => {
-                let may_overlap = name == "memmove";
-                Intrinsic::MemCopy { may_overlap, destination_align: align, source_align, volatile, inline }
-            }
-        })
+        let volatile = self.number_at(call, count - 1)? == 1;
+        let inline = name.ends_with(".inline");
+        let align = call.arguments[0].attributes.align.unwrap_or(1);
+        if is_set {
+            return Ok(Intrinsic::MemSet { align, volatile, inline });
+        }
+        let source_align = call.arguments[1].attributes.align.unwrap_or(1);
+        let may_overlap = name == "memmove";
+        Ok(Intrinsic::MemCopy { may_overlap, destination_align: align, source_align, volatile, inline })
     }
 
     /// The intrinsics that ordinary instructions can stand for.
-    fn plain_instruction(&mut self, name: &str, call: &Written) -> Result<Option<Operation>> {
+    fn plain_instruction(&mut self, name: &str, call: &IntrinsicCall) -> Result<Option<Operation>> {
         const POINTER: TypeId = TypeId::POINTER;
         let value = |index: usize| call.arguments[index].value;
         let answer = match name {
             "ptrmask" => {
                 self.check_signature(call, POINTER, &[POINTER, self.integer_type_at(call, 1)])?;
                 let right = self.word_from(value(1), call.span)?;
-                let (operator, flags) = (BinaryOperator::And, Flags::default());
+                let operator = BinaryOperator::And;
+                let flags = Flags::default();
                 return Ok(Some(Operation::Binary { operator, flags, left: value(0), right }));
             }
             "load.relative" => {
@@ -236,7 +242,7 @@ impl BodyParser<'_, '_> {
     }
 
     /// If there is no argument, `i32` makes the signature's check fail.
-    fn type_of_first(&self, call: &Written) -> TypeId {
+    fn type_of_first(&self, call: &IntrinsicCall) -> TypeId {
         call.arguments.first().map_or(TypeId::I32, |argument| self.body[argument.value].ty)
     }
 
@@ -246,12 +252,12 @@ impl BodyParser<'_, '_> {
     }
 
     /// The type of an argument that should be an integer. If it is not, `i32` makes the signature's check fail.
-    fn integer_type_at(&self, call: &Written, index: usize) -> TypeId {
+    fn integer_type_at(&self, call: &IntrinsicCall, index: usize) -> TypeId {
         let ty = call.arguments.get(index).map(|argument| self.body[argument.value].ty);
         ty.filter(|&ty| matches!(self.parser.types[ty], Type::Int(_))).unwrap_or(TypeId::I32)
     }
 
-    fn number_at(&self, call: &Written, index: usize) -> Result<u32> {
+    fn number_at(&self, call: &IntrinsicCall, index: usize) -> Result<u32> {
         let argument = call.arguments.get(index);
         let number = argument.and_then(|argument| self.body.as_int(argument.value)?.to_u32());
         let message = || format!("argument {} of `{}` must be a constant", index + 1, call.spelling);
@@ -259,7 +265,7 @@ impl BodyParser<'_, '_> {
     }
 
     /// Returns the number of arguments.
-    fn check_signature(&self, call: &Written, result: TypeId, parameters: &[TypeId]) -> Result<usize> {
+    fn check_signature(&self, call: &IntrinsicCall, result: TypeId, parameters: &[TypeId]) -> Result<usize> {
         let types = call.arguments.iter().map(|argument| self.body[argument.value].ty);
         if call.result == result && types.eq(parameters.iter().copied()) {
             return Ok(parameters.len());

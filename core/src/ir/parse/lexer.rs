@@ -9,7 +9,7 @@ use crate::support::text::CleanText;
 #[logos(skip r"[ \t\n\x0c]+")]
 #[logos(skip(r";[^\n]*", allow_greedy = true))]
 #[logos(skip r"/\*([^*]|\*+[^*/])*\*+/")]
-pub enum Kind {
+pub enum TokenKind {
     #[regex(r"[a-zA-Z_][a-zA-Z0-9_.]*")]
     Word,
     #[regex(r"i[0-9]+", priority = 10)]
@@ -71,26 +71,26 @@ pub enum Kind {
     End,
 }
 
-impl Kind {
+impl TokenKind {
     pub fn opens(self) -> bool {
-        matches!(self, Kind::OpenParen | Kind::OpenBracket | Kind::OpenBrace | Kind::OpenAngle)
+        matches!(self, TokenKind::OpenParen | TokenKind::OpenBracket | TokenKind::OpenBrace | TokenKind::OpenAngle)
     }
 
     pub fn closes(self) -> bool {
-        matches!(self, Kind::CloseParen | Kind::CloseBracket | Kind::CloseBrace | Kind::CloseAngle)
+        matches!(self, TokenKind::CloseParen | TokenKind::CloseBracket | TokenKind::CloseBrace | TokenKind::CloseAngle)
     }
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     pub span: Span,
 }
 
 pub fn tokens(source: &CleanText) -> Vec<Token> {
-    let token = |(kind, range): (Result<Kind, ()>, _)| Token {
-        kind: kind.unwrap_or(Kind::Other),
+    let token = |(kind, range): (Result<TokenKind, ()>, _)| Token {
+        kind: kind.unwrap_or(TokenKind::Other),
         span: source.original_span(range),
     };
-    Kind::lexer(source.as_str()).spanned().map(token).collect()
+    TokenKind::lexer(source.as_str()).spanned().map(token).collect()
 }

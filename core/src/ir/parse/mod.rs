@@ -40,12 +40,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::attributes::FunctionAttributes;
 pub use self::dialect::{ConventionName, Dialect};
 use self::headers::Declaration;
-use self::lexer::{Kind, Token};
+use self::lexer::{Token, TokenKind};
 use self::names::Name;
 use self::outline::Definition;
 pub use self::target_lines::TargetLines;
 use self::types::NamedType;
-use super::{Attribute, Module, Origin, SymbolId, Types, asm_names, limits};
+use super::{Attribute, Module, ModuleTarget, SymbolId, Types, asm_names, limits};
 use crate::support::error::{Error, Result, Span};
 use crate::support::text::{CleanText, Syntax};
 
@@ -73,7 +73,7 @@ struct Parser<'a> {
     listed_flags: FxHashSet<&'a str>,
     /// The nodes that have the shape of a module flag, each with its name.
     possible_flags: Vec<(&'a str, Attribute)>,
-    origin: Origin,
+    made_for: ModuleTarget,
 }
 
 pub fn parse_for(source: &str, dialect: &Dialect) -> Result<Module> {
@@ -101,7 +101,7 @@ pub fn parse_for(source: &str, dialect: &Dialect) -> Result<Module> {
     variables::resolve_aliases(&mut symbols);
     asm_names::assign(&mut symbols)?;
     parser.keep_module_flags();
-    Ok(Module { types: parser.types, symbols, origin: parser.origin })
+    Ok(Module { types: parser.types, symbols, made_for: parser.made_for })
 }
 
 impl<'a> Parser<'a> {
@@ -124,12 +124,13 @@ impl<'a> Parser<'a> {
             attributes_of_calls: BTreeMap::new(),
             listed_flags: FxHashSet::default(),
             possible_flags: Vec::new(),
-            origin: Origin::default(),
+            made_for: ModuleTarget::default(),
         }
     }
 
     fn name_type(&mut self) -> Result<()> {
-        let (span, name) = (self.span(), self.name());
+        let span = self.span();
+        let name = self.name();
         let body = self.unread.start + 2..self.unread.end;
         match self.named_types.insert(name, NamedType::Unread(body)) {
             Some(_) => Err(self.defined_twice(span)),
@@ -153,15 +154,15 @@ impl<'a> Parser<'a> {
                 }
             }
             (_, "target") => self.target_definition()?,
-            (Kind::Comdat, _) => {
+            (TokenKind::Comdat, _) => {
                 let name = self.name();
                 self.expect("=")?;
                 self.expect("comdat")?;
-                let selection = self.expect_kind(Kind::Word, "a selection such as `any`")?;
+                let selection = self.expect_kind(TokenKind::Word, "a selection such as `any`")?;
                 self.comdats.insert(name, !matches!(selection, "nodeduplicate" | "noduplicates"));
             }
-            (Kind::Metadata, _) => self.metadata_definition()?,
-            (Kind::Summary, _) => self.unread.start = self.unread.end,
+            (TokenKind::Metadata, _) => self.metadata_definition()?,
+            (TokenKind::Summary, _) => self.unread.start = self.unread.end,
             _ => {
                 self.unread.start += 2;
                 self.string()?;

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::expression::{Expression, Form};
 use super::function::BodyParser;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::names::Name;
 use crate::ir::{Constant, Flags, Instruction, Operation, TypeId, ValueId, ValueKind, limits};
 use crate::support::error::{Error, Result, Span};
@@ -42,21 +42,23 @@ impl<'a> BodyParser<'_, 'a> {
         if defined == used {
             return Ok(());
         }
-        let (name, defined, used) =
-            (self.parser.text_of(span), self.parser.types.text(defined), self.parser.types.text(used));
+        let name = self.parser.text_of(span);
+        let defined = self.parser.types.text(defined);
+        let used = self.parser.types.text(used);
         Err(Error::at(span, format!("`{name}` has the type `{defined}`, but is used here as `{used}`")))
     }
 
     pub fn unevaluated_operand(&mut self, ty: TypeId) -> Result<Operand> {
-        if self.parser.kind() != Kind::Local {
+        if self.parser.kind() != TokenKind::Local {
             self.count_aggregate_constant(ty)?;
             return self.parser.constant(ty).map(Operand::Constant);
         }
         // In `%a = add i32 1,` followed by `%b = …`, the operand is missing.
-        if self.parser.kind_at(1) == Kind::Equals {
+        if self.parser.kind_at(1) == TokenKind::Equals {
             return Err(self.parser.expected("an operand before the next instruction"));
         }
-        let (span, name) = (self.parser.span(), self.parser.name());
+        let span = self.parser.span();
+        let name = self.parser.name();
         if let Some(&value) = self.locals.get(&name) {
             self.check_use(self.body[value].ty, ty, span)?;
             return Ok(Operand::Local(value));
@@ -83,7 +85,8 @@ impl<'a> BodyParser<'_, 'a> {
 
     /// Reads a value whose type is known.
     pub fn operand(&mut self, ty: TypeId) -> Result<ValueId> {
-        let (start, operand) = (self.parser.span(), self.unevaluated_operand(ty)?);
+        let start = self.parser.span();
+        let operand = self.unevaluated_operand(ty)?;
         Ok(self.evaluate(operand, self.parser.span_from(start)))
     }
 
@@ -95,14 +98,16 @@ impl<'a> BodyParser<'_, 'a> {
 
     /// Reads a type, which must be `expected`, and a value.
     pub fn operand_with_type(&mut self, expected: TypeId) -> Result<ValueId> {
-        let (start, ty) = (self.parser.span(), self.parser.value_type()?);
+        let start = self.parser.span();
+        let ty = self.parser.value_type()?;
         self.parser.check_same_type(expected, ty, self.parser.span_from(start))?;
         self.operand(ty)
     }
 
     /// Reads an integer type and a value.
     pub fn integer_operand(&mut self) -> Result<ValueId> {
-        let (start, ty) = (self.parser.span(), self.parser.value_type()?);
+        let start = self.parser.span();
+        let ty = self.parser.value_type()?;
         self.parser.integer_bits(ty, self.parser.span_from(start))?;
         self.operand(ty)
     }
@@ -139,7 +144,8 @@ impl<'a> BodyParser<'_, 'a> {
             }
             &Form::Cast(cast, ref value) => Operation::Cast { cast, value: evaluate(value) },
             _ => {
-                let (mut leaves, mut computed) = (SmallVec::new(), Vec::new());
+                let mut leaves = SmallVec::new();
+                let mut computed = Vec::new();
                 self.collect_leaves(constant, &mut leaves, &mut computed);
                 let mut aggregate = self.body.add_value(constant.ty, ValueKind::Constant(leaves));
                 for (first, member) in computed {
@@ -167,7 +173,11 @@ impl<'a> BodyParser<'_, 'a> {
             Form::Undef => leaves.extend(all().map(|_| Constant::Undef)),
             Form::Zero => leaves.extend(all().map(|leaf| Constant::Int(Int::zero(leaf.bits)))),
             Form::Bytes(bytes) => leaves.extend(bytes.iter().map(|&byte| Constant::Int(Int::new(8, byte.into())))),
-            Form::Aggregate(members) => members.iter().for_each(|member| self.collect_leaves(member, leaves, computed)),
+            Form::Aggregate(members) => {
+                for member in members {
+                    self.collect_leaves(member, leaves, computed);
+                }
+            }
             Form::Binary(..) | Form::Compare(..) | Form::Cast(..) | Form::Select(_) => {
                 computed.push((leaves.len() as u32, constant));
                 leaves.extend(all().map(|_| Constant::Undef));

@@ -10,7 +10,7 @@ pub fn is_cast(word: &str) -> bool {
 }
 
 /// How far the indices of a `getelementptr` have led.
-pub struct Path {
+pub struct IndexPath {
     ty: TypeId,
     /// The first index steps over whole objects; each later one steps into a member.
     is_at_start: bool,
@@ -62,7 +62,8 @@ impl Parser<'_> {
             ("bitcast" | "addrspacecast", Type::Pointer, Type::Pointer) => None,
             ("bitcast", Type::Int(from), Type::Int(to)) if from == to => None,
             _ => {
-                let (from, to) = (self.types.text(from), self.types.text(to));
+                let from = self.types.text(from);
+                let to = self.types.text(to);
                 return Err(Error::at(self.span_from(start), format!("`{opcode}` cannot turn `{from}` into `{to}`")));
             }
         };
@@ -73,22 +74,25 @@ impl Parser<'_> {
     }
 
     /// Reads the type that a `getelementptr` starts from.
-    pub(super) fn start_path(&mut self) -> Result<Path> {
+    pub(super) fn start_path(&mut self) -> Result<IndexPath> {
         let start = self.span();
         let ty = self.any_type()?;
         self.use_layout_of(ty, self.span_from(start));
-        Ok(Path { ty, is_at_start: true, offset: 0 })
+        Ok(IndexPath { ty, is_at_start: true, offset: 0 })
     }
 
     /// Follows one index. A `known` one is added to the offset; for any other, returns what to scale it by.
-    pub(super) fn step_path(&mut self, path: &mut Path, known: Option<&Int>, span: Span) -> Result<Option<u32>> {
+    pub(super) fn step_path(&mut self, path: &mut IndexPath, known: Option<&Int>, span: Span) -> Result<Option<u32>> {
+        let is_first = path.is_at_start;
+        path.is_at_start = false;
         path.ty = match self.types[path.ty] {
-            _ if std::mem::take(&mut path.is_at_start) => path.ty,
+            _ if is_first => path.ty,
             Type::Array { element, .. } | Type::Vector { element, .. } => element,
             Type::Struct { .. } => {
                 let index = known.ok_or_else(|| Error::at(span, "an index into a struct must be a constant"))?;
                 let (field, offset) = self.member_at(path.ty, index.to_u32().map_or(u64::MAX, u64::from), span)?;
-                (path.ty, path.offset) = (field, path.offset.wrapping_add(offset as u32));
+                path.ty = field;
+                path.offset = path.offset.wrapping_add(offset as u32);
                 return Ok(None);
             }
             _ => return Err(Error::at(span, format!("`{}` has no members to index", self.types.text(path.ty)))),
@@ -101,7 +105,7 @@ impl Parser<'_> {
             }
             path.offset = path.offset.wrapping_add((index.sext(32).low_u128() as u32).wrapping_mul(scale));
         }
-        Ok((known.is_none() && scale != 0).then_some(scale))
+        Ok(if known.is_none() && scale != 0 { Some(scale) } else { None })
     }
 
     pub(super) fn member_at(&self, ty: TypeId, index: u64, span: Span) -> Result<(TypeId, u64)> {

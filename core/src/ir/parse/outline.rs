@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use super::lexer::{Kind, Token};
+use super::lexer::{Token, TokenKind};
 use super::{Parser, refusals};
 use crate::support::error::{Result, Span};
 
@@ -44,9 +44,9 @@ impl Parser<'_> {
     fn may_start_definition(&self) -> bool {
         let text = |token: &Token| self.text_of(token.span);
         match &self.tokens[self.unread.clone()] {
-            [word @ Token { kind: Kind::Word, .. }, ..] => text(word).len() >= "define".len(),
-            [Token { kind: Kind::Local, .. }, _, word, ..] => text(word) == "type",
-            [_, next, ..] => next.kind == Kind::Equals,
+            [word @ Token { kind: TokenKind::Word, .. }, ..] => text(word).len() >= "define".len(),
+            [Token { kind: TokenKind::Local, .. }, _, word, ..] => text(word) == "type",
+            [_, next, ..] => next.kind == TokenKind::Equals,
             _ => false,
         }
     }
@@ -64,17 +64,19 @@ impl Parser<'_> {
     fn definition_here(&self) -> Option<Definition> {
         let text_at = |ahead: usize| self.text_of(self.tokens[self.unread.start + ahead].span);
         match (self.kind(), self.kind_at(1)) {
-            (Kind::Global, Kind::Equals) => Some(Definition::Symbol),
-            (Kind::Local, Kind::Equals) if self.kind_at(2) == Kind::Word && text_at(2) == "type" => {
+            (TokenKind::Global, TokenKind::Equals) => Some(Definition::Symbol),
+            (TokenKind::Local, TokenKind::Equals) if self.kind_at(2) == TokenKind::Word && text_at(2) == "type" => {
                 Some(Definition::Type)
             }
-            (Kind::Comdat | Kind::Metadata | Kind::Summary, Kind::Equals) => Some(Definition::Other),
-            (Kind::Word, next) => match (self.text(), next) {
+            (TokenKind::Comdat | TokenKind::Metadata | TokenKind::Summary, TokenKind::Equals) => {
+                Some(Definition::Other)
+            }
+            (TokenKind::Word, next) => match (self.text(), next) {
                 ("define" | "declare", _) => Some(Definition::Symbol),
-                ("attributes", Kind::AttributeGroup)
-                | ("source_filename", Kind::Equals)
+                ("attributes", TokenKind::AttributeGroup)
+                | ("source_filename", TokenKind::Equals)
                 | ("uselistorder" | "uselistorder_bb", _) => Some(Definition::Other),
-                ("target" | "module", Kind::Word) if matches!(text_at(1), "triple" | "datalayout" | "asm") => {
+                ("target" | "module", TokenKind::Word) if matches!(text_at(1), "triple" | "datalayout" | "asm") => {
                     Some(Definition::Other)
                 }
                 _ => None,

@@ -1,7 +1,7 @@
 //! Reads what the module says of its machine: the `target` lines and the module flags.
 
 use super::Parser;
-use super::lexer::{self, Kind, Token};
+use super::lexer::{self, Token, TokenKind};
 use super::names::unquote;
 use crate::ir::{Attribute, DataLayout, Triple};
 use crate::support::error::{Error, Result};
@@ -37,7 +37,7 @@ fn value_in_line(line: &str, keyword: &str) -> Option<String> {
     let line = CleanText::new(line, Syntax::Program);
     let text = |token: &Token| line.slice(token.span);
     for [first, second, _, value] in lexer::tokens(&line).array_windows() {
-        if text(first) == "target" && text(second) == keyword && value.kind == Kind::String {
+        if text(first) == "target" && text(second) == keyword && value.kind == TokenKind::String {
             return Some(String::from_utf8_lossy(&unquote(text(value))).into_owned());
         }
     }
@@ -54,10 +54,10 @@ impl Parser<'_> {
         let text = self.string()?;
         let span = self.span_from(start);
         if keyword == "triple" {
-            self.origin.triple = Triple::parse(&text).map(|triple| (triple, span));
+            self.made_for.triple = Triple::parse(&text).map(|triple| (triple, span));
         } else if !text.is_empty() {
             let unreadable = |part| Error::at(span, format!("`{part}` makes no sense in a data layout"));
-            self.origin.data_layout = Some((DataLayout::parse(&text).map_err(unreadable)?, span));
+            self.made_for.data_layout = Some((DataLayout::parse(&text).map_err(unreadable)?, span));
         }
         Ok(())
     }
@@ -80,7 +80,7 @@ impl Parser<'_> {
         let [_, _, _, behaviour, _, _, name, _, .., value, close] = self.tokens[self.unread.clone()] else {
             return None;
         };
-        if behaviour.kind != Kind::Integer || name.kind != Kind::String {
+        if behaviour.kind != TokenKind::Integer || name.kind != TokenKind::String {
             return None;
         }
         Some(Attribute {
@@ -93,7 +93,7 @@ impl Parser<'_> {
     pub(super) fn keep_module_flags(&mut self) {
         for (name, flag) in self.possible_flags.drain(..) {
             if self.listed_flags.contains(name) {
-                self.origin.flags.push(flag);
+                self.made_for.flags.push(flag);
             }
         }
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Parser;
 use super::cursor::too_deep;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::refusals::unsupported;
 use crate::ir::{LayoutUse, Type, TypeId, limits};
 use crate::support::error::{Error, Result, Span};
@@ -35,11 +35,12 @@ impl Parser<'_> {
             }
             None => self.nested(Self::base_type)?,
         };
-        if self.eat(Kind::OpenParen) {
+        if self.eat(TokenKind::OpenParen) {
             let items = self.list(")", |parser| {
-                if parser.eat(Kind::Dots) { Ok(None) } else { parser.nested(Self::any_type).map(Some) }
+                if parser.eat(TokenKind::Dots) { Ok(None) } else { parser.nested(Self::any_type).map(Some) }
             })?;
-            let (variadic, parameters) = (items.contains(&None), items.into_iter().flatten().collect());
+            let variadic = items.contains(&None);
+            let parameters = items.into_iter().flatten().collect();
             ty = self.types.intern(Type::Function { result: ty, parameters, variadic });
         }
         if self.types.depth(ty) > limits::NESTING { Err(too_deep(start)) } else { Ok(ty) }
@@ -56,8 +57,10 @@ impl Parser<'_> {
             "i1" => TypeId::I1,
             _ => return None,
         };
-        matches!(self.kind_at(1), Kind::Local | Kind::Global | Kind::Integer | Kind::Comma)
-            .then(|| self.unread.start += 1)?;
+        if !matches!(self.kind_at(1), TokenKind::Local | TokenKind::Global | TokenKind::Integer | TokenKind::Comma) {
+            return None;
+        }
+        self.unread.start += 1;
         Some(ty)
     }
 
@@ -69,9 +72,9 @@ impl Parser<'_> {
         let mut length = None;
         loop {
             match self.kind_at(ahead) {
-                Kind::Star => length = Some(ahead + 1),
-                Kind::OpenParen => {}
-                Kind::Word if self.text_of(self.tokens[self.unread.start + ahead].span) == "addrspace" => {}
+                TokenKind::Star => length = Some(ahead + 1),
+                TokenKind::OpenParen => {}
+                TokenKind::Word if self.text_of(self.tokens[self.unread.start + ahead].span) == "addrspace" => {}
                 _ => return length,
             }
             ahead = self.after_group(ahead)?;
@@ -79,22 +82,23 @@ impl Parser<'_> {
     }
 
     fn base_type(&mut self) -> Result<TypeId> {
-        let (span, word) = (self.span(), self.text());
+        let span = self.span();
+        let word = self.text();
         let ty = match self.kind() {
-            Kind::IntType => match self.advance()[1..].parse() {
+            TokenKind::IntType => match self.advance()[1..].parse() {
                 Ok(bits @ 1..=limits::INTEGER_BITS) => return Ok(TypeId::int(bits)),
                 Ok(bits @ 1..=0x80_0000) => Type::Int(bits),
                 _ => return Err(Error::at(span, format!("an integer has from 1 to {} bits", limits::INTEGER_BITS))),
             },
-            Kind::Local => return self.named_type(),
-            Kind::OpenBrace => self.struct_type()?,
-            Kind::OpenAngle if self.kind_at(1) == Kind::OpenBrace => self.struct_type()?,
-            Kind::OpenBracket => {
+            TokenKind::Local => return self.named_type(),
+            TokenKind::OpenBrace => self.struct_type()?,
+            TokenKind::OpenAngle if self.kind_at(1) == TokenKind::OpenBrace => self.struct_type()?,
+            TokenKind::OpenBracket => {
                 self.advance();
                 let (element, count) = self.count_and_element("]")?;
                 Type::Array { element, count }
             }
-            Kind::OpenAngle => {
+            TokenKind::OpenAngle => {
                 self.advance();
                 let is_scalable = self.eat_text("vscale") && self.eat_text("x");
                 let (element, count) = self.count_and_element(">")?;
@@ -135,7 +139,8 @@ impl Parser<'_> {
     }
 
     fn member_type(&mut self) -> Result<TypeId> {
-        let (span, ty) = (self.span(), self.any_type()?);
+        let span = self.span();
+        let ty = self.any_type()?;
         match self.types[ty] {
             Type::Void | Type::Function { .. } => {
                 Err(Error::at(span, format!("an array or a struct cannot hold `{}`", self.types.text(ty))))
@@ -145,7 +150,7 @@ impl Parser<'_> {
     }
 
     fn struct_type(&mut self) -> Result<Type> {
-        let packed = self.eat(Kind::OpenAngle);
+        let packed = self.eat(TokenKind::OpenAngle);
         self.expect("{")?;
         let fields = self.list("}", Self::member_type)?.into();
         if packed {
@@ -155,7 +160,9 @@ impl Parser<'_> {
     }
 
     pub(super) fn named_type(&mut self) -> Result<TypeId> {
-        let (span, spelling, name) = (self.span(), self.text(), self.name());
+        let span = self.span();
+        let spelling = self.text();
+        let name = self.name();
         let tokens = match self.named_types.get(&name) {
             None => {
                 let error = Error::at(span, format!("expected a type, and no type is named `{spelling}`"));
@@ -167,10 +174,11 @@ impl Parser<'_> {
         };
         self.named_types.insert(name.clone(), NamedType::BeingRead);
         let ty = self.within(tokens, |parser| {
-            let is_struct = parser.kind() != Kind::Local;
-            let ty = match parser.eat_text("opaque") {
-                true => parser.types.intern(Type::Opaque(spelling.into())),
-                false => parser.any_type()?,
+            let is_struct = parser.kind() != TokenKind::Local;
+            let ty = if parser.eat_text("opaque") {
+                parser.types.intern(Type::Opaque(spelling.into()))
+            } else {
+                parser.any_type()?
             };
             parser.expect_end()?;
             Ok(match parser.types[ty].clone() {
@@ -189,7 +197,8 @@ impl Parser<'_> {
         if let Some(ty) = self.usual_type() {
             return Ok(ty);
         }
-        let (start, ty) = (self.span(), self.any_type()?);
+        let start = self.span();
+        let ty = self.any_type()?;
         if ty == TypeId::VOID {
             return Err(Error::at(start, "a value cannot have the type `void`"));
         }
@@ -236,7 +245,7 @@ impl Parser<'_> {
     }
 
     pub(super) fn record(&mut self, layout_use: LayoutUse, span: Span) {
-        self.origin.layout_uses.push((layout_use, span));
+        self.made_for.layout_uses.push((layout_use, span));
     }
 
     pub(super) fn use_layout_of(&mut self, ty: TypeId, span: Span) {
@@ -259,7 +268,8 @@ impl Parser<'_> {
         if expected == found {
             return Ok(());
         }
-        let (expected, found) = (self.types.text(expected), self.types.text(found));
+        let expected = self.types.text(expected);
+        let found = self.types.text(found);
         Err(Error::at(span, format!("expected the type `{expected}`, found `{found}`")))
     }
 

@@ -3,8 +3,8 @@
 use super::Parser;
 use super::attributes::FunctionAttributes;
 use super::expression::{Expression, Form, Relocatable};
-use super::headers::{Declaration, Rest, section_named};
-use super::lexer::Kind;
+use super::headers::{AfterHeader, Declaration, section_named};
+use super::lexer::TokenKind;
 use super::names::Name;
 use super::refusals::unsupported;
 use crate::ir::{Cast, Datum, LayoutUse, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Variable};
@@ -29,7 +29,8 @@ impl<'a> Parser<'a> {
             self.advance();
             self.skip_parentheses()?;
         }
-        let (span, keyword) = (self.span(), self.text());
+        let span = self.span();
+        let keyword = self.text();
         if !matches!(keyword, "global" | "constant" | "alias" | "ifunc") {
             return Err(self.expected("`global`, `constant` or `alias`"));
         }
@@ -43,19 +44,21 @@ impl<'a> Parser<'a> {
         let mut rest = match (keyword, elsewhere) {
             ("ifunc", _) => {
                 refusal = Some((span, "a function that is chosen at load time"));
-                Rest::Aliasee
+                AfterHeader::Aliasee
             }
-            ("alias", _) => Rest::Aliasee,
-            (_, None) => Rest::Initialiser { ty, is_constant: keyword == "constant" },
-            (_, Some("available_externally")) => Rest::Nothing,
+            ("alias", _) => AfterHeader::Aliasee,
+            (_, None) => AfterHeader::Initialiser { ty, is_constant: keyword == "constant" },
+            (_, Some("available_externally")) => AfterHeader::Nothing,
             (_, Some(_)) => {
                 symbol.align = self.variable_properties(symbol, &name)?.align.unwrap_or(self.types.align(ty));
-                Rest::Nothing
+                AfterHeader::Nothing
             }
         };
-        if let Some((span, kind)) = refusal.filter(|_| !matches!(rest, Rest::Nothing)) {
+        if let Some((span, kind)) = refusal
+            && !matches!(rest, AfterHeader::Nothing)
+        {
             symbol.kind = SymbolKind::Refused(Box::new(unsupported(span, kind, self.text_of(span))));
-            rest = Rest::Nothing;
+            rest = AfterHeader::Nothing;
         }
         let has_no_address = refusal.map(|(_, kind)| kind);
         Ok(Declaration { name, signature: None, has_no_address, rest, tokens: self.unread.clone() })
@@ -64,17 +67,17 @@ impl<'a> Parser<'a> {
     /// Reads all that follows the initialiser.
     fn variable_properties(&mut self, symbol: &mut Symbol, name: &Name<'a>) -> Result<FunctionAttributes> {
         let mut attributes = FunctionAttributes::default();
-        while self.eat(Kind::Comma) {
+        while self.eat(TokenKind::Comma) {
             if self.eat_text("align") {
                 attributes.align = Some(self.alignment()?);
-            } else if self.eat(Kind::Metadata) {
+            } else if self.eat(TokenKind::Metadata) {
                 self.skip_metadata()?;
             } else if !self.placement(symbol, name)? {
-                self.expect_kind(Kind::Word, "`align`, `section` or `comdat`")?;
-                self.eat(Kind::String);
+                self.expect_kind(TokenKind::Word, "`align`, `section` or `comdat`")?;
+                self.eat(TokenKind::String);
             }
         }
-        while matches!(self.kind(), Kind::AttributeGroup | Kind::String) {
+        while matches!(self.kind(), TokenKind::AttributeGroup | TokenKind::String) {
             self.function_attribute(&mut attributes)?;
         }
         self.expect_end()?;
@@ -89,7 +92,8 @@ impl<'a> Parser<'a> {
         is_constant: bool,
     ) -> Result<SymbolKind> {
         let size = self.object_size(ty, symbol.span)?;
-        let (start, initialiser) = (self.span(), self.constant(ty)?);
+        let start = self.span();
+        let initialiser = self.constant(ty)?;
         let mut contents = Vec::new();
         self.flatten(initialiser, 0, self.span_from(start), &mut contents)?;
         if symbol.linkage == Linkage::Common && !contents.is_empty() {
@@ -164,14 +168,15 @@ impl<'a> Parser<'a> {
         self.expect(",")?;
         let start = self.span();
         // An expression may leave its type out.
-        let aliasee = match super::constants::is_constant_word(self.text()) {
-            true => self.constant(TypeId::POINTER)?,
-            false => self.typed_constant()?,
+        let aliasee = if super::constants::is_constant_word(self.text()) {
+            self.constant(TypeId::POINTER)?
+        } else {
+            self.typed_constant()?
         };
         let Some(Relocatable { plus: Some(target), minus: None, offset }) = aliasee.relocatable() else {
             return Err(Error::at(self.span_from(start), "an alias must name an address in a variable or a function"));
         };
-        if self.eat(Kind::Comma) {
+        if self.eat(TokenKind::Comma) {
             self.expect("partition")?;
             self.string()?;
         }
@@ -184,10 +189,12 @@ impl<'a> Parser<'a> {
 pub fn resolve_aliases(symbols: &mut [Symbol]) {
     let mut is_seen = vec![false; symbols.len()];
     for first in 0..symbols.len() {
-        let (mut chain, mut index) = (Vec::new(), first);
+        let mut chain = Vec::new();
+        let mut index = first;
         while let SymbolKind::Alias { target, offset } = symbols[index].kind
-            && !std::mem::replace(&mut is_seen[index], true)
+            && !is_seen[index]
         {
+            is_seen[index] = true;
             chain.push((index, target, offset));
             index = target.index();
         }

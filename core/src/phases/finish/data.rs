@@ -48,7 +48,8 @@ impl Directives<'_> {
                     self.check_difference(owner, symbol, minus)?;
                     address = format!("{address}-{}", self.module[minus].asm_name);
                 }
-                let (word, padding) = (format!("\t.long\t{}\n", with_offset(&address, offset)), zeros(bytes - 4));
+                let word = format!("\t.long\t{}\n", with_offset(&address, offset));
+                let padding = zeros(bytes - 4);
                 if self.is_big_endian { padding + &word } else { word + &padding }
             }
         })
@@ -77,7 +78,8 @@ impl Directives<'_> {
                 None
             }
         };
-        let (plus, minus) = (&self.module[plus], &self.module[minus]);
+        let plus = &self.module[plus];
+        let minus = &self.module[minus];
         let is_measurable = plus.linkage != Linkage::Weak && minus.linkage != Linkage::Weak;
         match section(minus) {
             from @ Some(_) if from == section(owner) || (is_measurable && from == section(plus)) => Ok(()),

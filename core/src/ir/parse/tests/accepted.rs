@@ -288,6 +288,6 @@ fn the_module_s_own_target_and_function_attributes_are_noted() {
     let (_, function) = module.functions().next().unwrap();
     assert_eq!((function.no_realign_stack, function.code_align), (true, 16));
     assert_eq!(&*function.attribute("target-cpu").unwrap().value, "znver3");
-    assert_eq!(module.origin.triple.unwrap().0.architecture(), "x86_64");
-    assert!(module.origin.data_layout.is_none());
+    assert_eq!(module.made_for.triple.unwrap().0.architecture(), "x86_64");
+    assert!(module.made_for.data_layout.is_none());
 }

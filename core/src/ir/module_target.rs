@@ -6,7 +6,7 @@ use super::{BlockId, DataLayout, SymbolId, Triple, TypeId};
 use crate::support::error::Span;
 
 #[derive(Clone, Debug, Default)]
-pub struct Origin {
+pub struct ModuleTarget {
     pub triple: Option<(Triple, Span)>,
     pub data_layout: Option<(DataLayout, Span)>,
     /// The entries of `!llvm.module.flags`.
