@@ -337,7 +337,10 @@ test("kept settings outlast a reload, and travel in a link", async ({ page, brow
   const other = await browser.newPage();
   await other.goto(await page.getByRole("textbox", { name: "Link" }).inputValue());
   await tab(other, "Compare");
-  await expect(region(other, "Comparison").getByRole("row").nth(1).getByRole("cell")).toHaveText(["Thumb1", "ARM"]);
+  await expect(region(other, "Comparison").getByRole("row").nth(1).getByRole("cell")).toHaveText([
+    "Thumb1 (Cortex-M0)",
+    "ARM (Cortex-A8)",
+  ]);
   await other.close();
 });
 

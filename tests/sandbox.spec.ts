@@ -116,6 +116,26 @@ test("the target and the switches change the assembly", async ({ page }) => {
   await expect(region(page, "Assembly")).not.toContainText("], #4");
 });
 
+test("the source chooses the target, until the learner does", async ({ page }) => {
+  const withTriple = (triple: string) => `target triple = "${triple}"\ndefine i32 @f(i32 %x) {\n  ret i32 %x\n}\n`;
+  const menu = page.getByRole("combobox", { name: "Target" });
+  await openSandbox(page, withTriple("thumbv7em-none-eabi"));
+  await expect(menu.locator("option:checked")).toHaveText("From the source");
+  await expect(page.getByText("this is Cortex-M0 code; a Cortex-M4 has a divide instruction")).toBeVisible();
+
+  await paste(page, withTriple("armebv7a-none-eabi"));
+  await expect(menu).toHaveAttribute("title", /big-endian \(Cortex-A8\)/);
+  await expect(page.getByText("Note:")).toHaveCount(0);
+  await choose(page, "Target", "thumb1");
+  await expect(page.getByText("so answers may be wrong")).toBeVisible();
+  await page.reload();
+  await expect(menu).toHaveValue("thumb1");
+
+  await choose(page, "Target", "source");
+  await paste(page, `${withTriple("x86_64-linux-gnu")}@s = global { ptr, i32 } zeroinitializer\n`);
+  await expect(page.getByRole("alert").filter({ hasText: "64-bit pointers" })).toContainText("clang --target=");
+});
+
 test("a block can be chosen, at the same phase", async ({ page }) => {
   await openSandbox(page, example("4-loop"));
   await expect(box(page, "load")).toHaveCount(0);
