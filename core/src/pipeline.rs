@@ -3,7 +3,7 @@
 use crate::Options;
 use crate::ir::{self, Module};
 use crate::machine::{BlockId, CodeEdit, MachineFunction};
-use crate::phases::build::{self, Builder};
+use crate::phases::build::{self, FunctionLowering};
 use crate::phases::combine::NativeIndex;
 use crate::phases::context::{Context, MOST_NODES};
 use crate::phases::settings::Settings;
@@ -12,12 +12,13 @@ use crate::request::Phase;
 use crate::request::Request;
 use crate::request::choice::{Choice, PendingChoice};
 use crate::support::error::{Error, Result};
-use crate::trace::{FunctionRecord, Kind, Recorder, because};
+use crate::trace::{Evidence, FunctionRecord, Kind, Recorder, because};
 
 /// One block, from its first graph to its machine code.
 fn compile_block(cx: &mut Context, natives: &mut NativeIndex, block: BlockId) -> Result<()> {
     enter(cx, Phase::Combine1, |cx| combine::run(cx, natives))?;
-    if enter(cx, Phase::LegalizeTypes, legalize::types::run)? {
+    let has_changed_types = enter(cx, Phase::LegalizeTypes, legalize::types::run)?;
+    if has_changed_types {
         enter(cx, Phase::CombineLt, |cx| combine::run(cx, natives))?;
     }
     enter(cx, Phase::Legalize, legalize::operations::run)?;
@@ -75,7 +76,7 @@ impl<'a> Compiler<'a> {
         for (from, block) in body.blocks.iter().enumerate() {
             record.jumps.extend(block.terminator.successors().iter().map(|to| (from, to.index())));
         }
-        let mut builder = Builder::new(module, source, &body);
+        let mut builder = FunctionLowering::new(module, source, &body);
         self.function(code, record, |cx, block| builder.block(cx, block))
     }
 
@@ -109,37 +110,52 @@ impl<'a> Compiler<'a> {
             }
             let mut cx = Context::new(self.settings, code, &mut self.recorder, &mut self.choices);
             cx.most_nodes = self.most_nodes;
-            enter(&mut cx, Phase::Build, |cx| build(cx, block))
-                .and_then(|()| compile_block(&mut cx, &mut self.natives, block))
-                .inspect_err(|error| self.limit_met = cx.check_limits().is_err().then(|| error.clone()))?;
+            let built = enter(&mut cx, Phase::Build, |cx| build(cx, block));
+            if let Err(error) = built.and_then(|()| compile_block(&mut cx, &mut self.natives, block)) {
+                if cx.check_limits().is_err() {
+                    self.limit_met = Some(error.clone());
+                }
+                return Err(error);
+            }
         }
-        let (machine, switches) = (self.settings.target.machine(), self.settings.switches);
+        self.machine_phases(code, record)
+    }
+
+    /// From the scheduled code of every block to the assembly.
+    fn machine_phases(&mut self, code: &mut MachineFunction, record: &mut FunctionRecord) -> Result<String> {
+        let machine = self.settings.target.machine();
         record.jump_tables.insert(Phase::Sched, code.jump_tables.clone());
+
         self.start(Phase::Expand, because!("Every block has its code, and the graphs are done with."));
         expand::run(code, machine, &mut self.recorder);
-        record.jump_tables.insert(Phase::Expand, code.jump_tables.clone());
-        self.check_size(record)?;
+        self.end(Phase::Expand, code, record)?;
+
+        let count = code.vreg_count;
         self.start(
             Phase::Regalloc,
-            because!(
-                "The code uses {count} virtual registers, which must share the real ones.",
-                count = code.vreg_count
-            ),
+            because!("The code uses {count} virtual registers, which must share the real ones.", count),
         );
         regalloc::run(code, machine, &mut self.recorder)?;
-        record.jump_tables.insert(Phase::Regalloc, code.jump_tables.clone());
-        self.check_size(record)?;
+        self.end(Phase::Regalloc, code, record)?;
+
         self.start(Phase::Finish, because!("Every value has its register, so the size of the frame is known."));
-        finish::run(code, machine, &switches, &mut self.recorder)
+        finish::run(code, machine, &self.settings.switches, &mut self.recorder)
     }
 
-    fn check_size(&mut self, record: &FunctionRecord) -> Result<()> {
-        self.limit_met = self.recorder.check_size(0).err().map(|error| Error { span: Some(record.span), ..error });
-        self.limit_met.clone().map_or(Ok(()), Err)
-    }
-
-    fn start(&mut self, phase: Phase, evidence: impl FnOnce() -> crate::trace::Evidence) {
-        (self.recorder.phase, self.recorder.block) = (phase, None);
+    fn start(&mut self, phase: Phase, evidence: impl FnOnce() -> Evidence) {
+        self.recorder.phase = phase;
+        self.recorder.block = None;
         self.recorder.explain(evidence).finish(Kind::Start);
+    }
+
+    /// Keeps what a phase's deltas leave out, and stops if the recording has grown too big.
+    fn end(&mut self, phase: Phase, code: &MachineFunction, record: &mut FunctionRecord) -> Result<()> {
+        record.jump_tables.insert(phase, code.jump_tables.clone());
+        if let Err(error) = self.recorder.check_size(0) {
+            let error = Error { span: Some(record.span), ..error };
+            self.limit_met = Some(error.clone());
+            return Err(error);
+        }
+        Ok(())
     }
 }

@@ -16,13 +16,6 @@ function unalignedCopy() {
   return inFunction("%all = load [1024 x i512], ptr %p, align 1\nstore [1024 x i512] %all, ptr %q, align 1");
 }
 
-/** Every value is live through every block. */
-function longLives() {
-  const loads = lines(5000, (n) => `%v${n} = load volatile i32, ptr %p`);
-  const blocks = lines(5000, (n) => `br label %b${n}\nb${n}:`);
-  return inFunction(`${loads}\n${blocks}\n${lines(5000, (n) => `store volatile i32 %v${n}, ptr %p`)}`);
-}
-
 export const PAST_LIMITS = [
   ["source", "compile", () => longBlock(1_100_000)],
   ["nesting", "compile", () => `@g = global ${"[1 x ".repeat(5e6)}i8${"]".repeat(5e6)} zeroinitializer`],
@@ -33,6 +26,5 @@ export const PAST_LIMITS = [
   ["nodes", "compile", wideProducts],
   ["nodes", "trace", wideProducts],
   ["nodes, late", "compile", unalignedCopy],
-  ["live values", "compile", longLives],
   ["steps", "trace", () => mixed(400_000)],
 ];

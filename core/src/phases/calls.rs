@@ -4,13 +4,15 @@ use crate::dag::{Dag, Detail, Extension, Op, SDValue, Symbol, Type};
 use crate::machine::{PhysReg, Reg};
 use crate::phases::context::Context;
 
+/// Opens a call's sequence, and gives the chain.
 pub fn start(dag: &mut Dag, chain: SDValue, stack_bytes: u32) -> SDValue {
-    let (bytes, zero) = (dag.target_constant(stack_bytes), dag.target_constant(0));
+    let bytes = dag.target_constant(stack_bytes);
+    let zero = dag.target_constant(0);
     dag.pair(Op::CallseqStart, Type::Glue, &[chain, bytes, zero]).0
 }
 
 /// Copies the values to their registers, and gives the operands for the call or the return that reads them:
-/// the chain, `callee`, the registers, `mask`, and the glue that keeps anything from coming in between.
+/// the chain, the callee, the registers, a call's mask, and the glue that keeps anything from coming in between.
 pub fn glued_operands(
     dag: &mut Dag,
     mut chain: SDValue,
@@ -20,11 +22,15 @@ pub fn glued_operands(
     let mut glue = None;
     for (register, value) in registers {
         let (next_chain, next_glue) = dag.glued_copy_to(chain, Reg::Physical(*register), *value, glue);
-        (chain, glue) = (next_chain, Some(next_glue));
+        chain = next_chain;
+        glue = Some(next_glue);
     }
-    let mut operands: Vec<SDValue> = [chain].into_iter().chain(callee).collect();
+    let mut operands = vec![chain];
+    operands.extend(callee);
     operands.extend(registers.iter().map(|(register, _)| dag.register(Reg::Physical(*register))));
-    operands.extend(callee.map(|_| dag.leaf(Op::RegisterMask, Type::Untyped, Detail::None)));
+    if callee.is_some() {
+        operands.push(dag.leaf(Op::RegisterMask, Type::Untyped, Detail::None));
+    }
     operands.extend(glue);
     operands
 }
@@ -38,17 +44,20 @@ pub fn complete(
     stack_bytes: u32,
     result_words: u32,
 ) -> (SDValue, Vec<SDValue>) {
-    let (chain, callee) = within_reach(cx, chain, callee);
-    let (dag, convention) = (&mut cx.dag, cx.target.family().convention);
+let (chain, callee) = within_reach(cx, chain, callee);
+let dag = &mut cx.dag;
+let convention = cx.target.family().convention;
     let operands = glued_operands(dag, chain, Some(callee), registers);
     let (chain, glue) = dag.pair(convention.call(), Type::Glue, &operands);
-    let (bytes, zero) = (dag.target_constant(stack_bytes), dag.target_constant(0));
+    let bytes = dag.target_constant(stack_bytes);
+    let zero = dag.target_constant(0);
     let (mut chain, mut glue) = dag.pair(Op::CallseqEnd, Type::Glue, &[chain, bytes, zero, glue]);
     let mut words = Vec::new();
     for &register in convention.result_registers().iter().take(result_words as usize) {
         let register = dag.register(Reg::Physical(register));
         let copy = dag.node(Op::CopyFromReg, &[Type::WORD, Type::Chain, Type::Glue], &[chain, register, glue]);
-        (chain, glue) = (copy.result(1), copy.result(2));
+        chain = copy.result(1);
+        glue = copy.result(2);
         words.push(copy.value());
     }
     (chain, words)

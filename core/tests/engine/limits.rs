@@ -96,11 +96,62 @@ fn too_large_a_recording_ends_the_compile() {
 }
 
 #[test]
-fn too_many_values_live_through_too_many_blocks_are_refused() {
-    let loads = lines(2100, |n| format!("%v{n} = load volatile i32, ptr %p"));
-    let blocks = lines(2100, |n| format!("br label %b{n}\nb{n}:"));
-    let stores = lines(2100, |n| format!("store volatile i32 %v{n}, ptr %p"));
-    assert!(refusal(&function("f", &[loads, blocks, stores].concat())).contains("more than 4000000"));
+fn a_thousand_values_may_be_live_through_a_thousand_blocks() {
+    let loads = lines(1100, |n| {
+        format!(
+            "%p{n} = getelementptr i8, ptr %p, i32 {}
+%v{n} = load volatile i8, ptr %p{n}",
+            n % 32
+        )
+    });
+    let blocks = lines(1100, |n| {
+        format!(
+            "br label %b{n}
+b{n}:"
+        )
+    });
+    let uses = lines(1100, |n| match n % 3 {
+        0 => format!("store volatile i8 %v{n}, ptr %q"),
+        1 => format!("call void @use(i8 zeroext %v{n}, ptr %q)"),
+        _ => format!(
+            "br label %u{n}
+u{n}:
+%w{n} = add i8 %v{n}, %v0
+store volatile i8 %w{n}, ptr %q"
+        ),
+    });
+    let source = function("f", &[loads, blocks, uses].concat()) + "declare void @use(i8 zeroext, ptr)";
+    assert_compiles_with_long_lives_in_memory(&source);
+}
+
+/// On Thumb1 each select becomes three blocks, and each constant here is used near both ends of the chain.
+#[test]
+fn a_long_chain_of_selects_compiles_on_thumb1() {
+    const LENGTH: usize = 1500;
+    let select = |n: usize| {
+        format!(
+            "%c{n} = icmp ult i32 %s{n}, {}
+%s{} = select i1 %c{n}, i32 {}, i32 %s{n}",
+            n + 300,
+            n + 1,
+            LENGTH + 300 - n
+        )
+    };
+    let source = format!(
+        "define i32 @f(i32 %s0) {{
+{}ret i32 %s{LENGTH}
+}}",
+        lines(LENGTH, select)
+    );
+    assert_compiles_with_long_lives_in_memory(&source);
+}
+
+fn assert_compiles_with_long_lives_in_memory(source: &str) {
+    let request = Request::new(source, Thumb1);
+    let compiled = Compiled { trace: dagstep::trace(&request), request };
+    assert_eq!(compiled.trace.errors(), []);
+    assert!(compiled.trace.steps().any(|step| step.text.starts_with("In a function this large")));
+    assert!(compiled.counterexample(3).is_none());
 }
 
 #[test]

@@ -1,15 +1,17 @@
 //! The function's own arguments: where the calling convention leaves them, and the nodes that fetch them.
 
-use super::{BlockBuilder, Leaves, fixed_slot};
+use smallvec::smallvec;
+
+use super::{DagBuilder, Leaves, fixed_slot};
 use crate::dag::{Extension, MemOperand, Op, SDValue, Slot, Type};
 use crate::ir::{self, Abi, Argument, TypeId};
-use crate::machine::{BlockId, MachineInstr, MachineOperand, PhysReg, Reg, pseudo};
+use crate::machine::{BlockId, PhysReg, Reg, inst, pseudo};
 use crate::phases::calls::{in_memory_order, join_words};
 use crate::phases::context::explain;
-use crate::target::{ArgumentShape, Assignment, WordLocation};
+use crate::target::{ArgumentShape, Assignment, Assignments, WordLocation};
 
 /// A pointer, such as the hidden one to a result that is too big for registers.
-pub const POINTER: ArgumentShape = ArgumentShape { words: 1, align: 4 };
+const POINTER: ArgumentShape = ArgumentShape { words: 1, align: 4 };
 
 pub fn extension(abi: Abi) -> Extension {
     match abi {
@@ -19,9 +21,9 @@ pub fn extension(abi: Abi) -> Extension {
     }
 }
 
-impl BlockBuilder<'_, '_, '_> {
+impl DagBuilder<'_, '_, '_> {
     /// Each integer of an aggregate is passed as an argument of its own. A `byval` is one block of words.
-    pub(super) fn shapes(&self, argument: &Argument) -> Vec<ArgumentShape> {
+    fn shapes(&self, argument: &Argument) -> Vec<ArgumentShape> {
         let of_leaf = |leaf: &ir::Leaf| ArgumentShape {
             words: leaf.bits.div_ceil(32),
             align: self.module.types.align(TypeId::int(leaf.bits)),
@@ -39,112 +41,145 @@ impl BlockBuilder<'_, '_, '_> {
 
     /// The integer in these words, which are in the order of their registers.
     pub(super) fn received(&mut self, words: Vec<SDValue>, width: u32, abi: Abi) -> SDValue {
-        let (mut words, dag) = (in_memory_order(self.cx, words), &mut self.cx.dag);
+        let mut words = in_memory_order(self.cx, words);
+        let dag = &mut self.cx.dag;
         if width < 32 && extension(abi) != Extension::Any {
+            let assert = if abi.signext { Op::AssertSext } else { Op::AssertZext };
             let from = dag.value_type(width);
-            words[0] = dag.binary(if abi.signext { Op::AssertSext } else { Op::AssertZext }, words[0], from);
+            words[0] = dag.binary(assert, words[0], from);
         }
         join_words(dag, &words, width)
     }
 
+    /// LLVM's `LowerFormalArguments`.
     pub(super) fn arguments(&mut self) {
         let body = self.body;
-        let hidden = self.returns_through_memory(body.result).then_some(POINTER);
-        let shapes: Vec<ArgumentShape> =
-            hidden.into_iter().chain(body.parameters.iter().flat_map(|parameter| self.shapes(parameter))).collect();
-        let placed = self.cx.target.family().convention.assign_arguments(&shapes);
-        let mut assignments = placed.arguments.iter();
-        if let Some(assignment) = hidden.and_then(|_| assignments.next()) {
-            self.function.result_address = Some(self.live_in(assignment.registers[0]));
+        let has_result_address = self.returns_through_memory(body.result);
+        let assigned = self.assign(&body.parameters, has_result_address);
+        let mut assignments = &assigned.arguments[..];
+        if has_result_address {
+            self.function.result_address = Some(self.live_in(assignments[0].registers[0]));
+            assignments = &assignments[1..];
         }
+
         // All are fetched before any is exported, so that the n-th register argument is `%n`.
         let mut fetched = Vec::new();
         for parameter in &body.parameters {
-            let mine: Vec<&Assignment> = assignments.by_ref().take(self.shapes(parameter).len()).collect();
-            let registers: Vec<Reg> = mine
-                .iter()
-                .flat_map(|assignment| assignment.registers)
-                .map(|&register| self.live_in(register))
-                .collect();
-            fetched.push((parameter, mine, registers));
+            let (own, rest) = assignments.split_at(self.shapes(parameter).len());
+            assignments = rest;
+            let registers = own.iter().flat_map(|assignment| assignment.registers);
+            let copies: Vec<Reg> = registers.map(|&register| self.live_in(register)).collect();
+            fetched.push((parameter, own, copies));
         }
-        for (parameter, assignments, registers) in fetched {
-            let leaves = self.parameter(parameter, &assignments, registers);
+        for (parameter, own, copies) in fetched {
+            let leaves = self.parameter(parameter, own, copies);
             self.define(Some(parameter.value), leaves);
         }
+
         if body.variadic {
-            let rest = Assignment { registers: placed.free_registers, stack_offset: placed.stack_bytes };
-            let registers = rest.registers.iter().map(|&register| self.live_in(register)).collect();
+            let rest = Assignment { registers: assigned.free_registers, stack_offset: assigned.stack_bytes };
+            let copies = rest.registers.iter().map(|&register| self.live_in(register)).collect();
             explain!(
                 self.cx,
                 "Variadic arguments are read from memory, so any that came in registers are stored next to the rest."
             );
-            self.function.variadic_arguments = Some(self.gather_in_memory(&rest, registers));
+            self.function.variadic_arguments = Some(self.gather_in_memory(&rest, copies));
             self.end_step(None);
         }
+    }
+
+    /// Where the calling convention puts these arguments, after the hidden address of the result if there is one.
+    pub(super) fn assign(&self, arguments: &[Argument], has_result_address: bool) -> Assignments {
+        let mut shapes = Vec::new();
+        if has_result_address {
+            shapes.push(POINTER);
+        }
+        shapes.extend(arguments.iter().flat_map(|argument| self.shapes(argument)));
+        self.cx.target.family().convention.assign_arguments(&shapes)
     }
 
     /// Argument registers are copied at once, so that the allocator is free to use them.
     fn live_in(&mut self, register: PhysReg) -> Reg {
         let copy = self.cx.function.new_vreg();
-        self.cx.append_code(
-            BlockId(0),
-            vec![MachineInstr::new(&pseudo::COPY, [copy, Reg::Physical(register)].map(MachineOperand::Reg))],
-        );
+        self.cx.append_code(BlockId::ENTRY, vec![inst!(pseudo::COPY, copy, register)]);
         copy
     }
 
-    fn parameter(&mut self, parameter: &Argument, assignments: &[&Assignment], registers: Vec<Reg>) -> Leaves {
+    /// `copies` has a virtual register for each word that arrives in a register.
+    fn parameter(&mut self, parameter: &Argument, assignments: &[Assignment], copies: Vec<Reg>) -> Leaves {
         if parameter.abi.byval.is_some() {
             explain!(
                 self.cx,
                 "A `byval` argument is a copy in memory, so any of it that came in registers is stored next to the rest."
             );
-            let slot = self.gather_in_memory(assignments[0], registers);
-            return [self.cx.dag.frame_index(slot)].into_iter().collect();
+            let slot = self.gather_in_memory(&assignments[0], copies);
+            return smallvec![self.cx.dag.frame_index(slot)];
         }
-        let (mut registers, entry) = (registers.into_iter(), self.cx.dag.entry());
+        let mut copies = copies.into_iter();
         let mut leaves = Leaves::new();
         for (leaf, assignment) in self.layout(parameter.value).into_iter().zip(assignments) {
-            let word = |index: u32| match (assignment.word(index), &mut *self.cx) {
-                (WordLocation::Register(register), cx) => {
-                    let copy = registers.next().expect("each register has its copy");
-                    explain!(
-                        cx,
-                        "An argument arrives in {register}, which is kept in {copy}.",
-                        register = cx.function.registers().dump_name(Reg::Physical(register)),
-                        copy = cx.function.registers().dump_name(copy)
-                    );
-                    cx.dag.copy_from(entry, copy)
-                }
-                (WordLocation::Stack(offset), cx) => {
-                    explain!(cx, "An argument arrives on the stack, {offset} bytes above sp.", offset);
-                    let address = cx.dag.frame_index(fixed_slot(cx.function, offset as i32));
-                    cx.dag.load(Type::WORD, entry, address, MemOperand { invariant: true, ..MemOperand::new(32, 4) }).0
-                }
-            };
-            let words = (0..leaf.bits.div_ceil(32)).map(word).collect();
+            let mut words = Vec::new();
+            for index in 0..leaf.bits.div_ceil(32) {
+                words.push(match assignment.word(index) {
+                    WordLocation::Register(register) => {
+                        self.word_from_register(register, copies.next().expect("each register has its copy"))
+                    }
+                    WordLocation::Stack(offset) => self.word_from_stack(offset),
+                });
+            }
             leaves.push(self.received(words, leaf.bits, parameter.abi));
         }
         leaves
     }
 
-    /// Stores the registers of an argument just below the arguments on the stack, where the last
-    /// argument register adjoins the first of those.
-    fn gather_in_memory(&mut self, assignment: &Assignment, registers: Vec<Reg>) -> Slot {
+    fn word_from_register(&mut self, register: PhysReg, copy: Reg) -> SDValue {
+        let names = self.cx.function.registers();
+        explain!(
+            self.cx,
+            "An argument arrives in {register}, which is kept in {copy}.",
+            register = names.dump_name(Reg::Physical(register)),
+            copy = names.dump_name(copy)
+        );
+        let entry = self.cx.dag.entry();
+        self.cx.dag.copy_from(entry, copy)
+    }
+
+    fn word_from_stack(&mut self, offset: u32) -> SDValue {
+        let cx = &mut *self.cx;
+        let names = cx.function.registers();
+        explain!(
+            cx,
+            "An argument arrives on the stack, {offset} bytes above {stack_pointer}.",
+            offset,
+            stack_pointer = names.name(names.stack_pointer)
+        );
+        let entry = cx.dag.entry();
+        let address = cx.dag.frame_index(fixed_slot(cx.function, offset as i32));
+        let (word, _) =
+            cx.dag.load(Type::WORD, entry, address, MemOperand { invariant: true, ..MemOperand::new(32, 4) });
+        word
+    }
+
+    /// Stores the registers of an argument just below the arguments on the stack, so that the last argument register
+    /// adjoins the first of those.
+    fn gather_in_memory(&mut self, assignment: &Assignment, copies: Vec<Reg>) -> Slot {
         let cx = &mut *self.cx;
         let all = cx.target.family().convention.argument_registers();
         let from_its_first = all.iter().skip_while(|register| Some(*register) != assignment.registers.first());
-        let below = 4 * from_its_first.count() as u32;
-        let offset = if below == 0 { assignment.stack_offset as i32 } else { -(below as i32) };
-        cx.function.frame.save_area_bytes = cx.function.frame.save_area_bytes.max(below);
-        let (slot, entry, root) = (fixed_slot(cx.function, offset), cx.dag.entry(), cx.dag.root());
-        let store = |(index, register): (usize, Reg)| {
-            let (value, base) = (cx.dag.copy_from(entry, register), cx.dag.frame_index(slot));
-            let address = cx.dag.offset(base, 4 * index as u32);
-            cx.dag.store(root, value, address, MemOperand::new(32, 4))
-        };
-        let stores: Vec<SDValue> = registers.into_iter().enumerate().map(store).collect();
+        let bytes_below = 4 * from_its_first.count() as u32;
+        let offset = if bytes_below == 0 { assignment.stack_offset as i32 } else { -(bytes_below as i32) };
+        cx.function.frame.save_area_bytes = cx.function.frame.save_area_bytes.max(bytes_below);
+
+        let slot = fixed_slot(cx.function, offset);
+        let entry = cx.dag.entry();
+        let root = cx.dag.root();
+        let mut stores = Vec::new();
+        for (copy, index) in copies.into_iter().zip(0..) {
+            let value = cx.dag.copy_from(entry, copy);
+            let base = cx.dag.frame_index(slot);
+            let address = cx.dag.offset(base, 4 * index);
+            stores.push(cx.dag.store(root, value, address, MemOperand::new(32, 4)));
+        }
         self.set_root_after(&stores);
         slot
     }

@@ -15,30 +15,36 @@ const MOST_FORCED_BYTES: u32 = 4096;
 pub struct BlockCopy {
     pub destination: SDValue,
     pub align: u32,
-    pub source: Source,
+    pub source: CopySource,
     pub volatile: bool,
 }
 
 #[derive(Clone, Copy)]
-pub enum Source {
+pub enum CopySource {
     Memory { address: SDValue, align: u32, may_overlap: bool },
     Byte(SDValue),
+}
+
+/// What one load and one store move.
+struct CopyPiece {
+    offset: u32,
+    bytes: u32,
 }
 
 impl BlockCopy {
     /// Gives the chain after the copy.
     pub fn emit(&self, cx: &mut Context, chain: SDValue, length: SDValue) -> SDValue {
         // A longer copy is more code than the call, and overlapping blocks must be read whole before they are written.
-        let most = if matches!(self.source, Source::Memory { .. }) { GROUP } else { MOST_INLINE_STORES };
-        let pieces = cx
-            .dag
-            .as_unsigned(length)
-            .filter(|length| *length as usize <= 4 * most)
-            .map(|length| self.pieces(cx, length));
-        match pieces.filter(|pieces| pieces.len() <= most) {
-            Some(pieces) => self.accesses(cx, chain, &pieces),
-            None => self.call(cx, chain, length),
+        let most = if matches!(self.source, CopySource::Memory { .. }) { GROUP } else { MOST_INLINE_STORES };
+        if let Some(bytes) = cx.dag.as_unsigned(length)
+            && bytes as usize <= 4 * most
+        {
+            let pieces = self.pieces(cx, bytes);
+            if pieces.len() <= most {
+                return self.accesses(cx, chain, &pieces);
+            }
         }
+        self.call(cx, chain, length)
     }
 
     pub fn inline(&self, cx: &mut Context, chain: SDValue, length: SDValue) -> Result<SDValue> {
@@ -51,41 +57,53 @@ impl BlockCopy {
     }
 
     fn common_align(&self) -> u32 {
-        if let Source::Memory { align, .. } = self.source { self.align.min(align) } else { self.align }
+        if let CopySource::Memory { align, .. } = self.source { self.align.min(align) } else { self.align }
     }
 
-    /// The offset and the size in bytes of each access.
-    fn pieces(&self, cx: &Context, length: u32) -> Vec<(u32, u32)> {
+    fn pieces(&self, cx: &Context, length: u32) -> Vec<CopyPiece> {
         let widest = if cx.allows_unaligned_access() { 4 } else { self.common_align().min(4) };
-        let piece_at = |offset: u32| (offset < length).then(|| (offset, widest.min(1 << (length - offset).ilog2())));
-        std::iter::successors(piece_at(0), |(offset, size)| piece_at(offset + size)).collect()
+        let mut pieces = Vec::new();
+        let mut offset = 0;
+        while offset < length {
+            let bytes = widest.min(1 << (length - offset).ilog2());
+            pieces.push(CopyPiece { offset, bytes });
+            offset += bytes;
+        }
+        pieces
     }
 
-    fn accesses(&self, cx: &mut Context, mut chain: SDValue, pieces: &[(u32, u32)]) -> SDValue {
+    fn accesses(&self, cx: &mut Context, mut chain: SDValue, pieces: &[CopyPiece]) -> SDValue {
         explain!(cx, "The length is known, and takes {count} stores.", count = pieces.len());
         let dag = &mut cx.dag;
-        let memory = |align: u32, (offset, size): (u32, u32)| {
-            MemOperand { volatile: self.volatile, ..MemOperand::new(0, align) }.piece(offset, 8 * size, Extension::Any)
+        let memory = |align: u32, piece: &CopyPiece| {
+            let whole = MemOperand { volatile: self.volatile, ..MemOperand::new(0, align) };
+            whole.piece(piece.offset, 8 * piece.bytes, Extension::Any)
         };
         for group in pieces.chunks(GROUP) {
-            let read = |piece: &(u32, u32)| match self.source {
-                Source::Memory { address, align, .. } => {
-                    let address = dag.offset(address, piece.0);
-                    dag.load(Type::WORD, chain, address, memory(align, *piece))
+            let mut values = Vec::new();
+            let mut loads = Vec::new();
+            for piece in group {
+                match self.source {
+                    CopySource::Memory { address, align, .. } => {
+                        let address = dag.offset(address, piece.offset);
+                        let (value, after) = dag.load(Type::WORD, chain, address, memory(align, piece));
+                        values.push(value);
+                        loads.push(after);
+                    }
+                    CopySource::Byte(byte) => {
+                        let word = dag.resize(byte, 32, Extension::Zero);
+                        values.push(dag.with_constant(Op::Mul, word, 0x0101_0101));
+                    }
                 }
-                Source::Byte(byte) => {
-                    let word = dag.resize(byte, 32, Extension::Zero);
-                    (dag.with_constant(Op::Mul, word, 0x0101_0101), chain)
-                }
-            };
-            let (values, mut chains): (Vec<SDValue>, Vec<SDValue>) = group.iter().map(read).unzip();
-            chains.dedup();
-            let loaded = dag.token_factor(&chains);
-            let write = |(piece, value): (&(u32, u32), SDValue)| {
-                let address = dag.offset(self.destination, piece.0);
-                dag.store(loaded, value, address, memory(self.align, *piece))
-            };
-            let stores: Vec<SDValue> = group.iter().zip(values).map(write).collect();
+            }
+            if !loads.is_empty() {
+                chain = dag.token_factor(&loads);
+            }
+            let mut stores = Vec::new();
+            for (piece, value) in group.iter().zip(values) {
+                let address = dag.offset(self.destination, piece.offset);
+                stores.push(dag.store(chain, value, address, memory(self.align, piece)));
+            }
             chain = dag.token_factor(&stores);
         }
         chain
@@ -93,10 +111,10 @@ impl BlockCopy {
 
     fn call(&self, cx: &mut Context, chain: SDValue, length: SDValue) -> SDValue {
         let job = match self.source {
-            Source::Memory { may_overlap: true, .. } => MemoryJob::Move,
-            Source::Memory { may_overlap: false, .. } => MemoryJob::Copy,
-            Source::Byte(byte) if cx.dag.is_zero(byte) => MemoryJob::Clear,
-            Source::Byte(_) => MemoryJob::Set,
+            CopySource::Memory { may_overlap: true, .. } => MemoryJob::Move,
+            CopySource::Memory { may_overlap: false, .. } => MemoryJob::Copy,
+            CopySource::Byte(byte) if cx.dag.is_zero(byte) => MemoryJob::Clear,
+            CopySource::Byte(_) => MemoryJob::Set,
         };
         let mut routines = cx.target.family().memory_routines.iter();
         let routine = routines.find(|routine| routine.can_do(job, self.common_align())).expect("each job has one");
@@ -105,8 +123,8 @@ impl BlockCopy {
             arguments.push(match (argument, self.source) {
                 (MemoryArgument::Destination, _) => self.destination,
                 (MemoryArgument::Length, _) => length,
-                (MemoryArgument::Source, Source::Memory { address, .. }) => address,
-                (MemoryArgument::Source, Source::Byte(byte)) => cx.dag.resize(byte, 32, Extension::Zero),
+                (MemoryArgument::Source, CopySource::Memory { address, .. }) => address,
+                (MemoryArgument::Source, CopySource::Byte(byte)) => cx.dag.resize(byte, 32, Extension::Zero),
             });
         }
         explain!(cx, "It is too long, or its length is unknown, so it calls `{name}`.", name = routine.name);

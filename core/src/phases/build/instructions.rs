@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::{BlockBuilder, Leaves};
+use super::{DagBuilder, Leaves};
 use crate::dag::{Extension, MemOperand, NodeFlags, Note, Op, SDNode, SDValue, Type};
 use crate::ir::{self, BinaryOperator, Cast, Constant, Instruction, Operation, ValueId, ValueKind};
 use crate::phases::calls::{in_memory_order, join_words};
@@ -10,31 +10,29 @@ use crate::phases::context::explain;
 use crate::phases::operators::operation;
 use crate::support::error::Result;
 
-impl BlockBuilder<'_, '_, '_> {
+impl DagBuilder<'_, '_, '_> {
     pub(super) fn instruction(&mut self, instruction: &Instruction) -> Result<Leaves> {
         let layout = instruction.result.map(|result| self.layout(result)).unwrap_or_default();
         let width = layout.first().map_or(0, |leaf| leaf.bits);
         Ok(match &instruction.operation {
             &Operation::Binary { operator, flags, left, right } => smallvec![self.binary(operator, flags, left, right)],
             &Operation::Compare { predicate, left, right } => {
-                let (left, right) = (self.scalar(left), self.scalar(right));
-                smallvec![self.cx.dag.setcc(Type::Int(1), left, right, predicate.condition())]
+let left = self.scalar(left);
+let right = self.scalar(right);
+smallvec![self.cx.dag.setcc(Type::Int(1), left, right, predicate.condition())]
             }
             &Operation::Cast { cast, value } => {
                 let value = self.scalar(value);
-                smallvec![self.cx.dag.resize(
-                    value,
-                    width,
-                    if cast == Cast::SExt { Extension::Sign } else { Extension::Zero }
-                )]
+                let extension = if cast == Cast::SExt { Extension::Sign } else { Extension::Zero };
+                smallvec![self.cx.dag.resize(value, width, extension)]
             }
             &Operation::Copy(value) => self.leaves(value),
             &Operation::Freeze(value) => {
                 self.leaves(value).into_iter().map(|leaf| self.cx.dag.unary(Op::Freeze, leaf)).collect()
             }
             &Operation::Select { condition, if_true, if_false } => {
-                let (condition, choices) =
-                    (self.scalar(condition), self.leaves(if_true).into_iter().zip(self.leaves(if_false)));
+                let condition = self.scalar(condition);
+                let choices = self.leaves(if_true).into_iter().zip(self.leaves(if_false));
                 choices.map(|(then, otherwise)| self.cx.dag.select(condition, then, otherwise)).collect()
             }
             Operation::Address { base, offset, indices } => smallvec![self.address(*base, *offset, indices)],
@@ -51,7 +49,9 @@ impl BlockBuilder<'_, '_, '_> {
             }
             &Operation::Alloca { size, count: None, align } => {
                 let slot = self.slot(size, align);
-                self.function.slots.extend(instruction.result.map(|result| (result, slot)));
+                if let Some(result) = instruction.result {
+                    self.function.slots.insert(result, slot);
+                }
                 smallvec![self.cx.dag.frame_index(slot)]
             }
             &Operation::Alloca { size, count: Some(count), align } => {
@@ -71,7 +71,7 @@ impl BlockBuilder<'_, '_, '_> {
         })
     }
 
-    fn binary(&mut self, operator: BinaryOperator, flags: ir::Flags, left: ValueId, right: ValueId) -> SDValue {
+    fn binary(&mut self, operator: BinaryOperator, ir_flags: ir::Flags, left: ValueId, right: ValueId) -> SDValue {
         let op = operation(operator);
         let left = self.scalar(left);
         let right = if matches!(op, Op::Shl | Op::Srl | Op::Sra) {
@@ -79,13 +79,11 @@ impl BlockBuilder<'_, '_, '_> {
         } else {
             self.scalar(right)
         };
-        let promised = [
-            (flags.nuw, NodeFlags::NUW),
-            (flags.nsw, NodeFlags::NSW),
-            (flags.exact, NodeFlags::EXACT),
-            (flags.disjoint, NodeFlags::DISJOINT),
-        ];
-        let flags = promised.into_iter().filter_map(|(is_made, promise)| is_made.then_some(promise)).collect();
+        let mut flags = NodeFlags::empty();
+        flags.set(NodeFlags::NUW, ir_flags.nuw);
+        flags.set(NodeFlags::NSW, ir_flags.nsw);
+        flags.set(NodeFlags::EXACT, ir_flags.exact);
+        flags.set(NodeFlags::DISJOINT, ir_flags.disjoint);
         let node = SDNode { flags, ..SDNode::new(op, &[self.cx.dag.type_of(left)], &[left, right]) };
         self.cx.dag.intern(node).value()
     }
@@ -115,8 +113,10 @@ impl BlockBuilder<'_, '_, '_> {
     }
 
     fn note(&self, address: ValueId) -> Note {
+        if !self.cx.recorder.is_on {
+            return Note::default();
+        }
         let (prefix, name) = match &self.body[address].kind {
-            _ if !self.cx.recorder.is_on => return Note::default(),
             ValueKind::Local(name) => ("%ir.", name),
             ValueKind::Constant(leaves) if let [Constant::Address { symbol, offset: 0 }] = leaves[..] => {
                 ("@", &self.module[symbol].name)
@@ -124,15 +124,17 @@ impl BlockBuilder<'_, '_, '_> {
             ValueKind::Constant(_) => return Note::default(),
         };
         let is_plain = name.chars().all(|letter| letter.is_ascii_alphanumeric() || "._$-".contains(letter));
-        Note { name: is_plain.then(|| format!("{prefix}{name}").into()), offset: 0 }
+        if is_plain { Note { name: Some(format!("{prefix}{name}").into()), offset: 0 } } else { Note::default() }
     }
 
     pub(super) fn load(&mut self, address: SDValue, layout: &[ir::Leaf], whole: &MemOperand) -> Leaves {
         let chain = if whole.volatile { self.chain_after_loads() } else { self.cx.dag.root() };
-        let (dag, mut leaves, mut chains) = (&mut self.cx.dag, Leaves::new(), Leaves::new());
+        let dag = &mut self.cx.dag;
+        let mut leaves = Leaves::new();
+        let mut chains = Leaves::new();
         for leaf in layout {
-            let (address, piece) =
-                (dag.offset(address, leaf.offset), whole.piece(leaf.offset, leaf.bits, Extension::Any));
+            let address = dag.offset(address, leaf.offset);
+            let piece = whole.piece(leaf.offset, leaf.bits, Extension::Any);
             let (value, after) = dag.load(Type::Int(leaf.bits), chain, address, piece);
             leaves.push(value);
             chains.push(after);
@@ -147,13 +149,14 @@ impl BlockBuilder<'_, '_, '_> {
     }
 
     pub(super) fn store(&mut self, value: ValueId, address: SDValue, whole: &MemOperand) {
-        let (leaves, layout, chain) = (self.leaves(value), self.layout(value), self.chain_after_loads());
-        let dag = &mut self.cx.dag;
-        let store = |(value, leaf): (SDValue, ir::Leaf)| {
-            let address = dag.offset(address, leaf.offset);
-            dag.store(chain, value, address, whole.piece(leaf.offset, leaf.bits, Extension::Any))
-        };
-        let chains: Vec<SDValue> = leaves.into_iter().zip(layout).map(store).collect();
+        let leaves = self.leaves(value);
+        let chain = self.chain_after_loads();
+        let mut chains = Leaves::new();
+        for (leaf, place) in leaves.into_iter().zip(self.layout(value)) {
+            let address = self.cx.dag.offset(address, place.offset);
+            let piece = whole.piece(place.offset, place.bits, Extension::Any);
+            chains.push(self.cx.dag.store(chain, leaf, address, piece));
+        }
         self.set_root_after(&chains);
     }
 
@@ -184,12 +187,13 @@ impl BlockBuilder<'_, '_, '_> {
 
     /// A word at a time. Only the first may need more than a word's alignment.
     fn variadic_argument(&mut self, list: ValueId, width: u32) -> SDValue {
-        let (list, first_align) = (self.scalar(list), self.module.types.align(ir::TypeId::int(width)).max(4));
-        let word = |index: u32| {
+        let list = self.scalar(list);
+        let first_align = self.module.types.align(ir::TypeId::int(width)).max(4);
+        let mut words = Vec::new();
+        for index in 0..width.div_ceil(32) {
             let align = self.cx.dag.target_constant(if index == 0 { first_align } else { 4 });
-            self.effect_with_result(Op::Vaarg, &[list, align])
-        };
-        let words = (0..width.div_ceil(32)).map(word).collect();
+            words.push(self.effect_with_result(Op::Vaarg, &[list, align]));
+        }
         let words = in_memory_order(self.cx, words);
         join_words(&mut self.cx.dag, &words, width)
     }

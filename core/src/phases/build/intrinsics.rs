@@ -2,14 +2,14 @@
 
 use smallvec::smallvec;
 
-use super::block_copies::{BlockCopy, Source};
-use super::{BlockBuilder, Leaves};
+use super::block_copies::{BlockCopy, CopySource};
+use super::{DagBuilder, Leaves};
 use crate::dag::{Extension, MemOperand, Op, SDValue, Type};
 use crate::ir::{Intrinsic, ValueId};
 use crate::phases::calls::split_into_words;
 use crate::support::error::{Error, Result};
 
-impl BlockBuilder<'_, '_, '_> {
+impl DagBuilder<'_, '_, '_> {
     /// `width` is that of the first result.
     pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[ValueId], width: u32) -> Result<Leaves> {
         let op = arithmetic(intrinsic);
@@ -22,9 +22,10 @@ impl BlockBuilder<'_, '_, '_> {
         };
         let operands: Vec<SDValue> = arguments.iter().enumerate().map(operand).collect();
         let Some(op) = op else { return self.effect(intrinsic, &operands) };
-        let overflow =
-            matches!(op, Op::Uaddo | Op::Usubo | Op::Umulo | Op::Saddo | Op::Ssubo | Op::Smulo).then_some(Type::Int(1));
-        let types: Vec<Type> = [Type::Int(width)].into_iter().chain(overflow).collect();
+        let mut types = vec![Type::Int(width)];
+        if matches!(op, Op::Uaddo | Op::Usubo | Op::Umulo | Op::Saddo | Op::Ssubo | Op::Smulo) {
+            types.push(Type::Int(1));
+        }
         let node = self.cx.dag.node(op, &types, &operands);
         Ok(self.cx.dag.results(node).into_iter().collect())
     }
@@ -35,25 +36,29 @@ impl BlockBuilder<'_, '_, '_> {
             return self.word(amount, Extension::Zero);
         }
         // Horner's rule on the words, so that nothing wider than a word is divided.
-        let (amount, dag, modulus) = (self.scalar(amount), &mut self.cx.dag, i128::from(width));
+        let amount = self.scalar(amount);
+        let modulus = i128::from(width);
+        let dag = &mut self.cx.dag;
         let words = split_into_words(dag, amount, Extension::Zero);
-        let zero = dag.word(0);
-        words.into_iter().rev().fold(zero, |above, word| {
-            let (raised, rest) =
-                (dag.with_constant(Op::Mul, above, (1 << 32) % modulus), dag.with_constant(Op::Urem, word, modulus));
-            let sum = dag.binary(Op::Add, raised, rest);
-            dag.with_constant(Op::Urem, sum, modulus)
-        })
+        let mut remainder = dag.word(0);
+        for word in words.into_iter().rev() {
+            let raised = dag.with_constant(Op::Mul, remainder, (1 << 32) % modulus);
+            let reduced = dag.with_constant(Op::Urem, word, modulus);
+            let sum = dag.binary(Op::Add, raised, reduced);
+            remainder = dag.with_constant(Op::Urem, sum, modulus);
+        }
+        remainder
     }
 
     fn effect(&mut self, intrinsic: Intrinsic, operands: &[SDValue]) -> Result<Leaves> {
         if intrinsic == Intrinsic::StackSave {
             return Ok(smallvec![self.effect_with_result(Op::Stacksave, &[])]);
         }
-        let (chain, word) = (self.chain_after_loads(), MemOperand::new(32, 4));
+        let chain = self.chain_after_loads();
+        let word = MemOperand::new(32, 4);
         let root = match intrinsic {
             Intrinsic::MemCopy { may_overlap, destination_align, source_align, volatile, inline } => {
-                let source = Source::Memory { address: operands[1], align: source_align, may_overlap };
+                let source = CopySource::Memory { address: operands[1], align: source_align, may_overlap };
                 self.block_copy(
                     chain,
                     operands,
@@ -64,7 +69,7 @@ impl BlockBuilder<'_, '_, '_> {
             Intrinsic::MemSet { align, volatile, inline } => self.block_copy(
                 chain,
                 operands,
-                BlockCopy { destination: operands[0], align, source: Source::Byte(operands[1]), volatile },
+                BlockCopy { destination: operands[0], align, source: CopySource::Byte(operands[1]), volatile },
                 inline,
             )?,
             Intrinsic::VaStart => {

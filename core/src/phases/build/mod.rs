@@ -8,11 +8,12 @@
 //!
 //! **Other blocks.** A value that another block uses is copied to virtual registers, a word in each.
 //!
-//! Start reading at `Builder::block`.
+//! Start reading at `FunctionLowering::block`.
 
 mod arguments;
 mod block_copies;
 mod call;
+mod dag_checks;
 pub mod from_dag;
 mod instructions;
 mod intrinsics;
@@ -22,7 +23,7 @@ mod terminators;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use shared_values::SharedValues;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 use crate::dag::{NodeId, Origin, SDValue, Slot, Symbol, Type};
 use crate::ir::{self, Body, Constant, Module, SymbolKind, ValueId, ValueKind};
@@ -40,7 +41,7 @@ const MOST_PLANNED_FOR: usize = 4096;
 type Leaves = SmallVec<[SDValue; 2]>;
 
 /// What lasts from one block to the next: LLVM's `FunctionLoweringInfo`.
-pub struct Builder<'m> {
+pub struct FunctionLowering<'m> {
     module: &'m Module,
     body: &'m Body,
     may_realign: bool,
@@ -51,10 +52,10 @@ pub struct Builder<'m> {
     variadic_arguments: Option<Slot>,
 }
 
-/// The state of building one block.
-struct BlockBuilder<'b, 'm, 'c> {
+/// The state of building one block: LLVM's `SelectionDAGBuilder`.
+struct DagBuilder<'b, 'm, 'c> {
     cx: &'b mut Context<'c>,
-    function: &'b mut Builder<'m>,
+    function: &'b mut FunctionLowering<'m>,
     module: &'m Module,
     body: &'m Body,
     block: ir::BlockId,
@@ -66,52 +67,49 @@ struct BlockBuilder<'b, 'm, 'c> {
     first_new: NodeId,
 }
 
-impl<'m> Builder<'m> {
-    pub fn new(module: &'m Module, function: &ir::Function, body: &'m Body) -> Builder<'m> {
-        let (slots, result_address, variadic_arguments) = Default::default();
-        Builder {
+impl<'m> FunctionLowering<'m> {
+    pub fn new(module: &'m Module, function: &ir::Function, body: &'m Body) -> FunctionLowering<'m> {
+        FunctionLowering {
             module,
             body,
             may_realign: !function.no_realign_stack,
             shared: SharedValues::of(body),
-            slots,
-            result_address,
-            variadic_arguments,
+            slots: FxHashMap::default(),
+            result_address: None,
+            variadic_arguments: None,
         }
     }
 
+    /// Fills the empty graph of `cx` with one block.
     pub fn block(&mut self, cx: &mut Context, block: BlockId) -> Result<()> {
-        let (module, body, id) = (self.module, self.body, ir::BlockId::new(block.0 as usize));
-        let length = body[id].instructions.len();
+        let body = self.body;
+        let block = ir::BlockId::new(block.index());
+        let length = body[block].instructions.len();
         cx.dag.reserve(USUAL_NODES_PER_INSTRUCTION * (length.min(MOST_PLANNED_FOR) + 4));
         let entry = cx.dag.entry();
         cx.dag.set_root(entry);
         explain!(
             cx,
             "The graph of block {name} starts as the entry token, {entry}.",
-            name = format!("%{}", body[id].name),
+            name = format!("%{}", body[block].name),
             entry
         );
-        let values = FxHashMap::with_capacity_and_hasher(2 * length, FxBuildHasher);
-        let (pending_loads, pending_exports) = Default::default();
-        let first_new = cx.dag.next_id();
-        let mut builder = BlockBuilder {
+
+        let mut builder = DagBuilder {
+            first_new: cx.dag.next_id(),
             cx,
+            module: self.module,
             function: self,
-            module,
             body,
-            block: id,
-            values,
-            pending_loads,
-            pending_exports,
-            first_new,
+            block,
+            values: FxHashMap::with_capacity_and_hasher(2 * length, FxBuildHasher),
+            pending_loads: Vec::new(),
+            pending_exports: Vec::new(),
         };
         builder.phis();
         builder.cx.finish(Kind::Start);
-        if id == ir::BlockId::ENTRY {
-            let mut instructions = body.blocks.iter().flat_map(|block| &block.instructions);
-            builder.cx.function.frame.is_reentered =
-                instructions.any(|it| matches!(&it.operation, ir::Operation::Call(call) if call.returns_twice));
+        if block == ir::BlockId::ENTRY {
+            builder.cx.function.frame.is_reentered = has_call_that_returns_twice(body);
             builder.arguments();
         }
         builder.instructions()?;
@@ -120,13 +118,20 @@ impl<'m> Builder<'m> {
     }
 }
 
-impl BlockBuilder<'_, '_, '_> {
+fn has_call_that_returns_twice(body: &Body) -> bool {
+    let mut instructions = body.blocks.iter().flat_map(|block| &block.instructions);
+    instructions.any(|instruction| matches!(&instruction.operation, ir::Operation::Call(call) if call.returns_twice))
+}
+
+impl DagBuilder<'_, '_, '_> {
     fn instructions(&mut self) -> Result<()> {
         let block = &self.body[self.block];
         for (index, instruction) in block.instructions.iter().enumerate() {
             self.begin_step(instruction.span);
             self.cx.check_limits()?;
-            if index + 1 == block.instructions.len() && self.tail_call(instruction) {
+            let is_last = index + 1 == block.instructions.len();
+            if is_last && let Some(call) = self.as_tail_call(instruction) {
+                self.tail_call(call);
                 self.end_step(None);
                 return Ok(());
             }
@@ -158,7 +163,8 @@ impl BlockBuilder<'_, '_, '_> {
     }
 
     fn end_step(&mut self, subject: Option<SDValue>) {
-        let (cx, first_new) = (&mut *self.cx, self.first_new);
+        let cx = &mut *self.cx;
+        let first_new = self.first_new;
         self.first_new = cx.dag.next_id();
         if cx.recorder.is_on {
             let made: Vec<NodeId> =
@@ -174,12 +180,13 @@ impl BlockBuilder<'_, '_, '_> {
         cx.finish(Kind::Build);
     }
 
+    /// The nodes for an IR value, made if this block has none yet: LLVM's `getValue`.
     fn leaves(&mut self, id: ValueId) -> Leaves {
         if let Some(leaves) = self.values.get(&id) {
             return Leaves::from_slice(leaves);
         }
         let leaves: Leaves = match (&self.body[id].kind, self.function.slots.get(&id)) {
-            (_, Some(slot)) => [self.cx.dag.frame_index(*slot)].into_iter().collect(),
+            (_, Some(slot)) => smallvec![self.cx.dag.frame_index(*slot)],
             (ValueKind::Local(_), _) => self.import(id),
             (ValueKind::Constant(constants), _) => {
                 let mut leaves = Leaves::new();
@@ -226,7 +233,8 @@ impl BlockBuilder<'_, '_, '_> {
 
     /// A new stack slot. What it is promised about its alignment is what known bits will rely on.
     fn slot(&mut self, size: u32, wanted: u32) -> Slot {
-        let (cx, mut align) = (&mut *self.cx, wanted);
+        let cx = &mut *self.cx;
+        let mut align = wanted;
         let usual = cx.function.machine.stack_align;
         if wanted > usual {
             explain!(cx, "The slot wants an alignment of {wanted}, but the stack has only {usual}.", wanted, usual);

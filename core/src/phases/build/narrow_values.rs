@@ -1,17 +1,20 @@
 //! Finds the values of less than a word whose registers can have zeros above them at no cost.
 //!
 //! A graph sees a value from another block only as a register, and would clear its upper bits before each comparison.
-//! So the one block promises zeros, and the other asserts them. LLVM learns as much from `ComputeLiveOutVRegInfo`.
+//! So the one block clears them, and the other asserts them. LLVM learns as much from `ComputeLiveOutVRegInfo`.
 
 use crate::ir::{BinaryOperator, Body, Cast, Operation, ValueId, ValueKind};
 
 /// By value. A wrong guess only costs an instruction, so long as every input of a chosen phi is chosen too.
 pub fn zero_extended(body: &Body) -> Vec<bool> {
     let is_narrow = |value: ValueId| body[value].ty.int_bits().is_some_and(|bits| bits < 32);
-    let mut is_chosen: Vec<bool> = body.values.iter().map(|it| matches!(it.kind, ValueKind::Constant(_))).collect();
+    let mut is_chosen: Vec<bool> =
+        body.values.iter().map(|value| matches!(value.kind, ValueKind::Constant(_))).collect();
     // Each pair is a value, and one that is chosen only if the first is.
     let mut needs: Vec<(ValueId, ValueId)> = Vec::new();
-    body.parameters.iter().for_each(|parameter| is_chosen[parameter.value.index()] = parameter.abi.zeroext);
+    for parameter in &body.parameters {
+        is_chosen[parameter.value.index()] = parameter.abi.zeroext;
+    }
     for block in &body.blocks {
         for phi in block.phis.iter().filter(|phi| is_narrow(phi.result)) {
             is_chosen[phi.result.index()] = true;
@@ -45,13 +48,18 @@ pub fn zero_extended(body: &Body) -> Vec<bool> {
         }
     }
     needs.sort_unstable();
-    let mut dropped: Vec<ValueId> = needs.iter().filter(|need| !is_chosen[need.0.index()]).map(|need| need.1).collect();
+    let unmet = needs.iter().filter(|(needed, _)| !is_chosen[needed.index()]);
+    let mut dropped: Vec<ValueId> = unmet.map(|&(_, dependent)| dependent).collect();
     while let Some(value) = dropped.pop() {
-        if std::mem::take(&mut is_chosen[value.index()]) {
-            let from_here = &needs[needs.partition_point(|need| need.0 < value)..];
-            dropped.extend(from_here.iter().take_while(|need| need.0 == value).map(|need| need.1));
+        if is_chosen[value.index()] {
+            is_chosen[value.index()] = false;
+            let first = needs.partition_point(|&(needed, _)| needed < value);
+            let of_value = needs[first..].iter().take_while(|&&(needed, _)| needed == value);
+            dropped.extend(of_value.map(|&(_, dependent)| dependent));
         }
     }
-    (0..).map(ValueId::new).zip(&mut is_chosen).for_each(|(value, is_chosen)| *is_chosen &= is_narrow(value));
+    for (index, is_chosen) in is_chosen.iter_mut().enumerate() {
+        *is_chosen &= is_narrow(ValueId::new(index));
+    }
     is_chosen
 }

@@ -3,10 +3,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{BlockBuilder, Leaves, machine_block, narrow_values};
+use super::{DagBuilder, Leaves, machine_block, narrow_values};
 use crate::dag::{Extension, Op, SDValue};
 use crate::ir::{self, Body, ValueId, ValueKind};
-use crate::machine::{MachineInstr, MachineOperand, Reg, pseudo};
+use crate::machine::{Reg, inst, pseudo};
 use crate::phases::calls::{join_words, split_into_words};
 use crate::phases::context::explain;
 
@@ -27,18 +27,20 @@ impl SharedValues {
         let mut is_used_elsewhere = vec![false; body.values.len()];
         for id in body.block_ids() {
             let block = &body[id];
-            block.phis.iter().for_each(|phi| home[phi.result.index()] = id);
+            for phi in &block.phis {
+                home[phi.result.index()] = id;
+            }
             for instruction in &block.instructions {
                 for operand in instruction.operation.operands() {
                     is_used_elsewhere[operand.index()] |= home[operand.index()] != id;
                 }
-                instruction.result.into_iter().for_each(|result| home[result.index()] = id);
+                if let Some(result) = instruction.result {
+                    home[result.index()] = id;
+                }
             }
-            block
-                .terminator
-                .operand()
-                .into_iter()
-                .for_each(|operand| is_used_elsewhere[operand.index()] |= home[operand.index()] != id);
+            if let Some(operand) = block.terminator.operand() {
+                is_used_elsewhere[operand.index()] |= home[operand.index()] != id;
+            }
             for (_, value) in block.phis.iter().flat_map(|phi| &phi.incoming) {
                 is_used_elsewhere[value.index()] = true;
             }
@@ -51,14 +53,14 @@ impl SharedValues {
     }
 }
 
-impl BlockBuilder<'_, '_, '_> {
+impl DagBuilder<'_, '_, '_> {
     /// Constants and the addresses of slots are made afresh in each block that uses them.
     fn is_remade(&self, id: ValueId) -> bool {
         matches!(self.body[id].kind, ValueKind::Constant(_)) || self.function.slots.contains_key(&id)
     }
 
     fn registers(&mut self, id: ValueId, from: ir::BlockId) -> Registers {
-        let key = (id, self.is_remade(id).then_some(from));
+        let key = (id, if self.is_remade(id) { Some(from) } else { None });
         if let Some(registers) = self.function.shared.registers.get(&key) {
             return Registers::from_slice(registers);
         }
@@ -81,30 +83,31 @@ impl BlockBuilder<'_, '_, '_> {
     fn copy_out(&mut self, id: ValueId, leaves: &[SDValue]) {
         let extension =
             if self.function.shared.is_zero_extended[id.index()] { Extension::Zero } else { Extension::Any };
-        let (registers, dag) = (self.registers(id, self.block), &mut self.cx.dag);
+        let registers = self.registers(id, self.block);
+        let dag = &mut self.cx.dag;
         let words: Vec<SDValue> = leaves.iter().flat_map(|leaf| split_into_words(dag, *leaf, extension)).collect();
         let entry = dag.entry();
-        self.pending_exports
-            .extend(registers.into_iter().zip(words).map(|(register, word)| dag.copy_to(entry, register, word)));
+        for (register, word) in registers.into_iter().zip(words) {
+            self.pending_exports.push(dag.copy_to(entry, register, word));
+        }
     }
 
     pub(super) fn import(&mut self, id: ValueId) -> Leaves {
-        let (mut registers, layout) = (self.registers(id, self.block).into_iter(), self.layout(id));
+        let mut registers = self.registers(id, self.block).into_iter();
+        let layout = self.layout(id);
         let dag = &mut self.cx.dag;
         let entry = dag.entry();
-        let leaf = |leaf: &ir::Leaf| {
-            let mut words: Vec<SDValue> = registers
-                .by_ref()
-                .take(leaf.bits.div_ceil(32) as usize)
-                .map(|register| dag.copy_from(entry, register))
-                .collect();
+        let mut leaves = Leaves::new();
+        for leaf in layout {
+            let own = registers.by_ref().take(leaf.bits.div_ceil(32) as usize);
+            let mut words: Vec<SDValue> = own.map(|register| dag.copy_from(entry, register)).collect();
             if self.function.shared.is_zero_extended[id.index()] {
                 let from = dag.value_type(leaf.bits);
                 words[0] = dag.binary(Op::AssertZext, words[0], from);
             }
-            join_words(dag, &words, leaf.bits)
-        };
-        layout.iter().map(leaf).collect()
+            leaves.push(join_words(dag, &words, leaf.bits));
+        }
+        leaves
     }
 
     /// A phi is no node. It goes straight into the machine code, and the graph reads its register.
@@ -112,14 +115,12 @@ impl BlockBuilder<'_, '_, '_> {
         let mut insts = Vec::new();
         for phi in &self.body[self.block].phis {
             let start = insts.len();
-            insts.extend(
-                self.registers(phi.result, self.block)
-                    .into_iter()
-                    .map(|result| MachineInstr::new(&pseudo::PHI, [MachineOperand::Reg(result)])),
-            );
+            for result in self.registers(phi.result, self.block) {
+                insts.push(inst!(pseudo::PHI, result));
+            }
             for &(from, value) in &phi.incoming {
                 for (inst, register) in insts[start..].iter_mut().zip(self.registers(value, from)) {
-                    inst.operands.extend([MachineOperand::Reg(register), MachineOperand::Block(machine_block(from))]);
+                    inst.operands.extend([register.into(), machine_block(from).into()]);
                 }
             }
         }
@@ -129,6 +130,7 @@ impl BlockBuilder<'_, '_, '_> {
         }
     }
 
+    /// A successor's phis need this block's constants and slots in registers too.
     pub(super) fn feed_phis(&mut self, successor: ir::BlockId) {
         let mut remade: Vec<ValueId> = self.body[successor]
             .phis

@@ -1,13 +1,13 @@
 //! How a block ends: the node that becomes its root for good.
 
 use super::arguments::extension;
-use super::{BlockBuilder, machine_block};
+use super::{DagBuilder, machine_block};
 use crate::dag::{Detail, MemOperand, Op, SDValue, Type};
 use crate::ir::{self, Terminator, ValueId};
 use crate::phases::calls;
 use crate::phases::context::explain;
 
-impl BlockBuilder<'_, '_, '_> {
+impl DagBuilder<'_, '_, '_> {
     pub(super) fn terminator(&mut self, terminator: &Terminator) {
         for successor in terminator.successors() {
             self.feed_phis(successor);
@@ -40,8 +40,11 @@ impl BlockBuilder<'_, '_, '_> {
 
     /// Pending loads need not be waited for: one whose value is used is reached through that.
     fn chain_after_exports(&mut self) -> SDValue {
-        let (mut chains, root) = (std::mem::take(&mut self.pending_exports), self.cx.dag.root());
-        chains.extend(Some(root).filter(|root| self.cx.dag.op(*root) != Op::EntryToken));
+        let mut chains = std::mem::take(&mut self.pending_exports);
+        let root = self.cx.dag.root();
+        if self.cx.dag.op(root) != Op::EntryToken {
+            chains.push(root);
+        }
         self.cx.dag.token_factor(&chains)
     }
 
@@ -54,8 +57,9 @@ impl BlockBuilder<'_, '_, '_> {
         self.cx.dag.value(Op::Br, Type::Chain, &[chain, target])
     }
 
+    /// LLVM's `LowerReturn`.
     fn ret(&mut self, value: Option<ValueId>) -> SDValue {
-        let (convention, mut words) = (self.cx.target.family().convention, Vec::new());
+        let mut words = Vec::new();
         match (value, self.function.result_address) {
             (Some(value), Some(register)) => {
                 explain!(self.cx, "The result is too big for registers, so it is stored where the caller said.");
@@ -64,16 +68,15 @@ impl BlockBuilder<'_, '_, '_> {
                 self.store(value, address, &MemOperand::new(0, self.module.types.align(self.body.result)));
             }
             (Some(value), None) => {
-                words = self
-                    .leaves(value)
-                    .into_iter()
-                    .flat_map(|leaf| self.words_to_pass(leaf, extension(self.body.result_abi)))
-                    .collect();
+                for leaf in self.leaves(value) {
+                    words.extend(self.words_to_pass(leaf, extension(self.body.result_abi)));
+                }
             }
             (None, _) => {}
         }
-        let (chain, registers) =
-            (self.chain_after_exports(), convention.result_registers().iter().copied().zip(words).collect::<Vec<_>>());
+        let convention = self.cx.target.family().convention;
+        let chain = self.chain_after_exports();
+        let registers: Vec<_> = convention.result_registers().iter().copied().zip(words).collect();
         let operands = calls::glued_operands(&mut self.cx.dag, chain, None, &registers);
         self.cx.dag.value(convention.ret(), Type::Chain, &operands)
     }

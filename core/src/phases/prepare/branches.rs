@@ -64,7 +64,7 @@ fn decided_target(body: &Body, computed: &[Option<Int>], terminator: &Terminator
         }
         Terminator::Switch { value, default, ref cases } => {
             let value = number(body, computed, value)?;
-            Some(cases.iter().find(|case| case.0 == *value).map_or(default, |case| case.1))
+            Some(cases.iter().find(|(case, _)| case == value).map_or(default, |&(_, target)| target))
         }
         _ => None,
     }
@@ -72,7 +72,7 @@ fn decided_target(body: &Body, computed: &[Option<Int>], terminator: &Terminator
 
 /// A condition that holds when both of two others do, or when either does.
 #[derive(Clone, Copy)]
-struct Junction {
+struct CompoundCondition {
     needs_both: bool,
     parts: [ValueId; 2],
 }
@@ -82,13 +82,15 @@ pub fn split_conditions(editor: &mut Editor, recorder: &mut Recorder) {
     if editor.body.blocks.len() == 1 {
         return;
     }
-    let junctions = junctions(editor.body);
+    let compounds = compounds(editor.body);
     for block in editor.body.block_ids() {
-        (editor.block, editor.span) = (block, editor.body[block].terminator_span);
+        editor.go_to_end_of(block);
         let mut open = vec![block];
         while let Some(from) = open.pop() {
             let Terminator::Branch { condition, if_true, if_false } = editor.body[from].terminator else { continue };
-            let Some(Junction { needs_both, parts: [first, second] }) = junctions[condition.index()] else { continue };
+            let Some(CompoundCondition { needs_both, parts: [first, second] }) = compounds[condition.index()] else {
+                continue;
+            };
             let rest = editor.add_block("test");
             editor.end_block(rest, Terminator::Branch { condition: second, if_true, if_false });
             let (if_true, if_false) = if needs_both { (rest, if_false) } else { (if_true, rest) };
@@ -106,10 +108,10 @@ pub fn split_conditions(editor: &mut Editor, recorder: &mut Recorder) {
     }
 }
 
-/// By value: the junctions that have one user, and are made of nothing but comparisons and other such junctions.
-fn junctions(body: &Body) -> Vec<Option<Junction>> {
+/// By value: the compound conditions that have one user, and are made of nothing but comparisons and others of their kind.
+fn compounds(body: &Body) -> Vec<Option<CompoundCondition>> {
     let uses = Uses::of(body);
-    let mut junctions: Vec<Option<Junction>> = vec![None; body.values.len()];
+    let mut compounds: Vec<Option<CompoundCondition>> = vec![None; body.values.len()];
     let is = |value: ValueId, number: u32| body.as_int(value).and_then(Int::to_u32) == Some(number);
     for instruction in body.blocks.iter().flat_map(|block| &block.instructions) {
         let (needs_both, parts) = match instruction.operation {
@@ -120,13 +122,14 @@ fn junctions(body: &Body) -> Vec<Option<Junction>> {
             _ => continue,
         };
         let is_test = |part: ValueId| {
-            junctions[part.index()].is_some() || matches!(uses.definition(body, part), Some(Operation::Compare { .. }))
+            compounds[part.index()].is_some() || matches!(uses.definition(body, part), Some(Operation::Compare { .. }))
         };
-        if let Some(result) =
-            instruction.result.filter(|result| uses.count(*result) == 1 && parts.into_iter().all(is_test))
+        if let Some(result) = instruction.result
+            && uses.count(result) == 1
+            && parts.into_iter().all(is_test)
         {
-            junctions[result.index()] = Some(Junction { needs_both, parts });
+            compounds[result.index()] = Some(CompoundCondition { needs_both, parts });
         }
     }
-    junctions
+    compounds
 }

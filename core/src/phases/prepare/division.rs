@@ -25,8 +25,11 @@ fn wide_division(editor: &Editor, instruction: &Instruction) -> Option<Division>
     else {
         return None;
     };
-    let (result, bits) = (instruction.result?, editor.body[left].ty.int_bits()?);
-    (bits > WIDEST_LIBRARY_DIVISION).then_some(Division { operator, dividend: left, divisor: right, result, bits })
+    let bits = editor.body[left].ty.int_bits()?;
+    if bits <= WIDEST_LIBRARY_DIVISION {
+        return None;
+    }
+    Some(Division { operator, dividend: left, divisor: right, result: instruction.result?, bits })
 }
 
 pub fn expand_all(editor: &mut Editor, recorder: &mut Recorder) {
@@ -49,8 +52,8 @@ fn expand(editor: &mut Editor, Division { operator, dividend, divisor, result, b
     } else {
         let top = editor.number(bits, bits - 1);
         let [dividend_sign, divisor_sign] = [dividend, divisor].map(|value| editor.binary("sign", AShr, value, top));
-        let (dividend, divisor) =
-            (negate_if(editor, dividend_sign, dividend), negate_if(editor, divisor_sign, divisor));
+        let dividend = negate_if(editor, dividend_sign, dividend);
+        let divisor = negate_if(editor, divisor_sign, divisor);
         let (quotient, remainder) = divide_unsigned(editor, dividend, divisor, bits);
         if operator == SDiv {
             let sign = editor.binary("sign", Xor, dividend_sign, divisor_sign);
@@ -73,11 +76,14 @@ fn divide_unsigned(editor: &mut Editor, dividend: ValueId, divisor: ValueId, bit
     let ty = TypeId::int(bits);
     let [zero, one, top] = [0, 1, bits - 1].map(|number| editor.number(bits, number));
     let [no_rounds, one_round, all_rounds] = [0, 1, bits].map(|number| editor.number(32, number));
-    let (before, round, after) = (editor.block, editor.add_block("divide"), editor.add_block("divided"));
+    let before = editor.block;
+    let round = editor.add_block("divide");
+    let after = editor.add_block("divided");
     editor.end_block(before, Terminator::Jump(round));
 
     editor.block = round;
-    let (quotient, remainder) = (editor.local("quotient", ty), editor.local("remainder", ty));
+    let quotient = editor.local("quotient", ty);
+    let remainder = editor.local("remainder", ty);
     let rounds = editor.local("rounds", TypeId::I32);
     // After k rounds the remainder is below 2^k, so doubling it loses nothing.
     let doubled = editor.binary("doubled", Shl, remainder, one);
@@ -87,7 +93,8 @@ fn divide_unsigned(editor: &mut Editor, dividend: ValueId, divisor: ValueId, bit
     let reduced = editor.binary("reduced", Sub, partial, divisor);
     let next_remainder =
         editor.add("remainder", ty, Operation::Select { condition: fits, if_true: reduced, if_false: partial });
-    let (shifted, digit) = (editor.binary("shifted", Shl, quotient, one), editor.resize("digit", fits, 1, bits));
+    let shifted = editor.binary("shifted", Shl, quotient, one);
+    let digit = editor.resize("digit", fits, 1, bits);
     let next_quotient = editor.binary("quotient", Or, shifted, digit);
     let next_rounds = editor.binary("rounds", Sub, rounds, one_round);
     let goes_on = editor.compare("more", Predicate::Ne, next_rounds, no_rounds);

@@ -45,7 +45,7 @@ pub fn split(editor: &mut Editor, recorder: &mut Recorder) {
         if matches!(editor.body[block].terminator, Terminator::Jump(_)) {
             continue;
         }
-        (editor.block, editor.span) = (block, editor.body[block].terminator_span);
+        editor.go_to_end_of(block);
         let mut detours = FxHashMap::default();
         for successor in editor.body[block].terminator.successors() {
             if editor.body[successor].phis.is_empty() {

@@ -24,8 +24,15 @@ pub struct Editor<'b> {
 
 impl Editor<'_> {
     pub fn new(body: &mut Body) -> Editor<'_> {
-        let (origins, old_block_count) = (body.block_ids().collect(), body.blocks.len());
+        let origins = body.block_ids().collect();
+        let old_block_count = body.blocks.len();
         Editor { body, block: BlockId::ENTRY, span: Span::default(), origins, old_block_count, has_changed: false }
+    }
+
+    /// Whatever is added next goes in this block, and stands for its terminator.
+    pub fn go_to_end_of(&mut self, block: BlockId) {
+        self.block = block;
+        self.span = self.body[block].terminator_span;
     }
 
     /// Has `replace` write something in place of each instruction that `pick` picks. The rest of the block
@@ -40,7 +47,8 @@ impl Editor<'_> {
                 continue;
             }
             self.block = block;
-            let (terminator, terminator_span) = (self.body[block].terminator.clone(), self.body[block].terminator_span);
+            let terminator = self.body[block].terminator.clone();
+            let terminator_span = self.body[block].terminator_span;
             for instruction in std::mem::take(&mut self.body[block].instructions) {
                 let Some(picked) = pick(self, &instruction) else {
                     // A fixed slot stays in the entry block.
@@ -58,7 +66,8 @@ impl Editor<'_> {
 
     /// Adds an empty piece of the current block.
     pub fn add_block(&mut self, purpose: &str) -> BlockId {
-        let (origin, id) = (self.origins[self.block.index()], BlockId::new(self.body.blocks.len()));
+        let origin = self.origins[self.block.index()];
+        let id = BlockId::new(self.body.blocks.len());
         self.origins.push(origin);
         self.body.blocks.push(Block {
             name: format!("{}.{purpose}{}", self.body[origin].name, id.index()).into(),
@@ -71,7 +80,8 @@ impl Editor<'_> {
     }
 
     pub fn end_block(&mut self, block: BlockId, terminator: Terminator) {
-        (self.body[block].terminator, self.body[block].terminator_span) = (terminator, self.span);
+        self.body[block].terminator = terminator;
+        self.body[block].terminator_span = self.span;
         self.has_changed = true;
     }
 

@@ -31,19 +31,22 @@ pub fn run(body: &mut Body, target: &dyn Target, recorder: &mut Recorder) {
         return;
     }
     accesses.sort_by_key(|access| (access.base, access.offset));
-    let (dominators, mut rest) = (Dominators::new(body), &accesses[..]);
+    let dominators = Dominators::new(body);
+    let mut rest = &accesses[..];
     while let Some(first) = rest.first() {
-        let (base, offset, group) = (first.base, first.offset & !3, rest);
-        let count = group[1..].iter().take_while(|access| access.base == base && reaches(access, offset)).count() + 1;
-        rest = &group[count..];
+        let base = first.base;
+        let offset = first.offset & !3;
+        let count = 1 + rest[1..].iter().take_while(|access| access.base == base && reaches(access, offset)).count();
+        let group = &rest[..count];
+        rest = &rest[count..];
         let mut home = first.block;
-        for access in &group[..count] {
+        for access in group {
             while !dominators.dominates(home, access.block) {
                 home = dominators.parent(home).unwrap_or(BlockId::ENTRY);
             }
         }
         // Within one graph, the combiner would only add the two offsets together again.
-        let sharers = || group[..count].iter().filter(|access| access.block != home);
+        let sharers = || group.iter().filter(|access| access.block != home);
         if sharers().count() < FEWEST_SHARERS {
             continue;
         }
@@ -93,7 +96,8 @@ fn offset_accesses(body: &Body, uses: &Uses) -> Vec<FarAccess> {
 /// It goes at the end of the block, and `sink` then repeats a near one wherever it is used.
 fn add_address(body: &mut Body, block: BlockId, base: ValueId, offset: i32) -> ValueId {
     let result = body.add_value(TypeId::POINTER, ValueKind::Local(format!("near.{}", body.values.len()).into()));
-    let (operation, span) = (Operation::Address { base, offset, indices: Vec::new() }, body[block].terminator_span);
+    let operation = Operation::Address { base, offset, indices: Vec::new() };
+    let span = body[block].terminator_span;
     body[block].instructions.push(Instruction { result: Some(result), operation, span });
     result
 }

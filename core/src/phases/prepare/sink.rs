@@ -38,12 +38,16 @@ pub fn run(body: &mut Body, recorder: &mut Recorder) {
 }
 
 fn worth_repeating(body: &Body) -> FxHashMap<ValueId, Original> {
-    let (uses, mut originals) = (Uses::of(body), FxHashMap::default());
+    let uses = Uses::of(body);
+    let mut originals = FxHashMap::default();
     let mut add = |value: ValueId, operation: &Operation| {
-        originals.extend(uses.home(value).map(|home| (value, (home, operation.clone()))));
+        if let Some(home) = uses.home(value) {
+            originals.insert(value, (home, operation.clone()));
+        }
     };
     for instruction in body.blocks.iter().flat_map(|block| &block.instructions) {
-        let (Some(result), operation) = (instruction.result, &instruction.operation) else { continue };
+        let Some(result) = instruction.result else { continue };
+        let operation = &instruction.operation;
         match *operation {
             Operation::Address { ref indices, .. } if indices.is_empty() && uses.is_only_an_address(result) => {
                 add(result, operation)

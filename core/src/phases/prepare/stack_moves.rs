@@ -1,7 +1,7 @@
 //! Ends a block wherever the stack pointer moves.
 //!
-//! A call's stack arguments go in a slot that starts at sp. Within one DAG a slot's address is one value,
-//! which may be computed at any time, so sp must stay put for as long as a graph may use that address.
+//! A call's stack arguments go in a slot that starts at the stack pointer. Within one DAG a slot's address is one value,
+//! which may be computed at any time, so the stack pointer must stay put for as long as a graph may use that address.
 
 use super::editor::Editor;
 use crate::ir::{Instruction, Intrinsic, Operation, Terminator};
@@ -19,12 +19,13 @@ pub fn end_blocks(editor: &mut Editor, recorder: &mut Recorder) {
     if !instructions.any(|instruction| matches!(instruction.operation, Operation::Call(_))) {
         return;
     }
-    let pick = |_: &Editor, instruction: &Instruction| moves_stack(instruction).then_some(());
+    let pick = |_: &Editor, instruction: &Instruction| if moves_stack(instruction) { Some(()) } else { None };
     editor.replace_instructions(pick, |editor, instruction, ()| {
         recorder.rule("end-block-at-stack-move").span(instruction.span);
         recorder.explain(because!("This moves the stack pointer, so what follows gets a block of its own."));
         recorder.finish(Kind::Rewrite);
-        let (before, after) = (editor.block, editor.add_block("moved"));
+        let before = editor.block;
+        let after = editor.add_block("moved");
         editor.body[before].instructions.push(instruction);
         editor.end_block(before, Terminator::Jump(after));
         editor.block = after;

@@ -26,7 +26,7 @@ struct Cluster {
     targets: Vec<BlockId>,
 }
 
-struct Switch {
+struct SwitchLowering {
     value: ValueId,
     bits: u32,
     default: BlockId,
@@ -40,7 +40,8 @@ pub fn lower_all(editor: &mut Editor, recorder: &mut Recorder) -> bool {
     for block in editor.body.block_ids() {
         let Terminator::Switch { value, default, ref mut cases } = editor.body[block].terminator else { continue };
         let cases = std::mem::take(cases);
-        (editor.block, editor.span, had_switch) = (block, editor.body[block].terminator_span, true);
+        editor.go_to_end_of(block);
+        had_switch = true;
         let bits = editor.body[value].ty.int_bits().expect("the parser checked that a switch is on an integer");
         let default_can_run = !matches!(editor.body[default].terminator, Terminator::Unreachable)
             || !editor.body[default].instructions.is_empty();
@@ -49,8 +50,9 @@ pub fn lower_all(editor: &mut Editor, recorder: &mut Recorder) -> bool {
             ..32 => (Int::new(32, 0), Int::low_bits(32, bits)),
             _ => (Int::sign_bit(bits), Int::sign_bit(bits).not()),
         };
-        let (value, bits) = (editor.resize("wide", value, bits, lowest.width()), lowest.width());
-        let switch = Switch { value, bits, default, default_can_run };
+        let value = editor.resize("wide", value, bits, lowest.width());
+        let bits = lowest.width();
+        let switch = SwitchLowering { value, bits, default, default_can_run };
 
         let ranges = switch.ranges(&cases);
         let clusters = if editor.body.no_jump_tables { ranges } else { switch.tables(&ranges) };
@@ -73,10 +75,10 @@ pub fn lower_all(editor: &mut Editor, recorder: &mut Recorder) -> bool {
     had_switch
 }
 
-impl Switch {
+impl SwitchLowering {
     fn ranges(&self, cases: &[(Int, BlockId)]) -> Vec<Cluster> {
         let mut cases: Vec<_> = cases.iter().map(|(case, target)| (case.zext(self.bits).signed(), *target)).collect();
-        cases.retain(|case| case.1 != self.default);
+        cases.retain(|&(_, target)| target != self.default);
         cases.sort();
         let mut ranges: Vec<Cluster> = Vec::new();
         for (case, target) in cases {
@@ -93,11 +95,15 @@ impl Switch {
         while let Some(first) = ranges.first() {
             let position = |value: &BigInt| usize::try_from(value - &first.low).unwrap_or(usize::MAX);
             let mut compares = 0;
-            let stays_dense = |range: &&Cluster| {
+            let mut count = 0;
+            for range in ranges {
                 compares += if range.low == range.high { 1 } else { 2 };
-                position(&range.high) < MOST_ENTRIES.min(compares.max(FEWEST_RANGES_IN_A_TABLE) * ENTRIES_PER_COMPARE)
-            };
-            let count = ranges.iter().take_while(stays_dense).count();
+                let most_entries = MOST_ENTRIES.min(compares.max(FEWEST_RANGES_IN_A_TABLE) * ENTRIES_PER_COMPARE);
+                if position(&range.high) >= most_entries {
+                    break;
+                }
+                count += 1;
+            }
             if count < FEWEST_RANGES_IN_A_TABLE {
                 clusters.push(first.clone());
                 ranges = &ranges[1..];

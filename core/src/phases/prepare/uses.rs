@@ -2,10 +2,11 @@
 
 use crate::ir::{BlockId, Body, Operation, ValueId};
 
-pub struct Uses(Vec<Facts>);
+/// By value.
+pub struct Uses(Vec<DefAndUses>);
 
 #[derive(Clone, Copy, Default)]
-struct Facts {
+struct DefAndUses {
     /// Its block and its place there, if an instruction defines it.
     place: Option<(BlockId, usize)>,
     uses: u32,
@@ -14,20 +15,26 @@ struct Facts {
 
 impl Uses {
     pub fn of(body: &Body) -> Uses {
-        let mut facts = vec![Facts::default(); body.values.len()];
+        let mut values = vec![DefAndUses::default(); body.values.len()];
         for id in body.block_ids() {
             let block = &body[id];
             for (at, instruction) in block.instructions.iter().enumerate() {
-                instruction.result.into_iter().for_each(|result| facts[result.index()].place = Some((id, at)));
-                instruction.operation.operands().into_iter().for_each(|operand| facts[operand.index()].uses += 1);
+                if let Some(result) = instruction.result {
+                    values[result.index()].place = Some((id, at));
+                }
+                for operand in instruction.operation.operands() {
+                    values[operand.index()].uses += 1;
+                }
                 if let Operation::Load { address, .. } | Operation::Store { address, .. } = instruction.operation {
-                    facts[address.index()].uses_as_address += 1;
+                    values[address.index()].uses_as_address += 1;
                 }
             }
             let incoming = block.phis.iter().flat_map(|phi| &phi.incoming).map(|(_, value)| *value);
-            incoming.chain(block.terminator.operand()).for_each(|operand| facts[operand.index()].uses += 1);
+            for operand in incoming.chain(block.terminator.operand()) {
+                values[operand.index()].uses += 1;
+            }
         }
-        Uses(facts)
+        Uses(values)
     }
 
     pub fn count(&self, value: ValueId) -> u32 {

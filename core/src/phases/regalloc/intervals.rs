@@ -20,8 +20,6 @@ pub type Segments = SmallVec<[Range<u32>; 2]>;
 /// Leaving a loop counts as this many instructions, since the loop probably goes round many times first.
 pub const LOOP_EXIT: u32 = 100_000;
 const FARTHEST: u32 = u32::MAX / 2;
-/// The values that are live at the end of each block of a function, added up. This can grow as the square of its size.
-const MOST_LIVE: u32 = 4_000_000;
 
 /// A use of a value in another block than its own.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,7 +96,6 @@ impl LiveIntervals {
     /// Walks back from the uses of each value to its definition, nearest blocks first.
     fn find_next_uses(&mut self, function: &MachineFunction, cfg: &Cfg, values: &ValueTable) -> Result<()> {
         let mut block_ends = BlockEnds::new();
-        let mut live_count = 0;
         for uses in foreign_uses(function, cfg, values).chunk_by(|one, other| one.value == other.value) {
             let value = uses[0].value;
             let home = values.definition(value).map(|(block, _)| block);
@@ -114,18 +111,10 @@ impl LiveIntervals {
                     continue;
                 }
                 live_out.push((value, distance));
-                live_count += 1;
                 if home != Some(block) {
                     let from_start = distance + function.insts(block).len() as u32;
                     self.mark_live_in(value, block, from_start, cfg, &mut block_ends);
                 }
-            }
-            if live_count > MOST_LIVE {
-                let message = format!(
-                    "the values that are live at the ends of this function's blocks add up to more than {MOST_LIVE}, \
-                     which is the limit"
-                );
-                return Err(Error::new(message).with_hint("split it into smaller functions"));
             }
         }
         match self.blocks[0].live_in.first() {

@@ -3,7 +3,7 @@
 //! Before: SSA form over virtual registers, with PHIs.
 //! After:  only physical registers and no PHIs. Copies and stack slots remain for `finish`.
 //!
-//! 1. `share`, `prune` and `delay` ease the job, by uniting equal values and shortening others' lives.
+//! 1. `share`, `prune`, `delay` and `long_lives` ease the job, by uniting equal values and shortening others' lives.
 //! 2. `intervals` finds where each value is live, and how far it is from its next use.
 //! 3. `webs` groups the values that had best share a register, and `hints` suggests one for each group.
 //! 4. `walk` goes forward through the blocks, and `assign` gives each instruction its registers, following the hints
@@ -26,6 +26,7 @@ mod edges;
 mod hints;
 mod intervals;
 mod joins;
+mod long_lives;
 mod moves;
 mod narration;
 mod output;
@@ -57,6 +58,7 @@ pub fn run(function: &mut MachineFunction, target: &dyn MachineTarget, recorder:
     share::run(function, &cfg, target, recorder);
     prune::run(function, &cfg, recorder);
     delay::run(function, &cfg, recorder);
+    long_lives::run(function, &cfg, target, recorder);
     let allocated = allocate(function, &cfg, target, recorder)?;
     if recorder.verifies {
         check::run(function, &allocated, target)?;

@@ -9,7 +9,7 @@ use std::collections::BinaryHeap;
 use super::moves::{self, Location, Move, Scratch};
 use super::output::InsertionPoint;
 use super::state::Allocator;
-use crate::machine::{FrameIndex, MachineInstr, PhysReg, RegSet, Spill, VReg, inst, pseudo};
+use crate::machine::{FrameIndex, MachineInstr, PhysReg, Reg, RegSet, Spill, VReg, inst, pseudo};
 
 pub struct SpillState {
     /// By value: where a store of it would go and from which register, or `None` if it needs none.
@@ -129,10 +129,10 @@ impl Allocator<'_> {
         match (step.from, step.to) {
             (Location::Register(from), Location::Register(to)) => inst!(pseudo::COPY, to, from),
             (Location::Register(from), Location::Slot(to)) => {
-                MachineInstr { spill: Some(Spill::Store), ..target.store_reg_to_stack_slot(from, to) }
+                MachineInstr { spill: Some(Spill::Store), ..target.store_reg_to_stack_slot(Reg::Physical(from), to) }
             }
             (Location::Slot(from), Location::Register(to)) => {
-                MachineInstr { spill: Some(Spill::Reload), ..target.load_reg_from_stack_slot(to, from) }
+                MachineInstr { spill: Some(Spill::Reload), ..target.load_reg_from_stack_slot(Reg::Physical(to), from) }
             }
             (Location::Constant(value), Location::Register(to)) => {
                 let constant = self.known.values.constant(value).expect("it is a constant").with_operand(0, to);

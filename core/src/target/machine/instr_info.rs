@@ -1,7 +1,7 @@
 //! Questions about a target's instructions, and ways to make them: LLVM's `TargetInstrInfo`.
 
 use super::FrameShape;
-use crate::machine::{BlockId, Effects, FrameIndex, MachineInstr, MachineOperand, PhysReg};
+use crate::machine::{BlockId, Effects, FrameIndex, MachineInstr, MachineOperand, Reg};
 
 pub trait InstrInfo {
     /// An unconditional branch.
@@ -17,8 +17,8 @@ pub trait InstrInfo {
     }
 
     /// The operands of this and the next are `register, slot, offset`.
-    fn store_reg_to_stack_slot(&self, register: PhysReg, slot: FrameIndex) -> MachineInstr;
-    fn load_reg_from_stack_slot(&self, register: PhysReg, slot: FrameIndex) -> MachineInstr;
+    fn store_reg_to_stack_slot(&self, register: Reg, slot: FrameIndex) -> MachineInstr;
+    fn load_reg_from_stack_slot(&self, register: Reg, slot: FrameIndex) -> MachineInstr;
 
     /// The same computation with its first two inputs exchanged.
     fn commute(&self, inst: &MachineInstr) -> Option<MachineInstr> {

@@ -3,7 +3,9 @@
 use super::frame::{add_constant, allocate};
 use super::instructions::*;
 use super::late_instructions::*;
-use crate::machine::{BlockId, Effects, FrameIndex, MachineInfo, MachineInstr, MachineOperand, PhysReg, inst, pseudo};
+use crate::machine::{
+    BlockId, Effects, FrameIndex, MachineInfo, MachineInstr, MachineOperand, PhysReg, Reg, inst, pseudo,
+};
 use crate::target::machine::{FrameShape, InstrInfo, MachineTarget, WordAccess};
 use crate::targets::arm::aapcs::STACK_ALIGN;
 use crate::targets::arm::machine::{ASM, is_any, with_opposite_test, word_access};
@@ -30,11 +32,11 @@ impl InstrInfo for ArmMachine {
         with_opposite_test(branch)
     }
 
-    fn store_reg_to_stack_slot(&self, register: PhysReg, slot: FrameIndex) -> MachineInstr {
+    fn store_reg_to_stack_slot(&self, register: Reg, slot: FrameIndex) -> MachineInstr {
         inst!(STRi12, register, slot, 0)
     }
 
-    fn load_reg_from_stack_slot(&self, register: PhysReg, slot: FrameIndex) -> MachineInstr {
+    fn load_reg_from_stack_slot(&self, register: Reg, slot: FrameIndex) -> MachineInstr {
         inst!(LDRi12, register, slot, 0)
     }
 

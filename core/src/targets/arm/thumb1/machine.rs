@@ -3,7 +3,7 @@
 use super::frame::{allocate, computed_constant};
 use super::instructions::*;
 use super::late_instructions::*;
-use crate::machine::{BlockId, FrameIndex, MachineInfo, MachineInstr, PhysReg, inst, pseudo};
+use crate::machine::{BlockId, FrameIndex, MachineInfo, MachineInstr, Reg, inst, pseudo};
 use crate::target::machine::{FrameShape, InstrInfo, MachineTarget, WordAccess};
 use crate::targets::arm::aapcs::STACK_ALIGN;
 use crate::targets::arm::machine::{ASM, is_any, with_opposite_test, word_access};
@@ -35,11 +35,11 @@ impl InstrInfo for Thumb1Machine {
         Some(inst!(tBcc, to, select.number(3)))
     }
 
-    fn store_reg_to_stack_slot(&self, register: PhysReg, slot: FrameIndex) -> MachineInstr {
+    fn store_reg_to_stack_slot(&self, register: Reg, slot: FrameIndex) -> MachineInstr {
         inst!(tSTRspi, register, slot, 0)
     }
 
-    fn load_reg_from_stack_slot(&self, register: PhysReg, slot: FrameIndex) -> MachineInstr {
+    fn load_reg_from_stack_slot(&self, register: Reg, slot: FrameIndex) -> MachineInstr {
         inst!(tLDRspi, register, slot, 0)
     }
 
