@@ -9,13 +9,14 @@ use crate::machine::{MachineFunction, Subtarget};
 use crate::phases::finish::symbols::Directives;
 use crate::phases::settings::Settings;
 use crate::pipeline::Compiler;
+use crate::request::Options;
 use crate::request::Phase;
 use crate::request::Request;
 use crate::request::choice::PendingChoice;
 use crate::support::error::{Error, Result, Span};
 use crate::support::threads;
 use crate::trace::{FunctionRecord, Source, Trace};
-use crate::{Options, catalog, dag, targets};
+use crate::{catalog, dag, targets};
 
 /// What the function is called when the source is a DAG and the Request names none.
 const DAG_FUNCTION: &str = "block";

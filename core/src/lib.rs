@@ -44,7 +44,7 @@ pub use catalog::{ActionCell, RuleCard, RuleKind, actions, rules};
 pub use dag::Type as ValueType;
 pub use request::choice::{Choice, ChosenNode, Decision};
 pub use request::switches::{SWITCHES, Switch};
-pub use request::{Phase, Request, TargetName};
+pub use request::{Options, Phase, Request, TargetName};
 pub use support::error::{Error, Position, Span, Text};
 pub use support::ids::NodeId;
 pub use support::text::decode;
@@ -60,30 +60,6 @@ pub fn compile(request: &Request) -> Result<String, Error> {
 /// Compiles, and records every step. What went wrong, if anything, is in the Trace, after the steps that led to it.
 pub fn trace(request: &Request) -> Trace {
     compile_with(request, Options::default().recording())
-}
-
-/// How a compile is run and watched. None of this changes its result.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
-    records: bool,
-    verifies: bool,
-    threads: usize,
-}
-
-impl Options {
-    pub fn recording(self) -> Options {
-        Options { records: true, ..self }
-    }
-
-    /// Checks the graph after every step, and the allocation. This is slow, and panics on a fault of the compiler's.
-    pub fn verifying(self) -> Options {
-        Options { verifies: true, ..self }
-    }
-
-    /// Shares the functions among at most this many threads, unless the compile is recorded.
-    pub fn on_threads(self, threads: usize) -> Options {
-        Options { threads, ..self }
-    }
 }
 
 pub fn compile_with(request: &Request, options: Options) -> Trace {

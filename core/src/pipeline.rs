@@ -1,6 +1,5 @@
 //! The phases in order, from one function to its assembly.
 
-use crate::Options;
 use crate::ir::{self, Module};
 use crate::machine::{BlockId, CodeEdit, MachineFunction};
 use crate::phases::build::{self, FunctionLowering};
@@ -8,9 +7,8 @@ use crate::phases::combine::NativeIndex;
 use crate::phases::context::{Context, MOST_NODES};
 use crate::phases::settings::Settings;
 use crate::phases::{combine, expand, finish, isel, legalize, prepare, regalloc, sched};
-use crate::request::Phase;
-use crate::request::Request;
 use crate::request::choice::{Choice, PendingChoice};
+use crate::request::{Options, Phase, Request};
 use crate::support::error::{Error, Result};
 use crate::trace::{Evidence, FunctionRecord, Kind, Recorder, because};
 

@@ -1,14 +1,23 @@
 //! The rules of the phases before and after the DAG. They have names in the Trace, but cannot be turned off.
 
 use super::RuleKind;
+use crate::target::Target;
 
-/// Each phase's rules, as a name and an explanation.
-pub static FIXED_RULES: &[(RuleKind, &[(&str, &str)])] = &[
-    (RuleKind::Prepare, PREPARE),
-    (RuleKind::Expand, EXPAND),
-    (RuleKind::Regalloc, REGALLOC),
-    (RuleKind::Finish, FINISH),
-];
+/// The phase, the name and the explanation of each, and last of those that the target's own passes have.
+pub fn fixed_rules(target: &dyn Target) -> Vec<(RuleKind, &'static str, &'static str)> {
+    let phases = [
+        (RuleKind::Prepare, PREPARE),
+        (RuleKind::Expand, EXPAND),
+        (RuleKind::Regalloc, REGALLOC),
+        (RuleKind::Finish, FINISH),
+    ];
+    let mut all = Vec::new();
+    for (phase, rules) in phases {
+        all.extend(rules.iter().map(|&(name, explanation)| (phase, name, explanation)));
+    }
+    all.extend(target.machine().pass_rules().iter().map(|rule| (RuleKind::Finish, rule.name, rule.explanation)));
+    all
+}
 
 #[rustfmt::skip]
 const PREPARE: &[(&str, &str)] = &[
@@ -28,7 +37,7 @@ const PREPARE: &[(&str, &str)] = &[
 
 #[rustfmt::skip]
 const EXPAND: &[(&str, &str)] = &[
-    ("select-to-branch", "Thumb1 has no conditional move, so a branch chooses between the two values."),
+    ("select-to-branch", "Where the processor has no conditional move, a branch chooses between the two values."),
     ("join-pieces", "The pieces of a block that was cut are put in order, and phis name the last piece."),
 ];
 
@@ -57,14 +66,11 @@ const REGALLOC: &[(&str, &str)] = &[
 
 #[rustfmt::skip]
 const FINISH: &[(&str, &str)] = &[
-    ("jump-to-library", "On ARM a call to the runtime library that only a return follows becomes a jump."),
     ("lay-out-frame", "Each stack slot and saved register gets its place in the frame."),
     ("add-prologue", "The function starts by saving registers and making room on the stack."),
     ("add-epilogue", "Each way out gives back the stack and restores the saved registers."),
     ("replace-slot", "A stack slot becomes an offset from sp or from the frame pointer."),
     ("lower-pseudo", "An instruction that no processor has becomes the real ones that it stands for."),
-    ("merge-into-ldm", "Loads or stores of neighbouring words, with rising registers, become one ldm or stm."),
-    ("drop-compare", "A comparison can go when the flags already hold its answer."),
     ("remove-repeat", "An instruction can go when its register already holds its result."),
     ("copy-instead-of-fetch", "A value that another register holds is copied from there."),
     ("remove-unread", "An instruction can go when nothing reads what it writes."),
@@ -72,7 +78,6 @@ const FINISH: &[(&str, &str)] = &[
     ("remove-idle-branch", "A branch whose two ways lead to one place needs no test."),
     ("hoist-short-arm", "A short arm that does the other no harm runs before the branch, which saves a jump."),
     ("merge-tails", "Blocks that end alike share one copy of the ending."),
-    ("if-convert", "On ARM a short arm becomes conditional instructions, with no branch."),
     ("place-blocks", "Blocks are put in an order that needs few jumps."),
     ("fall-through", "A jump to the next block can go."),
     ("invert-branch", "A branch over a jump becomes one branch on the opposite test."),

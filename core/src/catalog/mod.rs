@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use actions::{ActionCell, actions};
-use fixed_rules::FIXED_RULES;
+use fixed_rules::fixed_rules;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
 use strum::{Display, VariantArray};
@@ -70,10 +70,8 @@ pub fn rules(request: &Request) -> Result<Vec<RuleCard>> {
         cards.push(rust_card(kind, rule.name, rule.explanation));
     }
     cards.extend(text_rules.all().filter(|rule| rule.kind == TextRuleKind::Select).map(text_card));
-    for &(kind, rules) in FIXED_RULES {
-        for (name, explanation) in rules {
-            cards.push(rust_card(kind, name, explanation));
-        }
+    for (kind, name, explanation) in fixed_rules(targets::by_name(target)) {
+        cards.push(rust_card(kind, name, explanation));
     }
     Ok(cards)
 }
@@ -152,10 +150,8 @@ fn example_of(name: &str) -> Option<&'static str> {
 /// By the rule's name.
 pub fn explanations(settings: &Settings) -> BTreeMap<Arc<str>, Arc<str>> {
     let mut explanations = BTreeMap::new();
-    for (_, rules) in FIXED_RULES {
-        for &(name, explanation) in *rules {
-            explanations.insert(name.into(), explanation.into());
-        }
+    for (_, name, explanation) in fixed_rules(settings.target) {
+        explanations.insert(name.into(), explanation.into());
     }
     for (_, rule) in native_rules(settings.target_rules) {
         explanations.insert(rule.name.into(), rule.explanation.into());
@@ -186,8 +182,8 @@ pub fn check_names(request: &Request) -> Result<()> {
 }
 
 fn cannot_turn_off(name: &str) -> Error {
-    for (phase, rules) in FIXED_RULES {
-        if rules.iter().any(|(fixed, _)| *fixed == name) {
+    for (phase, fixed, _) in TargetName::VARIANTS.iter().flat_map(|target| fixed_rules(targets::by_name(*target))) {
+        if fixed == name {
             let error = Error::new(format!("`{name}` belongs to the {phase} phase, and cannot be turned off"));
             return error.with_hint("only combines, legalizations and patterns can; see also `dagstep switches`");
         }

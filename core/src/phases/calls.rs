@@ -44,9 +44,9 @@ pub fn complete(
     stack_bytes: u32,
     result_words: u32,
 ) -> (SDValue, Vec<SDValue>) {
-let (chain, callee) = within_reach(cx, chain, callee);
-let dag = &mut cx.dag;
-let convention = cx.target.family().convention;
+    let (chain, callee) = within_reach(cx, chain, callee);
+    let dag = &mut cx.dag;
+    let convention = cx.target.family().convention;
     let operands = glued_operands(dag, chain, Some(callee), registers);
     let (chain, glue) = dag.pair(convention.call(), Type::Glue, &operands);
     let bytes = dag.target_constant(stack_bytes);

@@ -1,6 +1,7 @@
 //! Everything that determines a compile. The same Request gives the same Trace, natively and in wasm.
 
 pub mod choice;
+mod options;
 mod phase;
 mod settings_line;
 pub mod switches;
@@ -11,6 +12,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use choice::Choice;
+pub use options::Options;
 pub use phase::Phase;
 pub use target_name::TargetName;
 

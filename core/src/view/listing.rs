@@ -6,6 +6,7 @@ use serde::Serialize;
 use similar::ChangeTag;
 
 use super::ask::{CodePlace, Topic};
+use super::assembly::{LineKind, narrowed};
 use super::difference::differences;
 use crate::machine::MachineFunction;
 use crate::support::error::Span;
@@ -65,6 +66,7 @@ impl Listing {
     }
 
     pub(super) fn of_code(step: usize, before: &MachineFunction, after: &MachineFunction) -> Listing {
+        let asm = after.machine.asm;
         let old_lines = before.listing();
         let new_lines = after.listing();
         let [before, after] =
@@ -74,20 +76,26 @@ impl Listing {
         let start = excerpt(before.len().min(after.len()), first_change).start;
         let [before, after] = [&before, &after].map(|lines| &lines[start..lines.len().min(start + 2 * MOST_LINES)]);
         let differences = differences(before, after);
-        let lines = differences.iter().flat_map(|difference| difference.iter_changes(before, after)).map(|change| {
-            let mark = match change.tag() {
-                ChangeTag::Equal => None,
-                ChangeTag::Insert => Some(LineMark::Added),
-                ChangeTag::Delete => Some(LineMark::Removed),
-            };
-            // A line that the step removes is found in the code that the step before left.
-            let (step, line) = match change.new_index() {
-                Some(index) => (step, &new_lines[start + index]),
-                None => (step - 1, &old_lines[start + change.old_index().unwrap_or_default()]),
-            };
-            let topic = line.index.map(|index| Topic::Code(CodePlace { step, block: line.block.0, index }));
-            ListingLine { text: line.text.clone(), mark, topic }
-        });
+        let lines =
+            differences.iter().flat_map(|difference| difference.iter_changes(before, after)).filter_map(|change| {
+                let mark = match change.tag() {
+                    ChangeTag::Equal => None,
+                    ChangeTag::Insert => Some(LineMark::Added),
+                    ChangeTag::Delete => Some(LineMark::Removed),
+                };
+                // A line that the step removes is found in the code that the step before left.
+                let (step, line) = match change.new_index() {
+                    Some(index) => (step, &new_lines[start + index]),
+                    None => (step - 1, &old_lines[start + change.old_index().unwrap_or_default()]),
+                };
+                let topic = line.index.map(|index| Topic::Code(CodePlace { step, block: line.block.0, index }));
+                let is_idle_label = line.index.is_none() && LineKind::of(&line.text, asm) == LineKind::Hidden;
+                if is_idle_label && mark.is_none() {
+                    None
+                } else {
+                    Some(ListingLine { text: narrowed(&line.text, asm), mark, topic })
+                }
+            });
         Listing::around_marks(lines.collect())
     }
 

@@ -6,6 +6,7 @@
 
 mod arrangements;
 pub mod ask;
+mod assembly;
 pub(crate) mod change;
 mod dags;
 mod difference;
@@ -37,6 +38,7 @@ mod tests;
 mod timeline;
 mod why_not;
 
+pub use assembly::{AssemblySection, LineKind};
 pub use change::Marks;
 pub use dags::{DagFormat, dags_after};
 pub use explanation::TextPiece;

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::assembly::{AssemblySection, sections};
 use super::filter::{RuleUse, rules_used};
 use super::problems::{CauseFinder, Problem};
 use super::stale_names::without_stale_names;
@@ -25,6 +26,7 @@ pub struct Outline {
     pub rules: Vec<RuleUse>,
     /// Of the functions that compiled.
     pub assembly: String,
+    pub sections: Vec<AssemblySection>,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
     /// One for each of the Request's choices, unless the compile could not start.
@@ -93,6 +95,7 @@ impl Outline {
             phase_starts: chapters.iter().map(start).collect(),
             rules: rules_used(&trace.steps),
             assembly: trace.assembly.clone(),
+            sections: sections(trace),
             problems: trace.errors.iter().map(problem).collect(),
             notes: trace.notes.clone(),
             choices: takeover::outcomes(request, trace),

@@ -24,11 +24,12 @@ use super::takeover;
 use super::timeline::{Anchor, Chapter, Move, Stride, chapters};
 use super::why_not::{CandidateRule, why_not};
 use crate::dag::NodeId;
+use crate::driver;
+use crate::request::Options;
 use crate::request::Phase;
 use crate::request::Request;
 use crate::trace::replay::Replay;
 use crate::trace::{Kind, Step, Trace};
-use crate::{Options, driver};
 
 /// Everything that is shown for one step.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]

@@ -67,6 +67,8 @@ pub struct ScheduleView {
     pub waiting: usize,
     /// In the order that they will run, so the one placed last comes first.
     pub placed: Vec<PlacedUnitView>,
+    /// What the processor calls its flags, if it has any.
+    pub flags_name: Option<String>,
     /// The unit whose flags must survive until the placed units read them.
     pub live_flags: Option<NodeName>,
     /// The edges that the scheduler added: the first of each pair must run before the second.
@@ -133,6 +135,7 @@ impl ScheduleView {
         let scheduling = steps.iter().rev().take_while(|step| step.phase == Phase::Sched);
         let clones = scheduling.filter(|step| step.kind == Kind::Clone).filter_map(|step| step.subject);
         let taken_back = before.schedule.placed.iter().skip(schedule.placed.len()).take(MOST_ENTRIES);
+        let registers = dag.machine.registers;
         let name = |id: NodeId| NodeName::of(dag, id);
         let units = |state| schedule.units.iter().filter(move |(_, unit)| unit.state == state).map(|(id, _)| *id);
         let placed = schedule.placed.iter().rev().take(MOST_ENTRIES).map(|placed| {
@@ -146,6 +149,7 @@ impl ScheduleView {
             delayed: units(UnitState::Delayed).take(MOST_ENTRIES).map(name).collect(),
             waiting: units(UnitState::Waiting).count(),
             placed: placed.collect(),
+            flags_name: registers.flags.map(|flags| registers.name(flags).to_uppercase()),
             live_flags: schedule.live_flags.map(name),
             orders: orders.map(|(first, second)| [name(*first), name(*second)]).collect(),
             clones: clones.map(|id| id.0).collect(),

@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import type { Anchor, Move } from "../engine/types";
 import { GraphFigure } from "../figure/graph";
 import { prefersStillness } from "../media";
+import { shownLines } from "../panels/code-lines";
 import { Caption } from "../stage/caption";
 import { FIRST_COMBINE, newRequest, type Session, useSession } from "../stage/session";
 
@@ -39,8 +40,8 @@ export function LiveFigure() {
   };
 
   const graph = view?.figure.type === "graph" ? view.figure : undefined;
-  const instructions =
-    session.compiled.value?.outline.assembly.match(/^\t[a-z].*/gm)?.map((line) => line.slice(1)) ?? [];
+  const lines = session.compiled.value?.outline.sections.flatMap(shownLines) ?? [];
+  const instructions = lines.filter(({ kind }) => kind === "instruction").map(({ text }) => text.trimStart());
   return (
     <figure class="live" aria-label="A live compile">
       <div class="bar">

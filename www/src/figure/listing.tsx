@@ -2,7 +2,6 @@
 
 import { inspect } from "../ask/questions";
 import type { Listing, ListingLine } from "../engine/types";
-import { isIdleLabel, narrowed } from "../panels/code-lines";
 import { pickable, picksLines } from "../panels/picking";
 import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
@@ -27,9 +26,8 @@ export function ListingFigure({ session, listing }: { session: Session; listing:
     <Scroller label="Code" follows={listing}>
       <div class="listing" {...picksLines(pick)}>
         {lines.map((line, index) => {
-          if (!line.mark && isIdleLabel(line.text)) return null;
           const Line = line.mark ? ELEMENTS[line.mark] : "div";
-          const text = narrowed(line.text) || " ";
+          const text = line.text || " ";
           return (
             <Line class={isLit(line) ? "lit" : undefined} data-focus={line.mark !== null}>
               {session.canSelect && line.topic ? <span {...pickable(index, line === tabStop)}>{text}</span> : text}

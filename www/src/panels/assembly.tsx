@@ -2,53 +2,26 @@
 
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { inspect } from "../ask/questions";
+import type { AssemblySection } from "../engine/types";
 import { reveal, Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
-import { isIdleLabel, narrowed } from "./code-lines";
+import { holdsLine, shownLines } from "./code-lines";
 import { pickable, picksLines } from "./picking";
-
-/** The directives that put bytes in the program. The others only instruct the assembler, and are left to the export. */
-const DATA = /^\t\.(byte|short|long|quad|zero|ascii|comm|set|inst)\b/;
 
 const FEW_SECTIONS = 10;
 
-interface Line {
-  /** In the whole assembly, from 0. */
-  number: number;
-  text: string;
-  kind: "label" | "instruction" | "data";
-}
-
-/** Blank lines part the functions and the globals. */
-function sectionsOf(assembly: string): Line[][] {
-  const sections: Line[][] = [[]];
-  for (const [number, text] of assembly.split("\n").entries()) {
-    const kind = text.startsWith("\t.") ? "data" : text.startsWith("\t") ? "instruction" : "label";
-    if (text === "") sections.push([]);
-    else if (kind === "data" ? DATA.test(text) : !isIdleLabel(text))
-      sections.at(-1)?.push({ number, text: narrowed(text), kind });
-  }
-  return sections.filter((lines) => lines.length > 0);
-}
-
 export function AssemblyPanel({ session }: { session: Session }) {
-  const outline = session.compiled.value?.outline;
-  const assembly = outline?.functions.every(({ problem }) => problem) ? "" : (outline?.assembly ?? "");
-  const name = outline?.functions[session.view.value?.place.function ?? 0]?.name;
-  const sections = useMemo(() => sectionsOf(assembly), [assembly]);
-  const current = useMemo(
-    () => sections.find(([first]) => first?.text.replace(/"|^\.L/g, "") === `${name}:`),
-    [sections, name],
-  );
+  const sections = session.compiled.value?.outline.sections;
+  const shownFunction = session.view.value?.place.function ?? 0;
+  const current = sections?.find((section) => section.function === shownFunction);
   // A long module is drawn once. Only the sections that gain or lose a mark are drawn again.
   const lit = session.lit.value?.instructions;
   const drawn = useMemo(() => {
-    const isLit = (lines: Line[]) => lines.some(({ number }) => lit?.includes(number));
-    return sections.map((lines) => (
+    return sections?.map((section) => (
       <Section
-        lines={lines}
-        isCurrent={lines === current}
-        lit={lit && isLit(lines) ? lit : undefined}
+        section={section}
+        isCurrent={section === current}
+        lit={lit?.some((number) => holdsLine(section, number)) ? lit : undefined}
         session={session}
       />
     ));
@@ -58,7 +31,7 @@ export function AssemblyPanel({ session }: { session: Session }) {
   useLayoutEffect(() => reveal(code.current?.querySelector(".lit")), [lit]);
   return (
     <Scroller label="Assembly" class="code assembly" follows={current} toTop>
-      {assembly ? (
+      {sections?.length ? (
         <pre
           ref={code}
           data-long={sections.length > FEW_SECTIONS}
@@ -73,9 +46,10 @@ export function AssemblyPanel({ session }: { session: Session }) {
   );
 }
 
-function Section(props: { session: Session; lines: Line[]; isCurrent: boolean; lit?: number[] }) {
-  const { session, lines, isCurrent, lit } = props;
+function Section(props: { session: Session; section: AssemblySection; isCurrent: boolean; lit?: number[] }) {
+  const { session, section, isCurrent, lit } = props;
   return useMemo(() => {
+    const lines = shownLines(section);
     const first = lines.find(({ kind }) => kind === "instruction");
     return (
       <div class="section" style={{ "--lines": lines.length }} data-focus={isCurrent}>
@@ -91,5 +65,5 @@ function Section(props: { session: Session; lines: Line[]; isCurrent: boolean; l
         ))}
       </div>
     );
-  }, [lines, isCurrent, lit]);
+  }, [section, isCurrent, lit]);
 }

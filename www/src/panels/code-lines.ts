@@ -1,7 +1,21 @@
-// Lines of machine code, as the page shows them. An export keeps them as they are.
+// The lines of the finished assembly that are worth showing. The engine says what each one is.
 
-/** The label of a first block that has no name says nothing. */
-export const isIdleLabel = (line: string) => line === "@ %bb.0:";
+import type { AssemblySection, LineKind } from "../engine/types";
 
-/** A panel has no room for a whole tab of indentation, or for a column of comments. */
-export const narrowed = (line: string) => line.replace(/^\t/, "  ").replace(/(\S)\s+@ (?=[^"]*$)/, "$1  @ ");
+export interface AssemblyLine {
+  /** In the whole assembly, from 0. */
+  number: number;
+  text: string;
+  kind: LineKind;
+}
+
+export function shownLines({ text, kinds, firstLine }: AssemblySection): AssemblyLine[] {
+  return text
+    .split("\n")
+    .map((text, index) => ({ number: firstLine + index, text, kind: kinds[index] ?? "hidden" }))
+    .filter(({ kind }) => kind !== "hidden");
+}
+
+export function holdsLine({ firstLine, kinds }: AssemblySection, number: number): boolean {
+  return firstLine <= number && number < firstLine + kinds.length;
+}

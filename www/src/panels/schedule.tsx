@@ -21,7 +21,7 @@ export function SchedulePanel({ session, schedule }: { session: Session; schedul
       </ul>
     </div>
   );
-  const { liveFlags, orders } = schedule;
+  const { flagsName, liveFlags, orders } = schedule;
   const [placed, more] = useFirstFew(schedule.placed);
   return (
     <Scroller label="Scheduler" class="schedule">
@@ -34,7 +34,8 @@ export function SchedulePanel({ session, schedule }: { session: Session; schedul
         </p>
       ))}
       <p class="aside frontier">
-        {liveFlags ? <>CPSR is live, up to {named(liveFlags)}</> : `CPSR is free; ${schedule.waiting} waiting`}
+        {flagsName && `${flagsName} is ${liveFlags ? "live, up to" : "free;"} `}
+        {liveFlags ? named(liveFlags) : `${schedule.waiting} waiting`}
       </p>
       <ol aria-label="Schedule">
         {placed.map(({ node, glued, flagsLiveAbove }, index) => (
@@ -46,7 +47,7 @@ export function SchedulePanel({ session, schedule }: { session: Session; schedul
           >
             {named(node)}
             {glued.length > 0 && <small>with {glued.map(({ label }) => label).join(", ")}</small>}
-            {flagsLiveAbove && <span class="unseen">CPSR is live before it</span>}
+            {flagsLiveAbove && <span class="unseen">{flagsName} is live before it</span>}
           </li>
         ))}
       </ol>

@@ -1,9 +1,9 @@
 // The assembly, one instruction at a time, with the registers, the flags, the stack and what has been written.
 
 import { useMemo } from "preact/hooks";
-import type { MachineState, MemoryWord } from "../engine/types";
+import type { AssemblySection, MachineState, MemoryWord } from "../engine/types";
 import { Icon } from "../icon";
-import { isIdleLabel, narrowed } from "../panels/code-lines";
+import { holdsLine, shownLines } from "../panels/code-lines";
 import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
 import { hex } from "./input-form";
@@ -52,7 +52,7 @@ export function Machine({ session, running }: { session: Session; running: Runni
           {count} of {total}
         </small>
       </div>
-      <Instructions assembly={session.compiled.value?.outline.assembly ?? ""} state={state} />
+      <Instructions sections={session.compiled.value?.outline.sections ?? []} state={state} />
       <Registers state={state} />
       <div class="memories">
         <Words title="Stack" words={state.stack} />
@@ -69,29 +69,25 @@ export function Machine({ session, running }: { session: Session; running: Runni
   );
 }
 
-function Instructions({ assembly, state }: { assembly: string; state: MachineState }) {
-  const lines = useMemo(() => assembly.split("\n"), [assembly]);
+function Instructions({ sections, state }: { sections: AssemblySection[]; state: MachineState }) {
   // After the return there is no next line, and the listing stays where it was.
   const around = state.line ?? state.previousLine ?? 0;
-  const label = lines.findLastIndex((text, line) => line <= around && text.startsWith("\t.type\t")) + 1;
-  const end = lines.findIndex((text, line) => line > around && text.startsWith("\t.size\t"));
-  const first = Math.max(label, around - CONTEXT_LINES);
+  const section = sections.find((section) => holdsLine(section, around));
+  const lines = useMemo(() => (section ? shownLines(section) : []), [section]);
   return (
     <Scroller label="Instructions" class="instructions" follows={state}>
-      {lines.slice(first, Math.min(end < 0 ? lines.length : end, around + CONTEXT_LINES)).map((text, index) => {
-        const line = first + index;
-        if (text === "\t.thumb_func" || isIdleLabel(text)) return null;
-        return (
+      {lines
+        .filter(({ number }) => Math.abs(number - around) <= CONTEXT_LINES)
+        .map(({ number, text }) => (
           <div
-            key={line}
-            data-focus={line === around}
-            data-ran={line === state.previousLine}
-            aria-current={line === state.line ? "step" : undefined}
+            key={number}
+            data-focus={number === around}
+            data-ran={number === state.previousLine}
+            aria-current={number === state.line ? "step" : undefined}
           >
-            {narrowed(text)}
+            {text}
           </div>
-        );
-      })}
+        ))}
     </Scroller>
   );
 }

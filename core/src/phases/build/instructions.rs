@@ -17,9 +17,9 @@ impl DagBuilder<'_, '_, '_> {
         Ok(match &instruction.operation {
             &Operation::Binary { operator, flags, left, right } => smallvec![self.binary(operator, flags, left, right)],
             &Operation::Compare { predicate, left, right } => {
-let left = self.scalar(left);
-let right = self.scalar(right);
-smallvec![self.cx.dag.setcc(Type::Int(1), left, right, predicate.condition())]
+                let left = self.scalar(left);
+                let right = self.scalar(right);
+                smallvec![self.cx.dag.setcc(Type::Int(1), left, right, predicate.condition())]
             }
             &Operation::Cast { cast, value } => {
                 let value = self.scalar(value);

@@ -10,7 +10,7 @@ mod pass_config;
 pub use branch_forms::{BranchForm, BranchRelaxation, ConstantPool};
 pub use frame_lowering::{FrameLowering, FramePointers, FrameShape};
 pub use instr_info::{InstrInfo, WordAccess};
-pub use pass_config::PassConfig;
+pub use pass_config::{PassConfig, PassRule};
 
 use crate::machine::MachineInfo;
 

@@ -4,7 +4,18 @@ use crate::machine::{MachineFunction, RegSet};
 use crate::request::switches::Switches;
 use crate::trace::Recorder;
 
+/// A name that a pass gives its steps, and what the learner is told of it.
+pub struct PassRule {
+    pub name: &'static str,
+    pub explanation: &'static str,
+}
+
 pub trait PassConfig {
+    /// Those of all the passes that it runs.
+    fn pass_rules(&self) -> &'static [PassRule] {
+        &[]
+    }
+
     /// Every value has its register. Stack slots and pseudo-instructions are still there.
     fn run_before_frame_layout(&self, _function: &mut MachineFunction, _recorder: &mut Recorder) {}
 

@@ -6,7 +6,7 @@ use super::late_instructions::*;
 use super::machine::ArmMachine;
 use crate::machine::{Effects, MachineFunction, MachineInstr, PhysReg, RegSet, inst};
 use crate::request::switches::Switches;
-use crate::target::machine::PassConfig;
+use crate::target::machine::{PassConfig, PassRule};
 use crate::targets::arm::machine::is_any;
 use crate::targets::arm::passes::compare::{self, FlagSetting};
 use crate::targets::arm::passes::load_store_merge::{self, LoadStoreMultiple, Transfer};
@@ -14,6 +14,10 @@ use crate::targets::arm::passes::{if_convert, library_jumps};
 use crate::trace::Recorder;
 
 impl PassConfig for ArmMachine {
+    fn pass_rules(&self) -> &'static [PassRule] {
+        &[library_jumps::RULE, compare::RULE, load_store_merge::RULE, if_convert::RULE]
+    }
+
     fn run_before_frame_layout(&self, function: &mut MachineFunction, recorder: &mut Recorder) {
         library_jumps::run(function, recorder);
     }

@@ -4,9 +4,13 @@
 
 use crate::machine::{Cfg, Effects, Liveness, MachineFunction, MachineInstr, PhysReg};
 use crate::phases::patch::Patch;
+use crate::target::machine::PassRule;
 use crate::targets::arm::machine::test_operand;
 use crate::targets::arm::operands::FlagTest;
 use crate::trace::{Kind, Recorder, because};
+
+pub const RULE: PassRule =
+    PassRule { name: "drop-compare", explanation: "A comparison can go when the flags already hold its answer." };
 
 /// How many instructions before a comparison to search for the one that made its operand.
 const LOOK_BACK: usize = 8;
@@ -38,7 +42,7 @@ fn drop_repeats(function: &mut MachineFunction, cfg: &Cfg, recorder: &mut Record
                 patch.remove(at, recorder);
                 recorder
                     .explain(because!("The flags are still those of an earlier {inst}.", inst = function.quote(inst)));
-                recorder.rule("drop-compare").finish(Kind::Rewrite);
+                recorder.rule(RULE.name).finish(Kind::Rewrite);
             } else if inst.has(Effects::WRITES_FLAGS) {
                 let only_compares = inst.is_pure() && inst.results().is_empty() && !inst.has(Effects::READS_FLAGS);
                 current = if only_compares { Some(inst) } else { None };
@@ -78,7 +82,7 @@ fn drop_comparisons_with_zero(
             let live_at_end = liveness.get_or_insert_with(|| Liveness::of_flags(function, cfg)).at_end(block);
             let Some(readers) = readers_with_new_tests(insts, at + 1, live_at_end.flags) else { continue };
 
-            recorder.rule("drop-compare").explain(because!(
+            recorder.rule(RULE.name).explain(because!(
                 "{setter} tells whether {register} is negative or zero, which is all that is read of {compare}.",
                 setter = function.quote(&setter),
                 register = function.registers().name(register),

@@ -4,10 +4,14 @@
 
 use crate::machine::{BlockExit, BlockId, Cfg, Effects, Liveness, MachineFunction, MachineInstr, inst};
 use crate::phases::patch::Patch;
+use crate::target::machine::PassRule;
 use crate::targets::arm::a32::instructions::{B, MOVCCr, TRAP};
 use crate::targets::arm::machine::opposite;
 use crate::targets::arm::operands::CONDITIONS;
 use crate::trace::{Kind, Recorder, because};
+
+pub const RULE: PassRule =
+    PassRule { name: "if-convert", explanation: "A short arm becomes conditional instructions, with no branch." };
 
 /// Instructions whose test fails still take time, so a longer arm is better skipped.
 const LONGEST_ARM: usize = 5;
@@ -58,7 +62,7 @@ pub fn run(function: &mut MachineFunction, recorder: &mut Recorder) {
         for arm in arms.iter().filter(|arm| entrances[arm.block.index()] == 0) {
             function.splice(arm.block, 0..function.insts(arm.block).len(), Vec::new(), recorder);
         }
-        recorder.rule("if-convert").finish(Kind::Rewrite);
+        recorder.rule(RULE.name).finish(Kind::Rewrite);
     }
 }
 
@@ -148,7 +152,7 @@ fn fold_conditional_moves(function: &mut MachineFunction, cfg: &Cfg, recorder: &
             }
 
             let folded = predicated(&maker.with_operand(0, dst), choice.number(3));
-            recorder.rule("if-convert").explain(because!(
+            recorder.rule(RULE.name).explain(because!(
                 "Only {choice} reads the result of {maker}, so {folded} does for both.",
                 choice = function.quote(choice),
                 maker = function.quote(maker),

@@ -3,8 +3,14 @@
 //! The program's own tail calls are made by the builder. These calls are not in the IR, so it cannot see them.
 
 use crate::machine::{Effects, MachineFunction, MachineInstr, MachineOperand, pseudo};
+use crate::target::machine::PassRule;
 use crate::targets::arm::a32::instructions::TCRETURNdi;
 use crate::trace::{Kind, Recorder, because};
+
+pub const RULE: PassRule = PassRule {
+    name: "jump-to-library",
+    explanation: "A call to the runtime library that only a return follows becomes a jump.",
+};
 
 const LIBRARY_PREFIX: &str = "__aeabi_";
 
@@ -25,7 +31,7 @@ pub fn run(function: &mut MachineFunction, recorder: &mut Recorder) {
         }
         let mut jump = MachineInstr::new(&TCRETURNdi, call.operands.clone()).standing_for(call);
         jump.implicit_uses = call.implicit_uses;
-        recorder.rule("jump-to-library").explain(because!(
+        recorder.rule(RULE.name).explain(because!(
             "Nothing is left to do after {call}, so the library can return in this function's place.",
             call = function.quote(call)
         ));

@@ -7,10 +7,14 @@
 use crate::machine::{Cfg, Effects, LiveRegs, Liveness, MachineFunction, MachineInstr, PhysReg, RegSet};
 use crate::phases::patch::Patch;
 use crate::request::switches::Switches;
-use crate::target::machine::InstrInfo;
+use crate::target::machine::{InstrInfo, PassRule};
 use crate::trace::{Kind, Recorder, because};
 
-const RULE: &str = "merge-into-ldm";
+pub const RULE: PassRule = PassRule {
+    name: "merge-into-ldm",
+    explanation: "Loads or stores of neighbouring words, with rising registers, become one ldm or stm.",
+};
+
 const LONGEST_RUN: usize = 16;
 /// How far past a post-incremented access to search for one of the next word.
 const LOOK_AHEAD: usize = 16;
@@ -88,7 +92,7 @@ pub fn run(
                 let live_after = live.get_or_insert_with(|| liveness.through(function, block))[end];
                 if let Some(code) = merger.merge(&insts[at..end], live_after) {
                     patch.replace(at..end, code, merger.recorder);
-                    merger.recorder.rule(RULE).finish(Kind::Rewrite);
+                    merger.recorder.rule(RULE.name).finish(Kind::Rewrite);
                 }
             }
             at = end;
@@ -194,7 +198,7 @@ impl Merger<'_> {
     }
 
     fn refuse_pair(&mut self, low: &MachineInstr, high: &MachineInstr, obstacle: &'static str) {
-        self.recorder.rule(RULE).explain(because!(
+        self.recorder.rule(RULE.name).explain(because!(
             "{low} and {high} touch neighbouring words, but form no {multiple}: {obstacle}.",
             low = self.function.quote(low),
             high = self.function.quote(high),
@@ -222,7 +226,7 @@ impl Merger<'_> {
             Some(_) => "getting a base for it would take as many instructions as it saves",
             None => "it needs a base of its own, and no register is free for one",
         };
-        self.recorder.rule(RULE).explain(because!(
+        self.recorder.rule(RULE.name).explain(because!(
             "The words for {registers} at {base} + {offset} form no {multiple}: {obstacle}.",
             registers = self.function.registers().list(transfer.registers),
             base = self.function.registers().name(transfer.base),
@@ -247,7 +251,7 @@ impl Merger<'_> {
                 None => self.target.post_incremented_base(next) == Some(base),
             };
             if is_at_base && multiple(next) == multiple(first) {
-                self.recorder.rule(RULE).explain(because!(
+                self.recorder.rule(RULE.name).explain(because!(
                     "{first} and {next} touch neighbouring words, but form no {multiple} together: the first was \
                      post-incremented, so they are no longer at two offsets from one base.",
                     first = self.function.quote(first),

@@ -6,7 +6,7 @@ use super::late_instructions::*;
 use super::machine::Thumb1Machine;
 use crate::machine::{Effects, MachineFunction, MachineInstr, PhysReg, RegSet, inst};
 use crate::request::switches::Switches;
-use crate::target::machine::PassConfig;
+use crate::target::machine::{PassConfig, PassRule};
 use crate::targets::arm::machine::is_any;
 use crate::targets::arm::passes::compare::{self, FlagSetting};
 use crate::targets::arm::passes::load_store_merge::{self, LoadStoreMultiple, Transfer};
@@ -14,6 +14,10 @@ use crate::targets::arm::registers::{R7, SP};
 use crate::trace::Recorder;
 
 impl PassConfig for Thumb1Machine {
+    fn pass_rules(&self) -> &'static [PassRule] {
+        &[compare::RULE, load_store_merge::RULE]
+    }
+
     fn run_before_prologue(
         &self,
         function: &mut MachineFunction,
