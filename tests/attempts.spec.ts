@@ -1,8 +1,9 @@
 // What a learner types in a lesson is never lost, and what the page says of an answer is true.
 
+import { readFileSync } from "node:fs";
 import { expect, type Page } from "@playwright/test";
 import { lessonText, openScreen, SLUGS, screensOf, verdict } from "./lessons";
-import { button, paste, press, region, settled, source, test, worklist } from "./site";
+import { button, paste, press, ROOT, region, settled, source, test, worklist } from "./site";
 
 const dividing = (divisor: string) => `define i32 @f(i32 %x) {\n  ${divisor}\n  %q = udiv i32 %x, %k\n  ret i32 %q\n}`;
 const RIGHT = dividing("%k = sub i32 20, 4");
@@ -126,8 +127,9 @@ for (const isAsleep of [false, true]) {
   });
 }
 
-test("no ring singles out the node to pick, in any lesson", async ({ page }) => {
-  for (const slug of SLUGS) {
+const hasPick = (slug: string) => readFileSync(`${ROOT}lessons/${slug}/lesson.md`, "utf8").includes("[task.pick]");
+for (const slug of SLUGS.filter(hasPick)) {
+  test(`no ring singles out a node to pick in ${slug}`, async ({ page }) => {
     for (const [index, { exercise, title }] of screensOf(slug).entries()) {
       if (exercise?.task.type !== "pick") continue;
       await openScreen(page, slug, index + 1);
@@ -138,8 +140,8 @@ test("no ring singles out the node to pick, in any lesson", async ({ page }) => 
       if (isNew && (await page.locator(".box[data-mark=new]").count()) > 2) continue;
       await expect(answer.locator(".halo"), `${slug}: ${title}`).toBeHidden();
     }
-  }
-});
+  });
+}
 
 test("the worklist gives the lesson's reason for pushing a replacement", async ({ page }) => {
   await openScreen(page, "worklist", 6);
