@@ -20,6 +20,8 @@ mod meaning;
 mod module;
 mod module_target;
 mod parse;
+#[cfg(test)]
+mod tests;
 mod triple;
 mod types;
 pub mod verify;
@@ -33,14 +35,10 @@ pub use intrinsic::*;
 pub use module::*;
 pub use module_target::*;
 pub use parse::{ConventionName, Dialect, TargetLines, parse_for};
+#[cfg(test)]
+pub use tests::parse;
 pub use triple::Triple;
 pub use types::*;
-
-/// Reads a module as the default target does.
-#[cfg(test)]
-pub fn parse(source: &str) -> crate::support::error::Result<Module> {
-    parse_for(source, &crate::targets::by_name(Default::default()).dialect())
-}
 
 /// Declares a typed index into an array.
 macro_rules! index_type {

@@ -36,7 +36,7 @@ mod runner;
 mod runtime;
 mod script;
 #[cfg(test)]
-mod soundness;
+mod soundness_tests;
 mod stages;
 #[cfg(test)]
 mod tests;

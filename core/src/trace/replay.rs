@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use super::{Delta, Pushed, ScheduleEdit, Step, UnitState, WorklistEdit};
 use crate::dag::{Dag, NodeId};
-use crate::machine::{BlockId, MachineFunction};
+use crate::machine::{BlockId, CodeEdit, MachineFunction};
 use crate::request::Phase;
 
 const FEWEST_STEPS_BETWEEN_CHECKPOINTS: usize = 64;
@@ -65,6 +65,11 @@ impl State {
         self.block = step.dag_block();
         self.phase = step.phase;
         self.code.number = step.function;
+        // A function's first step may have a graph already, whose registers need their names.
+        if let Some(Delta::Code(begin @ CodeEdit::Begin(_))) = step.deltas.first() {
+            self.code.apply(begin);
+        }
+        self.dag.machine = self.code.machine;
     }
 
     pub fn apply(&mut self, step: &Step) {
@@ -84,7 +89,6 @@ impl State {
                 Delta::Registers(_) => {}
             }
         }
-        self.dag.machine = self.code.machine;
         if let Some(top) = self.schedule.placed.last_mut() {
             top.flags_live_above = self.schedule.live_flags.is_some();
         }

@@ -111,6 +111,16 @@ mod tests {
                 }
             }
         }
-        expect_test::expect![[""]].assert_eq(&shown);
+        expect_test::expect![[r#"
+            Some(1) Label first:
+            Some(1) Instruction   bx lr
+            Some(2) Label second:
+            Some(2) Label @ %bb.0:  @ %top
+            Some(2) Label .LBB2_1:  @ %top2
+            Some(2) Instruction   b .LBB2_1
+            None Label note:
+            None Data   .ascii "a  @ b\n"
+        "#]]
+        .assert_eq(&shown);
     }
 }

@@ -126,7 +126,9 @@ fn each_listing_is_the_last_with_its_marked_changes_and_the_final_one_is_the_ass
     for pair in listings.windows(2) {
         assert_eq!(without(&pair[0], LineMark::Removed), without(&pair[1], LineMark::Added));
     }
-    assert!(play(&source).trace().assembly().contains(&without(listings.last().unwrap(), LineMark::Removed)));
+    let plain = |text: &str| crate::targets::arm::machine::ASM.plain_lines(text).join("\n");
+    let last = plain(&without(listings.last().unwrap(), LineMark::Removed));
+    assert!(last.lines().count() > 5 && plain(play(&source).trace().assembly()).contains(&last));
 }
 
 #[test]

@@ -17,6 +17,7 @@ fn files_under(folder: &Path, found: &mut Vec<String>) {
 fn each_file_of_the_engine_that_the_manual_names_exists() {
     let mut files = Vec::new();
     for folder in ["core/src", "core/tests", "core/rules", "wasm/src", "wasm/tests", "wasm/tools"] {
+        files.push(format!("/{folder}/"));
         files_under(&repository().join(folder), &mut files);
     }
     let mut named = Vec::new();

@@ -31,6 +31,27 @@ function: string | null, block: string | null, phase: Phase, kind: Kind | null, 
  */
 occurrence: number, };
 
+/**
+ * A function, a variable, or the directives that open or close the file.
+ */
+export type AssemblySection = {
+/**
+ * The index of the function whose code this is.
+ */
+function: number | null,
+/**
+ * In the whole assembly, from 0.
+ */
+firstLine: number,
+/**
+ * Its lines, made narrow enough for a panel. One text crosses to the page much sooner than many.
+ */
+text: string,
+/**
+ * By line.
+ */
+kinds: Array<LineKind>, };
+
 export type BlockStop = { name: string, step: number, isCurrent: boolean, };
 
 export type CandidateRule = { rule: string, explanation: string,
@@ -522,6 +543,8 @@ tidied: Array<number>,
  */
 focus: Focus | null, };
 
+export type LineKind = "label" | "instruction" | "data" | "hidden";
+
 export type LineMark = "subject" | "added" | "removed";
 
 /**
@@ -705,7 +728,7 @@ phaseStarts: Array<PhaseStart>, rules: Array<RuleUse>,
 /**
  * Of the functions that compiled.
  */
-assembly: string, problems: Array<Problem>, notes: Array<string>,
+assembly: string, sections: Array<AssemblySection>, problems: Array<Problem>, notes: Array<string>,
 /**
  * One for each of the Request's choices, unless the compile could not start.
  */
@@ -875,6 +898,10 @@ export type ScheduleView = { ready: Array<NodeName>, delayed: Array<NodeName>, w
  * In the order that they will run, so the one placed last comes first.
  */
 placed: Array<PlacedUnitView>,
+/**
+ * What the processor calls its flags, if it has any.
+ */
+flagsName: string | null,
 /**
  * The unit whose flags must survive until the placed units read them.
  */

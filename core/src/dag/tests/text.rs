@@ -52,7 +52,9 @@ fn the_graph_after_every_phase_is_read_back_the_same() {
         assert_eq!(trace.errors(), []);
         let mut phases = Vec::new();
         for steps in trace.steps.chunk_by(|a, b| (a.phase, a.dag_block()) == (b.phase, b.dag_block())) {
-            steps.iter().for_each(|step| state.apply(step));
+            for step in steps {
+                state.apply(step);
+            }
             if steps[0].dag_block().is_some() {
                 let text = state.dag.to_string();
                 let read = parse(&text, *target).unwrap_or_else(|error| panic!("{}", error.render("dump", &text)));

@@ -136,12 +136,12 @@ fn an_arguments_move_tells_of_that_argument_alone() {
 #[test]
 fn the_move_of_one_of_a_calls_arguments_tells_of_that_argument_alone() {
     let source = "declare void @g(i32, i32)\ndefine void @f(i32 %a, i32 %b, i32 %c, i32 %d) {
-        call void @g(i32 %c, i32 %d)\nret void\n}";
+        call void @g(i32 1, i32 2)\ncall void @g(i32 %c, i32 %d)\nret void\n}";
     let mut player = compiled(source, TargetName::Arm);
-    let history = instruction_history(&mut player, "mov r1, r3");
+    let history = instruction_history(&mut player, "mov r1, r");
     let text: String = history.moments.into_iter().map(|moment| moment.text).collect();
     assert!(text.contains("r1") && !text.contains("r0"), "{text}");
-    assert_eq!((history.instructions.len(), history.source[0].line), (1, 3));
+    assert_eq!((history.instructions.len(), history.source.last().unwrap().line), (1, 4));
 }
 
 /// The IR and the DAGs of the lessons and of the sandbox's examples, and those of the folder `DAGSTEP_STORIES`.

@@ -12,3 +12,8 @@ done:
 
 ; SETTINGS: --target arm
 ; ASSEMBLY:
+;   checked:
+;     cmp r0, #5
+;     bxne lr
+;     udf #65006
+;     bx lr
