@@ -5,6 +5,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 
 WASM=wasm32-unknown-unknown
 CONDA_RUST=1.96.0
+LLVMLITE=0.50.0
+
 GENERATED=www/generated
 export CARGO_TARGET_DIR=$PWD/target
 
@@ -87,7 +89,16 @@ need_programs() {
   "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends "${missing[@]}"
 }
 
+# Its LLVM has assertions, and so prints the logs that the viewer is tested on.
+need_llvmlite() {
+  if [ -d target/python/llvmlite-$LLVMLITE.dist-info ]; then return; fi
+  need_programs python3:python3 pip3:python3-pip
+  say "Installing llvmlite $LLVMLITE in target/python/"
+  python3 -m pip install --quiet --upgrade --target target/python llvmlite==$LLVMLITE
+}
+
 # Building
+
 
 # The tools have a folder of their own, so that building the engine with other features never rebuilds them.
 tool() {
@@ -141,6 +152,7 @@ test_lint() {
 test_rust() {
   need_programs cc:build-essential llc-22:llvm-22 clang-22:clang-22 ld.lld-22:lld-22 qemu-arm:qemu-user \
     arm-none-eabi-gcc:gcc-arm-none-eabi
+    need_llvmlite
   say "The engine's tests"
   cargo test --locked --no-fail-fast --package dagstep --features typescript
   say "The lessons' claims and exercises"

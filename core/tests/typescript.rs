@@ -38,7 +38,9 @@ fn the_pages_types_are_up_to_date() {
     <(Input, Parameter, EdgeValues, Outcome, MachineState, Progress, Report)>::visit_generics(&mut declarations);
     <(Comparison, Firings, History, Inspection, LiveRanges, Topic, Workshop)>::visit_generics(&mut declarations);
     <(Work, Lens, Found, FlowMap)>::visit_generics(&mut declarations);
-    <(dump::Contents, dump::Frame, dump::Unread)>::visit_generics(&mut declarations);
+    <(dump::Contents, dump::Frame, dump::Unread, dump::BesideLlvm, dump::GraphsBeside)>::visit_generics(
+        &mut declarations,
+    );
     let header = "// Generated from the engine's types by core/tests/typescript.rs.\n".to_owned();
     let parts: Vec<String> = [header].into_iter().chain(declarations.0.into_values()).collect();
     let text: String = parts.join("\n").lines().map(|line| line.trim_end().to_owned() + "\n").collect();

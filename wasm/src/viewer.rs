@@ -2,9 +2,10 @@
 
 use dagstep::Error;
 use dagstep::dump;
+use serde_wasm_bindgen::from_value;
 use wasm_bindgen::prelude::*;
 
-use crate::{Result, to_value};
+use crate::{Compile, Result, to_value};
 
 /// The hint goes on a line of its own.
 fn refusal(error: Error) -> JsError {
@@ -54,5 +55,26 @@ impl Dump {
     #[wasm_bindgen(unchecked_return_type = "engine.Unread[]")]
     pub fn unread(&self, from: usize, count: usize) -> Result<JsValue> {
         to_value(&self.0.unread().iter().skip(from).take(count).collect::<Vec<_>>())
+    }
+}
+
+#[wasm_bindgen]
+impl Compile {
+    /// What a pasted log or listing has of the function and the block that a step is in.
+    #[wasm_bindgen(js_name = besideLlvm, unchecked_return_type = "{ Ok: engine.BesideLlvm } | { Err: string[] }")]
+    pub fn beside_llvm(&self, step: usize, text: &str) -> Result<JsValue> {
+        let overview = dump::Counterparts::new(self.player.trace(), step, text).and_then(|both| both.overview());
+        to_value(&overview.map_err(|error| [error.message].into_iter().chain(error.hint).collect::<Vec<_>>()))
+    }
+
+    #[wasm_bindgen(js_name = graphsBesideLlvm, unchecked_return_type = "engine.GraphsBeside | null")]
+    pub fn graphs_beside_llvm(
+        &self,
+        step: usize,
+        text: &str,
+        #[wasm_bindgen(unchecked_param_type = "engine.Phase")] phase: JsValue,
+    ) -> Result<JsValue> {
+        let phase = from_value(phase)?;
+        to_value(&dump::Counterparts::new(self.player.trace(), step, text).ok().and_then(|both| both.graphs(phase)))
     }
 }

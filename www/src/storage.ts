@@ -7,9 +7,18 @@ export const FORMAT = 1;
 type SingleEntry = "sandbox" | "earlier" | "link" | "viewer";
 
 export type Entry =
-  SingleEntry | `${SingleEntry}.unread` | "tab" | "places" | "progress" | "drafts" | "lessons" | "theme";
+  | SingleEntry
+  | `${SingleEntry}.unread`
+  | "tab"
+  | "long-text"
+  | "llvm-output"
+  | "places"
+  | "progress"
+  | "drafts"
+  | "lessons"
+  | "theme";
 
-const LASTING_AS_THE_TAB: Entry[] = ["tab", "link", "link.unread"];
+const LASTING_AS_THE_TAB: Entry[] = ["tab", "long-text", "llvm-output", "link", "link.unread"];
 
 const storeOf = (entry: Entry) => (LASTING_AS_THE_TAB.includes(entry) ? sessionStorage : localStorage);
 

@@ -2,18 +2,23 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 
 use super::landmarks::{LineRole, PHASES};
-use super::{Dump, Loop, PrintedDag, Stop};
+use super::scheduler::{self, Decision};
+use super::{Dump, LogStep, Loop, PrintedDag, Stop};
 
 /// How many DAGs to either side of a stop are offered for comparison.
 const NEARBY_DAGS: usize = 60;
+/// And in how many runs to either side the same block is.
+const NEARBY_RUNS: u32 = 5;
 
 /// The stops of one block, from its first phase to its last.
 pub(super) struct BlockStops {
     pub function: Option<String>,
     pub name: Option<String>,
+    pub run: u32,
     pub stops: Range<usize>,
 }
 
@@ -36,11 +41,11 @@ pub struct Contents {
     pub unread_count: usize,
     /// The stops that are DAGs.
     pub dags: Vec<usize>,
-    /// The stops that replace a node.
+    /// The stops that replace a node or change its types, and those at which the scheduler meets an obstacle.
     pub rewrites: Vec<usize>,
     pub functions: Vec<Waypoint>,
     pub loops: Vec<Loop>,
-    /// The stops that are "Cannot select" errors.
+    /// The stops that are errors, such as "Cannot select".
     pub errors: Vec<usize>,
 }
 
@@ -51,10 +56,29 @@ pub struct Contents {
 pub struct DumpPlace {
     /// The blocks of its function.
     pub blocks: Vec<Waypoint>,
-    /// The DAGs of its block.
+    /// The DAGs of its block, and the start of its schedule.
     pub phases: Vec<Waypoint>,
-    /// The DAGs around it, of any block.
+    /// The DAGs around it, of any block, and those of its block in other runs.
     pub nearby: Vec<Waypoint>,
+}
+
+/// A text may hold several compiles of one function, to be compared. Another starts where a DAG comes again.
+pub(super) fn number_runs(stops: &mut [Stop]) {
+    let mut run = 0;
+    let mut seen = FxHashMap::default();
+    for stop in stops {
+        let Stop::Dag(dag) = stop else { continue };
+        if dag.function.is_some() && dag.phase.is_some() {
+            // Where FastISel gives up, one block has several DAGs, but its function is opened only once.
+            let is_other_compile = |opened: u32| opened != dag.functions_opened || opened == 0;
+            if seen.get(&dag.title).is_some_and(|&opened| is_other_compile(opened)) {
+                run += 1;
+                seen.clear();
+            }
+            seen.insert(dag.title.clone(), dag.functions_opened);
+        }
+        dag.run = run;
+    }
 }
 
 pub(super) fn group(stops: &[Stop]) -> Vec<BlockStops> {
@@ -72,13 +96,14 @@ pub(super) fn group(stops: &[Stop]) -> Vec<BlockStops> {
             blocks.push(BlockStops {
                 function: dag.function.clone(),
                 name: dag.block.clone(),
+                run: dag.run,
                 stops: start..stops.len(),
             });
         }
         previous = Some((index, dag));
     }
     if blocks.is_empty() {
-        blocks.push(BlockStops { function: None, name: None, stops: 0..stops.len() });
+        blocks.push(BlockStops { function: None, name: None, run: 0, stops: 0..stops.len() });
     }
     blocks
 }
@@ -87,19 +112,28 @@ impl PrintedDag {
     /// Whether it shows the same block as the DAG before it, later on.
     fn continues(&self, previous: &PrintedDag) -> bool {
         let order = |dag: &PrintedDag| PHASES.iter().position(|(phase, _)| Some(*phase) == dag.phase.as_deref());
-        if self.cannot_select {
-            return !previous.cannot_select && (self.function.is_none() || self.function == previous.function);
+        if self.failure.is_some() {
+            return previous.failure.is_none() && (self.function.is_none() || self.function == previous.function);
         }
         let starts_over = order(self).is_some() && order(self) <= order(previous);
-        (&self.function, &self.block) == (&previous.function, &previous.block) && !starts_over
+        (&self.function, &self.block, self.run) == (&previous.function, &previous.block, previous.run) && !starts_over
     }
 
     fn short_name(&self, number: usize) -> String {
-        match &self.phase {
-            Some(phase) => phase.clone(),
-            None if self.cannot_select => "Cannot select".to_owned(),
-            None => format!("DAG {number}"),
+        match (&self.phase, self.failure) {
+            (Some(phase), _) => phase.clone(),
+            (None, Some(failure)) => failure.name(),
+            (None, None) => format!("DAG {number}"),
         }
+    }
+}
+
+impl LogStep {
+    /// Whether it is worth a stop for someone who skips the visits that come to nothing.
+    fn is_eventful(&self) -> bool {
+        let meets_obstacle =
+            matches!(self.decision(), Some(Decision::Delay | Decision::Backtrack | Decision::EndDeadlock));
+        self.rewrites().next().is_some() || self.retyping().is_some() || meets_obstacle
     }
 }
 
@@ -108,25 +142,31 @@ impl Dump {
         let stops_where =
             |test: &dyn Fn(&Stop) -> bool| (0..self.stops.len()).filter(|&index| test(&self.stops[index])).collect();
         let function = |blocks: &[BlockStops]| Waypoint {
-            name: blocks[0].function.clone().unwrap_or_else(|| "(no name)".to_owned()),
+            name: self.with_run(blocks[0].function.as_deref().unwrap_or("(no name)"), blocks[0].run),
             stop: blocks[0].stops.start,
         };
         Contents {
             stop_count: self.stops.len(),
             unread_count: self.unread.len(),
             dags: stops_where(&|stop| stop.as_dag().is_some()),
-            rewrites: stops_where(&|stop| stop.as_step().is_some_and(|step| step.rewrites().next().is_some())),
+            rewrites: stops_where(&|stop| stop.as_step().is_some_and(LogStep::is_eventful)),
             functions: self.functions().map(function).collect(),
             loops: self.loops.clone(),
             errors: stops_where(&|stop| match stop {
-                Stop::Dag(dag) => dag.cannot_select,
-                Stop::Step(step) => step.role == LineRole::CannotSelect,
+                Stop::Dag(dag) => dag.failure.is_some(),
+                Stop::Step(step) => step.role == LineRole::Failure,
             }),
         }
     }
 
     fn functions(&self) -> impl Iterator<Item = &[BlockStops]> {
-        self.blocks.chunk_by(|a, b| a.function == b.function)
+        self.blocks.chunk_by(|a, b| (&a.function, a.run) == (&b.function, b.run))
+    }
+
+    /// A name that tells which run it is of, if the text has more than one.
+    pub(super) fn with_run(&self, name: &str, run: u32) -> String {
+        let has_several = self.blocks.last().is_some_and(|block| block.run > 0);
+        if has_several { format!("Run {}, {name}", run + 1) } else { name.to_owned() }
     }
 
     pub(super) fn block_of(&self, stop: usize) -> &BlockStops {
@@ -141,14 +181,29 @@ impl Dump {
         };
         let dags: Vec<(usize, &PrintedDag)> = self.dags().collect();
         let here = dags.partition_point(|(index, _)| *index < stop);
-        let nearby = || (1..).zip(&dags).take(here + NEARBY_DAGS).skip(here.saturating_sub(NEARBY_DAGS));
-        let own = nearby().filter(|(_, (index, _))| self.block_of(stop).stops.contains(index));
-        DumpPlace {
-            blocks: function.iter().map(block).collect(),
-            phases: own.map(|(number, (stop, dag))| Waypoint { name: dag.short_name(number), stop: *stop }).collect(),
-            nearby: nearby()
-                .map(|(number, (stop, dag))| Waypoint { name: format!("{number}. {}", dag.title), stop: *stop })
-                .collect(),
+        let own = self.block_of(stop);
+        let is_same_block =
+            |dag: &PrintedDag| dag.function.is_some() && (&dag.function, &dag.block) == (&own.function, &own.name);
+        let mut phases = Vec::new();
+        let mut nearby = Vec::new();
+        for (position, &(stop, dag)) in dags.iter().enumerate() {
+            let number = position + 1;
+            let is_near = position.abs_diff(here) <= NEARBY_DAGS;
+            if is_near && own.stops.contains(&stop) {
+                phases.push(Waypoint { name: dag.short_name(number), stop });
+            }
+            if is_near || (dag.run.abs_diff(own.run) <= NEARBY_RUNS && is_same_block(dag)) {
+                nearby.push(Waypoint { name: format!("{number}. {}", self.with_run(&dag.title, dag.run)), stop });
+            }
         }
+        if let Some(stop) = self.schedule_of(own).filter(|_| !phases.is_empty()) {
+            phases.push(Waypoint { name: "Scheduling".to_owned(), stop });
+        }
+        DumpPlace { blocks: function.iter().map(block).collect(), phases, nearby }
+    }
+
+    /// The stop at which the scheduler starts on a block.
+    pub(super) fn schedule_of(&self, block: &BlockStops) -> Option<usize> {
+        block.stops.clone().find(|&stop| self.stops[stop].as_step().is_some_and(scheduler::starts_schedule))
     }
 }

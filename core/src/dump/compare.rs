@@ -34,6 +34,14 @@ pub struct DagDifference {
     pub reason: String,
 }
 
+/// What two partners must share to count as alike.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Strictness {
+    Everything,
+    /// Only the opcode. Two compilers spell registers, blocks and instructions' operands each in its own way.
+    Operations,
+}
+
 /// Gives equal things the same small number.
 struct Numbering<T>(FxHashMap<T, usize>);
 
@@ -61,7 +69,11 @@ struct PairedGraph<'a> {
     partners: Vec<Option<usize>>,
 }
 
-pub(super) fn compare<'a>(first: &'a DumpGraph<'a>, second: &'a DumpGraph<'a>) -> DagComparison {
+pub(super) fn compare<'a>(
+    first: &'a DumpGraph<'a>,
+    second: &'a DumpGraph<'a>,
+    strictness: Strictness,
+) -> DagComparison {
     let mut texts = Numbering(FxHashMap::default());
     let mut trees = Numbering(FxHashMap::default());
     let mut pairing = Pairing {
@@ -69,6 +81,10 @@ pub(super) fn compare<'a>(first: &'a DumpGraph<'a>, second: &'a DumpGraph<'a>) -
         waiting: Default::default(),
     };
     pairing.pair_all();
+    if strictness == Strictness::Operations {
+        pairing.pair_the_rest_by_opcode();
+    }
+
     let [first, second] = &pairing.sides;
     let mut comparison = DagComparison::default();
     let difference = |first: Option<&DumpNode>, second: Option<&DumpNode>, reason: String| DagDifference {
@@ -77,10 +93,14 @@ pub(super) fn compare<'a>(first: &'a DumpGraph<'a>, second: &'a DumpGraph<'a>) -
         opcode: first.or(second).map_or("", DumpNode::opcode).to_owned(),
         reason,
     };
-    for index in first.compared() {
+    let counts = |side: &PairedGraph, index: usize| {
+        strictness == Strictness::Everything || side.graph.nodes[index].as_leaf().is_none()
+    };
+    let reason = |index, partner| pairing.reason(index, partner).filter(|_| strictness == Strictness::Everything);
+    for index in first.compared().filter(|&index| counts(first, index)) {
         let node = &first.graph.nodes[index];
         let partner = first.partners[index];
-        match partner.map_or(Some("only in the first".to_owned()), |partner| pairing.reason(index, partner)) {
+        match partner.map_or(Some("only in the first".to_owned()), |partner| reason(index, partner)) {
             Some(reason) => comparison.differences.push(difference(
                 Some(node),
                 partner.map(|index| &second.graph.nodes[index]),
@@ -89,7 +109,7 @@ pub(super) fn compare<'a>(first: &'a DumpGraph<'a>, second: &'a DumpGraph<'a>) -
             None => comparison.matching += 1,
         }
     }
-    let extra = second.compared().filter(|&index| second.partners[index].is_none());
+    let extra = second.compared().filter(|&index| second.partners[index].is_none() && counts(second, index));
     comparison
         .differences
         .extend(extra.map(|index| difference(None, Some(&second.graph.nodes[index]), "only in the second".to_owned())));
@@ -233,6 +253,15 @@ impl Pairing<'_> {
         for (nodes, likeness) in [(&everything, Likeness::Line), (&sinks, Likeness::Opcode)] {
             self.pair_unique(nodes, likeness);
             self.spread();
+        }
+    }
+
+    fn pair_the_rest_by_opcode(&mut self) {
+        let everything = self.sides.each_ref().map(|side| side.compared().map(|index| (index, 0)).collect());
+        for [first, second] in self.groups(&everything, Likeness::Opcode) {
+            for pair in first.into_iter().zip(second) {
+                self.pair(pair.into());
+            }
         }
     }
 

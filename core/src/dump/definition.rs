@@ -95,7 +95,8 @@ impl<'a> Definition<'a> {
     /// `EntryToken` has no operands either, but LLVM never writes it in place.
     pub fn as_leaf(&self) -> Option<Leaf<'a>> {
         let is_leaf = self.operand_tokens().next().is_none() && self.opcode() != "EntryToken" && !self.is_cut_short();
-        let ty = self.words(TokenKind::Type).next().unwrap_or_default();
+        let mut types = self.tokens.iter().filter(|token| token.kind == TokenKind::Type).map(|token| &token.range);
+        let ty = types.next().map_or("", |first| &self.text[first.start..types.next_back().unwrap_or(first).end]);
         if is_leaf { Some(Leaf { opcode: self.opcode(), ty, detail: self.detail() }) } else { None }
     }
 

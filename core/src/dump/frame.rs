@@ -1,17 +1,15 @@
 //! All that the page shows at one stop of a dump.
 
-use std::collections::BTreeSet;
-
 use serde::Serialize;
 
-use super::compare::{DagComparison, compare};
-use super::definition::id_of;
+use super::compare::{DagComparison, Strictness, compare};
 use super::glossary::Meaning;
 use super::graph::{DumpGraph, DumpNode};
 use super::landmarks::{LineRole, PHASES};
-use super::replay::{Replayed, after_last_phase, first_unexplained, replay};
+use super::replay::Snapshot;
 use super::text::{TextLine, Writer};
-use super::{Dump, DumpPlace, LogStep, PrintedDag, Stop, cannot_select, opcodes};
+use super::units::{LoggedSchedule, Units};
+use super::{Dump, DumpPlace, Line, LogStep, PrintedDag, Stop, cycles, opcodes, scheduler};
 use crate::view::change::Marks;
 use crate::view::figure::{self, DagLine, MOST_DRAWN_NODES};
 use crate::view::layout::{Arrangement, SuccessorHint};
@@ -34,8 +32,10 @@ pub struct Frame {
     /// The line of each node that has one.
     pub text: Vec<TextLine>,
     pub meanings: Vec<Meaning>,
-    /// The usual causes, if the stop is a "Cannot select" error.
+    /// The usual causes, if the stop is an error such as "Cannot select".
     pub causes: Vec<String>,
+    /// The scheduler's units, if the stop is one of its steps.
+    pub schedule: Option<LoggedSchedule>,
     /// The graph that it is compared with, which is the second of the comparison.
     pub other: Option<Drawn>,
     pub comparison: Option<DagComparison>,
@@ -49,22 +49,29 @@ pub struct Drawn {
     pub graph: figure::GraphView,
 }
 
+pub(super) struct MarkedGraph<'a> {
+    pub graph: DumpGraph<'a>,
+    marks: Marks,
+    doubt: Option<&'a str>,
+}
+
 impl Dump {
     /// The frame at a stop, compared with another stop if one is given. A stop past the end is the last one.
     pub fn frame(&mut self, stop: usize, against: Option<usize>) -> Frame {
         let last = self.stops.len() - 1;
         let stop = stop.min(last);
+        let against = against.map(|against| against.min(last));
         let previous = self.placed.take().filter(|(at, _)| self.block_of(stop).stops.contains(at));
-        let (graph, mut marks) = self.marked_graph(stop);
+        let MarkedGraph { graph, mut marks, doubt } = self.marked_graph(stop);
         let mut other = None;
         let mut comparison = None;
-        if let Some(against) = against.map(|against| against.min(last)) {
-            let (second, _) = self.marked_graph(against);
-            let (found, [first_marks, second_marks]) = marked_comparison(&graph, &second);
+        if let Some(against) = against {
+            let second = self.marked_graph(against).graph;
+            let (found, [first_marks, second_marks]) = marked_comparison(&graph, &second, Strictness::Everything);
             let graph = draw(&second, second_marks, Arrangement::fresh).0;
             marks = first_marks;
             comparison = Some(found);
-            other = Some(Drawn { title: self.title(against), graph });
+            other = Some(Drawn { title: self.title(against, Some(stop)), graph });
         }
 
         let step = self.stops[stop].as_step();
@@ -81,22 +88,23 @@ impl Dump {
             .take(MOST_LISTED_NODES)
             .map(|(line, node, inputs)| writer.definition(&graph, line, node, inputs))
             .collect();
-        let lines = step.into_iter().flat_map(|step| &step.lines);
-        // Hundreds of remarks may stand between a step's node and its result.
-        let is_brief = step.is_some_and(|step| step.lines.len() <= MOST_STEP_LINES);
-        let lines = lines.filter(|line| is_brief || line.label.role != LineRole::Remark).take(MOST_STEP_LINES);
+        let units = self.units_after(stop);
         let frame = Frame {
             stop,
             place: self.place(stop),
-            drawn: Drawn { title: self.title(stop), graph: figure },
+            drawn: Drawn { title: self.title(stop, against), graph: figure },
             summary: match &self.stops[stop] {
                 Stop::Dag(dag) => dag_summary(dag, &graph),
-                Stop::Step(step) => step.summary() + &self.caveat(stop).unwrap_or_default(),
+                Stop::Step(_) => {
+                    let history = self.stretch_of(stop).history(&self.stops);
+                    self.step_summary(stop, history, units.as_ref()) + &doubt.map(caveat).unwrap_or_default()
+                }
             },
-            trace: lines.map(|line| writer.trace_line(&graph, line)).collect(),
+            trace: writer.trace(&graph, step.map(shown_lines).unwrap_or_default()),
             text,
             meanings: writer.meanings,
             causes: self.causes(stop, &graph),
+            schedule: units.map(|units| units.view(&graph)),
             other,
             comparison,
         };
@@ -104,88 +112,104 @@ impl Dump {
         frame
     }
 
-    fn title(&self, stop: usize) -> String {
+    /// Of two stops that are compared, each has a title that the other has not.
+    fn title(&self, stop: usize, other: Option<usize>) -> String {
+        let plain = |stop: usize| match &self.stops[stop] {
+            Stop::Dag(dag) => self.with_run(&dag.title, dag.run),
+            Stop::Step(step) => self.with_run(&format!("Line {}", step.lines[0].number), self.block_of(stop).run),
+        };
         match &self.stops[stop] {
-            Stop::Dag(dag) => dag.title.clone(),
-            Stop::Step(step) => format!("Line {}", step.lines[0].number),
+            Stop::Dag(dag) if other.is_some_and(|other| plain(other) == plain(stop)) => {
+                format!("Line {}, {}", dag.line, plain(stop))
+            }
+            _ => plain(stop),
         }
     }
 
-    /// A warning, if the steps around this one do not lead to the DAG that follows them.
-    fn caveat(&self, stop: usize) -> Option<String> {
-        let block = &self.block_of(stop).stops;
-        let dag_at = |index: usize| Some((index, self.stops[index].as_dag()?));
-        let (first, start) = (block.start..stop).rev().find_map(dag_at)?;
-        let (last, end) = (stop..block.end).find_map(dag_at).filter(|(_, dag)| dag.phase.is_some())?;
-        let steps: Vec<&LogStep> = self.stops[first..last].iter().filter_map(Stop::as_step).collect();
-        let id = first_unexplained(start, &steps, end)?;
-        Some(format!(" This graph may differ from LLVM's: the log does not tell how the next DAG's `{id}` came about."))
+    /// The id of a node of which the log does not tell how it looks at a stop, so that the graph there may differ from
+    /// LLVM's. A DAG, and a step of an excerpt that has no DAG to start from, have none.
+    pub fn doubt(&self, stop: usize) -> Option<&str> {
+        self.stops.get(stop)?.as_step()?;
+        self.snapshot(stop).doubt
     }
 
     fn causes(&self, stop: usize, graph: &DumpGraph) -> Vec<String> {
         match &self.stops[stop] {
-            Stop::Dag(dag) if dag.cannot_select => cannot_select::causes(graph),
+            Stop::Dag(dag) => dag.failure.map(|failure| failure.causes(graph)).unwrap_or_default(),
             Stop::Step(step) => step.causes(),
-            Stop::Dag(_) => Vec::new(),
         }
     }
 
-    pub(super) fn marked_graph(&self, stop: usize) -> (DumpGraph<'_>, Marks) {
+    /// `None` unless the stop is one of the scheduler's steps.
+    fn units_after(&self, stop: usize) -> Option<Units<'_>> {
+        let schedulers_step = |stop: usize| self.stops[stop].as_step().filter(|step| step.role == LineRole::Unit);
+        schedulers_step(stop)?;
+        let mut units = Units::default();
+        for step in (self.stretch_of(stop).steps.start..=stop).filter_map(schedulers_step) {
+            units.take(step);
+        }
+        Some(units)
+    }
+
+    pub(super) fn marked_graph(&self, stop: usize) -> MarkedGraph<'_> {
         let step = match &self.stops[stop] {
             Stop::Step(step) => step,
             Stop::Dag(dag) => {
                 let graph = DumpGraph::of(dag);
-                let subject = if dag.cannot_select { Some(graph.nodes[0].key) } else { None };
-                return (graph, Marks { subject, matched: subject.into_iter().collect(), ..Marks::default() });
+                let subject = dag.failure.map(|_| graph.nodes[0].key);
+                let cycle = graph.cycle().into_iter().filter_map(|id| graph.key_of(id));
+                let marks = Marks { subject, matched: cycle.chain(subject).collect(), ..Marks::default() };
+                return MarkedGraph { graph, marks, doubt: None };
             }
         };
-        let earlier = &self.stops[self.block_of(stop).stops.start..=stop];
-        let first = earlier.iter().rposition(|stop| stop.as_dag().is_some());
-        // A log without DAGs does not say where a block ends, and the next block has the same ids.
-        let start = first.unwrap_or_else(|| after_last_phase(&earlier[..earlier.len() - 1]));
-        let steps: Vec<&LogStep> = earlier[start..].iter().filter_map(Stop::as_step).collect();
-        let Replayed { graph, gone } = replay(first.and_then(|index| earlier[index].as_dag()), &steps);
-        let key = |id: &str| graph.find(id).map(|node| node.key);
-        let keys_of = |roles: &[LineRole]| -> BTreeSet<u32> {
-            step.nodes()
-                .filter(|line| roles.contains(&line.label.role))
-                .filter_map(|line| key(id_of(&line.text)))
-                .collect()
+        let Snapshot { graph, new, gone, doubt } = self.snapshot(stop);
+        let named: Vec<&Line> = match self.units_after(stop) {
+            Some(units) => units.subject_nodes().to_vec(),
+            None => step.nodes().collect(),
         };
-        let mut marks = Marks {
-            subject: step.nodes().next().and_then(|line| key(id_of(&line.text))),
-            matched: step.nodes().filter_map(|line| key(id_of(&line.text))).collect(),
-            new: keys_of(&[LineRole::Created, LineRole::Morphed]),
-            gone: gone.into_iter().filter_map(key).collect(),
+        let marks = Marks {
+            subject: named.first().and_then(|line| graph.key_of(line.id())),
+            matched: named.iter().filter_map(|line| graph.key_of(line.id())).collect(),
+            new: new.into_iter().filter_map(|id| graph.key_of(id)).collect(),
+            gone: gone.into_iter().filter_map(|id| graph.key_of(id)).collect(),
         };
-        // A replacement may be an old node, as when `x + 0` becomes `x`.
-        let before = first.and_then(|index| earlier[index].as_dag()).into_iter().flat_map(|dag| &dag.nodes);
-        let before = before.chain(steps[..steps.len() - 1].iter().flat_map(|step| step.nodes()));
-        let mut successors = if first.is_some() { keys_of(&[LineRole::Into, LineRole::With]) } else { BTreeSet::new() };
-        for key in before.filter_map(|line| key(id_of(&line.text))) {
-            successors.remove(&key);
-        }
-        marks.new.extend(successors);
-        (graph, marks)
+        MarkedGraph { graph, marks, doubt }
     }
 }
 
+fn caveat(id: &str) -> String {
+    format!(" This graph may differ from LLVM's: the log does not tell what `{id}` looks like at this step.")
+}
+
+/// Hundreds of remarks may stand between a step's node and its result, and as many ready units before a decision.
+fn shown_lines(step: &LogStep) -> Vec<&Line> {
+    let is_decision = |line: &Line| scheduler::decision_of(line, None).is_some();
+    let start = if step.role == LineRole::Unit { step.lines.iter().position(is_decision) } else { None };
+    let lines = &step.lines[start.unwrap_or(0)..];
+    let is_shown = |line: &&Line| lines.len() <= MOST_STEP_LINES || line.is_node() || step.role == LineRole::Unit;
+    lines.iter().filter(is_shown).take(MOST_STEP_LINES).collect()
+}
+
 /// A comparison, and the marks of the nodes that differ in each graph.
-fn marked_comparison(first: &DumpGraph, second: &DumpGraph) -> (DagComparison, [Marks; 2]) {
-    let comparison = compare(first, second);
+pub(super) fn marked_comparison(
+    first: &DumpGraph,
+    second: &DumpGraph,
+    strictness: Strictness,
+) -> (DagComparison, [Marks; 2]) {
+    let comparison = compare(first, second, strictness);
     let mut marks = [Marks::default(), Marks::default()];
     for difference in &comparison.differences {
         let sides = [(first, &difference.first), (second, &difference.second)];
         for (marks, (graph, id)) in marks.iter_mut().zip(sides) {
-            marks.matched.extend(id.as_ref().and_then(|id| graph.find(id)).map(|node| node.key));
+            marks.matched.extend(id.as_ref().and_then(|id| graph.key_of(id)));
         }
     }
     (comparison, marks)
 }
 
 fn hints(graph: &DumpGraph, step: &LogStep) -> Vec<SuccessorHint> {
-    let key = |text: &str| graph.find(id_of(text)).map(|node| node.key);
-    step.rewrites().filter_map(|it| Some(SuccessorHint { old: key(&it.old.text)?, new: key(&it.new.text)? })).collect()
+    let key = |line: &Line| graph.key_of(line.id());
+    step.rewrites().filter_map(|it| Some(SuccessorHint { old: key(it.old)?, new: key(it.new)? })).collect()
 }
 
 /// Operands count too, since one line can have any number of them.
@@ -194,7 +218,7 @@ pub(super) fn is_drawable(graph: &DumpGraph) -> bool {
         && graph.nodes.iter().map(|node| node.inputs.len()).sum::<usize>() <= 4 * MOST_DRAWN_NODES
 }
 
-fn draw(
+pub(super) fn draw(
     graph: &DumpGraph,
     marks: Marks,
     place: impl FnOnce(&Picture) -> Arrangement,
@@ -223,16 +247,15 @@ fn draw(
 
 fn dag_summary(dag: &PrintedDag, graph: &DumpGraph) -> String {
     let phase = PHASES.iter().find(|(phase, _)| Some(*phase) == dag.phase.as_deref());
-    let first = &graph.nodes[0];
-    let mut summary = match phase {
-        _ if dag.cannot_select => format!(
-            "No pattern matches `{} {}`, the marked node. The error prints it and what it uses.",
-            first.id,
-            first.opcode()
-        ),
-        Some((_, when)) => format!("The block {when}."),
-        None => format!("A DAG from line {}.", dag.line),
+    let mut summary = match (dag.failure, phase) {
+        (Some(failure), _) => failure.summary(&dag.nodes[0]),
+        (None, Some((_, when))) => format!("The block {when}."),
+        (None, None) => format!("A DAG from line {}.", dag.line),
     };
+    let cycle = graph.cycle();
+    if !cycle.is_empty() {
+        summary += &format!(" {}", cycles::describe(&cycle));
+    }
     let defined = dag.nodes.len();
     summary += &format!(" The text defines {defined} {}", if defined == 1 { "node" } else { "nodes" });
     summary += &match dag.stated_count {

@@ -2,10 +2,12 @@
 
 use serde::Serialize;
 
+use super::conditions::{self, Compared};
 use super::definition::Leaf;
 use super::graph::DumpGraph;
 use super::landmarks::LineRole;
 use super::opcodes::{self, is_memory_operand, lookup};
+use super::scheduler::Event;
 use LessonLink::*;
 
 pub(super) const FLAGS: &[(&str, &str)] = &[
@@ -40,6 +42,7 @@ pub(super) enum LessonLink {
     KnownBits,
     Selection,
     CannotSelect,
+    SchedulingFlags,
     RegistersAndFrame,
     ReadingRealLlvm,
 }
@@ -117,7 +120,8 @@ pub(super) fn opcode(opcode: &str, is_selected: bool) -> Meaning {
         _ if opcode.starts_with("Target") || opcodes::is_instruction(opcode, is_selected) => Selection,
         _ => FromIrToDag,
     };
-    meaning(opcodes::meaning(opcode, is_selected), lesson)
+    let condition = conditions::meaning(opcode, Compared::Unknown);
+    meaning(condition.as_deref().unwrap_or(opcodes::meaning(opcode, is_selected)), lesson)
 }
 
 pub(super) fn flag(flag: &str) -> Meaning {
@@ -138,9 +142,18 @@ pub(super) fn reference(graph: &DumpGraph, id: &str, result: usize) -> Meaning {
     meaning(format!("Result {result} of `{id} {}`, counting from 0: {what}.", node.opcode()), lesson)
 }
 
-pub(super) fn leaf(leaf: &Leaf, user: &str) -> Meaning {
+/// The node in whose line a leaf is written.
+#[derive(Clone, Copy)]
+pub(super) struct User<'a> {
+    pub opcode: &'a str,
+    /// Of the first of its operands that is a value.
+    pub first_type: Option<&'a str>,
+}
+
+pub(super) fn leaf(leaf: &Leaf, user: User) -> Meaning {
     let Meaning { text, lesson } = opcode(leaf.opcode, false);
-    let more = match (leaf.opcode, user) {
+    let text = conditions::meaning(leaf.opcode, Compared::of_type(user.first_type)).unwrap_or(text);
+    let more = match (leaf.opcode, user.opcode) {
         ("undef" | "poison", "load" | "store") => {
             " As the last operand, it is the offset of an access that is not indexed."
         }
@@ -184,26 +197,45 @@ pub(super) fn detail(part: &str, opcode: &str) -> Meaning {
 }
 
 fn memory_operand(text: &str) -> Meaning {
-    const PARTS: &[(&[&str], &str)] = &[
-        (&["(s8)", "(s16)", "(s32)", "(s64)", "(s128)"], "The number after `s` is its size in bits."),
-        (
-            &["load 1", "load 2", "load 4", "load 8", "store 1", "store 2", "store 4", "store 8"],
-            "The number is its size in bytes.",
-        ),
-        (&["LD", "ST"], "`LD` reads and `ST` writes that many bytes."),
-        (&["%ir."], "`%ir.` names the pointer in the IR."),
-        (&["stack."], "It is in a stack slot."),
-        (&["unknown-address"], "The pointer in the IR is not known."),
-        (&["volatile", "Volatile"], "Being volatile, it may not be removed or repeated."),
-        (&["dereferenceable"], "Being dereferenceable, it cannot trap."),
-        (&["invariant"], "The memory never changes."),
-        (&["seq_cst", "acquire", "release", "acq_rel", "monotonic"], "It is atomic."),
-        (&["align"], "The alignment is in bytes."),
-        (&["tbaa"], "`tbaa` tells alias analysis the type in the source."),
+    let words = memory_words(text);
+    let has = |wanted: &[&str]| words.iter().any(|word| wanted.contains(word));
+    let is_sized = |word: &str, starts: &[&str]| {
+        starts.iter().filter_map(|start| word.strip_prefix(start)).any(|size| size.parse::<u32>().is_ok())
+    };
+    let has_bytes = words.windows(2).any(|pair| ["load", "store"].contains(&pair[0]) && is_sized(pair[1], &[""]));
+    let is_in_slot = |word: &&str| {
+        word.starts_with("%stack.") || word.starts_with("%fixed-stack.") || word.starts_with("FixedStack")
+    };
+    let parts = [
+        (words.iter().any(|word| is_sized(word, &["s"])), "The number after `s` is its size in bits."),
+        (has_bytes, "The number is its size in bytes."),
+        (words.iter().any(|word| is_sized(word, &["LD", "ST", "LDST"])), "`LD` reads and `ST` writes that many bytes."),
+        (words.iter().any(|word| word.starts_with("%ir.")), "`%ir.` names the pointer in the IR."),
+        (words.iter().any(is_in_slot), "It is in a stack slot."),
+        (has(&["unknown-address"]), "The pointer in the IR is not known."),
+        (has(&["volatile", "Volatile"]), "Being volatile, it may not be removed or repeated."),
+        (has(&["dereferenceable"]), "Being dereferenceable, it cannot trap."),
+        (has(&["invariant"]), "The memory never changes."),
+        (has(&["seq_cst", "acquire", "release", "acq_rel", "monotonic", "unordered"]), "It is atomic."),
+        (has(&["align", "basealign", "alignment"]), "The alignment is in bytes."),
+        (has(&["!tbaa", "tbaa"]), "`tbaa` tells alias analysis the type in the source."),
     ];
-    let parts = PARTS.iter().filter(|(signs, _)| signs.iter().any(|sign| text.contains(sign))).map(|(_, part)| *part);
-    let start = "The memory operand: what is known of the access. The address itself is an ordinary operand.";
-    meaning([start].into_iter().chain(parts).collect::<Vec<_>>().join(" "), ChainsAndGlue)
+    let mut text =
+        "The memory operand: what is known of the access. The address itself is an ordinary operand.".to_owned();
+    for (_, part) in parts.iter().filter(|(applies, _)| *applies) {
+        text += &format!(" {part}");
+    }
+    meaning(text, ChainsAndGlue)
+}
+
+/// A name of the program's stays one word with its `%` or `@`, and what is quoted is left out. So `%ir.release_count`
+/// is never taken for the ordering `release`.
+fn memory_words(text: &str) -> Vec<&str> {
+    let unquoted = text.split(['"', '`']).step_by(2);
+    unquoted
+        .flat_map(|part| part.split([' ', ',', ':', '=', '(', ')', '<', '>', '[', ']']))
+        .filter(|word| !word.is_empty())
+        .collect()
 }
 
 pub(super) fn annotation(word: &str) -> Meaning {
@@ -243,6 +275,12 @@ pub(super) fn label(role: LineRole) -> Meaning {
             "This node takes over. Of several results, the combiner prints only the first one's replacement.",
             Worklist,
         ),
+        LineRole::WithChain => {
+            meaning("Nothing uses the load's value, so this node takes over its chain alone.", Worklist)
+        }
+        LineRole::And => {
+            meaning("This node takes over the next result of the one that is replaced.", LegalizingOperations)
+        }
         LineRole::Legalizing => {
             meaning("A legalizer checks whether the target has this operation and its types.", LegalizingOperations)
         }
@@ -254,10 +292,37 @@ pub(super) fn label(role: LineRole) -> Meaning {
         LineRole::Morphed => {
             meaning("A pattern matched. The node became an instruction, and kept its name.", Selection)
         }
-        LineRole::CannotSelect => meaning("No pattern matches this node.", CannotSelect),
+        LineRole::Failure => meaning("LLVM cannot go on with this node.", CannotSelect),
         LineRole::Created => meaning("A new node. It stays only if something comes to use it.", FromIrToDag),
         LineRole::Mentioned | LineRole::Unit | LineRole::Remark => {
             meaning("The log prints this in passing.", ReadingRealLlvm)
         }
     }
+}
+
+pub(super) fn schedulers_line(event: Event) -> Meaning {
+    let text = match event {
+        Event::Start => "The scheduler starts on a block, and first lists its units.",
+        Event::Unit(_) => "A unit: a node and those that are glued to it, which are placed together.",
+        Event::Edges { are_to_operands: true } => "The units that must run before this one.",
+        Event::Edges { are_to_operands: false } => "The units that must run after this one.",
+        Event::Edge { register: Some(_), .. } => {
+            "An edge whose value is passed in this one register, which nothing between the two may write."
+        }
+        Event::Edge { register: None, .. } => {
+            "An edge between units. `Data` carries a value, and `Ord` only orders them."
+        }
+        Event::Examining => "The units that are ready follow: all their users are placed.",
+        Event::Ready(_) => "A unit that is ready. Its height is its distance from the end of the block, in cycles.",
+        Event::Place(_) => "The unit is placed above all that are placed so far. The number in brackets is the cycle.",
+        Event::Delay { .. } => "The unit is delayed, because it would need a register that is live.",
+        Event::Release(_) => "The register is free, so this delayed unit is ready again.",
+        Event::TakeBack(_) => "Backtracking takes this unit out of the schedule again.",
+        Event::TryCloning => "The scheduler sees whether it can compute the live register a second time.",
+        Event::CannotClone => "The unit cannot be cloned, so the register must be copied.",
+        Event::Clone(_) => "The unit is cloned. The clone takes over those of its users that are placed.",
+        Event::AddEdge(..) => "An edge that carries no value, and only keeps the deadlock from coming back.",
+        Event::End => "The whole schedule follows, in the order that it will run.",
+    };
+    meaning(text, SchedulingFlags)
 }

@@ -84,6 +84,10 @@ impl<'a> DumpGraph<'a> {
         self.indices.get(id).map(|&index| &self.nodes[index])
     }
 
+    pub fn key_of(&self, id: &str) -> Option<u32> {
+        self.find(id).map(|node| node.key)
+    }
+
     pub fn missing(&self) -> impl Iterator<Item = &'a str> {
         self.nodes.iter().filter(|node| node.definition.is_none()).map(|node| node.id)
     }

@@ -9,7 +9,7 @@ impl Dump {
     /// `None` if the graph at that stop has no such node. A dump says nothing of known bits, actions or rules.
     pub fn inspect(&self, stop: usize, key: u32) -> Option<Inspection> {
         self.stops.get(stop)?;
-        let (graph, _) = self.marked_graph(stop);
+        let graph = self.marked_graph(stop).graph;
         let picture = graph.picture();
         let index = picture.nodes.iter().position(|node| node.key == key)?;
         let node = &picture.nodes[index];

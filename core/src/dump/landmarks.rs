@@ -4,6 +4,7 @@
 //! signs, time stamps and lost line breaks need no list of their own.
 
 use super::lexer::{head_length, id_length};
+use super::scheduler::UNIT_LEADS;
 
 /// What a line of a log does with the node that it prints.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,18 +12,23 @@ pub enum LineRole {
     Combining,
     Legalizing,
     Selecting,
-    CannotSelect,
+    /// An error. LLVM gives up on the node.
+    Failure,
     /// What the step's subject became.
     Into,
     Replacing,
     With,
+    /// What takes over the chain of a load whose value is not used.
+    WithChain,
+    /// What takes over the next result, after a `With`.
+    And,
     /// The subject, changed in place into an instruction.
     Morphed,
     Created,
     /// A type legalizer's action.
     Retyped,
     Mentioned,
-    /// A scheduling unit. The nodes that are glued to it follow, with no label.
+    /// A unit of the scheduler. Its nodes follow, with no label.
     Unit,
     /// A line that prints no node.
     Remark,
@@ -40,9 +46,17 @@ const LABELS: &[(LineRole, &[&str])] = &[
     (LineRole::Into, &["... into"]),
     (LineRole::Replacing, &["Replacing", "... replacing", "replacing"]),
     (LineRole::With, &["With", "with"]),
+    (LineRole::WithChain, &["With chain"]),
+    (LineRole::And, &["and"]),
     (LineRole::Legalizing, &["Legalizing", "Legalizing node", "Legalizing vector op"]),
     (LineRole::Selecting, &["Selecting", "ISEL: Starting selection on root node"]),
-    (LineRole::CannotSelect, &["Cannot select", "Cannot yet select"]),
+    (LineRole::Failure, &["Cannot select", "Cannot yet select"]),
+    (LineRole::Failure, &["PromoteIntegerResult", "PromoteIntegerOperand Op", "PromoteFloatResult"]),
+    (LineRole::Failure, &["ExpandIntegerResult", "ExpandIntegerOperand Op", "PromoteFloatOperand Op"]),
+    (LineRole::Failure, &["SoftenFloatResult", "SoftenFloatOperand Op", "ExpandFloatResult", "ExpandFloatOperand Op"]),
+    (LineRole::Failure, &["SoftPromoteHalfResult", "SoftPromoteHalfOperand Op"]),
+    (LineRole::Failure, &["SplitVectorResult", "SplitVectorOperand Op", "WidenVectorResult", "WidenVectorOperand op"]),
+    (LineRole::Failure, &["ScalarizeVectorResult", "ScalarizeVectorOperand Op"]),
     (LineRole::Morphed, &["Morphed node"]),
     (LineRole::Created, &["Creating new node", "Creating new machine node", "Created node"]),
     (LineRole::Created, &["Creating constant", "Creating fp constant", "Creating new constant pool"]),
@@ -54,10 +68,7 @@ const LABELS: &[(LineRole, &[&str])] = &[
     (LineRole::Retyped, &["Split node result", "Split node operand", "Widen node result", "Widen node operand"]),
     (LineRole::Retyped, &["Scalarize node result", "Scalarize node operand"]),
     (LineRole::Mentioned, &["ISEL: Starting pattern match on root node", "Analyzing operand", "Legally typed node"]),
-    (
-        LineRole::Mentioned,
-        &["With chain", "and", "Promoting", "Vector-legalizing", "Successfully custom legalized node"],
-    ),
+    (LineRole::Mentioned, &["NODE", "Vector-legalizing", "Successfully custom legalized node"]),
     (LineRole::Unit, &["SU"]),
 ];
 
@@ -107,6 +118,10 @@ const REMARKS: &[&str] = &[
     "Legalizing truncating store",
     "Optimizing float store",
     "Legal store",
+    "Legalizing FP_TO_FP16",
+    "Expanding unsupported unaligned",
+    "Removing store:",
+    "within LIFETIME_END of",
     "Initial Opcode index",
     "Match failed at index",
     "Continuing at ",
@@ -115,9 +130,11 @@ const REMARKS: &[&str] = &[
     "TypeSwitch[",
     "Dropping mem operands",
     "FastISel is ",
+    "Using scoreboard hazard recognizer",
     "Case clusters:",
     "Found argument copy elision",
     "Eliding argument copy",
+    "Replacing frame index",
     "processDbgDeclare:",
     "Dropping debug ",
     "Dropping dangling debug",
@@ -152,6 +169,10 @@ pub fn landmarks(line: &str) -> Vec<(usize, Landmark)> {
             continue;
         }
         let word = before.trim_end_matches(|character: char| character.is_ascii_alphanumeric()).len();
+        // A remark may quote a node, as in `BaseIndexOffset base=[t6: i32 = FrameIndex<0>]`.
+        if line[..word].ends_with("=[") {
+            continue;
+        }
         if head_length(&line[word..]).is_some() {
             found.extend(replacing_label(&line[..word]).or_else(|| arrow_label(&line[..word])));
             found.push((word, Landmark::Definition));
@@ -203,7 +224,9 @@ fn worded_landmark(before: &str) -> Option<(usize, Landmark)> {
     let mut labels = LABELS.iter().flat_map(|(role, all)| all.iter().map(|words| Label { words, role: *role }));
     labels.find_map(|label| {
         let lead = stem.strip_suffix(label.words).filter(|lead| !lead.ends_with(char::is_alphanumeric))?;
-        Some((lead.len(), Landmark::Label(label)))
+        let unit_lead = || UNIT_LEADS.iter().find_map(|words| lead.rfind(words));
+        let start = if label.role == LineRole::Unit { unit_lead() } else { None };
+        Some((start.unwrap_or(lead.len()), Landmark::Label(label)))
     })
 }
 
@@ -212,13 +235,35 @@ pub fn remark(line: &str) -> Option<&str> {
     if line.ends_with(" other values") {
         return line.rfind("and ").map(|start| &line[start..]);
     }
+    // The legalizer of vectors names its action in one word.
+    let word = line.trim_start_matches(|character: char| !character.is_alphanumeric());
+    if word == "Expanding" || word == "Promoting" {
+        return Some(word);
+    }
     // `=== main` opens a function.
     let opens_function = || line.find("=== ").filter(|&start| !line[..start].contains(char::is_alphanumeric));
-    // `DumpNode 0 : (0x55d0, %9)` is a phi that waits for its register.
+    // `Node 0 : (0x55d0, %9)` is a phi that waits for its register.
     let is_phi = || line.find("Node ").filter(|&start| line[start..].contains(" : (0x"));
     let known = REMARKS.iter().find_map(|words| line.find(words));
     let start = known.or_else(opens_function).or_else(is_phi).or_else(|| line.find("====="));
     start.map(|start| &line[start..])
+}
+
+/// Whether a remark only says where in the log we are, or how a block is set up. It needs no step to belong to.
+pub fn is_between_steps(remark: &str) -> bool {
+    const STARTS: &[&str] = &[
+        "=",
+        "*** MachineFunction",
+        "Total amount",
+        "Node ",
+        "FastISel",
+        "Using scoreboard",
+        "Case clusters",
+        "Found argument",
+        "Eliding argument",
+        "Replacing frame index",
+    ];
+    STARTS.iter().any(|words| remark.starts_with(words)) && !remark.starts_with("Node has")
 }
 
 impl Label {

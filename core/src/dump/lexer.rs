@@ -111,6 +111,16 @@ fn is_location(word: &str) -> bool {
     word.rsplit_once(':').is_some_and(|(path, number)| is_number(number) && !path.is_empty() && is_path(path))
 }
 
+/// Of the location that `text` starts with, if its path has spaces, commas or quotes. It is the last thing on its
+/// line, but for the places that it was inlined at.
+fn long_location_length(text: &str) -> Option<usize> {
+    let location = text.split(" @[").next()?.trim_end_matches([' ', ']']);
+    let (path, number) = location.rsplit_once(':')?;
+    let is_operand = |piece: &str| reference_length(piece).is_some() || piece.contains(['<', '>']);
+    let is_path = !path.is_empty() && !location.split(", ").any(is_operand);
+    if is_path && is_number(number) { Some(location.len()) } else { None }
+}
+
 pub struct Lexer<'a> {
     text: &'a str,
     at: usize,
@@ -185,7 +195,7 @@ impl<'a> Lexer<'a> {
 
     fn opcode(&mut self) {
         let rest = self.rest();
-        // As in `<<Unknown Target DumpNode #301>>`.
+        // As in `<<Unknown Target Node #301>>`.
         let length = if rest.starts_with("<<") { self.group(0) } else { name_length(rest) };
         // A forum took the brackets of `LDW<Mem:…>` for HTML.
         let lost_brackets = rest[..length].ends_with("Mem") && rest[length..].starts_with(':');
@@ -236,6 +246,8 @@ impl<'a> Lexer<'a> {
             self.push(TokenKind::Flag, name.len());
         } else if let Some(length) = self.detail_length(word) {
             self.extend(length);
+        } else if let Some(length) = long_location_length(rest).filter(|_| self.has_comma) {
+            self.push(TokenKind::Location, length);
         } else {
             // Before the operands it may be a flag that is newer than this list. After them it starts a remark.
             let is_remark = self.has_operands && word != "...";

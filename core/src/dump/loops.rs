@@ -9,7 +9,8 @@ use serde::Serialize;
 use super::Stop;
 use super::definition::{Definition, Operand, TokenKind, id_of};
 use super::landmarks::LineRole;
-use super::replay::{LoggedRewrite, after_last_phase};
+use super::replay::after_last_phase;
+use super::steps::LoggedRewrite;
 
 /// The most rewrites in one round.
 const LONGEST_ROUND: usize = 40;

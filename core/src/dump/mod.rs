@@ -4,7 +4,7 @@
 //! is why it shares no code with `dag/read.rs`, which refuses what it cannot run.
 //!
 //! ```text
-//! text ─► damage ─► landmarks ─► statements ─► sorter ─► Dump ─► graph ─► frame
+//! text ─► damage ─► landmarks ─► statements ─► sorter ─► Dump ─► replay ─► graph ─► frame
 //! ```
 //!
 //! A `Dump` keeps each node as its mended line of text. Only the graph on show is taken apart.
@@ -21,11 +21,15 @@
 //!
 //! Start reading at `reader.rs`.
 
+mod beside;
 mod blocks;
-mod cannot_select;
 mod compare;
+mod conditions;
+mod cycles;
 mod damage;
 mod definition;
+mod dot;
+mod failures;
 mod frame;
 mod glossary;
 mod graph;
@@ -34,18 +38,24 @@ mod landmarks;
 mod lexer;
 mod loops;
 mod opcodes;
+mod other_texts;
 mod picture;
 mod reader;
 mod replay;
 mod report;
+mod retyping;
+mod scheduler;
 mod sorter;
 mod statements;
+mod steps;
 #[cfg(test)]
 mod tests;
 mod text;
+mod units;
 
 use serde::Serialize;
 
+pub use beside::{BesideLlvm, Counterparts, GraphsBeside, PhaseBeside, SchedulerStep};
 pub use blocks::{Contents, DumpPlace, Waypoint};
 pub use compare::{DagComparison, DagDifference};
 pub use frame::{Drawn, Frame};
@@ -54,6 +64,7 @@ pub use loops::Loop;
 pub use reader::Reader;
 pub use report::{DagReport, NodeReport, Report, TraceReport};
 pub use text::{TextLine, TextWord};
+pub use units::{LoggedSchedule, LoggedUnit};
 
 use crate::support::error::Result;
 use crate::view::layout::Arrangement;
@@ -63,6 +74,7 @@ use landmarks::{Label, LineRole};
 pub struct Dump {
     stops: Vec<Stop>,
     blocks: Vec<blocks::BlockStops>,
+    stretches: Vec<replay::Stretch>,
     loops: Vec<Loop>,
     unread: Vec<Unread>,
     /// The stop that was drawn last, so that the next one can keep its boxes where they are.
@@ -97,9 +109,15 @@ struct PrintedDag {
     function: Option<String>,
     block: Option<String>,
     stated_count: Option<u32>,
-    /// Whether it is an error about its first node.
-    cannot_select: bool,
+    /// How many lines such as `=== main` come before it.
+    functions_opened: u32,
+    /// Which compile of its function it is from, counting from 0, if the text has several.
+    run: u32,
+    /// If it is an error, it is about its first node.
+    failure: Option<failures::Failure>,
     nodes: Vec<Line>,
+    /// The id on its last line, which may repeat an earlier one.
+    last_id: String,
 }
 
 /// A line such as `Combining:`, and the lines that tell what came of it.
@@ -108,6 +126,7 @@ struct LogStep {
     lines: Vec<Line>,
 }
 
+#[derive(Clone)]
 struct Line {
     number: u32,
     label: Label,

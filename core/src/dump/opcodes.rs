@@ -1,5 +1,6 @@
 //! What an opcode in a dump means. Those that dagstep has are explained by `Op`, and the rest here.
 
+use super::conditions::{self, Compared};
 use crate::dag::{Op, Sort};
 use crate::request::TargetName;
 
@@ -136,6 +137,26 @@ const GENERIC: &[(&str, &str)] = &[
     ("vaend", "Ends the use of a cursor into the variadic arguments."),
     ("FRAMEADDR", "The address of this function's frame, or a caller's."),
     ("RETURNADDR", "The return address of this function, or a caller's."),
+    ("ADDROFRETURNADDR", "The address at which this function's return address is kept."),
+    ("SPONENTRY", "The stack pointer as it was when the function was entered."),
+    ("STACKADDRESS", "The address at which this function's part of the stack ends."),
+    ("LOCAL_RECOVER", "The offset of a stack slot of another function, for its exception handlers."),
+    ("FRAME_TO_ARGS_OFFSET", "The offset from the frame pointer to the first argument on the stack."),
+    ("GLOBAL_OFFSET_TABLE", "The address of the global offset table."),
+    ("READ_REGISTER", "Reads a register that the program names."),
+    ("WRITE_REGISTER", "Writes a register that the program names."),
+    ("ReadCycleCounter", "Reads the processor's count of cycles, for `llvm.readcyclecounter`."),
+    ("ReadSteadyCounter", "Reads a clock that ticks at a fixed rate, for `llvm.readsteadycounter`."),
+    ("PCMarker", "Marks a place in the code for a simulator or a like tool."),
+    ("MemBarrier", "Keeps the compiler from moving memory accesses across it. It emits no code."),
+    ("AssertNoFPClass", "Its operand unchanged, with a promise that it is not of some kinds, such as NaN."),
+    ("PtrAuthGlobalAddress", "The address of a global, signed for pointer authentication."),
+    ("JUMP_TABLE_DEBUG_INFO", "Marks the use of a jump table, for the debug information."),
+    ("EH_RETURN", "Returns to an exception handler, and moves the stack pointer."),
+    ("EH_DWARF_CFA", "The frame's address as the unwinder knows it."),
+    ("EH_SJLJ_SETJMP", "Saves the place to come back to, for `__builtin_setjmp`."),
+    ("EH_SJLJ_LONGJMP", "Goes back to a saved place, for `__builtin_longjmp`."),
+    ("EH_SJLJ_SETUP_DISPATCH", "Sets up the table that leads an exception to its handler."),
     ("handlenode", "Not part of the DAG. It keeps a value alive, and follows it when it is replaced."),
     ("debugtrap", "Stops in the debugger."),
     ("TargetIndex", "A place that only the target understands."),
@@ -180,32 +201,16 @@ pub fn generic(opcode: &str) -> Option<&'static str> {
 }
 
 fn condition(opcode: &str) -> Option<&'static str> {
-    Some(match opcode.strip_prefix("set")? {
-        "eq" => "The condition: equal.",
-        "ne" => "The condition: not equal.",
-        "lt" => "The condition: less, as signed numbers.",
-        "le" => "The condition: less or equal, as signed numbers.",
-        "gt" => "The condition: greater, as signed numbers.",
-        "ge" => "The condition: greater or equal, as signed numbers.",
-        "ult" => "The condition: less, as unsigned numbers. Of floating-point values: less, or either is NaN.",
-        "ule" => "The condition: less or equal, as unsigned numbers. Of floating-point values: that, or either is NaN.",
-        "ugt" => "The condition: greater, as unsigned numbers. Of floating-point values: greater, or either is NaN.",
-        "uge" => {
-            "The condition: greater or equal, as unsigned numbers. Of floating-point values: that, or either is NaN."
-        }
-        "oeq" | "one" | "olt" | "ole" | "ogt" | "oge" => {
-            "An ordered floating-point condition: false if either value is NaN."
-        }
-        "ueq" | "une" => "An unordered floating-point condition: true if either value is NaN.",
-        "o" => "The condition: neither value is NaN.",
-        "uo" => "The condition: either value is NaN.",
-        _ => return None,
-    })
+    conditions::meaning(opcode, Compared::Unknown).map(|_| "The condition of a comparison.")
 }
 
-/// A target's own nodes have `::` in their names, on all but a few targets.
+/// Whether the name shows that it is one of a target's own nodes. On a few targets it does not.
+pub fn is_targets_own(opcode: &str) -> bool {
+    opcode.contains("::") || opcode.starts_with("<<Unknown Target")
+}
+
 pub fn is_instruction(opcode: &str, is_selected: bool) -> bool {
-    let is_unknown = || !opcode.contains("::") && opcode.contains(char::is_uppercase) && generic(opcode).is_none();
+    let is_unknown = || !is_targets_own(opcode) && opcode.contains(char::is_uppercase) && generic(opcode).is_none();
     lookup(PSEUDOS, opcode).is_some() || is_selected && is_unknown()
 }
 

@@ -3,7 +3,7 @@
 use super::damage::terminal_width;
 use super::sorter::Sorter;
 use super::statements::Joiner;
-use super::{Dump, blocks, loops};
+use super::{Dump, blocks, dot, loops, other_texts, replay};
 use crate::support::error::{Error, Result};
 use crate::support::text::{CleanText, Syntax};
 
@@ -29,6 +29,7 @@ impl Reader {
             ));
         }
         let text = CleanText::new(&text, Syntax::Plain).into_string();
+        let text = dot::as_dump(&text).unwrap_or(text);
         let joiner = Joiner::new(terminal_width(&text));
         let is_quoted_printable = text.contains(" =3D ");
         Ok(Reader { text, offset: 0, line: 0, is_quoted_printable, joiner, sorter: Sorter::default() })
@@ -65,28 +66,13 @@ impl Reader {
         for statement in self.joiner.finished.drain(..) {
             self.sorter.take(statement);
         }
-        let (stops, unread) = self.sorter.finish();
+        let (mut stops, unread) = self.sorter.finish();
         if stops.is_empty() {
-            return Err(nothing_found(&self.text));
+            return Err(other_texts::refusal(&self.text));
         }
-        Ok(Dump { blocks: blocks::group(&stops), loops: loops::find(&stops), stops, unread, placed: None })
+        blocks::number_runs(&mut stops);
+        let blocks = blocks::group(&stops);
+        let stretches = replay::stretches(&stops, &blocks);
+        Ok(Dump { blocks, stretches, loops: loops::find(&stops), stops, unread, placed: None })
     }
-}
-
-fn nothing_found(text: &str) -> Error {
-    let error = Error::new(
-        "found no DAG and no trace line; expected nodes such as `t5: i32 = add t2, t4`, a `Cannot select:` error, \
-         or `Combining:` lines",
-    );
-    error.with_hint(if text.contains("\0=\0") {
-        "this looks like UTF-16 without a byte-order mark; save it as UTF-8"
-    } else if text.contains("Unknown command line argument") {
-        "this llc was built without assertions, so it has no `-debug-only`"
-    } else if text.contains("List Scheduling") {
-        "this is the scheduler's log, which has no whole DAG; add `isel` to `-debug-only`"
-    } else if text.lines().any(|line| line.starts_with("define ")) {
-        "this looks like LLVM IR, which the sandbox and `dagstep compile` take"
-    } else {
-        "an llc with assertions writes them to standard error: `llc -debug-only=isel,dagcombine f.ll 2> log.txt`"
-    })
 }

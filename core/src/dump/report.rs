@@ -4,12 +4,14 @@ use std::fmt::{self, Display};
 
 use serde::Serialize;
 
-use super::compare::{DagComparison, compare};
+use super::compare::{DagComparison, Strictness, compare};
 use super::definition::{Definition, TokenKind};
 use super::frame::is_drawable;
 use super::graph::DumpGraph;
 use super::landmarks::LineRole;
-use super::{Dump, Line, LogStep, Loop, PrintedDag, Unread, cannot_select};
+use super::replay::History;
+use super::units::Units;
+use super::{Dump, LogStep, Loop, PrintedDag, Unread, cycles};
 use crate::support::error::{Error, Result};
 use crate::view::figure::MOST_DRAWN_NODES;
 use crate::view::{layout, svg};
@@ -35,7 +37,9 @@ pub struct DagReport {
     pub nodes: Vec<NodeReport>,
     /// The ids that are used but never defined.
     pub missing: Vec<String>,
-    /// If it is a "Cannot select" error about its first node, the usual causes.
+    /// The ids of a cycle, if it has one. Each node uses the next, and the last uses the first.
+    pub cycle: Vec<String>,
+    /// If it is an error about its first node, such as "Cannot select", the usual causes.
     pub causes: Vec<String>,
 }
 
@@ -58,40 +62,72 @@ pub struct NodeReport {
 #[non_exhaustive]
 pub struct TraceReport {
     pub line: u32,
+    /// All the lines on which a part of it starts.
+    pub lines: Vec<u32>,
     pub summary: String,
-    /// The ids of each node that it replaced, and of the replacement.
+    /// The ids of each node that the log says it replaced, and of each replacement.
     pub replaced: Vec<[String; 2]>,
-    /// If it is an intrinsic that cannot be selected, the usual causes.
+    /// If it is an error that prints no node, the usual causes.
     pub causes: Vec<String>,
 }
 
 impl Dump {
     pub fn report(&self) -> Report {
-        let step = |step: &LogStep| TraceReport {
-            line: step.lines[0].number,
-            summary: step.summary(),
-            replaced: step
-                .rewrites()
-                .map(|it| [it.old, it.new].map(|line| Definition::parse(&line.text).id().to_owned()))
-                .collect(),
-            causes: step.causes(),
-        };
         Report {
-            dags: self.dags().map(|(_, dag)| dag.report()).collect(),
-            steps: self.stops.iter().filter_map(|stop| stop.as_step().map(step)).collect(),
+            dags: self.dags().map(|(_, dag)| self.describe(dag)).collect(),
+            steps: self.step_reports(),
             loops: self.loops.clone(),
             unread: self.unread.clone(),
         }
     }
 
+    fn step_reports(&self) -> Vec<TraceReport> {
+        let mut reports = Vec::new();
+        for stretch in &self.stretches {
+            let history = stretch.fresh_history(&self.stops);
+            let mut units = Units::default();
+            for stop in stretch.steps.clone() {
+                let step = self.stops[stop].as_step().expect("a stretch has only steps");
+                let is_schedulers = step.role == LineRole::Unit;
+                if is_schedulers {
+                    units.take(step);
+                }
+                let mut lines: Vec<u32> = step.lines.iter().map(|line| line.number).collect();
+                lines.dedup();
+                let mut replaced = Vec::new();
+                for rewrite in step.rewrites() {
+                    replaced
+                        .extend(rewrite.successors().iter().map(|new| [rewrite.old.id(), new.id()].map(str::to_owned)));
+                }
+                let summary = self.step_summary(stop, &history, if is_schedulers { Some(&units) } else { None });
+                reports.push(TraceReport { line: lines[0], lines, summary, replaced, causes: step.causes() });
+            }
+        }
+        reports
+    }
+
+    /// A sentence or two about the step at a stop. `units` is the scheduler's state after it, if it is the scheduler's.
+    pub(super) fn step_summary(&self, stop: usize, history: &History, units: Option<&Units>) -> String {
+        let step = self.stops[stop].as_step().expect("the stop is a step");
+        match units {
+            Some(units) => units.summary.clone(),
+            None if step.role == LineRole::Failure => step.failure_summary(),
+            None => step.summary(&history.unlogged_changes(&self.stops, stop)),
+        }
+    }
+
+    fn describe(&self, dag: &PrintedDag) -> DagReport {
+        DagReport { title: self.with_run(&dag.title, dag.run), ..dag.report() }
+    }
+
     /// One DAG, counting from 1.
     pub fn dag_report(&self, number: usize) -> Result<DagReport> {
-        self.dag(number).map(PrintedDag::report)
+        self.dag(number).map(|dag| self.describe(dag))
     }
 
     /// Compares two DAGs, which count from 1.
     pub fn compare(&self, first: usize, second: usize) -> Result<DagComparison> {
-        Ok(compare(&DumpGraph::of(self.dag(first)?), &DumpGraph::of(self.dag(second)?)))
+        Ok(compare(&DumpGraph::of(self.dag(first)?), &DumpGraph::of(self.dag(second)?), Strictness::Everything))
     }
 
     /// Draws a DAG, counting from 1.
@@ -103,9 +139,9 @@ impl Dump {
             return Err(Error::new(format!("DAG {number} is too large to draw: the limit is {limit}")));
         }
         let mut picture = graph.picture();
-        if dag.cannot_select {
+        if let Some(failure) = dag.failure {
             let detail = picture.nodes[0].detail.get_or_insert_default();
-            *detail = format!("CANNOT SELECT {detail}").trim_end().to_owned();
+            *detail = format!("{} {detail}", failure.name().to_uppercase()).trim_end().to_owned();
         }
         Ok(svg::svg(&layout::layout(&picture)))
     }
@@ -140,38 +176,15 @@ impl PrintedDag {
             phase: self.phase.clone(),
             nodes: graph.nodes.iter().filter_map(|it| Some(node(it.line?, it.definition.as_ref()?))).collect(),
             missing: graph.missing().map(str::to_owned).collect(),
-            causes: if self.cannot_select { cannot_select::causes(&graph) } else { Vec::new() },
+            cycle: graph.cycle().into_iter().map(str::to_owned).collect(),
+            causes: self.failure.map(|failure| failure.causes(&graph)).unwrap_or_default(),
         }
     }
 }
 
 impl LogStep {
     pub(super) fn causes(&self) -> Vec<String> {
-        if self.role == LineRole::CannotSelect { cannot_select::of_intrinsic() } else { Vec::new() }
-    }
-
-    pub(super) fn summary(&self) -> String {
-        let name = |line: &Line| {
-            let definition = Definition::parse(&line.text);
-            format!("`{} {}`", definition.id(), definition.opcode())
-        };
-        let Some(subject) = self.nodes().next().map(name) else { return self.lines[0].text.clone() };
-        let who = |old: &Line| {
-            if self.role != LineRole::Replacing && name(old) == subject { "It".to_owned() } else { name(old) }
-        };
-        let rewrites = self.rewrites().map(|rewrite| format!(" {} becomes {}.", who(rewrite.old), name(rewrite.new)));
-        let outcome: String = rewrites.take(5).collect();
-        match self.role {
-            LineRole::Combining if outcome.is_empty() => {
-                format!("The combiner visits {subject}. The log shows no replacement.")
-            }
-            LineRole::Combining => format!("The combiner visits {subject}.{outcome}"),
-            LineRole::Legalizing | LineRole::Retyped => format!("The legalizer visits {subject}.{outcome}"),
-            LineRole::Selecting => format!("The selector visits {subject}.{outcome}"),
-            LineRole::Created => format!("New nodes are made, starting with {subject}.{outcome}"),
-            _ if outcome.is_empty() => format!("The log prints {subject}."),
-            _ => outcome.trim_start().to_owned(),
-        }
+        if self.role == LineRole::Failure { self.failure_causes() } else { Vec::new() }
     }
 }
 
@@ -206,6 +219,9 @@ impl Display for DagReport {
         }
         if !self.missing.is_empty() {
             writeln!(f, "  used but never defined: {}", self.missing.join(", "))?;
+        }
+        if !self.cycle.is_empty() {
+            writeln!(f, "  {}", cycles::describe(&self.cycle))?;
         }
         for cause in &self.causes {
             writeln!(f, "  a usual cause: {cause}")?;

@@ -6,8 +6,9 @@
 
 use super::damage::{escaped_lines, plain, without_margin};
 use super::definition::{Definition, TokenKind};
-use super::landmarks::{Label, Landmark, landmarks, remark};
+use super::landmarks::{Label, Landmark, LineRole, landmarks, remark};
 use super::lexer::{head_length, id_length, types_length};
+use super::scheduler;
 
 /// An operand that is still open after this many bytes takes no more lines.
 const LONGEST_OPERAND: usize = 8000;
@@ -32,8 +33,8 @@ pub struct Joiner {
     last_operand: usize,
     /// What stood before the latest landmark.
     margin: String,
-    /// Whether the latest heading had no margin, so that the words before a node are LLVM's own.
-    is_bare: bool,
+    /// What stood before the latest heading or visit. Any more words before a node are LLVM's own.
+    log_margin: Option<String>,
     /// A line that ends inside a definition's head, with its number.
     held: Option<(u32, String)>,
     follows_blank: bool,
@@ -104,10 +105,10 @@ impl Joiner {
         let is_continuation =
             if rest.contains(char::is_alphanumeric) { self.continue_with(rest, Seams::default()) } else { false };
         self.margin = lead[..lead.len() - if is_continuation { rest.len() } else { 0 }].trim().to_owned();
-        if kind == Landmark::Heading {
-            self.is_bare = self.margin.is_empty();
-        } else if kind == Landmark::Definition && self.is_bare && self.margin.contains(is_of_label) {
-            // Targets have labels of their own, such as `Lowering node:` and `Base_Reg`.
+        let is_visit = matches!(kind, Landmark::Label(Label { role: LineRole::Combining | LineRole::Selecting, .. }));
+        if kind == Landmark::Heading || is_visit {
+            self.log_margin = Some(self.margin.clone());
+        } else if kind == Landmark::Definition && self.has_unknown_label() {
             self.close();
             self.open =
                 Some(Statement { line: number, landmark: Some(Landmark::Label(Label::NONE)), text: String::new() });
@@ -120,6 +121,11 @@ impl Joiner {
         self.follows_blank = false;
     }
 
+    /// Targets have labels of their own, such as `Lowering node:` and `Base_Reg`.
+    fn has_unknown_label(&self) -> bool {
+        self.log_margin.as_ref().is_some_and(|margin| without_margin(&self.margin, margin).contains(is_of_label))
+    }
+
     fn loose_line(&mut self, number: u32, line: &str) {
         let rest = without_margin(line, &self.margin);
         let may_start_mid_word = self.follows_full_line && !line.starts_with(' ');
@@ -129,7 +135,8 @@ impl Joiner {
             self.follows_blank = true;
             return;
         }
-        let is_continuation = if remark(rest).is_none() { self.continue_with(rest, seams) } else { false };
+        let is_remark = remark(rest).or_else(|| scheduler::remark(rest)).is_some();
+        let is_continuation = if is_remark { false } else { self.continue_with(rest, seams) };
         if is_continuation {
             self.follows_blank = false;
         } else {

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::Line;
 use super::definition::{Definition, Operand, TokenKind};
-use super::glossary::{self, Meaning};
+use super::glossary::{self, Meaning, User};
 use super::graph::{DumpGraph, NodeInput};
-use super::landmarks::LineRole;
+use super::scheduler::Event;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -47,10 +47,28 @@ impl Writer {
         TextWord { text: text.to_owned(), meaning: Some(index), node }
     }
 
-    /// A line of a step, with its label.
-    pub fn trace_line(&mut self, graph: &DumpGraph, line: &Line) -> TextLine {
-        if line.label.role == LineRole::Remark {
-            return TextLine { number: line.number, key: None, words: vec![punctuation(&line.text)] };
+    /// The lines of a step. One that names a unit goes on with the unit's first node.
+    pub fn trace(&mut self, graph: &DumpGraph, lines: Vec<&Line>) -> Vec<TextLine> {
+        let mut written: Vec<TextLine> = Vec::new();
+        for line in lines {
+            let mut text = self.trace_line(graph, line);
+            if let Some(unit) =
+                written.pop_if(|last| last.number == line.number && last.words.len() == 1 && line.is_node())
+            {
+                text.words.splice(0..0, unit.words.into_iter().chain([punctuation(" ")]));
+            }
+            written.push(text);
+        }
+        written
+    }
+
+    fn trace_line(&mut self, graph: &DumpGraph, line: &Line) -> TextLine {
+        if !line.is_node() {
+            let word = match Event::of(line) {
+                Some(event) => self.word(&line.text, glossary::schedulers_line(event), None),
+                None => punctuation(&line.text),
+            };
+            return TextLine { number: line.number, key: None, words: vec![word] };
         }
         let mut text = self.definition(graph, line.number, &Definition::parse(&line.text), &[]);
         if !line.label.words.is_empty() {
@@ -69,7 +87,8 @@ impl Writer {
         inputs: &[NodeInput],
     ) -> TextLine {
         let mut inputs = inputs.iter();
-        let key_of = |id: &str| graph.find(id).map(|node| node.key);
+        let key_of = |id: &str| graph.key_of(id);
+        let user = User { opcode: definition.opcode(), first_type: first_value_type(graph, definition) };
         let mut words = Vec::new();
         let mut end = 0;
         for token in &definition.tokens {
@@ -86,7 +105,7 @@ impl Writer {
                 TokenKind::Unread => (glossary::unread(), None),
                 TokenKind::Reference | TokenKind::Leaf => {
                     let operand = Operand::parse(token.kind, text);
-                    words.push(self.operand(graph, definition.opcode(), text, operand, inputs.next()));
+                    words.push(self.operand(graph, user, text, operand, inputs.next()));
                     continue;
                 }
                 TokenKind::Detail => {
@@ -104,7 +123,7 @@ impl Writer {
     fn operand(
         &mut self,
         graph: &DumpGraph,
-        user: &str,
+        user: User,
         text: &str,
         written: Operand,
         input: Option<&NodeInput>,
@@ -113,12 +132,20 @@ impl Writer {
             Some(&NodeInput::Edge { node, result }) => Some((&graph.nodes[node], result)),
             _ => None,
         };
-        match written {
-            Operand::Leaf(leaf) => self.word(text, glossary::leaf(&leaf, user), source.map(|(node, _)| node.key)),
-            Operand::Result { id, result } => {
-                let (id, result) = source.map_or((id, result), |(node, result)| (node.id, result));
+        let leaf = input.and_then(|input| graph.leaf(input));
+        let now = match (&written, source, leaf) {
+            (Operand::Leaf(_), _, Some(leaf)) | (_, None, Some(leaf)) => Operand::Leaf(leaf),
+            (_, Some((node, result)), _) => Operand::Result { id: node.id, result },
+            _ => written.clone(),
+        };
+        match &now {
+            Operand::Leaf(leaf) => {
+                let text = if now == written { text.to_owned() } else { leaf.to_string() };
+                self.word(&text, glossary::leaf(leaf, user), source.map(|(node, _)| node.key))
+            }
+            &Operand::Result { id, result } => {
                 let text = if result == 0 { id.to_owned() } else { format!("{id}:{result}") };
-                self.word(&text, glossary::reference(graph, id, result), graph.find(id).map(|node| node.key))
+                self.word(&text, glossary::reference(graph, id, result), graph.key_of(id))
             }
         }
     }
@@ -137,6 +164,15 @@ impl Writer {
         words.push(self.word(last, glossary::detail(last, opcode), None));
         words.push(punctuation(&text[start + last.len()..]));
     }
+}
+
+/// The type of the first operand that is a value, if the text tells it. In a comparison, that is what is compared.
+fn first_value_type<'a>(graph: &DumpGraph<'a>, definition: &Definition<'a>) -> Option<&'a str> {
+    let mut types = definition.operands().map(|operand| match operand {
+        Operand::Leaf(leaf) => Some(leaf.ty),
+        Operand::Result { id, result } => graph.find(id)?.types.get(result).copied(),
+    });
+    types.find(|ty| *ty != Some("ch"))?
 }
 
 fn punctuation(text: &str) -> TextWord {

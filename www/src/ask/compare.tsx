@@ -1,4 +1,4 @@
-// The compile on show beside the same source under other settings.
+// The compile on show beside the same source under other settings, or beside real LLVM.
 
 import { useState } from "preact/hooks";
 import type { Comparison, Request, TargetName } from "../engine/types";
@@ -7,8 +7,10 @@ import { Quoted } from "../quoted";
 import { Scroller } from "../stage/scroller";
 import { newRequest, type Session } from "../stage/session";
 import { TARGETS, titleOf } from "../targets";
+import { BesideLlvmPanel, llvmOutput } from "./beside-llvm";
 import { changesOf } from "./changes";
 import { MomentText } from "./history";
+import { Heading, ListingRows } from "./listing-rows";
 import { useIsShown, useQuestion } from "./questions";
 
 type Rival = "defaults" | "kept" | TargetName;
@@ -22,11 +24,13 @@ function rivalOf(request: Request, rival: Rival, kept: Request | undefined): Req
 export function ComparePanel({ session }: { session: Session }) {
   const [element, isShown] = useIsShown();
   const kept = session.kept.value;
-  const [rival, setRival] = useState<Rival>(kept ? "kept" : "defaults");
+  const [rival, setRival] = useState<Rival | "llvm">(kept ? "kept" : llvmOutput.peek() ? "llvm" : "defaults");
   const ours = session.compiled.value?.request ?? session.request.value;
-  const theirs = rivalOf(ours, rival, kept);
-  const comparison = useQuestion(session, isShown && JSON.stringify({ ...theirs, source: null }), () =>
-    session.ask("compare", theirs),
+  const theirs = rival === "llvm" ? ours : rivalOf(ours, rival, kept);
+  const comparison = useQuestion(
+    session,
+    isShown && rival !== "llvm" && JSON.stringify({ ...theirs, source: null }),
+    () => session.ask("compare", theirs),
   );
   const keep = () => {
     session.kept.value = { ...ours, source: "" };
@@ -42,7 +46,7 @@ export function ComparePanel({ session }: { session: Session }) {
         <select
           aria-label="Compare with"
           value={rival}
-          onChange={(event) => setRival(event.currentTarget.value as Rival)}
+          onChange={(event) => setRival(event.currentTarget.value as Rival | "llvm")}
         >
           <option value="defaults">With the defaults</option>
           {kept && <option value="kept">With the kept settings</option>}
@@ -51,30 +55,32 @@ export function ComparePanel({ session }: { session: Session }) {
               With {title}
             </option>
           ))}
+          <option value="llvm">With real LLVM</option>
         </select>
-        <button type="button" title="Keep these settings, to compare later changes with" onClick={keep}>
-          Keep these
-        </button>
-        <button type="button" title="Step through the other side, from where the two part" onClick={swap}>
-          Swap
-        </button>
+        {rival !== "llvm" && (
+          <>
+            <button type="button" title="Keep these settings, to compare later changes with" onClick={keep}>
+              Keep these
+            </button>
+            <button type="button" title="Step through the other side, from where the two part" onClick={swap}>
+              Swap
+            </button>
+          </>
+        )}
       </div>
-      <Scroller label="Comparison">
-        {comparison && <Sides session={session} requests={[ours, theirs]} comparison={comparison} />}
-      </Scroller>
+      {rival === "llvm" ? (
+        <BesideLlvmPanel session={session} isShown={isShown} />
+      ) : (
+        <Scroller label="Comparison">
+          {comparison && <Sides session={session} requests={[ours, theirs]} comparison={comparison} />}
+        </Scroller>
+      )}
     </div>
   );
 }
 
 function Sides({ session, requests, comparison }: { session: Session; requests: Request[]; comparison: Comparison }) {
   const { sides, parting, rows, isCutShort } = comparison;
-  const heading = (text: string) => (
-    <tr>
-      <th scope="rowgroup" colSpan={2}>
-        {text}
-      </th>
-    </tr>
-  );
   const sameCode = sides.some(({ problem }) => problem) ? "No assembly differs" : "The assembly is the same";
   return (
     <table>
@@ -99,7 +105,7 @@ function Sides({ session, requests, comparison }: { session: Session; requests: 
         </tr>
       </tbody>
       <tbody>
-        {heading(parting ? `They part at step ${parting.step}` : "Every step is the same")}
+        <Heading text={parting ? `They part at step ${parting.step}` : "Every step is the same"} />
         <tr>
           {parting?.moments.map((moment, side) => (
             <td>
@@ -109,13 +115,8 @@ function Sides({ session, requests, comparison }: { session: Session; requests: 
         </tr>
       </tbody>
       <tbody class="difference">
-        {heading(rows.length === 0 ? sameCode : `The assembly${isCutShort ? ", cut short" : ""}`)}
-        {rows.map(({ lines: [ours, theirs], differs }) => (
-          <tr>
-            <td>{differs && ours ? <ins>{ours}</ins> : ours}</td>
-            <td>{differs && theirs ? <del>{theirs}</del> : theirs}</td>
-          </tr>
-        ))}
+        <Heading text={rows.length === 0 ? sameCode : `The assembly${isCutShort ? ", cut short" : ""}`} />
+        <ListingRows rows={rows} />
       </tbody>
     </table>
   );

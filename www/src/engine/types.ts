@@ -52,6 +52,24 @@ text: string,
  */
 kinds: Array<LineKind>, };
 
+export type BesideLlvm = {
+/**
+ * Our block's name and that of LLVM's, if the text has DAGs of the function.
+ */
+blocks: [string, string] | null,
+/**
+ * The phases that both sides have.
+ */
+phases: Array<PhaseBeside>,
+/**
+ * LLVM's scheduler on that block, step by step. A long schedule is cut short.
+ */
+schedule: Array<SchedulerStep>,
+/**
+ * Absent if the text has no assembly of the function, or our compile failed.
+ */
+listings: ListingComparison | null, };
+
 export type BlockStop = { name: string, step: number, isCurrent: boolean, };
 
 export type CandidateRule = { rule: string, explanation: string,
@@ -171,11 +189,11 @@ export type Contents = { stopCount: number, unreadCount: number,
  */
 dags: Array<number>,
 /**
- * The stops that replace a node.
+ * The stops that replace a node or change its types, and those at which the scheduler meets an obstacle.
  */
 rewrites: Array<number>, functions: Array<Waypoint>, loops: Array<Loop>,
 /**
- * The stops that are "Cannot select" errors.
+ * The stops that are errors, such as "Cannot select".
  */
 errors: Array<number>, };
 
@@ -278,11 +296,11 @@ export type DumpPlace = {
  */
 blocks: Array<Waypoint>,
 /**
- * The DAGs of its block.
+ * The DAGs of its block, and the start of its schedule.
  */
 phases: Array<Waypoint>,
 /**
- * The DAGs around it, of any block.
+ * The DAGs around it, of any block, and those of its block in other runs.
  */
 nearby: Array<Waypoint>, };
 
@@ -386,9 +404,13 @@ trace: Array<TextLine>,
  */
 text: Array<TextLine>, meanings: Array<Meaning>,
 /**
- * The usual causes, if the stop is a "Cannot select" error.
+ * The usual causes, if the stop is an error such as "Cannot select".
  */
 causes: Array<string>,
+/**
+ * The scheduler's units, if the stop is one of its steps.
+ */
+schedule: LoggedSchedule | null,
 /**
  * The graph that it is compared with, which is the second of the comparison.
  */
@@ -421,6 +443,12 @@ nodeCount: number,
  * The graph in LLVM's dump syntax. Of a long one, only the part around the step.
  */
 lines: Array<DagLine>, };
+
+export type GraphsBeside = {
+/**
+ * Ours, and then LLVM's.
+ */
+sides: [Drawn, Drawn], comparison: DagComparison, };
 
 export type History = {
 /**
@@ -552,6 +580,11 @@ export type LineMark = "subject" | "added" | "removed";
  */
 export type Listing = { lines: Array<ListingLine>, };
 
+/**
+ * Our assembly of one function, and another compiler's.
+ */
+export type ListingComparison = { instructions: [number, number], rows: Array<DiffRow>, isCutShort: boolean, };
+
 export type ListingLine = { text: string, mark: LineMark | null,
 /**
  * What selecting it asks about. A label has nothing.
@@ -575,6 +608,42 @@ rows: Array<RangeRow>,
  * The row that the allocator is at. Absent before it starts on the block, and after.
  */
 current: number | null, stays: Array<Stay>, evictions: Array<Eviction>, };
+
+export type LoggedSchedule = { ready: Array<LoggedUnit>, delayed: Array<LoggedUnit>,
+/**
+ * The units that this step took out of the schedule again.
+ */
+takenBack: Array<LoggedUnit>,
+/**
+ * Each register that placed units read, with the unit that is still to write it.
+ */
+live: Array<[string, LoggedUnit]>,
+/**
+ * In the order that they will run, so the one placed last comes first.
+ */
+placed: Array<LoggedUnit>,
+/**
+ * The number of the unit that the step is about.
+ */
+subject: number | null, };
+
+export type LoggedUnit = {
+/**
+ * The 3 of `SU(3)`.
+ */
+number: number,
+/**
+ * Its main node's key. A copy of a register has no node.
+ */
+key: number | null,
+/**
+ * Such as `t95 add`.
+ */
+title: string,
+/**
+ * The ids of the other nodes that are glued into it.
+ */
+glued: Array<string>, isClone: boolean, };
 
 export type Loop = { firstStop: number, lastStop: number, line: number,
 /**
@@ -759,6 +828,16 @@ moments: [CitedStep | null, CitedStep | null], };
  */
 export type Phase = "prepare" | "build" | "combine1" | "legalize-types" | "combine-lt" | "legalize" | "combine2" | "isel" | "sched" | "expand" | "regalloc" | "finish";
 
+export type PhaseBeside = { phase: Phase,
+/**
+ * LLVM's name for the DAG after it.
+ */
+heading: string,
+/**
+ * The operations of which we have more, and those of which LLVM has more, each with how many more.
+ */
+surplus: [Array<[string, number]>, Array<[string, number]>], };
+
 export type PhaseStart = { phase: Phase, step: number, };
 
 export type PhaseStop = { phase: Phase, purpose: string,
@@ -918,6 +997,8 @@ clones: Array<number>,
  * The units that this step took out of the schedule again.
  */
 takenBack: Array<NodeName>, };
+
+export type SchedulerStep = { summary: string, schedule: LoggedSchedule, };
 
 /**
  * One idea, and the moment of a compile that shows it.

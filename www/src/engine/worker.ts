@@ -13,7 +13,7 @@ import {
   writeLink,
 } from "../../generated/dagstep_wasm";
 import { dumpHandlers } from "../viewer/handlers";
-import type { Anchor, ExerciseAnswer, Filter, Input, Lens, Move, Request, Topic } from "./types";
+import type { Anchor, ExerciseAnswer, Filter, Input, Lens, Move, Phase, Request, Topic } from "./types";
 
 export type LessonFiles = Record<string, string>;
 
@@ -68,6 +68,8 @@ const handlers = {
   history: (topic: Topic, shown: number) => current().history(topic, shown),
   liveRanges: (step: number) => current().liveRanges(step),
   compare: (other: Request) => current().compare(other),
+  besideLlvm: (step: number, text: string) => current().besideLlvm(step, text),
+  graphsBesideLlvm: (step: number, text: string, phase: Phase) => current().graphsBesideLlvm(step, text, phase),
   firings: () => current().firings(),
   cycle: () => current().cycle(),
   vetoing: (step: number) => current().vetoing(step),

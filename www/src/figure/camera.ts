@@ -70,6 +70,17 @@ export class Camera {
     this.#zoom.scaleBy(select(this.frame), factor);
   }
 
+  /** Whether the scale is the learner's choice. */
+  get keepsScale() {
+    return this.#keepsScale;
+  }
+
+  /** Takes on the scale of another camera. */
+  adopt(scale: number, keepsScale: boolean) {
+    this.#keepsScale = keepsScale;
+    this.#zoom.scaleTo(select(this.frame), scale);
+  }
+
   /** Goes back to choosing the scale, and frames the next picture afresh. */
   release() {
     this.#keepsScale = false;

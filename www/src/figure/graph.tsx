@@ -10,6 +10,7 @@ import { ValueLabels } from "../run/values";
 import type { Session } from "../stage/session";
 import { Camera } from "./camera";
 import { type Beat, boxesOf, Drawing, Spotlight } from "./drawing";
+import type { SharedZoom } from "./shared-zoom";
 import { neededPart, targetsIn } from "./targets";
 import { isLarge, type Window, windowFor, within } from "./window";
 
@@ -25,6 +26,8 @@ interface Props {
   /** The selected node, on a page whose selection is not the session's. */
   ringed?: number;
   onPick?: (key: number) => void;
+  /** Keeps it at one scale with the graph that it is compared with. */
+  sharedZoom?: SharedZoom;
 }
 
 /** A rewrite plays in three beats: the match lights up, the new nodes appear, the dead ones fade. */
@@ -40,7 +43,7 @@ function useBeat(graph: GraphView, plays: boolean): Beat {
   return reached?.graph === graph ? reached.beat : "match";
 }
 
-export function GraphFigure({ session, graph, layout, isIllustration, ringed, onPick }: Props) {
+export function GraphFigure({ session, graph, layout, isIllustration, ringed, onPick, sharedZoom }: Props) {
   const frame = useRef<SVGSVGElement>(null);
   const scene = useRef<SVGGElement>(null);
   const camera = useRef<Camera>(null);
@@ -69,6 +72,7 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
     if (!svg || !group) return;
     camera.current = new Camera(svg, group, !isIllustration, (seen, scale) => {
       setWindow((last) => windowFor(seen, scale, last));
+      if (camera.current) sharedZoom?.notice(camera.current, scale);
     });
     camera.current.resize(svg.clientWidth, svg.clientHeight);
     const resizes = new ResizeObserver(() => {
@@ -76,7 +80,10 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
       follow.current();
     });
     resizes.observe(svg);
-    return () => resizes.disconnect();
+    return () => {
+      resizes.disconnect();
+      if (camera.current) sharedZoom?.leave(camera.current);
+    };
   }, [isIllustration]);
   useLayoutEffect(() => follow.current(), [graph, layout, follows, lensFocus, named]);
 

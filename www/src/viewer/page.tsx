@@ -1,6 +1,7 @@
 // `#/viewer`: dumps and logs from real LLVM, in the sandbox's frame.
 
-import type { Drawn, Frame, Waypoint } from "../engine/types";
+import { useEffect } from "preact/hooks";
+import type { Drawn, Frame, LoggedSchedule, Waypoint } from "../engine/types";
 import { GraphFigure } from "../figure/graph";
 import { useFileDrops } from "../file-drops";
 import { useTitle } from "../masthead";
@@ -15,6 +16,7 @@ import { DumpInput, EXAMPLES, openFile } from "./input";
 import { Inspector } from "./inspector";
 import { DagText, DumpSearch } from "./text";
 import { DumpTimeline } from "./timeline";
+import { Units } from "./units";
 import { theViewer, type Viewer } from "./viewer";
 import { Gloss, LessonLink, Words } from "./words";
 
@@ -33,6 +35,8 @@ export function ViewerPage() {
   });
   const panels = [
     panel("source", "Source", "upper", <DumpInput viewer={viewer} />),
+    frame?.schedule &&
+      panel("scheduler", "Scheduler", "lower", <Scheduler viewer={viewer} schedule={frame.schedule} />),
     frame && panel("text", "DAG text", "lower", <DagText viewer={viewer} frame={frame} />),
     frame && panel("inspector", "Inspector", "lower", <Inspector viewer={viewer} frame={frame} />),
     frame?.comparison && panel("differences", "Differences", "lower", <Differences viewer={viewer} frame={frame} />),
@@ -77,6 +81,11 @@ export function ViewerPage() {
       </main>
     </>
   );
+}
+
+function Scheduler({ viewer, schedule }: { viewer: Viewer; schedule: LoggedSchedule }) {
+  useEffect(() => viewer.raise("scheduler"), [viewer]);
+  return <Units session={viewer.sessions[0]} schedule={schedule} />;
 }
 
 function Whereabouts({ viewer, frame }: { viewer: Viewer; frame: Frame }) {
@@ -155,6 +164,7 @@ function Figures({ viewer }: { viewer: Viewer }) {
           graph={graph}
           layout={graph.layout}
           ringed={side === 0 ? viewer.picked.value : undefined}
+          sharedZoom={viewer.zoom}
           onPick={side === 0 ? inspect : undefined}
         />
       ) : (

@@ -3,9 +3,11 @@
 import { batch, signal } from "@preact/signals";
 import { Engine, messageOf } from "../engine/engine";
 import type { Contents, Frame, Meaning, Waypoint } from "../engine/types";
+import { SharedZoom } from "../figure/shared-zoom";
 import { Session } from "../stage/session";
+import { erase, load, save } from "../storage";
 import { mainText, type ViewerContent } from "../work/content";
-import { Keeper } from "../work/keeper";
+import { Keeper, type Notice } from "../work/keeper";
 
 const TYPING_PAUSE_MS = 250;
 /** A text box freezes the page on much more than this, so a longer text is only named. */
@@ -31,6 +33,7 @@ export class Viewer {
   readonly explained = signal<{ word: string; meaning: Meaning } | undefined>(undefined);
   /** These compile nothing. They hold what is pointed at in each of the two graphs. */
   readonly sessions = [new Session(), new Session()] as const;
+  readonly zoom = new SharedZoom();
   readonly engine = new Engine();
   readonly keeper = new Keeper<ViewerContent>({
     page: "viewer",
@@ -46,6 +49,7 @@ export class Viewer {
   /** Counts the texts, so that an answer about an older one is dropped. */
   #generation = 0;
   #timer: number | undefined;
+  #lostTextNotice: Notice | undefined;
 
   constructor() {
     void this.#start();
@@ -54,8 +58,27 @@ export class Viewer {
   async #start() {
     await this.keeper.load();
     // The reader may have been quicker.
-    if (this.#generation === 0) await this.keeper.resume();
+    if (this.#generation === 0) await this.#resume();
     this.isStarting.value = false;
+  }
+
+  /** An older text in the place of a long one could well be taken for it. */
+  async #resume() {
+    const { name } = load("long-text");
+    if (typeof name !== "string") return this.keeper.resume();
+    this.keeper.visit(BLANK);
+    save("long-text", { name });
+    this.#lostTextNotice = {
+      text: `${name}, was too long to save, so it did not outlast the reload. Open it again to go on.`,
+      remedy: { label: "Open the last saved text", apply: () => void this.keeper.resume() },
+    };
+    this.keeper.notify(this.#lostTextNotice);
+  }
+
+  #forgetLongText() {
+    this.longText.value = undefined;
+    erase("long-text");
+    if (this.#lostTextNotice) this.keeper.dismiss(this.#lostTextNotice);
   }
 
   /** Saves the text box's contents, and reads them once typing pauses. */
@@ -70,6 +93,8 @@ export class Viewer {
     if (text.length <= MOST_EDITABLE) return this.keeper.start({ text }, undefined, name);
     this.keeper.visit(BLANK);
     this.longText.value = `${name}, ${(text.length / 1e6).toFixed(1)} MB`;
+    save("long-text", { name: this.longText.value });
+
     this.#submit(text, 0);
   }
 
@@ -101,7 +126,7 @@ export class Viewer {
 
   #showText(text: string) {
     this.text.value = text;
-    this.longText.value = undefined;
+    this.#forgetLongText();
     this.#submit(text, TYPING_PAUSE_MS);
   }
 
@@ -149,7 +174,9 @@ export class Viewer {
         const [stop, against] = [this.stop.peek(), this.against.peek()];
         const frame = await this.engine.call("dumpFrame", stop, against?.stop);
         if (generation !== this.#generation) return;
+
         this.frame.value = frame;
+
         this.explained.value = undefined;
         isCurrent = stop === this.stop.peek() && against === this.against.peek();
       }

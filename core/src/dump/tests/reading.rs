@@ -208,7 +208,8 @@ fn reading_in_parts_gives_the_same_and_reports_progress() {
 
 #[test]
 fn no_cut_or_splice_makes_it_panic() {
-    let text: Vec<char> = format!("{CLEAN}{}é\\n'<[# D:1 = => ", super::logs::LOG).chars().collect();
+    let text: Vec<char> =
+        format!("{CLEAN}{}{}é\\n'<[# D:1 = => ", super::logs::LOG, super::scheduling::DEADLOCK).chars().collect();
     let mut random = fastrand::Rng::with_seed(1);
     for _ in 0..300 {
         let piece = |_| text.iter().skip(random.usize(..text.len())).take(random.usize(..150)).collect::<String>();

@@ -1,7 +1,6 @@
 //! What only a whole log has, and an excerpt leaves out.
 
 use super::{edges, read};
-use crate::dump::Dump;
 
 const START: &str = "Initial selection DAG: %bb.0 'f:'
 SelectionDAG has 7 nodes:
@@ -17,15 +16,7 @@ const END: &str = "Optimized lowered selection DAG: %bb.0 'f:'
   t6: ch = XISD::RET t0, t2
 ";
 const VISIT: &str = "Combining: t5: i32 = mul t2, Constant:i32<1>\n";
-const INTO: &str = " ... into: t2: i32,ch = CopyFromReg t0, Register:i32 %0\n";
 const LAST_VISIT: &str = "Combining: t0: ch,glue = EntryToken\n";
-
-#[test]
-fn a_step_warns_only_if_its_phase_does_not_lead_to_the_next_dag() {
-    let summary = |steps: &str| read(&format!("{START}{steps}{END}")).frame(1, None).summary;
-    assert_eq!(summary(&format!("{VISIT}{INTO}")), "The combiner visits `t5 mul`. It becomes `t2 CopyFromReg`.");
-    assert!(summary(VISIT).ends_with("does not tell how the next DAG's `t6` came about."));
-}
 
 #[test]
 fn a_node_that_was_never_used_is_gone_by_the_first_step() {
@@ -87,7 +78,103 @@ fn the_output_of_other_passes_is_listed_briefly() {
 }
 
 #[test]
-fn a_schedulers_log_is_told_what_it_lacks() {
-    let refusal = Dump::read("********** List Scheduling %bb.0 '' **********\nSU(0): t6: ch = RET t0").err().unwrap();
-    assert!(refusal.hint.unwrap().contains("add `isel`"));
+fn a_root_that_is_printed_twice_starts_no_second_dag() {
+    let twice = "Initial selection DAG: %bb.0 'f:'
+SelectionDAG has 5 nodes:
+      t0: ch,glue = EntryToken
+    t3: ch = XISD::FENCE t0
+  t5: i32,ch = CopyFromReg t3, Register:i32 %0
+    t0: ch,glue = EntryToken
+  t3: ch = XISD::FENCE t0
+Combining: t3: ch = XISD::FENCE t0
+";
+    let mut dump = read(twice);
+    assert_eq!((dump.report().dags.len(), dump.unread()), (1, &[][..]));
+    assert_eq!(edges(&dump.frame(1, None)), ["t3 < t0:0"], "the root is t3, so t5 is dead");
+    assert_eq!(
+        read(&format!(
+            "{START}t0: ch,glue = EntryToken
+t1: ch = XISD::RET t0"
+        ))
+        .report()
+        .dags
+        .len(),
+        2
+    );
+}
+
+#[test]
+fn a_node_that_a_remark_quotes_is_no_node_of_a_dag() {
+    let remarks = "Removing store:BaseIndexOffset base=[t6: i32 = FrameIndex<0>] index=[] offset=0
+within LIFETIME_END of : BaseIndexOffset base=[t3: i32 = TargetFrameIndex<0>] index=[] offset=0
+Base_Reg t2: i32,ch = CopyFromReg t0, Register:i32 %0
+";
+    let log = format!("{VISIT}{remarks}");
+    for text in [
+        log.lines()
+            .map(|line| {
+                format!(
+                    "> {line}
+"
+                )
+            })
+            .collect(),
+        log,
+    ] {
+        let report = read(&text).report();
+        assert_eq!(
+            (report.dags.len(), &report.steps[0].lines[..], &report.unread[..]),
+            (0, &[1, 2, 3, 4][..], &[][..])
+        );
+    }
+}
+
+#[test]
+fn a_remark_outside_any_step_is_listed() {
+    let unread = read(&format!(
+        "{START}  Match failed at index 444
+"
+    ))
+    .unread;
+    assert_eq!((unread[0].line, &*unread[0].reason), (8, "it belongs to no step"));
+}
+
+#[test]
+fn two_runs_are_told_apart() {
+    let functions = |text: &str| read(text).contents().functions.into_iter().map(|it| it.name).collect::<Vec<_>>();
+    let run = format!("{START}{END}");
+    assert_eq!(functions(&run), ["f"]);
+    assert_eq!(functions(&run.repeat(2)), ["Run 1, f", "Run 2, f"]);
+    assert_eq!(
+        functions(
+            &format!(
+                "=== f
+{run}"
+            )
+            .repeat(2)
+        ),
+        ["Run 1, f", "Run 2, f"]
+    );
+    assert_eq!(
+        functions(&format!(
+            "=== f
+{run}{run}"
+        )),
+        ["f"],
+        "FastISel may leave one block to several DAGs"
+    );
+
+    let other_functions: String = (0..50).map(|number| run.replace("'f:", &format!("'g{number}:"))).collect();
+    let frame = read(&format!("{run}{other_functions}").repeat(2)).frame(0, Some(102));
+    assert_eq!(frame.drawn.title, "Run 1, Initial selection DAG: %bb.0 'f:'");
+    assert_eq!(frame.other.unwrap().title, "Run 2, Initial selection DAG: %bb.0 'f:'");
+    assert!(frame.place.nearby.iter().any(|it| it.stop == 102), "the same DAG of the other run can be chosen");
+
+    let frame = read(
+        &"t0: ch = EntryToken
+"
+        .repeat(2),
+    )
+    .frame(0, Some(1));
+    assert_eq!([frame.drawn.title, frame.other.unwrap().title], ["Line 1, SelectionDAG", "Line 2, SelectionDAG"]);
 }

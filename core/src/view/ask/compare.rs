@@ -1,4 +1,4 @@
-//! Two compiles of one source: where they first part, and how their assembly differs.
+//! Two compiles of one source: where they first part, and how their assembly differs. The other may be llc's.
 
 use serde::Serialize;
 use similar::DiffTag;
@@ -47,6 +47,43 @@ pub struct Parting {
 pub struct DiffRow {
     pub lines: [Option<String>; 2],
     pub differs: bool,
+}
+
+/// Our assembly of one function, and another compiler's.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct ListingComparison {
+    pub instructions: [usize; 2],
+    pub rows: Vec<DiffRow>,
+    pub is_cut_short: bool,
+}
+
+impl ListingComparison {
+    /// `None` if the text has no label of the function, or we have no assembly of it.
+    pub(crate) fn with_pasted(function: &FunctionRecord, text: &str) -> Option<ListingComparison> {
+        let ours = code(function);
+        let label = ours.first()?;
+        let lines = function.machine.asm.plain_lines(text);
+        let start = lines.iter().position(|line| line == label)?;
+        // Compiler Explorer leaves the directives out, so there a function ends where the next starts.
+        let is_end = |line: &&String| {
+            let is_other_symbol = line.ends_with(':') && !line.starts_with('.') && !line.starts_with(char::is_numeric);
+            is_other_symbol || line.starts_with(".Lfunc_end") || line.starts_with(".size")
+        };
+        let body = lines[start + 1..].iter().take_while(|line| !is_end(line));
+        let theirs: Vec<String> = [label].into_iter().chain(body).filter(|line| is_code(line)).cloned().collect();
+
+        let sides = [ours, theirs];
+        Some(ListingComparison {
+            instructions: sides
+                .each_ref()
+                .map(|lines| lines.iter().filter(|line| !line.starts_with('.') && !line.ends_with(':')).count()),
+            rows: side_by_side(sides.each_ref().map(|lines| &lines[..lines.len().min(MOST_ROWS)])),
+            is_cut_short: sides.iter().any(|lines| lines.len() > MOST_ROWS),
+        })
+    }
 }
 
 impl Comparison {
@@ -99,10 +136,13 @@ fn are_alike(a: &Step, b: &Step) -> bool {
         && a.text() == b.text()
 }
 
-/// The labels, instructions and constants.
 fn code(function: &FunctionRecord) -> Vec<String> {
-    let is_code = |line: &String| !line.starts_with('.') || line.ends_with(':') || line.starts_with(".long");
-    function.machine.asm.plain_lines(&function.assembly).into_iter().filter(is_code).collect()
+    function.machine.asm.plain_lines(&function.assembly).into_iter().filter(|line| is_code(line)).collect()
+}
+
+/// Labels, instructions and constants are.
+fn is_code(line: &str) -> bool {
+    !line.starts_with('.') || line.ends_with(':') || line.starts_with(".long")
 }
 
 fn side_by_side([left, right]: [&[String]; 2]) -> Vec<DiffRow> {

@@ -20,7 +20,7 @@ mod trail;
 mod workshop;
 
 pub use cited_step::CitedStep;
-pub use compare::{Comparison, ComparisonSide, DiffRow, Parting};
+pub use compare::{Comparison, ComparisonSide, DiffRow, ListingComparison, Parting};
 pub use history::{History, HistoryAnswer, Topic};
 pub(crate) use inspect::MOST_CONNECTIONS;
 pub use inspect::{Connection, Inspection, Legality, NodeResult};
