@@ -140,6 +140,14 @@ ${SCHEDULE}f:\n\tmovs r1, #8\n\tmuls r0, r1, r0\n\tbx lr\n`);
   await expect(comparison.getByRole("deletion")).toHaveCount(2);
 });
 
+test("a rule is found by its counterpart in LLVM, which its card names", async ({ page }) => {
+  await openSandbox(page);
+  await page.getByRole("tab", { name: "Compiler" }).click();
+  await press(page, "Rules");
+  await page.getByRole("textbox", { name: "Find a rule" }).fill("visitUDIVLike");
+  await expect(region(page, "Rules")).toContainText(/udiv-by-power-of-two.*In LLVM: DAGCombiner::visitUDIVLike/);
+});
+
 test("a key that is pressed the moment the timeline appears is not lost", async ({ page }) => {
   await open(page);
   await page.evaluate(() => {

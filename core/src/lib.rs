@@ -40,7 +40,7 @@ mod trace;
 pub mod view;
 mod work;
 
-pub use catalog::{ActionCell, RuleCard, RuleKind, actions, rules};
+pub use catalog::{ActionCell, Counterpart, RuleCard, RuleKind, actions, rules};
 pub use dag::Type as ValueType;
 pub use request::choice::{Choice, ChosenNode, Decision};
 pub use request::switches::{SWITCHES, Switch};

@@ -4,6 +4,8 @@
 //! the Trace can speak of it (`fixed_rules.rs`). Here they all become a `RuleCard`.
 
 mod actions;
+mod counterparts;
+
 mod fixed_rules;
 #[cfg(test)]
 mod tests;
@@ -12,6 +14,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 pub use actions::{ActionCell, actions};
+pub use counterparts::Counterpart;
+use counterparts::counterparts;
 use fixed_rules::fixed_rules;
 use rustc_hash::FxHashSet;
 use serde::Serialize;
@@ -41,6 +45,8 @@ pub struct RuleCard {
     pub definition: String,
     /// `BEFORE => AFTER` for a text rule, and otherwise IR on which the rule fires.
     pub example: String,
+    /// Absent if LLVM has none that we have checked, and for the learner's own rules.
+    pub llvm: Option<Counterpart>,
 }
 
 /// The part of the compiler that a rule belongs to.
@@ -73,6 +79,12 @@ pub fn rules(request: &Request) -> Result<Vec<RuleCard>> {
     for (kind, name, explanation) in fixed_rules(targets::by_name(target)) {
         cards.push(rust_card(kind, name, explanation));
     }
+
+    let own_rules: Vec<&str> = text_rules.all().filter(|rule| rule.place.is_some()).map(|rule| &*rule.name).collect();
+    let counterparts: BTreeMap<&str, Counterpart> = counterparts(target).into_iter().collect();
+    for card in cards.iter_mut().filter(|card| !own_rules.contains(&&*card.name)) {
+        card.llvm = counterparts.get(&*card.name).cloned();
+    }
     Ok(cards)
 }
 
@@ -99,6 +111,7 @@ fn rust_card(kind: RuleKind, name: &str, explanation: &str) -> RuleCard {
         explanation: explanation.into(),
         definition: String::new(),
         example: example_of(name).unwrap_or_default().into(),
+        llvm: None,
     }
 }
 
@@ -119,6 +132,7 @@ fn text_card(rule: &TextRule) -> RuleCard {
         explanation: rule.explanation.to_string(),
         definition: definition(rule),
         example: examples.join("\n"),
+        llvm: None,
     }
 }
 

@@ -57,3 +57,29 @@ fn only_a_rule_that_exists_and_is_optional_can_be_turned_off() {
     assert_eq!(turn_off("spill").unwrap_err(), "`spill` belongs to the regalloc phase, and cannot be turned off");
     assert_eq!(turn_off("spil").unwrap_err(), "there is no rule `spil` to turn off");
 }
+
+#[test]
+fn each_counterpart_in_llvm_is_of_one_rule_of_its_target() {
+    for &target in TargetName::VARIANTS {
+        let cards = rules(&Request::new("", target)).unwrap();
+        let mut unclaimed: BTreeSet<&str> = cards.iter().map(|card| &*card.name).collect();
+        for (rule, counterpart) in counterparts(target) {
+            assert!(unclaimed.remove(rule), "counterparts.txt: `{rule}` is no rule of {target:?}, or is there twice");
+            assert!(!counterpart.names.is_empty(), "{rule}");
+        }
+    }
+}
+
+#[test]
+fn a_card_names_its_targets_counterpart_unless_the_rule_is_the_learners() {
+    let llvm = |request: &Request, name: &str| {
+        let card = rules(request).unwrap().into_iter().find(|card| card.name == name).unwrap();
+        card.llvm.map(|counterpart| counterpart.to_string())
+    };
+    let mut thumb1 = Request::new("", TargetName::Thumb1);
+    assert_eq!(llvm(&thumb1, "subtract-self").unwrap(), "DAGCombiner::visitSUB");
+    assert_eq!(llvm(&thumb1, "add-register").unwrap(), "tADDrr in ARMInstrThumb.td");
+    assert_eq!(llvm(&Request::new("", TargetName::Armeb), "add-register").unwrap(), "ADDrr in ARMInstrInfo.td");
+    thumb1.rules = "rule subtract-self\n  match (xor x x)\n  rewrite 0".into();
+    assert_eq!(llvm(&thumb1, "subtract-self"), None);
+}

@@ -86,8 +86,10 @@ pub(super) fn group(stops: &[Stop]) -> Vec<BlockStops> {
     let mut previous: Option<(usize, &PrintedDag)> = None;
     for (index, dag) in stops.iter().enumerate().filter_map(|(index, stop)| Some((index, stop.as_dag()?))) {
         if previous.is_none_or(|(_, previous)| !dag.continues(previous)) {
-            // The nodes that a log creates just before a block's first DAG are that block's.
-            let is_created = |stop: &&Stop| stop.as_step().is_some_and(|step| step.role == LineRole::Created);
+            // The nodes that a log creates or mentions just before a block's first DAG are that block's.
+            let is_created = |stop: &&Stop| {
+                stop.as_step().is_some_and(|step| matches!(step.role, LineRole::Created | LineRole::Mentioned))
+            };
             let start =
                 if previous.is_some() { index - stops[..index].iter().rev().take_while(is_created).count() } else { 0 };
             if let Some(last) = blocks.last_mut() {

@@ -68,7 +68,7 @@ const LABELS: &[(LineRole, &[&str])] = &[
     (LineRole::Retyped, &["Split node result", "Split node operand", "Widen node result", "Widen node operand"]),
     (LineRole::Retyped, &["Scalarize node result", "Scalarize node operand"]),
     (LineRole::Mentioned, &["ISEL: Starting pattern match on root node", "Analyzing operand", "Legally typed node"]),
-    (LineRole::Mentioned, &["NODE", "Vector-legalizing", "Successfully custom legalized node"]),
+    (LineRole::Mentioned, &["NODE", "By mapping to", "Vector-legalizing", "Successfully custom legalized node"]),
     (LineRole::Unit, &["SU"]),
 ];
 
@@ -138,6 +138,8 @@ const REMARKS: &[&str] = &[
     "processDbgDeclare:",
     "Dropping debug ",
     "Dropping dangling debug",
+    "Resolve dangling debug",
+    "changing SDNodeOrder",
     "Total amount of phi nodes",
     "*** MachineFunction at end",
 ];

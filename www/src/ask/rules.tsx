@@ -19,8 +19,8 @@ export function Rules({ session, cards }: { session: Session; cards: RuleCard[] 
   for (const name of [...fired.keys(), ...disabled]) seen.add(name);
 
   const words = sought.toLowerCase().trim();
-  const isFound = ({ name, explanation, definition }: RuleCard) =>
-    `${name} ${explanation} ${definition}`.toLowerCase().includes(words);
+  const isFound = ({ name, explanation, definition, llvm }: RuleCard) =>
+    `${name} ${explanation} ${definition} ${llvm?.names ?? ""}`.toLowerCase().includes(words);
   const shown = cards.filter((card) => (words ? isFound(card) : showsAll || seen.has(card.name)));
   return (
     <>
@@ -47,7 +47,7 @@ export function Rules({ session, cards }: { session: Session; cards: RuleCard[] 
 }
 
 function Rule({ session, card, firings }: { session: Session; card: RuleCard; firings?: Firings }) {
-  const { name, kind, explanation, definition } = card;
+  const { name, kind, explanation, definition, llvm } = card;
   const isOn = !session.request.value.disabled.includes(name);
   return (
     <div class="switch rule-card" data-changed={!isOn}>
@@ -71,6 +71,14 @@ function Rule({ session, card, firings }: { session: Session; card: RuleCard; fi
       <p>
         <Quoted text={explanation} />
       </p>
+      {llvm && (
+        <p class="counterpart">
+          <small>
+            In LLVM: <Quoted text={llvm.names.map((name) => `\`${name}\``).join(", ")} />
+            {llvm.file && ` in ${llvm.file}`}
+          </small>
+        </p>
+      )}
       {definition && (
         <details>
           <summary>Definition</summary>

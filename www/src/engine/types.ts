@@ -237,6 +237,16 @@ inAssembly: Difference | null,
  */
 remark: string | null, };
 
+export type Counterpart = {
+/**
+ * LLVM's functions that do the same, or for a pattern its instructions.
+ */
+names: Array<string>,
+/**
+ * The file that defines the instructions.
+ */
+file: string | null, };
+
 /**
  * What a list of lessons shows.
  */
@@ -950,7 +960,11 @@ definition: string,
 /**
  * `BEFORE => AFTER` for a text rule, and otherwise IR on which the rule fires.
  */
-example: string, };
+example: string,
+/**
+ * Absent if LLVM has none that we have checked, and for the learner's own rules.
+ */
+llvm: Counterpart | null, };
 
 /**
  * The part of the compiler that a rule belongs to.

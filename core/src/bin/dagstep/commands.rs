@@ -65,6 +65,10 @@ pub fn rules(settings: &Settings, json: bool) -> Outcome {
 fn card_text(card: &RuleCard) -> String {
     let mut text = format!("{} ({})\n  {}\n", card.name, card.kind, card.explanation);
     text += &indented(&card.definition);
+    if let Some(counterpart) = &card.llvm {
+        text += &format!("  in LLVM: {counterpart}\n");
+    }
+
     if !card.example.is_empty() {
         text += "  for example\n";
         text += &indented(&card.example);

@@ -49,10 +49,13 @@ impl History {
         }
 
         let new_at = |step: usize| self.value_at(surprise.found, self.steps[step].end).value.node;
+        let oldest_form = self.nodes[new_at(first)].number;
+        let first_with_new_node = self.steps.partition_point(|step| Some(step.newest) < oldest_form);
         let is_possible = |step: &usize| {
             !self.steps[*step].is_idle && self.nodes[new_at(*step)].number <= Some(self.steps[*step].newest)
         };
-        let possible: Vec<usize> = (first..=last).take(MOST_CANDIDATES).filter(is_possible).collect();
+        let possible: Vec<usize> =
+            (first.max(first_with_new_node)..=last).take(MOST_CANDIDATES).filter(is_possible).collect();
         let is_involved = |&step: &usize| self.is_mentioned_in(old, step) || self.is_mentioned_in(new_at(step), step);
         let is_visit =
             |&step: &usize| last_visit(old) == Some(step) || surprise.user.and_then(last_visit) == Some(step);

@@ -173,3 +173,15 @@ fn a_legalizers_step_says_what_was_done() {
     "#]].assert_eq(&summaries(text));
     assert_eq!(read(text).unread, []);
 }
+
+#[test]
+fn a_change_is_dated_however_many_visits_come_before_it() {
+    let idle_visits = "Combining: t2: i32,ch = CopyFromReg t0, Register:i32 %0\n".repeat(300);
+    let text = log(
+        "t5: i32 = abs t2\nt6: i32 = freeze t5\nt9: ch = RET t0, t6, t2",
+        &format!("{idle_visits}Combining: t6: i32 = freeze t5\n ... into: t5: i32 = abs t10"),
+        "t10: i32 = freeze t2\nt5: i32 = abs t10\nt9: ch = RET t0, t5, t2",
+    );
+    let dump = read(&text);
+    assert_eq!((1..=301).find_map(|stop| dump.doubt(stop)), None);
+}

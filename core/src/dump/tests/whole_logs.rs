@@ -178,3 +178,11 @@ fn two_runs_are_told_apart() {
     .frame(0, Some(1));
     assert_eq!([frame.drawn.title, frame.other.unwrap().title], ["Line 1, SelectionDAG", "Line 2, SelectionDAG"]);
 }
+
+#[test]
+fn a_node_that_debug_information_maps_to_is_no_dag() {
+    let mapping =
+        "=== f\n  By mapping to:\n    t45: i64 = GlobalAddress<ptr @text> 0\nchanging SDNodeOrder from 2 to 4\n";
+    let report = read(&format!("{mapping}{START}")).report();
+    assert_eq!((report.dags.len(), &report.steps[0].lines[..], &report.unread[..]), (1, &[3, 4][..], &[][..]));
+}
