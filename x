@@ -113,7 +113,8 @@ cargo_wasm() {
 
 # The arguments are a Cargo profile, the folder that Cargo gives it, and a level of compression.
 build_engine() {
-  need_programs cc:build-essential
+    # The site packs Clang with xz.
+  need_programs cc:build-essential xz:xz-utils
   say "Building the engine for the browser"
   tool dagstep-bindgen
   # Built for size, nothing is inlined, not even an index. This much costs few bytes, and saves a third of the time.

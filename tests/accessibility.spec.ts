@@ -1,15 +1,8 @@
 import { readFileSync } from "node:fs";
-import AxeBuilder from "@axe-core/playwright";
-import { expect, type Page } from "@playwright/test";
-import { completeLesson } from "./lessons";
-import { openSandbox, paste, press, ROOT, region, test } from "./site";
 
-async function expectNoViolations(page: Page) {
-  const { violations } = await new AxeBuilder({ page })
-    .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
-    .analyze();
-  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
-}
+import { expect } from "@playwright/test";
+import { completeLesson } from "./lessons";
+import { expectNoViolations, openSandbox, paste, press, ROOT, region, test } from "./site";
 
 for (const colorScheme of ["light", "dark"] as const) {
   test.describe(`in the ${colorScheme} theme`, () => {
@@ -44,6 +37,8 @@ for (const colorScheme of ["light", "dark"] as const) {
       const link = readFileSync(`${ROOT}tests/formats/link-1.txt`, "utf8").trim().split("/").at(-1);
       for (const [route, landmark] of [
         ["glossary", "dt"],
+        ["manual", "dt"],
+        ["manual/c", "table"],
         ["viewer", ".examples"],
         [`embed/${link}`, "[data-node]"],
         ["embed/1.damaged", "[role=alert]"],

@@ -79,7 +79,7 @@ test("a line, its nodes and its instruction light each other up", async ({ page 
 
   await assembly(page).getByText("ldr").click();
   await expect(page.locator(".cm-lit")).toHaveText([/getelementptr/, /load/]);
-  await expect(list(page, "History")).toContainText("is folded into");
+  await expect(list(page, "Why")).toContainText("The sum for the address is done inside");
   await press(page, "Deselect");
   await expect(page.locator(".cm-lit, .lit")).toHaveCount(0);
 });
@@ -309,6 +309,9 @@ test("the assembly has no directives but data, and its lines are reached by keyb
     await page.keyboard.press("ArrowDown");
   }
   await page.keyboard.press("Enter");
+  await inspector(page)
+    .getByText(/^All \d+ steps/)
+    .click();
   await expect(list(page, "Source lines")).toContainText("xor");
 });
 
@@ -322,7 +325,7 @@ test("a line of the code in the figure can be selected, and one without a node n
 
   await assembly(page).getByRole("button", { name: /^push/ }).click();
   await expect(inspector(page)).toContainText(/No node is behind.*The code gains push/);
-  await list(page, "History").getByRole("button").first().click();
+  await list(page, "Why").getByRole("button").first().click();
   await expect(region(page, "Code").locator("ins.lit")).toContainText("push");
 });
 

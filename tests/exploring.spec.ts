@@ -70,6 +70,7 @@ test("the map of the control flow leads to a block", async ({ page }) => {
 
 test("the arrows keep to one rule, or to one node", async ({ page }) => {
   await openSandbox(page);
+  await choose(page, "Example", "Reading a table");
   await choose(page, "Filter", "multiply-by-power-of-two");
   for (const _ of ["the index", "the product"]) {
     await press(page, "Next step");
@@ -98,6 +99,7 @@ test("the compile runs until a chosen node changes", async ({ page }) => {
 test("Play goes on until Pause, or until the filter's last step", async ({ page }) => {
   await page.clock.install();
   await openSandbox(page);
+  await choose(page, "Example", "Reading a table");
   const step = async () => Number(await slider(page).inputValue());
   const start = await step();
   await press(page, "Play");

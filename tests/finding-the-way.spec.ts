@@ -120,6 +120,7 @@ test.describe("360 pixels wide", () => {
     for (const [route, landmark] of [
       ["", "[data-node]"],
       ["glossary", "dt"],
+      ["manual/architecture", "table"],
       ["viewer", ".examples"],
       ["sandbox", "[data-node]"],
       [`sandbox/${link}`, "[data-node]"],

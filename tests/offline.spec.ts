@@ -70,7 +70,10 @@ test("after one visit to any page, everything works with the network off", async
   await later.goto("#/sandbox");
   await paste(later, OWN_WORK);
   await expect(region(later, "Assembly")).toContainText("mine:");
+  await later.goto("#/manual/rules");
+  await expect(later.getByRole("heading", { level: 1 })).toHaveText("The rule language");
   await later.goto("#/viewer");
+
   await later.locator(".examples button").first().click();
   await expect(later.locator("[data-node]").first()).toBeVisible();
 });

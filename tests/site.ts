@@ -1,12 +1,19 @@
 // What the browser tests share: a server for the built site, and the learner's ways of using it.
 
 import { fileURLToPath } from "node:url";
+import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect, type Page } from "@playwright/test";
 import { preview } from "vite";
 
 export const ROOT = fileURLToPath(new URL("../", import.meta.url));
 
-export const test = base.extend<{ noPageErrors: undefined }, { site: string }>({
+function preferFineControls() {
+  if (!location.protocol.startsWith("http") || window !== top) return;
+  if (!localStorage.getItem("dagstep.screen"))
+    localStorage.setItem("dagstep.screen", '{"format":1,"showsFineControls":true}');
+}
+
+export const test = base.extend<{ noPageErrors: undefined; hasFineControls: boolean }, { site: string }>({
   // Every test runs under a sub-path, as on most static hosts.
   site: [
     // biome-ignore lint/correctness/noEmptyPattern: Playwright reads the pattern to find a fixture's needs
@@ -18,6 +25,12 @@ export const test = base.extend<{ noPageErrors: undefined }, { site: string }>({
     { scope: "worker" },
   ],
   baseURL: ({ site }, use) => use(site),
+  // Most tests are of a learner who has pressed "More controls" on an earlier visit.
+  hasFineControls: [true, { option: true }],
+  context: async ({ context, hasFineControls }, use) => {
+    if (hasFineControls) await context.addInitScript(preferFineControls);
+    await use(context);
+  },
   noPageErrors: [
     async ({ page }, use) => {
       const errors: Error[] = [];
@@ -66,4 +79,11 @@ export async function press(page: Page, name: string) {
 export async function choose(page: Page, name: string, option: string) {
   await page.getByRole("combobox", { name, exact: true }).selectOption(option);
   await settled(page);
+}
+
+export async function expectNoViolations(page: Page) {
+  const { violations } = await new AxeBuilder({ page })
+    .withTags(["wcag2a", "wcag2aa", "wcag21a", "wcag21aa"])
+    .analyze();
+  expect(violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`))).toEqual([]);
 }

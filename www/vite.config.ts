@@ -1,7 +1,9 @@
 import { defineConfig } from "vite";
 import { viteSingleFile } from "vite-plugin-singlefile";
 import { OLDEST_BROWSERS } from "./browsers.ts";
+import { clang } from "./plugins/clang.ts";
 import { lessons } from "./plugins/lessons.ts";
+import { manual } from "./plugins/manual.ts";
 import { serviceWorker } from "./plugins/service-worker.ts";
 
 export default defineConfig(({ mode }) => {
@@ -9,7 +11,12 @@ export default defineConfig(({ mode }) => {
   return {
     // Relative addresses let the site live under any path.
     base: "./",
-    plugins: [lessons(), isSingleFile ? viteSingleFile() : serviceWorker()],
+    plugins: [
+      lessons(),
+      manual(),
+      clang({ isIncluded: !isSingleFile }),
+      isSingleFile ? viteSingleFile() : serviceWorker(),
+    ],
     build: {
       target: Object.entries(OLDEST_BROWSERS).map(([browser, version]) => `${browser}${version}`),
       outDir: isSingleFile ? "../dist/single-file" : "../dist/site",

@@ -50,7 +50,7 @@ pub use support::ids::NodeId;
 pub use support::text::decode;
 pub use target::ActionKind;
 pub use trace::{DagView, Kind as StepKind, NodeView, StepReport, Trace, ValueView};
-pub use work::{Work, WorkError};
+pub use work::{Language, Optimization, Program, Work, WorkError};
 
 /// The assembly, or the first error. Nothing is recorded.
 pub fn compile(request: &Request) -> Result<String, Error> {

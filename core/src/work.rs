@@ -32,6 +32,49 @@ pub struct Work {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "typescript", ts(optional))]
     pub kept: Option<Request>,
+    /// What the Request's source was made from. That source is kept too, so the work opens without Clang.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "typescript", ts(optional))]
+    pub program: Option<Program>,
+}
+
+/// C or C++, which the page gives to Clang.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Program {
+    pub language: Language,
+    pub optimization: Optimization,
+    pub text: String,
+    /// The triple for which the Request's source was made from this text. Absent if that source is an older text's.
+    pub triple: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum Language {
+    #[serde(rename = "c")]
+    C,
+    #[serde(rename = "c++")]
+    Cpp,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub enum Optimization {
+    O0,
+    O1,
+    O2,
+    Os,
+}
+
+impl Program {
+    /// The triple for which a front end should make this Request's IR.
+    pub fn triple_for(request: &Request) -> &'static str {
+        request.target.unwrap_or_default().triple()
+    }
 }
 
 /// Each message goes on from "The link" or "Your saved work".
@@ -121,7 +164,7 @@ mod tests {
     const SAVED: &str = include_str!("../../tests/formats/saved-1.json");
 
     fn work(source: String) -> Work {
-        Work { request: Request::new(source, TargetName::Arm), anchor: Anchor::default(), kept: None }
+        Work { request: Request::new(source, TargetName::Arm), anchor: Anchor::default(), kept: None, program: None }
     }
 
     #[test]
@@ -136,6 +179,16 @@ mod tests {
         assert_eq!((player.trace().errors(), player.trace().notes()), (&[][..], &[][..]));
         let step = player.find(&work.anchor).unwrap();
         assert_eq!(player.view(step).unwrap().rule.unwrap().name, "times-three");
+    }
+
+    #[test]
+    fn a_link_to_c_still_opens_with_its_ir() {
+        let work = Work::from_link(include_str!("../../tests/formats/link-1-c.txt").trim()).unwrap();
+        let program = work.program.unwrap();
+        assert_eq!((program.language, program.optimization), (Language::C, Optimization::O1));
+        assert!(program.text.contains("x / 10"));
+        assert_eq!(program.triple.as_deref(), Some(Program::triple_for(&work.request)));
+        assert!(crate::trace(&work.request).assembly().contains("digit_sum:"));
     }
 
     #[test]

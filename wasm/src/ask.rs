@@ -32,6 +32,11 @@ impl Compile {
         to_value(&self.player.history(from_value(topic)?, shown))
     }
 
+    #[wasm_bindgen(js_name = instructionMeaning)]
+    pub fn instruction_meaning(&mut self, line: usize) -> Option<String> {
+        self.player.instruction_meaning(line).map(str::to_owned)
+    }
+
     #[wasm_bindgen(js_name = liveRanges, unchecked_return_type = "engine.LiveRanges | null")]
     pub fn live_ranges(&self, step: usize) -> Result<JsValue> {
         to_value(&self.player.live_ranges(step))

@@ -8,7 +8,7 @@ mod run;
 mod viewer;
 
 use dagstep::view::{Figure, Player};
-use dagstep::{Request, Work};
+use dagstep::{Program, Request, Work};
 use js_sys::{Function, Uint32Array};
 use serde::Serialize;
 use serde_wasm_bindgen::{Serializer, from_value};
@@ -74,6 +74,11 @@ pub fn with_settings_from_source(
     #[wasm_bindgen(unchecked_param_type = "engine.Request")] request: JsValue,
 ) -> Result<JsValue> {
     to_value(&from_value::<Request>(request)?.with_settings_from_source().map_err(|error| error.message))
+}
+
+#[wasm_bindgen(js_name = tripleFor)]
+pub fn triple_for(#[wasm_bindgen(unchecked_param_type = "engine.Request")] request: JsValue) -> Result<String> {
+    Ok(Program::triple_for(&from_value(request)?).to_owned())
 }
 
 /// One recorded compile.

@@ -31,10 +31,10 @@ pub struct Packed(#[serde(with = "serde_wasm_bindgen::preserve")] JsValue);
 pub struct Packer(Option<(Rc<Layout>, Packed)>);
 
 impl Packer {
-    /// Leaves only the bounds in the layout's place.
+    /// Leaves only the bounds and the level of detail in the layout's place.
     pub fn pack(&mut self, layout: &mut Rc<Layout>) -> Result<Packed> {
-        let Layout { x, y, width, height, .. } = **layout;
-        let whole = std::mem::replace(layout, Rc::new(Layout { x, y, width, height, ..Layout::default() }));
+        let Layout { x, y, width, height, level, .. } = **layout;
+        let whole = std::mem::replace(layout, Rc::new(Layout { x, y, width, height, level, ..Layout::default() }));
         let packed = match self.0.take() {
             Some((last, packed)) if Rc::ptr_eq(&last, &whole) => packed,
             _ => Packed(to_value(&pack(&whole))?),

@@ -17,11 +17,12 @@ export function serviceWorker(): Plugin {
     },
     generateBundle: {
       order: "post",
-      handler(_, { "sw.js": worker, "index.html": page, ...assets }) {
+      handler(_, { "sw.js": worker, "index.html": page, ...others }) {
         if (worker.imports.length > 0) this.error("sw.js is a classic script, so it can share no module with the page");
         // An asset's name has its hash in it, so only the page needs a revision.
         const revision = createHash("sha256").update(page.source).digest("hex");
-        const site = { revision, assets: Object.keys(assets).sort() };
+        const assets = Object.keys(others).filter((name) => name.startsWith("assets/"));
+        const site = { revision, assets: assets.sort() };
         worker.code = `self.SITE = ${JSON.stringify(site)};\n${worker.code}`;
       },
     },

@@ -20,6 +20,7 @@ const PAGES: Record<string, (...parts: string[]) => Promise<ComponentChild>> = {
       <LessonPage key={slug} slug={slug} screenNumber={screen ? Number(screen) : undefined} />
     )),
   glossary: (term = "") => import("./pages/glossary").then(({ GlossaryPage }) => <GlossaryPage sought={term} />),
+  manual: (slug = "", section = "") => import("./pages/manual").then(({ openManual }) => openManual(slug, section)),
   sandbox: (link = "") => import("./pages/sandbox").then(({ Sandbox }) => <Sandbox key={++visits} link={link} />),
   embed: (link = "") => import("./pages/embed").then(({ Embed }) => <Embed key={link} link={link} />),
   viewer: () => import("./viewer/page").then(({ ViewerPage }) => <ViewerPage />),

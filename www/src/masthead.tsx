@@ -41,6 +41,9 @@ export function Masthead({ page }: { page: string }) {
         <a href="#/glossary" aria-current={page === "glossary" && "page"}>
           Glossary
         </a>
+        <a href="#/manual" aria-current={page === "manual" && "page"}>
+          Manual
+        </a>
       </nav>
       {page === "lesson" && isProgressUnsaved.value && (
         <a class="unsaved" href="#/" title="This browser’s storage is full or blocked. The home page can save a file.">

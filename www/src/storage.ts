@@ -16,7 +16,8 @@ export type Entry =
   | "progress"
   | "drafts"
   | "lessons"
-  | "theme";
+  | "theme"
+  | "screen";
 
 const LASTING_AS_THE_TAB: Entry[] = ["tab", "long-text", "llvm-output", "link", "link.unread"];
 

@@ -7,12 +7,6 @@ export const TARGETS: Record<TargetName, string> = {
   armeb: "ARM, big-endian (Cortex-A8)",
 };
 
-export const TRIPLES: Record<TargetName, string> = {
-  thumb1: "thumbv6m-none-eabi",
-  arm: "armv7a-none-eabi",
-  armeb: "armebv7a-none-eabi",
-};
-
 /** The menu's value for a request that names no target. */
 const FROM_SOURCE = "source";
 
@@ -27,14 +21,16 @@ export function targetOf(session: Session): TargetName {
 
 export function TargetChoice({ session }: { session: Session }) {
   const choose = (value: string) => session.change({ target: value === FROM_SOURCE ? null : (value as TargetName) });
+  // C names no target, so it has the engine's usual one until the learner chooses.
+  const isProgram = session.program.value !== undefined;
   return (
     <select
       aria-label="Target"
       title={`Compiled for ${TARGETS[targetOf(session)]}`}
-      value={session.request.value.target ?? FROM_SOURCE}
+      value={isProgram ? targetOf(session) : (session.request.value.target ?? FROM_SOURCE)}
       onChange={(event) => choose(event.currentTarget.value)}
     >
-      <option value={FROM_SOURCE}>{titleOf(null)}</option>
+      {!isProgram && <option value={FROM_SOURCE}>{titleOf(null)}</option>}
       {Object.entries(TARGETS).map(([target, title]) => (
         <option key={target} value={target}>
           {title}

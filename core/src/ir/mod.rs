@@ -34,6 +34,7 @@ pub use instruction::*;
 pub use intrinsic::*;
 pub use module::*;
 pub use module_target::*;
+pub use parse::debug_locations::debug_locations;
 pub use parse::{ConventionName, Dialect, TargetLines, parse_for};
 #[cfg(test)]
 pub use tests::parse;

@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::change::{graph_edits, replacements};
 use super::layout::Arrangement;
-use super::picture::Picture;
+use super::style::Style;
 use super::timeline::Chapter;
 use crate::dag::Edit;
 use crate::request::Phase;
@@ -33,6 +33,7 @@ pub struct Arrangements {
 #[derive(Debug)]
 struct SinceKeyframe {
     keyframe: usize,
+    style: Style,
     arrangements: Vec<Rc<Arrangement>>,
     state: State,
     is_tidy: bool,
@@ -76,18 +77,24 @@ impl Arrangements {
     }
 
     /// The arrangements just before and just after a step that has a DAG.
-    pub fn around(&mut self, steps: &[Step], replay: &mut Replay, index: usize) -> (Rc<Arrangement>, Rc<Arrangement>) {
+    pub fn around(
+        &mut self,
+        steps: &[Step],
+        replay: &mut Replay,
+        index: usize,
+        style: Style,
+    ) -> (Rc<Arrangement>, Rc<Arrangement>) {
         let keyframe = if steps[index].phase == Phase::Build {
             // While the graph is being built, each box appears where it will end up.
             self.keyframes[self.keyframes.partition_point(|keyframe| *keyframe < index)]
         } else {
             self.keyframes[self.keyframes.partition_point(|keyframe| *keyframe <= index) - 1]
         };
-        self.run.take_if(|run| run.keyframe != keyframe);
+        self.run.take_if(|run| run.keyframe != keyframe || run.style != style);
         let run = self.run.get_or_insert_with(|| {
             let state = replay.after(steps, keyframe);
-            let arrangements = vec![Rc::new(Arrangement::fresh(&Picture::of(&state.dag)))];
-            SinceKeyframe { keyframe, arrangements, state, is_tidy: true }
+            let arrangements = vec![Rc::new(style.arrange(&state.dag))];
+            SinceKeyframe { keyframe, style, arrangements, state, is_tidy: true }
         });
         for next in keyframe + run.arrangements.len()..=index {
             run.extend(&steps[next], steps[next - 1].phase != steps[next].phase || self.tidied.contains(&next));
@@ -104,10 +111,10 @@ impl SinceKeyframe {
         let changes_graph = graph_edits(step).any(|edit| !matches!(edit, Edit::SetNodeOrder(_)));
         let next = if tidies && (changes_graph || !self.is_tidy) {
             self.is_tidy = true;
-            Rc::new(last.tidied(&Picture::of(&self.state.dag)))
+            Rc::new(last.tidied(&self.style.picture(&self.state.dag)))
         } else if changes_graph {
             self.is_tidy = false;
-            Rc::new(last.updated(&Picture::of(&self.state.dag), &replacements(step)))
+            Rc::new(last.updated(&self.style.picture(&self.state.dag), &replacements(step)))
         } else {
             last.clone()
         };

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use crate::machine::AsmInfo;
+use super::hexadecimal::hexadecimal_in_assembly;
+use crate::machine::{AsmInfo, BlockId, MachineFunction, MachineInstr};
 use crate::trace::Trace;
 
 /// The directives that put bytes in the program. The others only instruct the assembler.
@@ -56,6 +57,44 @@ pub(super) fn sections(trace: &Trace) -> Vec<AssemblySection> {
     sections
 }
 
+/// Where each function starts in the module's assembly, as a line from 0.
+pub(super) fn first_lines(trace: &Trace) -> Vec<usize> {
+    let mut rest = &*trace.assembly;
+    let mut line = 0;
+    let mut first_lines = Vec::new();
+    for function in &trace.functions {
+        let (before, from_function) = rest.split_at(rest.find(&function.assembly).unwrap_or(0));
+        line += before.matches('\n').count();
+        rest = from_function;
+        first_lines.push(line);
+    }
+    first_lines
+}
+
+pub(super) struct InstructionLine<'a> {
+    /// In its function's assembly, from 0.
+    pub number: usize,
+    pub block: BlockId,
+    pub index: u32,
+    pub inst: &'a MachineInstr,
+}
+
+/// A function's assembly has its finished code's instructions in order, among labels and directives.
+pub(super) fn instruction_lines<'a>(assembly: &str, code: &'a MachineFunction) -> Vec<InstructionLine<'a>> {
+    let mut lines = assembly.lines().enumerate();
+    let mut found = Vec::new();
+    for listed in code.listing() {
+        let Some(index) = listed.index else { continue };
+        let inst = &code.insts(listed.block)[index as usize];
+        for text in listed.text.lines() {
+            if let Some((number, _)) = lines.find(|(_, line)| *line == text) {
+                found.push(InstructionLine { number, block: listed.block, index, inst });
+            }
+        }
+    }
+    found
+}
+
 impl LineKind {
     pub(super) fn of(line: &str, asm: &AsmInfo) -> LineKind {
         let first_word = line.split_whitespace().next().unwrap_or_default();
@@ -74,7 +113,8 @@ impl LineKind {
     }
 }
 
-/// A panel has no room for a whole tab of indentation, or for a column of comments.
+/// A panel has no room for a whole tab of indentation, or for a column of comments. A line that has no comment gains
+/// one if it has a mask or an address.
 pub(super) fn narrowed(line: &str, asm: &AsmInfo) -> String {
     let (indent, code) = match line.strip_prefix('\t') {
         Some(code) => ("  ", code),
@@ -85,7 +125,10 @@ pub(super) fn narrowed(line: &str, asm: &AsmInfo) -> String {
     let starts_comment = |&(at, _): &(usize, &str)| at >= after_strings && code[..at].ends_with(char::is_whitespace);
     match code.match_indices(asm.comment).find(starts_comment) {
         Some((at, _)) => [indent, code[..at].trim_end(), "  ", &code[at..]].concat(),
-        None => [indent, code].concat(),
+        None => match hexadecimal_in_assembly(line) {
+            Some(hexadecimal) => [indent, code, "  ", asm.comment, " ", &hexadecimal].concat(),
+            None => [indent, code].concat(),
+        },
     }
 }
 

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::retelling::retold;
 use crate::dag::{Dag, SDValue};
 use crate::trace::{Evidence, Fact, Step};
 
@@ -16,7 +17,7 @@ pub struct TextPiece {
 }
 
 pub(super) fn pieces(step: &Step, dag: &Dag) -> Vec<TextPiece> {
-    pieces_of(&step.evidence, dag)
+    pieces_of(&retold(step, Some(dag)), dag)
 }
 
 pub(super) fn pieces_of(sentences: &[Evidence], dag: &Dag) -> Vec<TextPiece> {

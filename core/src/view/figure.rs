@@ -6,9 +6,10 @@ use std::rc::Rc;
 use serde::Serialize;
 
 use super::change::{Marks, graph_edits, replacements};
-use super::layout::{Arrangement, Layout};
+use super::layout::{Arrangement, Layout, LevelOfDetail};
 use super::listing::{Listing, excerpt};
 use super::picture::Picture;
+use super::style::Style;
 use crate::dag::{Dag, Edit};
 use crate::request::Phase;
 use crate::trace::Step;
@@ -63,14 +64,14 @@ pub(super) struct Dags<'a> {
 /// What is drawn of one step's graphs.
 pub(super) enum Framing {
     /// With the arrangements from before and after the step.
-    Whole(Rc<Arrangement>, Rc<Arrangement>),
+    Whole(Style, Rc<Arrangement>, Rc<Arrangement>),
     /// The boxes with these keys.
-    Part(BTreeSet<u32>),
+    Part(LevelOfDetail, BTreeSet<u32>),
 }
 
 impl Framing {
     /// The neighbourhood of the chosen nodes, or failing that of the step's, or of the block's end.
-    pub(super) fn around(chosen: Vec<u32>, reach: u32, step: &Step, dags: &Dags) -> Framing {
+    pub(super) fn around(chosen: Vec<u32>, reach: u32, level: LevelOfDetail, step: &Step, dags: &Dags) -> Framing {
         let picture = Picture::of(dags.with_ghosts);
         let Marks { matched, new, gone, .. } = Marks::of(step, dags.before, dags.after);
         let candidates: [BTreeSet<u32>; 4] = [
@@ -80,22 +81,22 @@ impl Framing {
             [dags.after.root().node.0].into(),
         ];
         let mut neighbourhoods = candidates.iter().map(|centres| picture.neighbourhood(centres, reach));
-        Framing::Part(neighbourhoods.find(|keys| !keys.is_empty()).unwrap_or_default())
+        Framing::Part(level, neighbourhoods.find(|keys| !keys.is_empty()).unwrap_or_default())
     }
 
     pub(super) fn picture(&self, dag: &Dag) -> Picture {
         match self {
-            Framing::Whole(..) => Picture::of(dag),
-            Framing::Part(keys) => Picture::of(dag).only(keys),
+            Framing::Whole(style, ..) => style.picture(dag),
+            Framing::Part(_, keys) => Picture::of(dag).only(keys),
         }
     }
 
     /// The arrangements from before and after the step. A neighbourhood has no history, so it is placed afresh.
     pub(super) fn arrangements(&self, step: &Step, dags: &Dags) -> (Rc<Arrangement>, Rc<Arrangement>) {
-        if let Framing::Whole(before, after) = self {
-            return (before.clone(), after.clone());
-        }
-        let before = Arrangement::fresh(&self.picture(dags.before));
+        let before = match self {
+            Framing::Whole(_, before, after) => return (before.clone(), after.clone()),
+            Framing::Part(level, _) => Arrangement::fresh_at(&self.picture(dags.before), *level),
+        };
         let after = before.updated(&self.picture(dags.after), &replacements(step));
         (Rc::new(before), Rc::new(after))
     }
@@ -144,13 +145,10 @@ impl GraphView {
         } else {
             last.draw(&after, picture)
         };
-        GraphView {
-            hidden: Picture::boxes_of(dags.with_ghosts).count() - layout.boxes.len(),
-            layout,
-            before: found,
-            marks,
-            node_count: dags.after.node_count(),
-            lines: lines.collect(),
-        }
+        let hidden = match framing {
+            Framing::Whole(..) => 0,
+            Framing::Part(..) => Picture::boxes_of(dags.with_ghosts).count() - layout.boxes.len(),
+        };
+        GraphView { hidden, layout, before: found, marks, node_count: dags.after.node_count(), lines: lines.collect() }
     }
 }

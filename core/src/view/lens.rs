@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use serde::Deserialize;
 
 use super::filter::NodeAt;
+use super::layout::LevelOfDetail;
 use super::picture::{OperandPort, OperandSource, Picture, PictureNode};
+use super::style::Room;
 
 /// Few enough to read, and to lay out afresh at every step.
 const MOST_NEIGHBOURS: usize = 60;
@@ -14,12 +16,19 @@ const MOST_EDGES_TO_PASS: usize = 8;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(default, rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Lens {
     /// The steps at which the picture is tidied, besides each phase's start.
     pub tidied: BTreeSet<usize>,
     /// Without one, the whole graph is drawn, unless it is too large.
     pub focus: Option<Focus>,
+    /// Without one, it is the most at which the graph fits the room.
+    pub level: Option<LevelOfDetail>,
+    /// Without it, there is room for anything.
+    pub room: Option<Room>,
+    /// It has no effect on a neighbourhood.
+    pub folds_plumbing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -8,6 +8,7 @@ use similar::ChangeTag;
 use super::ask::{CodePlace, Topic};
 use super::assembly::{LineKind, narrowed};
 use super::difference::differences;
+use super::line_table::LineTable;
 use crate::machine::MachineFunction;
 use crate::support::error::Span;
 
@@ -29,6 +30,10 @@ pub struct ListingLine {
     pub mark: Option<LineMark>,
     /// What selecting it asks about. A label has nothing.
     pub topic: Option<Topic>,
+    /// What its instruction does.
+    pub meaning: Option<&'static str>,
+    /// Its original line, if the source has debug locations.
+    pub original: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -48,7 +53,7 @@ pub(super) fn excerpt(length: usize, focus: Option<usize>) -> Range<usize> {
 }
 
 impl Listing {
-    pub(super) fn of_source(source: &str, function: Span, subject: Option<Span>) -> Listing {
+    pub(super) fn of_source(source: &str, function: Span, subject: Option<Span>, table: &LineTable) -> Listing {
         let closing = source.get(function.end as usize..).and_then(|rest| rest.find('}')).map_or(0, |at| at + 1);
         let function = Span { end: function.end + closing as u32, ..function };
         let mut end = 0;
@@ -61,11 +66,19 @@ impl Listing {
             text: text.trim_end().to_owned(),
             mark: if subject.is_some_and(|subject| overlap(span, subject)) { Some(LineMark::Subject) } else { None },
             topic: Some(Topic::Line(number)),
+            meaning: None,
+            original: table.of_span(span).map(|original| original.line),
         };
         Listing::around_marks((1..).zip(spanned).filter(|(_, (_, span))| overlap(*span, function)).map(line).collect())
     }
 
-    pub(super) fn of_code(step: usize, before: &MachineFunction, after: &MachineFunction) -> Listing {
+    pub(super) fn of_code(
+        step: usize,
+        before: &MachineFunction,
+        after: &MachineFunction,
+        table: &LineTable,
+    ) -> Listing {
+        let [old_code, new_code] = [before, after];
         let asm = after.machine.asm;
         let old_lines = before.listing();
         let new_lines = after.listing();
@@ -84,16 +97,18 @@ impl Listing {
                     ChangeTag::Delete => Some(LineMark::Removed),
                 };
                 // A line that the step removes is found in the code that the step before left.
-                let (step, line) = match change.new_index() {
-                    Some(index) => (step, &new_lines[start + index]),
-                    None => (step - 1, &old_lines[start + change.old_index().unwrap_or_default()]),
+                let (step, code, line) = match change.new_index() {
+                    Some(index) => (step, new_code, &new_lines[start + index]),
+                    None => (step - 1, old_code, &old_lines[start + change.old_index().unwrap_or_default()]),
                 };
                 let topic = line.index.map(|index| Topic::Code(CodePlace { step, block: line.block.0, index }));
                 let is_idle_label = line.index.is_none() && LineKind::of(&line.text, asm) == LineKind::Hidden;
                 if is_idle_label && mark.is_none() {
                     None
                 } else {
-                    Some(ListingLine { text: narrowed(&line.text, asm), mark, topic })
+                    let meaning = line.index.map(|index| code.insts(line.block)[index as usize].desc.meaning.trim());
+                    let original = line.origin.and_then(|(block, node)| table.of_node(code.number, block, node));
+                    Some(ListingLine { text: narrowed(&line.text, asm), mark, topic, meaning, original })
                 }
             });
         Listing::around_marks(lines.collect())

@@ -77,7 +77,7 @@ fn tidying_moves_boxes_from_its_step_on_and_changes_nothing_else() {
     let last = Anchor { phase: crate::Phase::LegalizeTypes, occurrence: -1, ..Anchor::default() };
     let step = plain.find(&last).unwrap();
     let untidy = graph(&mut tidied, step);
-    tidied.look_through(Lens { tidied: [step].into(), focus: None });
+    tidied.look_through(Lens { tidied: [step].into(), ..Lens::default() });
     let tidy = graph(&mut tidied, step);
     assert_ne!(tidy.layout, untidy.layout);
     assert_eq!((titles(&tidy), &tidy.lines), (titles(&untidy), &untidy.lines));

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use super::assembly::{AssemblySection, sections};
 use super::filter::{RuleUse, rules_used};
+use super::line_table::{LineTable, OriginalLines};
 use super::problems::{CauseFinder, Problem};
 use super::stale_names::without_stale_names;
 use super::takeover::{self, ChoiceOutcome};
@@ -27,6 +28,7 @@ pub struct Outline {
     /// Of the functions that compiled.
     pub assembly: String,
     pub sections: Vec<AssemblySection>,
+    pub original_lines: OriginalLines,
     pub problems: Vec<Problem>,
     pub notes: Vec<String>,
     /// One for each of the Request's choices, unless the compile could not start.
@@ -74,7 +76,7 @@ impl SourceRange {
 }
 
 impl Outline {
-    pub(super) fn of(request: &Request, trace: &Trace, chapters: &[Chapter]) -> Outline {
+    pub(super) fn of(request: &Request, trace: &Trace, chapters: &[Chapter], table: &LineTable) -> Outline {
         let (usable, stale_names) = without_stale_names(request);
         let causes = CauseFinder::new(&usable, trace);
         let problem = |error: &Error| causes.problem(error);
@@ -96,6 +98,7 @@ impl Outline {
             rules: rules_used(&trace.steps),
             assembly: trace.assembly.clone(),
             sections: sections(trace),
+            original_lines: table.original_lines(),
             problems: trace.errors.iter().map(problem).collect(),
             notes: trace.notes.clone(),
             choices: takeover::outcomes(request, trace),

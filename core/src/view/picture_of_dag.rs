@@ -3,6 +3,7 @@
 //! As in LLVM's dumps, a leaf is written inside each of its users. One that
 //! has no user, because it was just built or is about to be deleted, gets a box.
 
+use super::hexadecimal::{hexadecimal, is_mask_or_address};
 use super::picture::{self, Category, OperandPort, OperandSource, Picture, ResultPort};
 use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, Type};
 
@@ -26,7 +27,17 @@ fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::PictureNode {
         let (name, choices) = node.port(index, dag.type_of(value));
         let source = match boxes.binary_search(&value.node) {
             Ok(node) => OperandSource::Edge { node, result: value.result as usize },
-            Err(_) => OperandSource::Leaf { key: value.node.0, text: leaf_text(dag, &dag[value], choices) },
+            Err(_) => {
+                let leaf = &dag[value];
+                let text = match &leaf.detail {
+                    Detail::Int(int) if choices.is_empty() && is_mask_or_address(int, node, name) => {
+                        let sign = if leaf.op == Op::TargetConstant { "#" } else { "" };
+                        format!("{sign}{}", hexadecimal(int))
+                    }
+                    _ => leaf_text(dag, leaf, choices),
+                };
+                OperandSource::Leaf { key: value.node.0, text }
+            }
         };
         OperandPort { name: name.to_owned(), source }
     };
@@ -43,7 +54,7 @@ fn describe(dag: &Dag, id: NodeId, boxes: &[NodeId]) -> picture::PictureNode {
 
 /// A leaf in a few characters. A number that is already part of an instruction has a `#`, as in assembly,
 /// unless it stands for one of `choices`.
-fn leaf_text(dag: &Dag, leaf: &SDNode, choices: &[&str]) -> String {
+pub(super) fn leaf_text(dag: &Dag, leaf: &SDNode, choices: &[&str]) -> String {
     match &leaf.detail {
         Detail::Int(int) if leaf.op == Op::TargetConstant => {
             let choice = int.to_u32().and_then(|index| choices.get(index as usize));
@@ -137,8 +148,8 @@ mod tests {
               node [shape=record, fontname=monospace, fontsize=10];
               edge [arrowsize=0.6];
               n0 [label="{t0 EntryToken|{<r0>ch|<r1>glue}}"];
-              n3 [label="{{<o0>chain|<o1>64|<o2>undef}|t3 load\nvolatile, sext from i8|{<r0>i32|<r1>ch}}"];
-              n4 [label="{{<o0>chain|<o1>value|<o2>64|<o3>undef}|t4 store\ntrunc to i16, align 1|{<r0>ch}}"];
+              n3 [label="{{<o0>chain|<o1>0x40|<o2>undef}|t3 load\nvolatile, sext from i8|{<r0>i32|<r1>ch}}"];
+              n4 [label="{{<o0>chain|<o1>value|<o2>0x40|<o3>undef}|t4 store\ntrunc to i16, align 1|{<r0>ch}}"];
               n5 [label="{t5 TargetConstant\n#7|{<r0>i32}}"];
               n0:r0:s -> n3:o0:n [color=blue, style=dashed];
               n3:r1:s -> n4:o0:n [color=blue, style=dashed];

@@ -11,7 +11,8 @@ use super::explanation::{TextPiece, pieces};
 use super::figure::{Dags, Figure, Framing, GraphView, LastDrawing, MOST_DRAWN_NODES};
 use super::filter::Filter;
 use super::flow::FlowMap;
-use super::lens::{Focus, Lens};
+use super::lens::Lens;
+use super::line_table::LineTable;
 use super::listing::Listing;
 use super::outline::{Outline, SourceRange};
 use super::picture::Picture;
@@ -19,6 +20,7 @@ use super::position::TimelinePosition;
 use super::queues::{ScheduleView, WorklistView};
 use super::search::{Found, search};
 use super::stale_names::{stale_name_note, without_stale_names};
+use super::style::Style;
 use super::svg::svg;
 use super::takeover;
 use super::timeline::{Anchor, Chapter, Move, Stride, chapters};
@@ -47,6 +49,8 @@ pub struct View {
     pub schedule: Option<ScheduleView>,
     /// The source that the step is about.
     pub source: Option<SourceRange>,
+    /// The key of each box that has an original line, with that line.
+    pub originals: Vec<(u32, u32)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -69,7 +73,10 @@ pub struct Player {
     last_drawing: LastDrawing,
     /// Of the function that was last asked about.
     pub(super) lineage: Option<Lineage>,
-    focus: Option<Focus>,
+    pub(super) line_table: LineTable,
+    lens: Lens,
+    /// The chapter that was last fitted to the lens's room, and the style that it got.
+    fitted: Option<(Chapter, Style)>,
 }
 
 impl Player {
@@ -84,6 +91,7 @@ impl Player {
         trace.notes.extend(stale_names.iter().map(|name| stale_name_note(name)));
         let chapters = chapters(&trace.steps);
         let arrangements = Arrangements::new(&trace.steps, &chapters);
+        let line_table = LineTable::of(&request.source, &trace);
         Player {
             request,
             trace,
@@ -92,7 +100,9 @@ impl Player {
             arrangements,
             last_drawing: LastDrawing::default(),
             lineage: None,
-            focus: None,
+            line_table,
+            lens: Lens::default(),
+            fitted: None,
         }
     }
 
@@ -101,7 +111,7 @@ impl Player {
     }
 
     pub fn outline(&self) -> Outline {
-        Outline::of(&self.request, &self.trace, &self.chapters)
+        Outline::of(&self.request, &self.trace, &self.chapters, &self.line_table)
     }
 
     /// Every step at which that stride stops.
@@ -119,8 +129,9 @@ impl Player {
 
     /// Holds for every View and export from now on.
     pub fn look_through(&mut self, lens: Lens) {
-        self.arrangements.tidy_at(lens.tidied);
-        self.focus = lens.focus;
+        self.arrangements.tidy_at(lens.tidied.clone());
+        self.lens = lens;
+        self.fitted = None;
     }
 
     /// Searches the graph as it is after the step.
@@ -138,7 +149,7 @@ impl Player {
 
     /// The graph after the step, if there is one. An SVG has the boxes that the View has, where it has them.
     pub fn export(&mut self, index: usize, format: DagFormat) -> Option<String> {
-        let steps = &self.trace.steps;
+        let steps = &self.trace.steps.clone();
         let step = steps.get(index).filter(|step| step.phase.has_dag())?;
         let before = self.replay.before(steps, index).dag;
         let after = self.replay.after(steps, index).dag;
@@ -147,7 +158,7 @@ impl Player {
             DagFormat::Dot => dot(&Picture::of(&after)),
             DagFormat::Svg => {
                 let dags = Dags { before: &before, after: &after, with_ghosts: &with_ghosts(&before, step) };
-                let framing = frame(steps, index, &dags, self.focus, &mut self.arrangements, &mut self.replay);
+                let framing = self.frame(index, &dags);
                 svg(&framing.arrangements(step, &dags).1.draw(&framing.picture(&after)))
             }
         })
@@ -190,8 +201,7 @@ impl Player {
 
     /// `None` if there is no such step.
     pub fn view(&mut self, index: usize) -> Option<View> {
-        let steps = &self.trace.steps;
-        let source = &self.request.source;
+        let steps = &self.trace.steps.clone();
         let step = steps.get(index)?;
         let before = self.replay.before(steps, index);
         let mut after = before.clone();
@@ -202,12 +212,13 @@ impl Player {
 
         let figure = if step.phase.has_dag() {
             let dags = Dags { before: &before.dag, after: &after.dag, with_ghosts: &shown };
-            let framing = frame(steps, index, &dags, self.focus, &mut self.arrangements, &mut self.replay);
+            let framing = self.frame(index, &dags);
             Figure::Graph(Box::new(GraphView::of(step, &dags, &framing, &mut self.last_drawing)))
         } else if step.phase == Phase::Prepare {
-            Figure::Listing(Listing::of_source(source, self.trace.functions[step.function as usize].span, span))
+            let function = self.trace.functions[step.function as usize].span;
+            Figure::Listing(Listing::of_source(&self.request.source, function, span, &self.line_table))
         } else {
-            Figure::Listing(Listing::of_code(index, &before.code, &after.code))
+            Figure::Listing(Listing::of_code(index, &before.code, &after.code, &self.line_table))
         };
 
         let rule_note = |name: &str| {
@@ -222,28 +233,41 @@ impl Player {
             kind: step.kind,
             explanation: pieces(step, &shown),
             rule: step.rule.as_deref().map(rule_note),
+            originals: self.originals(step, &figure),
             figure,
             worklist,
             schedule,
-            source: span.map(|span| SourceRange::of(span, source)),
+            source: span.map(|span| SourceRange::of(span, &self.request.source)),
         })
     }
-}
 
-/// The whole graph, unless the learner has chosen a focus or the graph is too large to do without one.
-fn frame(
-    steps: &[Step],
-    index: usize,
-    dags: &Dags,
-    focus: Option<Focus>,
-    arrangements: &mut Arrangements,
-    replay: &mut Replay,
-) -> Framing {
-    if focus.is_none() && dags.with_ghosts.node_count() <= MOST_DRAWN_NODES {
-        let (before, after) = arrangements.around(steps, replay, index);
-        return Framing::Whole(before, after);
+    fn originals(&self, step: &Step, figure: &Figure) -> Vec<(u32, u32)> {
+        let (Figure::Graph(graph), Some(block)) = (figure, step.block) else { return Vec::new() };
+        let original = |key: u32| Some((key, self.line_table.of_node(step.function, block, NodeId(key))?));
+        graph.layout.boxes.iter().filter_map(|drawn| original(drawn.key)).collect()
     }
-    let Focus { node, reach } = focus.unwrap_or_default();
-    let chosen = node.map(|node| node.with_successors(steps, index)).unwrap_or_default();
-    Framing::around(chosen, reach, &steps[index], dags)
+
+    /// The whole graph, unless the learner has chosen a focus or the graph is too large to do without one.
+    fn frame(&mut self, index: usize, dags: &Dags) -> Framing {
+        if self.lens.focus.is_none() && dags.with_ghosts.node_count() <= MOST_DRAWN_NODES {
+            let style = self.style(index);
+            let (before, after) = self.arrangements.around(&self.trace.steps, &mut self.replay, index, style);
+            return Framing::Whole(style, before, after);
+        }
+        let steps = &self.trace.steps;
+        let focus = self.lens.focus.unwrap_or_default();
+        let chosen = focus.node.map(|node| node.with_successors(steps, index)).unwrap_or_default();
+        Framing::around(chosen, focus.reach, self.lens.level.unwrap_or_default(), &steps[index], dags)
+    }
+
+    fn style(&mut self, index: usize) -> Style {
+        let chosen = Style { level: self.lens.level.unwrap_or_default(), folds_plumbing: self.lens.folds_plumbing };
+        let (None, Some(room)) = (self.lens.level, self.lens.room) else { return chosen };
+        self.fitted.take_if(|(chapter, _)| !chapter.contains(&index));
+        let (_, style) = self.fitted.get_or_insert_with(|| {
+            let chapter = &self.chapters[self.chapters.partition_point(|chapter| chapter.end <= index)];
+            (chapter.clone(), chosen.fitted(room, chapter.clone(), &self.trace.steps, &mut self.replay))
+        });
+        *style
+    }
 }

@@ -30,7 +30,10 @@ pub(super) fn search(dag: &Dag, query: &str) -> Found {
             OperandSource::Edge { .. } => None,
         });
         let texts = [&node.title].into_iter().chain(&node.detail).chain(leaves);
-        let texts: Vec<String> = texts.map(|text| text.to_lowercase()).collect();
+        let mut texts: Vec<String> = texts.map(|text| text.to_lowercase()).collect();
+        // A mask is drawn in hexadecimal, and the source has it in decimal.
+        let constants = dag[NodeId(node.key)].operands.iter().filter_map(|operand| dag.as_constant(*operand));
+        texts.extend(constants.map(|int| int.to_string()));
         let fits =
             words.iter().all(|word| node.label.starts_with(word) || texts.iter().any(|text| text.contains(word)));
         let partial_words =

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::layout::{Cell, Layout, LayoutBox, LayoutEdge};
+use super::layout::{Cell, Layout, LayoutBox, LayoutEdge, LevelOfDetail};
 
 const STYLE: &str = include_str!("svg.css");
 
@@ -15,7 +15,7 @@ struct Svg<'a>(&'a Layout);
 
 impl Display for Svg<'_> {
     fn fmt(&self, out: &mut Formatter) -> fmt::Result {
-        let Layout { x, y, width, height, boxes, edges, junctions } = self.0;
+        let Layout { x, y, width, height, level, boxes, edges, junctions } = self.0;
         let size = format!(r#"width="{width}" height="{height}""#);
         writeln!(
             out,
@@ -31,7 +31,7 @@ impl Display for Svg<'_> {
             writeln!(out, r#"<circle class="{kind}" cx="{}" cy="{}" r="2.5"/>"#, junction.x, junction.y)?;
         }
         for node in boxes {
-            write_box(out, node)?;
+            write_box(out, node, *level)?;
         }
         writeln!(out, "</svg>")
     }
@@ -49,7 +49,7 @@ fn write_net(out: &mut Formatter, net: &[LayoutEdge]) -> fmt::Result {
     writeln!(out, r#""/>"#)
 }
 
-fn write_box(out: &mut Formatter, node: &LayoutBox) -> fmt::Result {
+fn write_box(out: &mut Formatter, node: &LayoutBox, level: LevelOfDetail) -> fmt::Result {
     let LayoutBox { x, y, width, height, title_y, detail_y, .. } = node;
     let label = Escaped(&node.label);
     let title = Escaped(&node.title);
@@ -57,12 +57,20 @@ fn write_box(out: &mut Formatter, node: &LayoutBox) -> fmt::Result {
     let category: &str = node.category.into();
     writeln!(out, r#"<g data-node="{label}" class="{category}" transform="translate({x} {y})">"#)?;
     writeln!(out, r#"<rect class="body" width="{width}" height="{height}"/>"#)?;
-    for cell in node.operands.iter().chain(&node.results) {
-        write_cell(out, cell)?;
+    let detail = Escaped(node.detail.as_deref().unwrap_or_default());
+    let heading = match level {
+        LevelOfDetail::Ports => format!("<tspan>{label}</tspan> {title}"),
+        LevelOfDetail::Names => format!("<tspan>{label}</tspan> {title} <tspan>{detail}</tspan>"),
+        LevelOfDetail::Operations => title.to_string(),
+    };
+    if level == LevelOfDetail::Ports {
+        for cell in node.operands.iter().chain(&node.results) {
+            write_cell(out, cell)?;
+        }
     }
-    writeln!(out, r#"<text class="title" x="{centre}" y="{title_y}"><tspan>{label}</tspan> {title}</text>"#)?;
-    if let Some(detail) = &node.detail {
-        writeln!(out, r#"<text x="{centre}" y="{detail_y}">{}</text>"#, Escaped(detail))?;
+    writeln!(out, r#"<text class="title" x="{centre}" y="{title_y}">{heading}</text>"#)?;
+    if level == LevelOfDetail::Ports && node.detail.is_some() {
+        writeln!(out, r#"<text x="{centre}" y="{detail_y}">{detail}</text>"#)?;
     }
     writeln!(out, r#"<rect class="frame" width="{width}" height="{height}"/></g>"#)
 }

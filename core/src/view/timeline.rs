@@ -6,8 +6,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use super::filter::Filter;
+use crate::dag::Edit;
 use crate::request::Phase;
-use crate::trace::{Kind, Step, Trace};
+use crate::trace::{Delta, Kind, Step, Trace};
 
 /// A position given by what happens there, so that it survives changes to the source and to the engine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +52,8 @@ impl fmt::Display for Anchor {
 #[non_exhaustive]
 pub enum Stride {
     Step,
+    /// To where the graph, the schedule or the code changes.
+    Change,
     /// To where the compiler takes up another node or instruction.
     Visit,
     /// To where a rule fires, or the scheduler gets out of a deadlock.
@@ -94,6 +97,7 @@ impl Stride {
         let previous = steps[..index].last().filter(|previous| share_a_chapter(previous, step));
         match self {
             Stride::Step => true,
+            Stride::Change => matches!(step.kind, Kind::Place | Kind::Backtrack | Kind::Fail) || changes_figure(step),
             Stride::Visit => {
                 let continues = previous.is_some_and(|previous| {
                     matches!(previous.kind, Kind::Visit | Kind::Refuse) && previous.subject == step.subject
@@ -107,6 +111,15 @@ impl Stride {
             Stride::Phase => previous.is_none(),
         }
     }
+}
+
+fn changes_figure(step: &Step) -> bool {
+    let is_seen = |delta: &Delta| match delta {
+        Delta::Graph(edit) => !matches!(edit, Edit::SetNodeOrder(_)),
+        Delta::Code(_) => !step.phase.has_dag() || step.kind == Kind::Emit,
+        Delta::Worklist(_) | Delta::Schedule(_) | Delta::Registers(_) => false,
+    };
+    step.kind != Kind::Start && (step.phase == Phase::Prepare || step.deltas.iter().any(is_seen))
 }
 
 impl Move {

@@ -13,9 +13,12 @@ export function GraphMarks({ session, layout }: { session: Session; layout: Layo
   const isSelected = ({ user, operand }: LayoutEdge) =>
     selected !== undefined && "user" in selected && selected.user === user && selected.operand === operand;
   const relatives = layout.boxes.filter(({ key }) => lit.has(key) && key !== node);
+  // With the plumbing folded away, a line may stand for several edges.
+  const edges = session.lens.value.foldsPlumbing ? [] : layout.edges;
   return (
     <g class="graph-marks">
-      {layout.edges
+      {edges
+
         .filter(({ kind }) => kind !== "value" || session.picksEdges)
         .map((edge) => (
           // biome-ignore lint/a11y/noStaticElementInteractions: the inspector offers each edge as a button too
@@ -27,12 +30,13 @@ export function GraphMarks({ session, layout }: { session: Session; layout: Layo
           />
         ))}
       {[relatives, node === undefined ? [] : boxesOf(layout, node)].flatMap((boxes, isChosen) =>
-        boxes.map((box) => <Ring box={box} isSelected={isChosen === 1} />),
+        boxes.map((box) => <Ring box={box} isSelected={isChosen === 1} gap={layout.level === "ports" ? 7 : 4} />),
       )}
     </g>
   );
 }
 
-export function Ring({ box: { x, y, width, height }, isSelected }: { box: Rectangle; isSelected: boolean }) {
-  return <rect x={x - 7} y={y - 7} width={width + 14} height={height + 14} rx={7} data-selected={isSelected} />;
+export function Ring({ box, isSelected, gap = 7 }: { box: Rectangle; isSelected: boolean; gap?: number }) {
+  const around = { x: box.x - gap, y: box.y - gap, width: box.width + 2 * gap, height: box.height + 2 * gap };
+  return <rect {...around} rx={gap} data-selected={isSelected} />;
 }

@@ -1,8 +1,11 @@
 // The steps that lead from a line of source, by way of its nodes, to its instructions.
 
 import type { CitedStep, History } from "../engine/types";
-import { Quoted } from "../quoted";
+
+import { plural } from "../plural";
+import { fromLine } from "../stage/original-lines";
 import type { Session } from "../stage/session";
+import { withTerms } from "../stage/terms";
 import { inspect } from "./questions";
 
 interface Props {
@@ -20,13 +23,63 @@ export function Answer({ session, history }: Props) {
   );
 }
 
+/** Why it ended as it did, with the whole history folded underneath. */
+export function Story({ session, history }: Props) {
+  if (!history?.story.length) return <Moments session={session} history={history} />;
+  const linked = new Set<string>();
+  return (
+    <>
+      <ol class="story" aria-label="Why">
+        {history.story.map(({ step, text }) => (
+          <li>
+            {withTerms(text, linked)}{" "}
+            <button type="button" class="link" onClick={() => session.move({ to: step })}>
+              step {step}
+            </button>
+          </li>
+        ))}
+      </ol>
+      <details>
+        <summary>All {plural(history.moments.length + history.unlisted, "step")}</summary>
+        <Steps session={session} history={history} />
+      </details>
+    </>
+  );
+}
+
+/** The lines that the IR was made from. Their text is known only if Clang made it here. */
+export function Origins({ session, history }: Props) {
+  if (!history?.original.length) return null;
+  const program = session.program.value;
+  const lines = program?.triple ? program.text.split("\n") : [];
+  return (
+    <ul class="ends" aria-label="Original lines">
+      {history.original.map(({ file, line }) => (
+        <li>
+          <button type="button" {...fromLine(line)} onClick={() => inspect(session, { originalLine: line })}>
+            {lines[line - 1]?.trim() ?? `${file}, line ${line}`}
+          </button>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function Moments({ session, history }: Props) {
   if (!history || history.moments.length === 0) return null;
+  return (
+    <>
+      <h4>History</h4>
+      <Steps session={session} history={history} />
+    </>
+  );
+}
+
+function Steps({ session, history }: { session: Session; history: History }) {
   const source = session.compiled.value?.request.source ?? "";
   const assembly = session.compiled.value?.outline.assembly.split("\n") ?? [];
   return (
     <>
-      <h4>History</h4>
       <ul class="ends" aria-label="Source lines">
         {history.source.map(({ from, to, line }) => (
           <li key={from}>
@@ -76,9 +129,7 @@ export function MomentText({ session, moment }: { session?: Session; moment: Cit
         )}{" "}
         <small>{phase}</small> {rule && <code class="rule">{rule}</code>} {kind === "refuse" && <small>refused</small>}
       </p>
-      <p>
-        <Quoted text={text} />
-      </p>
+      <p>{withTerms(text)}</p>
     </>
   );
 }

@@ -11,10 +11,11 @@ export function askingPanels(session: Session): Panel[] {
   session.hasCompilerPanel = true;
   const changed = changesOf(session.request.value).length;
   const selected = session.selected.value;
+  const line = selected && ("line" in selected ? selected.line : "originalLine" in selected && selected.originalLine);
   return [
     {
       id: "inspector",
-      title: selected && "line" in selected ? `Inspector: line ${selected.line}` : "Inspector",
+      title: line ? `Inspector: line ${line}` : "Inspector",
       area: "upper",
       content: <InspectorPanel session={session} />,
     },

@@ -6,7 +6,8 @@ import type { History, Phase, TimelinePosition, Topic } from "../engine/types";
 import { Sentences } from "../stage/caption";
 import { Scroller } from "../stage/scroller";
 import type { Selection, Session } from "../stage/session";
-import { Answer, Moments } from "./history";
+import { withTerms } from "../stage/terms";
+import { Answer, Moments, Origins, Story } from "./history";
 import { NodeFacts, Subject, WhyNot } from "./node";
 import { inspect, useIsShown, useQuestion } from "./questions";
 import { VisitNext } from "./takeover";
@@ -24,9 +25,14 @@ export function InspectorPanel({ session }: { session: Session }) {
   const isHome = home?.function === view?.place.function && home?.anchor.block === view?.place.anchor.block;
 
   const topic = selection && topicOf(selection, home);
-  const history = useQuestion(session, topic ? JSON.stringify([topic, step]) : false, async () =>
-    topic ? session.ask("history", topic, step) : null,
-  );
+  const answer = useQuestion(session, topic ? JSON.stringify([topic, step]) : false, async () => ({
+    selected,
+    step,
+    history: topic ? await session.ask("history", topic, step) : null,
+  }));
+  const history = answer?.history;
+  useHoming(session, answer?.selected === selected && answer?.step === step ? history : undefined);
+
   useEffect(() => {
     session.lit.value = (selected && history) || undefined;
   }, [session, selected, history]);
@@ -74,6 +80,23 @@ export function InspectorPanel({ session }: { session: Session }) {
   );
 }
 
+/** Selecting an instruction in the sandbox brings its block into view, and then its node. */
+function useHoming(session: Session, history: History | null | undefined) {
+  const selected = session.selected.value;
+  const progress = useMemo(() => ({ hasMoved: false, isDone: false }), [selected]);
+  useEffect(() => {
+    if (!session.isSandbox || !selected || !("instruction" in selected) || !history || progress.isDone) return;
+    const figure = session.view.peek()?.figure;
+    const boxes = figure?.type === "graph" ? figure.layout.boxes : [];
+    const box = boxes.findLast(({ key }) => history.nodes.includes(key));
+    const isInView = box !== undefined || history.code.length > 0;
+    if (box) session.sought.value = { key: box.key };
+    progress.isDone = isInView || progress.hasMoved || history.home === null;
+    if (!progress.isDone && history.home !== null) session.move({ to: history.home });
+    progress.hasMoved = true;
+  }, [history, progress]);
+}
+
 function topicOf(selection: Selection, home: TimelinePosition | undefined): Topic | undefined {
   if ("user" in selection) return undefined;
   if ("code" in selection) return { code: selection.code };
@@ -99,6 +122,7 @@ function Node({ session, node, step, history }: Props & { node: number; history?
       <Subject label={`t${node}`} title={inspection?.node.key === node ? inspection.node.title : ""} />
       {(step === false || inspection === null) && <p class="muted">It is not in the graph at this step.</p>}
       {inspection && <p class="meaning">{inspection.meaning}</p>}
+      <Origins session={session} history={history} />
       <Answer session={session} history={history} />
       {inspection && step !== false && (
         <p class="deeds">
@@ -158,16 +182,31 @@ function Line(props: {
   const compiled = session.compiled.value;
   const text = useMemo(() => {
     if ("line" in selection) return compiled?.request.source.split("\n")[selection.line - 1];
+    if ("originalLine" in selection) {
+      const { originalLine } = selection;
+      return session.program.peek()?.text.split("\n")[originalLine - 1] ?? `Line ${originalLine} of the original`;
+    }
     return "code" in selection ? selection.text : compiled?.outline.assembly.split("\n")[selection.instruction];
   }, [compiled, selection]);
-  const hasNoNode = !("line" in selection) && history?.moments.every(({ phase }) => AFTER_GRAPHS.includes(phase));
+  const isInstruction = "instruction" in selection || "code" in selection;
+  const meaning = useQuestion(session, "instruction" in selection && `${selection.instruction}`, async () =>
+    "instruction" in selection ? session.ask("instructionMeaning", selection.instruction) : undefined,
+  );
+  const hasNoNode = isInstruction && history?.moments.every(({ phase }) => AFTER_GRAPHS.includes(phase));
   return (
     <>
       <h3 class="subject">{text?.trim().replaceAll("\t", " ") || "An empty line"}</h3>
+      {meaning && <p class="muted">{withTerms(meaning)}</p>}
+      {!("originalLine" in selection) && <Origins session={session} history={history} />}
       {history === null && <p class="muted">No node comes from this line.</p>}
+
       {hasNoNode && <p class="muted">No node is behind this instruction. It was added after scheduling.</p>}
       <Answer session={session} history={history} />
-      <Moments session={session} history={history} />
+      {"line" in selection ? (
+        <Moments session={session} history={history} />
+      ) : (
+        <Story session={session} history={history} />
+      )}
     </>
   );
 }

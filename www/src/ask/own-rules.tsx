@@ -45,7 +45,7 @@ export function OwnRules({ session, workshop }: { session: Session; workshop?: W
     <>
       <p class="aside">
         Yours are tried first. A <code>rule</code> rewrites nodes, and a <code>pattern</code> selects instructions.
-        Ctrl+Space completes a word.{" "}
+        Ctrl+Space completes a word, and the manual has <a href="#/manual/rules">the whole language</a>.{" "}
         {isEmpty && (
           <button type="button" class="link" onClick={() => session.change({ rules: EXAMPLE })}>
             Start from an example

@@ -1,16 +1,15 @@
 // The source editor, kept in step with a session: its text, its errors, and the text that the step is about.
 
-import { isolateHistory } from "@codemirror/commands";
-import { Annotation, StateEffect, StateField, type Text } from "@codemirror/state";
+import { EditorState, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import { effect } from "@preact/signals";
+import { computed, effect } from "@preact/signals";
 import type { SourceRange } from "../engine/types";
 import type { Session } from "../stage/session";
+import { lineColours, litLines, selectsLines } from "./line-marks";
 import { LLVM } from "./llvm";
-import { basics, underline } from "./setup";
-import { sourceMarks } from "./source-marks";
+import { metadataFolding } from "./metadata";
+import { basics, onTyping, revealPosition, selectRange, showText, underline } from "./setup";
 
-const fromSession = Annotation.define<boolean>();
 const setSubject = StateEffect.define<SourceRange | null>();
 const subjectMark = Decoration.mark({ class: "cm-subject" });
 
@@ -39,23 +38,32 @@ export class Editor {
   /** The last source that was found to be the editor's text, which spares comparing a long one at each step. */
   #matched: [string, Text] | undefined;
 
-  constructor(parent: HTMLElement, session: Session) {
+  /** IR that is Clang's can be read and selected, but not changed. */
+  constructor(parent: HTMLElement, session: Session, { isClangs } = { isClangs: false }) {
+    const colours = computed(() => {
+      const compiled = session.compiled.value;
+      return compiled?.request.source === session.request.value.source
+        ? compiled.outline.originalLines.source
+        : undefined;
+    });
+    const lit = computed(() => session.lit.value?.source.map(({ line }) => line) ?? []);
+
     this.#view = new EditorView({
       parent,
       doc: session.request.peek().source,
       extensions: [
-        basics("Source", LLVM),
+        basics(isClangs ? "LLVM IR" : "Source", LLVM),
+        EditorState.readOnly.of(isClangs),
         subject,
         showPastedCode,
-        sourceMarks(session),
-        EditorView.updateListener.of(({ docChanged, transactions, state }) => {
-          const isEcho = transactions.some((transaction) => transaction.annotation(fromSession));
-          if (docChanged && !isEcho) session.change({ source: state.doc.toString() });
-        }),
+        lineColours(colours),
+        session.canSelect ? [litLines(lit, "cm-lit"), selectsLines(session, (line) => ({ line }))] : [],
+        session.isSandbox ? metadataFolding() : [],
+        onTyping((source) => session.change({ source })),
       ],
     });
     this.#stopEffects = [
-      effect(() => this.#showText(session.request.value.source)),
+      effect(() => showText(this.#view, session.request.value.source)),
       effect(() => this.#showProblems(session)),
       // The editor measures the page when it changes, so it waits until the rest of the step is in place.
       effect(() => {
@@ -67,22 +75,13 @@ export class Editor {
     ];
   }
 
-  select({ from, to }: SourceRange) {
-    const end = this.#view.state.doc.length;
-    this.#view.dispatch({ selection: { anchor: Math.min(from, end), head: Math.min(to, end) }, scrollIntoView: true });
-    this.#view.focus();
+  select(range: SourceRange) {
+    selectRange(this.#view, range);
   }
 
   destroy() {
     for (const stop of this.#stopEffects) stop();
     this.#view.destroy();
-  }
-
-  #showText(source: string) {
-    const { doc } = this.#view.state;
-    if (source === doc.toString()) return;
-    const annotations = [fromSession.of(true), isolateHistory.of("full")];
-    this.#view.dispatch({ changes: { from: 0, to: doc.length, insert: source }, annotations });
   }
 
   /** The engine's places hold only for the text that it compiled. */
@@ -102,12 +101,6 @@ export class Editor {
     const isShown = shown.value ? shown.from === range?.from && shown.to === range.to : range === null;
     if (isShown || (range && range.to > this.#view.state.doc.length)) return;
     this.#view.dispatch({ effects: setSubject.of(range) });
-    if (!range || this.#view.hasFocus) return;
-    // CodeMirror's own scrolling would move the whole page on a phone.
-    const { scrollDOM } = this.#view;
-    const { top, bottom } = this.#view.lineBlockAt(range.from);
-    if (top < scrollDOM.scrollTop || bottom > scrollDOM.scrollTop + scrollDOM.clientHeight) {
-      scrollDOM.scrollTop = top - scrollDOM.clientHeight / 3;
-    }
+    if (range) revealPosition(this.#view, range.from);
   }
 }

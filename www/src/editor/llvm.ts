@@ -13,6 +13,9 @@ const WORDS: [RegExp, Token][] = [
   [/^[\w.]+/, null],
 ];
 
+/** IR that was written by hand has none, and nothing of it is folded. */
+export const HAS_METADATA = /^(attributes #\d|![\w.]+ = )/m;
+
 export const LLVM: Language = {
   comment: ";",
   token: (stream) => WORDS.find(([pattern]) => stream.match(pattern))?.[1],

@@ -1,6 +1,7 @@
 import { ProblemElsewhere, ProblemText, problemsUnder } from "../panels/problems";
 import { Quoted } from "../quoted";
 import type { Session } from "../stage/session";
+import { MetadataToggle } from "./metadata-toggle";
 import { useEditor } from "./use-editor";
 
 /** The editor, and below it whatever the compiler has to say about the text. */
@@ -13,6 +14,8 @@ export function SourcePanel({ session }: { session: Session }) {
   return (
     <>
       {element}
+      <MetadataToggle session={session} />
+
       <div class="problems" role="alert">
         {problemsUnder(session).map((problem) => (
           <button type="button" onClick={() => problem.place && editor?.select(problem.place)}>

@@ -466,6 +466,18 @@ export type History = {
  */
 source: Array<SourceRange>,
 /**
+ * What that source came from in turn, if it has debug locations.
+ */
+original: Array<OriginalLine>,
+/**
+ * The step that best shows it: where its first instruction is selected or added, or else its first moment.
+ */
+home: number | null,
+/**
+ * Why it ended as it did, in a few sentences.
+ */
+story: Array<CitedStep>,
+/**
  * Its relatives in the block on show, by key, whether or not they exist at that step.
  */
 nodes: Array<number>,
@@ -522,6 +534,8 @@ canBeVisited: boolean, };
  */
 export type Kind = "start" | "build" | "visit" | "rewrite" | "refuse" | "delete" | "select" | "place" | "delay" | "backtrack" | "clone" | "copy" | "emit" | "fail";
 
+export type Language = "c" | "c++";
+
 /**
  * Everything that is drawn for one picture.
  */
@@ -530,6 +544,10 @@ export type Layout = {
  * The corner of the bounds, margin included. It may be negative: boxes stay put when the graph grows to the left.
  */
 x: number, y: number, width: number, height: number,
+/**
+ * A box without ports has its detail after its title, and its cells have no height.
+ */
+level: LevelOfDetail,
 /**
  * In the order of the picture's nodes.
  */
@@ -579,7 +597,24 @@ tidied: Array<number>,
 /**
  * Without one, the whole graph is drawn, unless it is too large.
  */
-focus: Focus | null, };
+focus: Focus | null,
+/**
+ * Without one, it is the most at which the graph fits the room.
+ */
+level: LevelOfDetail | null,
+/**
+ * Without it, there is room for anything.
+ */
+room: Room | null,
+/**
+ * It has no effect on a neighbourhood.
+ */
+foldsPlumbing: boolean, };
+
+/**
+ * How much a box says. The less that is, the more boxes fit on a screen with their text at full size.
+ */
+export type LevelOfDetail = "ports" | "names" | "operations";
 
 export type LineKind = "label" | "instruction" | "data" | "hidden";
 
@@ -599,7 +634,15 @@ export type ListingLine = { text: string, mark: LineMark | null,
 /**
  * What selecting it asks about. A label has nothing.
  */
-topic: Topic | null, };
+topic: Topic | null,
+/**
+ * What its instruction does.
+ */
+meaning: string | null,
+/**
+ * Its original line, if the source has debug locations.
+ */
+original: number | null, };
 
 export type LiveRanges = { block: string,
 /**
@@ -777,6 +820,27 @@ knownBits: string | null,
  */
 signBits: number, users: Array<Connection>, isRoot: boolean, };
 
+export type Optimization = "O0" | "O1" | "O2" | "Os";
+
+export type OriginalLine = { file: string,
+/**
+ * From 1.
+ */
+line: number, };
+
+/**
+ * Each pair is a line of a text, and its original line.
+ */
+export type OriginalLines = {
+/**
+ * Its lines count from 1.
+ */
+source: Array<[number, number]>,
+/**
+ * Its lines count from 0.
+ */
+assembly: Array<[number, number]>, };
+
 export type Outcome = {
 /**
  * In decimal, or `void`. There is none if the function did not return, and then `failure` says why.
@@ -807,7 +871,7 @@ phaseStarts: Array<PhaseStart>, rules: Array<RuleUse>,
 /**
  * Of the functions that compiled.
  */
-assembly: string, sections: Array<AssemblySection>, problems: Array<Problem>, notes: Array<string>,
+assembly: string, sections: Array<AssemblySection>, originalLines: OriginalLines, problems: Array<Problem>, notes: Array<string>,
 /**
  * One for each of the Request's choices, unless the compile could not start.
  */
@@ -880,6 +944,15 @@ placeInRules: SourceRange | null, cause: ProblemCause, };
  */
 export type ProblemCause = "source" | "actions" | "disabled" | "switches" | "rules";
 
+/**
+ * C or C++, which the page gives to Clang.
+ */
+export type Program = { language: Language, optimization: Optimization, text: string,
+/**
+ * The triple for which the Request's source was made from this text. Absent if that source is an older text's.
+ */
+triple: string | null, };
+
 export type Progress = { runs: number,
 /**
  * From 0 to 1.
@@ -947,6 +1020,11 @@ actions: { [key in string]: string },
  * Where the learner has taken over from the combiner.
  */
 choices: Array<Choice>, };
+
+/**
+ * The size of the figure, in a Layout's pixels.
+ */
+export type Room = { width: number, height: number, };
 
 export type RuleCard = { name: string, kind: RuleKind,
 /**
@@ -1048,7 +1126,7 @@ value: number, lane: number, from: number, to: number, };
 /**
  * How far one move goes.
  */
-export type Stride = "step" | "visit" | "rewrite" | "phase";
+export type Stride = "step" | "change" | "visit" | "rewrite" | "phase";
 
 /**
  * One switch as it is shown to the learner. The first value is the default.
@@ -1110,7 +1188,7 @@ phases: Array<PhaseStop>,
  */
 blocks: Array<BlockStop>, };
 
-export type Topic = { "line": number } | { "node": { step: number, key: number, } } | { "instruction": number } | { "code": CodePlace };
+export type Topic = { "line": number } | { "originalLine": number } | { "node": { step: number, key: number, } } | { "instruction": number } | { "code": CodePlace };
 
 /**
  * Text that was left out, wholly or in part.
@@ -1140,7 +1218,11 @@ schedule: ScheduleView | null,
 /**
  * The source that the step is about.
  */
-source: SourceRange | null, };
+source: SourceRange | null,
+/**
+ * The key of each box that has an original line, with that line.
+ */
+originals: Array<[number, number]>, };
 
 /**
  * A stop that can be chosen by name.
@@ -1165,7 +1247,11 @@ export type Work = { request: Request, anchor: Anchor,
 /**
  * Settings that are kept to compare with. Their source is not used.
  */
-kept?: Request, };
+kept?: Request,
+/**
+ * What the Request's source was made from. That source is kept too, so the work opens without Clang.
+ */
+program?: Program, };
 
 export type WorklistEntry = { node: NodeName, why: string,
 /**

@@ -8,6 +8,7 @@ import {
   readLink,
   readSaved,
   switches,
+  tripleFor,
   withSettingsFromSource,
   workshop,
   writeLink,
@@ -47,6 +48,7 @@ const handlers = {
   readLink,
   readSaved,
   writeLink,
+  tripleFor,
   withSettingsFromSource,
   ...dumpHandlers,
   compile(request: Request) {
@@ -66,6 +68,7 @@ const handlers = {
   inspect: (step: number, node: number) => current().inspect(step, node),
   explainEdge: (step: number, user: number, operand: number) => current().explainEdge(step, user, operand),
   history: (topic: Topic, shown: number) => current().history(topic, shown),
+  instructionMeaning: (line: number) => current().instructionMeaning(line),
   liveRanges: (step: number) => current().liveRanges(step),
   compare: (other: Request) => current().compare(other),
   besideLlvm: (step: number, text: string) => current().besideLlvm(step, text),

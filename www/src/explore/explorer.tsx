@@ -2,6 +2,7 @@
 
 import { inspect } from "../ask/questions";
 import type { GraphView } from "../engine/types";
+import { foldsPlumbing, showsFineControls } from "../stage/preferences";
 import { DEFAULT_REACH, type Session } from "../stage/session";
 import { FlowMap } from "./flow-map";
 import { Search } from "./search";
@@ -25,6 +26,8 @@ export function Explorer({ session }: { session: Session }) {
   const props = { session, graph: view.figure, step: view.place.step };
   const { focus, tidied } = session.lens.value;
   const node = selectedNode(session);
+  // Whatever leaves a part of the graph out must show the way back.
+  if (!showsFineControls.value && !focus && view.figure.hidden === 0) return null;
   return (
     <div class="explorer">
       <FlowMap session={session} place={view.place} />
@@ -44,6 +47,14 @@ export function Explorer({ session }: { session: Session }) {
         onClick={() => session.look({ tidied: [...tidied, props.step] })}
       >
         Tidy
+      </button>
+      <button
+        type="button"
+        title="Leave out the entry token, the copies to and from registers, and their chains"
+        aria-pressed={foldsPlumbing.value}
+        onClick={() => (foldsPlumbing.value = !foldsPlumbing.value)}
+      >
+        Fold plumbing
       </button>
       {(focus || view.figure.hidden > 0) && <Neighbourhood {...props} />}
     </div>

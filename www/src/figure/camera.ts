@@ -1,6 +1,6 @@
 // Pans and zooms the graph, by the learner's hand or to follow the steps.
 
-import { select } from "d3-selection";
+import { pointer, select } from "d3-selection";
 import { type D3ZoomEvent, zoom, zoomIdentity, zoomTransform } from "d3-zoom";
 
 export interface Rectangle {
@@ -14,10 +14,35 @@ const MARGIN = 24;
 /** Cutting a graph off must make it this much larger to be worth it. */
 const WORTHWHILE_ZOOM = 1.12;
 
+/** At this scale a box's title is 10 pixels high. */
+export const READABLE = 0.84;
+/** A learner who zooms in this far is given more detail, if there is any. */
+const MAGNIFIED = 1.4;
+
 /** The scales that the camera chooses among. They grow with the page's text, as on a projector. */
-function scales() {
+function scales(keepsTextReadable: boolean) {
   const text = Number.parseFloat(getComputedStyle(document.documentElement).fontSize) / 16;
-  return { overview: 0.5 * text, smallest: 0.6 * text, whole: 0.66 * text, reading: 0.95 * text, largest: 1.25 * text };
+  const least = keepsTextReadable ? READABLE : 0;
+  const atLeast = (scale: number) => Math.max(least, scale * text);
+  return {
+    least,
+
+    magnified: MAGNIFIED * text,
+    overview: atLeast(0.5),
+    smallest: atLeast(0.6),
+    whole: atLeast(0.66),
+    reading: 0.95 * text,
+    largest: 1.25 * text,
+  };
+}
+
+export type Point = [x: number, y: number];
+
+interface Listeners {
+  /** Is told the part of the graph that is in the frame. */
+  onLook(seen: Rectangle, scale: number): void;
+  /** Is told when the learner zooms out past readable text, or far in, and about which point of the graph. */
+  onZoomPast(direction: "out" | "in", about: Point): void;
 }
 
 export class Camera {
@@ -27,15 +52,17 @@ export class Camera {
   #hasLooked = false;
   /** Whether the last picture may stay if it will do, which keeps the graph still from step to step. */
   #mayStay = false;
-  #scales = scales();
+  #scales = scales(false);
+  /** Whether to show a part of a graph rather than shrink its text, even a little. */
+  #keepsTextReadable = false;
+  #scale = 1;
   #size = { width: 0, height: 0 };
 
   constructor(
     private frame: SVGSVGElement,
     scene: SVGGElement,
     isHandheld: boolean,
-    /** Is told the part of the graph that is in the frame. */
-    private onLook: (seen: Rectangle, scale: number) => void,
+    private listeners: Listeners,
   ) {
     this.#zoom.filter((event) => isHandheld && !event.button);
     this.#zoom.on("zoom", ({ transform, sourceEvent }: D3ZoomEvent<SVGSVGElement, unknown>) => {
@@ -44,6 +71,9 @@ export class Camera {
       scene.style.transform = `translate(${transform.x}px, ${transform.y}px) scale(${transform.k})`;
       this.#hasLooked = true;
       this.#report();
+      const before = this.#scale;
+      this.#scale = transform.k;
+      if (sourceEvent) this.#reportZoom(before, sourceEvent.touches ? this.#middle() : pointer(sourceEvent, frame));
     });
     this.#zoom.extent(() => [
       [0, 0],
@@ -54,20 +84,59 @@ export class Camera {
 
   #report() {
     const { x, y, k } = zoomTransform(this.frame);
-    this.onLook({ x: -x / k, y: -y / k, width: this.#size.width / k, height: this.#size.height / k }, k);
+    this.listeners.onLook({ x: -x / k, y: -y / k, width: this.#size.width / k, height: this.#size.height / k }, k);
+  }
+
+  #middle(): Point {
+    return [this.#size.width / 2, this.#size.height / 2];
+  }
+
+  #reportZoom(before: number, inFrame: Point) {
+    const about = zoomTransform(this.frame).invert(inFrame);
+    if (this.#scale < Math.min(before, READABLE)) this.listeners.onZoomPast("out", about);
+    if (this.#scale > Math.max(before, this.#scales.magnified)) this.listeners.onZoomPast("in", about);
+  }
+
+  keepTextReadable(keeps: boolean) {
+    this.#keepsTextReadable = keeps;
+    this.#scales = scales(keeps);
   }
 
   /** Asking the frame for its size makes the browser lay the page out, so the camera is told when it changes. */
   resize(width: number, height: number) {
     if (width !== this.#size.width) this.#mayStay = false;
     this.#size = { width, height };
-    this.#scales = scales();
+    this.#scales = scales(this.#keepsTextReadable);
     this.#report();
   }
 
   zoomBy(factor: number) {
     this.#keepsScale = true;
+    const before = this.#scale;
     this.#zoom.scaleBy(select(this.frame), factor);
+    this.#reportZoom(before, this.#middle());
+  }
+
+  /** Goes over to a picture with other detail, and keeps one box where it stood on the screen. */
+  carryOver(from: Rectangle, to: Rectangle, graph: Rectangle, direction: "out" | "in") {
+    const scale = direction === "out" ? this.#scales.largest * 0.9 : this.#scales.reading;
+    const [x, y] = zoomTransform(this.frame).apply([from.x + from.width / 2, from.y + from.height / 2]);
+    const left = x - scale * (to.x + to.width / 2);
+    const top = y - scale * (to.y + to.height / 2);
+    // There is nothing to glide from.
+    this.#hasLooked = false;
+    if (direction === "out" && this.canRead(graph)) this.#centreOn(graph, Math.min(scale, this.#scaleToFit(graph)));
+    else this.#zoom.transform(select(this.frame), zoomIdentity.translate(left, top).scale(scale));
+  }
+
+  /** Whether the whole of it would fit with readable text. */
+  canRead(graph: Rectangle): boolean {
+    return this.#scaleToFit(graph) >= READABLE;
+  }
+
+  jumpTo([x, y]: Point) {
+    this.#hasLooked = false;
+    this.#zoom.translateTo(select(this.frame), x, y);
   }
 
   /** Whether the scale is the learner's choice. */
@@ -102,16 +171,17 @@ export class Camera {
 
   /** Shows the whole graph if it would be readable, or else the first of the targets that would be, or the last. */
   follow(graph: Rectangle, targets: Rectangle[]) {
-    const { overview, smallest, whole, reading } = this.#scales;
+    const { least, overview, smallest, whole, reading } = this.#scales;
     const now = zoomTransform(this.frame).k;
-    const least = this.#keepsScale ? now : smallest;
-    const target = targets.find((target) => this.#scaleToFit(target, MARGIN) >= least) ?? targets.at(-1);
+    const needed = this.#keepsScale ? now : smallest;
+    const target = targets.find((target) => this.#scaleToFit(target, MARGIN) >= needed) ?? targets.at(-1);
     if (this.#keepsScale) return target && this.reveal(target);
 
     const part = target ?? { x: graph.x + graph.width / 2, y: graph.y + graph.height / 2, width: 1, height: 1 };
     const scale = Math.min(reading, Math.max(smallest, this.#scaleToFit(part, MARGIN)));
     const fitting = this.#scaleToFit(graph);
-    if (fitting >= (target ? Math.min(whole, scale / WORTHWHILE_ZOOM) : overview)) {
+    if (now < least) this.#mayStay = false;
+    if (fitting >= Math.max(least, target ? Math.min(whole, scale / WORTHWHILE_ZOOM) : overview)) {
       const willDo = this.#shows(graph, 0) && now > 0.8 * fitting;
       if (!(this.#mayStay && willDo)) this.#centreOn(graph, fitting);
     } else {

@@ -1,7 +1,8 @@
 // Turns a Layout into SVG. Every position comes from the engine.
 
-import type { Cell, Layout, LayoutBox, LayoutEdge, Marks } from "../engine/types";
+import type { Cell, Layout, LayoutBox, LayoutEdge, LevelOfDetail, Marks } from "../engine/types";
 import { pointsAt } from "../stage/node-chip";
+import { hueOf } from "../stage/original-lines";
 import type { Session } from "../stage/session";
 import type { Rectangle } from "./camera";
 
@@ -30,6 +31,7 @@ export function Drawing({ session, marks, layout, before, wiring, hasText, onPic
     if (key === marks.subject) return "subject";
     return matched.has(key) ? "matched" : undefined;
   };
+  const originals = new Map(session.view.value?.originals);
   // Cut to a window, the edges that share a trunk may be one and the same line.
   const lines = new Map(wiring.edges.map((edge) => [pathOf(edge), edge]));
   return (
@@ -39,7 +41,7 @@ export function Drawing({ session, marks, layout, before, wiring, hasText, onPic
           <path key={path} class={`edge ${edge.kind}`} d={path} data-mark={markOf(edge.user)} />
         ))}
         {wiring.junctions.map(({ kind, x, y }) => (
-          <circle key={`${x} ${y}`} class={kind} cx={x} cy={y} r={2.5} />
+          <circle key={`${x} ${y}`} class={kind} cx={x} cy={y} r={layout.level === "ports" ? 2.5 : 1.8} />
         ))}
       </g>
       {layout.boxes.map((box) => (
@@ -47,14 +49,21 @@ export function Drawing({ session, marks, layout, before, wiring, hasText, onPic
         <g
           key={box.key}
           class={`box ${box.category}`}
-          style={{ translate: positionOf(earlier.get(box.key) ?? box) }}
+          style={{ translate: positionOf(earlier.get(box.key) ?? box), "--hue": hueFor(originals.get(box.key)) }}
+          data-from={originals.get(box.key)}
           data-node={gone.has(box.key) ? undefined : box.label}
           data-mark={markOf(box.key)}
           data-unborn={before !== undefined && !earlier.has(box.key)}
           onClick={() => onPick?.(box.key)}
           {...pointsAt(session, box.key)}
         >
-          <Box box={earlier.get(box.key) ?? box} mark={markOf(box.key)} hasText={hasText} edges={wiring.edges} />
+          <Box
+            box={earlier.get(box.key) ?? box}
+            mark={markOf(box.key)}
+            level={layout.level}
+            hasText={hasText}
+            edges={wiring.edges}
+          />
         </g>
       ))}
     </>
@@ -62,6 +71,7 @@ export function Drawing({ session, marks, layout, before, wiring, hasText, onPic
 }
 
 const pathOf = (edge: LayoutEdge) => `M${edge.points.join("L")}`;
+const hueFor = (original: number | undefined) => original && hueOf(original);
 const positionOf = (box: LayoutBox) => `${box.x}px ${box.y}px`;
 
 /** So that a mark does not rest on colour alone. */
@@ -77,8 +87,15 @@ function tagMiddle(tag: string, box: LayoutBox, edges: LayoutEdge[]): number {
   return [right, half - 4, box.width / 2].find((x) => exits.every((exit) => Math.abs(exit - x) > half + 3)) ?? right;
 }
 
-function Box(props: { box: LayoutBox; mark: Mark | undefined; hasText: boolean; edges: LayoutEdge[] }) {
-  const { box, mark, hasText, edges } = props;
+interface BoxProps {
+  box: LayoutBox;
+  mark: Mark | undefined;
+  level: LevelOfDetail;
+  hasText: boolean;
+  edges: LayoutEdge[];
+}
+
+function Box({ box, mark, level, hasText, edges }: BoxProps) {
   const { width, height } = box;
   const tag = mark && TAGS[mark];
   if (!hasText && !mark) return <rect class="distant" width={width} height={height} />;
@@ -87,20 +104,38 @@ function Box(props: { box: LayoutBox; mark: Mark | undefined; hasText: boolean; 
       {mark && <rect class="halo" x={-4} y={-4} width={width + 8} height={height + 8} rx={5} />}
       <g class="card">
         <rect class="body" width={width} height={height} />
-        {[...box.operands, ...box.results].map(drawCell)}
-        <text class="title" x={width / 2} y={box.titleY}>
-          <tspan>{box.label}</tspan> {box.title}
-        </text>
-        {box.detail && (
-          <text x={width / 2} y={box.detailY}>
-            {box.detail}
-          </text>
-        )}
+        <Contents box={box} level={level} />
         <rect class="frame" width={width} height={height} />
       </g>
       {tag && (
-        <text class="tag" x={tagMiddle(tag, box, edges)} y={height + 15}>
+        <text class="tag" x={tagMiddle(tag, box, edges)} y={height + (level === "ports" ? 15 : 12)}>
           {tag}
+        </text>
+      )}
+    </>
+  );
+}
+
+function Contents({ box, level }: { box: LayoutBox; level: LevelOfDetail }) {
+  const middle = box.width / 2;
+  if (level !== "ports") {
+    return (
+      <text class="title" x={middle} y={box.titleY}>
+        {level === "names" && <tspan>{box.label} </tspan>}
+        {box.title}
+        {box.detail && <tspan class="leaves"> {box.detail}</tspan>}
+      </text>
+    );
+  }
+  return (
+    <>
+      {[...box.operands, ...box.results].map(drawCell)}
+      <text class="title" x={middle} y={box.titleY}>
+        <tspan>{box.label}</tspan> {box.title}
+      </text>
+      {box.detail && (
+        <text x={middle} y={box.detailY}>
+          {box.detail}
         </text>
       )}
     </>

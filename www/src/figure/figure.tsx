@@ -1,9 +1,12 @@
 import type { ComponentChildren } from "preact";
+import { useRef } from "preact/hooks";
+
 import { ProblemText } from "../panels/problems";
 import type { Session } from "../stage/session";
 import { GraphFigure } from "./graph";
 import { ListingFigure } from "./listing";
 import { Cancelled, CompileProgress, Failure } from "./mishaps";
+import { useRoom } from "./room";
 
 interface Props {
   session: Session;
@@ -14,9 +17,16 @@ interface Props {
 
 /** The graph, the code, or the reason why there is neither. */
 export function Figure({ session, onPick, children }: Props) {
+  const element = useRef<HTMLDivElement>(null);
+  useRoom(session, element);
+  const isOutdated = session.program.value?.triple === null && !session.isAwaitingClang.value;
   return (
-    <div class="figure" data-stale={session.isCompiling.value}>
+    <div ref={element} class="figure" data-stale={session.isCompiling.value || session.isAwaitingClang.value}>
       {children}
+      {isOutdated && session.view.value && (
+        <p class="notice outdated">This is from the last text that Clang compiled.</p>
+      )}
+
       <Contents session={session} onPick={onPick} />
       {session.isCompiling.value && <CompileProgress session={session} />}
     </div>
@@ -30,6 +40,14 @@ function Contents({ session, onPick }: Props) {
   const figure = view.value?.figure;
   if (figure?.type === "listing") return <ListingFigure session={session} listing={figure} />;
   if (figure) return <GraphFigure session={session} graph={figure} layout={figure.layout} onPick={onPick} />;
+  if (session.program.value?.triple === null) {
+    return (
+      <div class="placard">
+        <h2>There is no IR yet</h2>
+        <p>The graph comes once Clang has compiled the source.</p>
+      </div>
+    );
+  }
   const problem = compiled.value?.outline.problems[0];
   return (
     <div class="placard">

@@ -1,15 +1,18 @@
 // The live graph: a drawing under a camera, with its controls and its legend.
 
-import { useSignalEffect } from "@preact/signals";
+import { useSignal, useSignalEffect } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { GraphMarks, Ring } from "../ask/graph-marks";
 import type { GraphView, Layout } from "../engine/types";
 import { Icon } from "../icon";
 import { prefersStillness } from "../media";
 import { ValueLabels } from "../run/values";
+import { showsFineControls } from "../stage/preferences";
 import type { Session } from "../stage/session";
-import { Camera } from "./camera";
+import { Camera, type Rectangle } from "./camera";
 import { type Beat, boxesOf, Drawing, Spotlight } from "./drawing";
+import { Levels } from "./levels";
+import { Minimap } from "./minimap";
 import type { SharedZoom } from "./shared-zoom";
 import { neededPart, targetsIn } from "./targets";
 import { isLarge, type Window, windowFor, within } from "./window";
@@ -49,6 +52,10 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
   const camera = useRef<Camera>(null);
   const [follows, setFollows] = useState(true);
   const [window, setWindow] = useState<Window>();
+  const seen = useSignal<Rectangle | undefined>(undefined);
+  const levels = useMemo(() => new Levels(session), [session]);
+  const latest = useRef(layout);
+  latest.current = layout;
   const beat = useBeat(graph, graph.before !== null && session.cameForward.value && !prefersStillness.value);
 
   // A new focus or a lesson's next screen is another picture, in which the old camera could well see nothing.
@@ -70,10 +77,16 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
   useLayoutEffect(() => {
     const [svg, group] = [frame.current, scene.current];
     if (!svg || !group) return;
-    camera.current = new Camera(svg, group, !isIllustration, (seen, scale) => {
-      setWindow((last) => windowFor(seen, scale, last));
-      if (camera.current) sharedZoom?.notice(camera.current, scale);
+    camera.current = new Camera(svg, group, !isIllustration, {
+      onLook(rectangle, scale) {
+        seen.value = rectangle;
+        setWindow((last) => windowFor(rectangle, scale, last));
+        if (camera.current) sharedZoom?.notice(camera.current, scale);
+      },
+      onZoomPast: (direction, about) => levels.zoomPast(latest.current, direction, about),
     });
+    camera.current.keepTextReadable(session.isSandbox);
+
     camera.current.resize(svg.clientWidth, svg.clientHeight);
     const resizes = new ResizeObserver(() => {
       camera.current?.resize(svg.clientWidth, svg.clientHeight);
@@ -85,7 +98,9 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
       if (camera.current) sharedZoom?.leave(camera.current);
     };
   }, [isIllustration]);
-  useLayoutEffect(() => follow.current(), [graph, layout, follows, lensFocus, named]);
+  useLayoutEffect(() => {
+    if (camera.current && !levels.arrive(camera.current, layout)) follow.current();
+  }, [graph, layout, follows, lensFocus, named]);
 
   const crop = isLarge(layout) ? (window ?? NOTHING) : undefined;
   const drawn = useMemo(() => (crop ? within(crop, layout) : layout), [crop, layout]);
@@ -93,7 +108,7 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
 
   useSignalEffect(() => {
     const sought = session.sought.value;
-    const [box] = sought ? boxesOf(layout, sought.key) : [];
+    const [box] = sought ? boxesOf(latest.current, sought.key) : [];
     if (box) camera.current?.visit(box);
   });
 
@@ -106,12 +121,14 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
           role="img"
           aria-label={`The DAG, with ${graph.nodeCount} nodes. “DAG text” has the same in words.`}
           data-beat={beat}
+          data-level={layout.level}
           data-cropped={crop !== undefined}
           data-boxes={layout.boxes.length}
           data-pickable={onPick !== undefined}
         >
           <g ref={scene}>
             <Drawing
+              key={layout.level}
               session={session}
               marks={graph.marks}
               layout={drawn}
@@ -133,6 +150,9 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
           </g>
         </svg>
         {!isIllustration && <Legend session={session} graph={graph} />}
+        {!isIllustration && (
+          <Minimap layout={layout} marks={graph.marks} seen={seen} onJump={(point) => camera.current?.jumpTo(point)} />
+        )}
       </div>
       {!isIllustration && (
         <div class="camera-controls">
@@ -142,12 +162,17 @@ export function GraphFigure({ session, graph, layout, isIllustration, ringed, on
           <button type="button" aria-label="Zoom out" onClick={() => camera.current?.zoomBy(1 / 1.3)}>
             <Icon name="minus" />
           </button>
-          <button type="button" title="Show the whole graph" onClick={() => camera.current?.fit(layout)}>
+          <button
+            type="button"
+            title="Show the whole graph"
+            onClick={() => camera.current && levels.fit(camera.current, layout)}
+          >
             Fit
           </button>
           <button
             type="button"
             title="Keep each step in view"
+            hidden={session.isSandbox && follows && !showsFineControls.value}
             aria-pressed={follows}
             onClick={() => setFollows(!follows)}
           >
@@ -166,6 +191,7 @@ function Legend({ session, graph }: { session: Session; graph: GraphView }) {
   return (
     <p class="legend">
       <span class="value">value</span> <span class="chain">chain</span> <span class="glue">glue</span>
+      {session.lens.value.foldsPlumbing && <i>plumbing folded</i>}
     </p>
   );
 }

@@ -3,6 +3,7 @@
 import { inspect } from "../ask/questions";
 import type { Listing, ListingLine } from "../engine/types";
 import { pickable, picksLines } from "../panels/picking";
+import { fromLine } from "../stage/original-lines";
 import { Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
 
@@ -29,7 +30,12 @@ export function ListingFigure({ session, listing }: { session: Session; listing:
           const Line = line.mark ? ELEMENTS[line.mark] : "div";
           const text = line.text || " ";
           return (
-            <Line class={isLit(line) ? "lit" : undefined} data-focus={line.mark !== null}>
+            <Line
+              class={isLit(line) ? "lit" : undefined}
+              data-focus={line.mark !== null}
+              title={line.meaning ?? undefined}
+              {...fromLine(line.mark ? null : line.original)}
+            >
               {session.canSelect && line.topic ? <span {...pickable(index, line === tabStop)}>{text}</span> : text}
             </Line>
           );

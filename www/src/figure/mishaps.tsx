@@ -10,13 +10,19 @@ import type { Session } from "../stage/session";
 /** Most compiles are over sooner, and should cause no flicker. */
 const PATIENCE_MS = 700;
 
-export function CompileProgress({ session }: { session: Session }) {
-  const [isSlow, setSlow] = useState(false);
-  const request = session.request.value;
+/** Whether `task` has stayed the same for long enough to say that it is slow. */
+export function usePatience(task: object): boolean {
+  const [slowTask, setSlowTask] = useState<object>();
   useEffect(() => {
-    const timer = setTimeout(() => setSlow(true), PATIENCE_MS);
+    const timer = setTimeout(() => setSlowTask(task), PATIENCE_MS);
     return () => clearTimeout(timer);
-  }, [request]);
+  }, [task]);
+  return slowTask === task;
+}
+
+export function CompileProgress({ session }: { session: Session }) {
+  const isSlow = usePatience(session.request.value);
+
   if (!isSlow) return null;
   const { done = 0, all = 0 } = session.progress.value ?? {};
   return (

@@ -1,7 +1,7 @@
 // A large graph is drawn only where the camera looks, and a little way around.
 
 import type { Layout, LayoutEdge } from "../engine/types";
-import type { Rectangle } from "./camera";
+import type { Point, Rectangle } from "./camera";
 
 /** A graph with no more boxes than this is always drawn whole. */
 const FEW_BOXES = 100;
@@ -10,8 +10,6 @@ const SMALLEST_SCALE_WITH_TEXT = 0.25;
 /** How far the window reaches past each side of the frame, as a part of the frame's size. */
 const SLACK = 0.4;
 
-type Point = [x: number, y: number];
-
 export interface Window extends Rectangle {
   hasText: boolean;
 }
@@ -19,7 +17,7 @@ export interface Window extends Rectangle {
 const overlaps = (a: Rectangle, b: Rectangle) =>
   a.x < b.x + b.width && b.x < a.x + a.width && a.y < b.y + b.height && b.y < a.y + a.height;
 
-const contains = (a: Rectangle, b: Rectangle) =>
+export const contains = (a: Rectangle, b: Rectangle) =>
   a.x <= b.x && a.y <= b.y && b.x + b.width <= a.x + a.width && b.y + b.height <= a.y + a.height;
 
 /** The same window for as long as it will do, so that most moves of the camera draw nothing. */

@@ -17,11 +17,14 @@ import { Names, ProseText } from "../lesson/prose";
 import { type Opened, useScene } from "../lesson/scene";
 import { useTitle } from "../masthead";
 import { isNarrow } from "../media";
+import { Panes } from "../stage/panes";
 import { Scroller } from "../stage/scroller";
 import { type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
 import { purposeOfVisit, restoreScroll } from "../visits";
 import { Missing } from "./missing";
+
+const PANES = new Panes("lesson");
 
 /** The address may name no screen. */
 export function LessonPage({ slug, screenNumber }: { slug: string; screenNumber: number | undefined }) {
@@ -100,6 +103,7 @@ function LessonStage(opened: Opened) {
         { id: `lesson-${index}`, title: isNarrow.value ? "Lesson" : cover.title, area: "left", content: text },
         ...lessonPanels(session, screen.panels, index),
       ]}
+      panes={PANES}
       steps={screen.panels.includes("steps")}
       onPick={task === "pick" || screen.panels.includes("inspector") ? onPick : undefined}
       tools={<Wandering session={session} screen={screen} isOriginal={isOriginal} onUndo={() => startFrom({})} />}

@@ -2,6 +2,8 @@ import { Fragment } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
 import { askingPanels } from "../ask";
 import { inspect } from "../ask/questions";
+import { ProgramPanel } from "../clang/program-panel";
+import { FIRST_EXAMPLE } from "../examples";
 import { useFileDrops } from "../file-drops";
 import { useTitle } from "../masthead";
 import { standardPanels } from "../panels";
@@ -11,19 +13,28 @@ import { Share } from "../share/share";
 import { WhenRead } from "../share/when-read";
 import { openFile } from "../source/files";
 import { LinkNotice } from "../source/link-notice";
+import { OpenMenu } from "../source/open-menu";
 import { SandboxWork } from "../source/sandbox-work";
-import { SourceBar } from "../source/source-bar";
+import { LanguageOffer, SourceBar } from "../source/source-bar";
 import type { Panel } from "../stage/panel-group";
+import { Panes } from "../stage/panes";
+import { foldsPlumbing } from "../stage/preferences";
 import { type Session, useSession } from "../stage/session";
 import { Stage } from "../stage/stage";
+import { startTour, Tour } from "../stage/tour";
 import { MyWork } from "../work/my-work";
 import { Notices } from "../work/notices";
+
+const PANES = new Panes("sandbox");
 
 export function Sandbox({ link }: { link: string }) {
   useTitle("Sandbox");
   const session = useSession((session) => {
     session.canSelect = true;
+    session.isSandbox = true;
   });
+  useEffect(() => foldsPlumbing.subscribe((foldsPlumbing) => session.keepLooking({ foldsPlumbing })), [session]);
+
   const work = useMemo(() => new SandboxWork(session), [session]);
   useEffect(() => () => work.close(), [work]);
   const start = () => work.start(link).then(() => work);
@@ -34,17 +45,20 @@ function Workbench({ session, work }: { session: Session; work: SandboxWork }) {
   const { keeper } = work;
   // Each piece gets new editors, so that undoing never brings in the text of another.
   const afresh = (content: Panel["content"]) => <Fragment key={keeper.openings.value}>{content}</Fragment>;
-  useFileDrops(({ files: [file] }) => file && openFile(session, keeper, file));
+  useFileDrops(({ files: [file] }) => file && openFile(session, work, file));
 
   const { source, ...others } = standardPanels(session);
+  const program = session.program.value;
   const panels: Panel[] = [
     {
       ...source,
       area: "left",
       content: (
         <>
-          <SourceBar session={session} keeper={keeper} />
-          {afresh(source.content)}
+          <SourceBar session={session} work={work} />
+          {afresh(program ? <ProgramPanel session={session} work={work} program={program} /> : source.content)}
+          {!program && <LanguageOffer session={session} work={work} />}
+
           <LeftOut session={session} />
         </>
       ),
@@ -57,6 +71,7 @@ function Workbench({ session, work }: { session: Session; work: SandboxWork }) {
     <>
       <Stopwatch session={session} />
       <div class="handing-on">
+        <OpenMenu session={session} work={work} />
         <MyWork keeper={keeper} />
         <Export session={session} />
         <Share session={session} />
@@ -76,8 +91,28 @@ function Workbench({ session, work }: { session: Session; work: SandboxWork }) {
         steps
         explores
         tools={tools}
+        panes={PANES}
+        welcome={isAtFirstSight(session) && <Welcome />}
       />
+      <Tour />
     </>
+  );
+}
+
+function isAtFirstSight(session: Session): boolean {
+  const view = session.view.value;
+  return session.request.value.source === FIRST_EXAMPLE && view?.kind === "start" && view.place.phase === "combine1";
+}
+
+function Welcome() {
+  return (
+    <p class="welcome">
+      This graph is the function <code>@times8</code>, as the compiler sees it. There is a simpler way to get eight
+      times a number. Press <b>Next change</b> to watch the compiler find it.{" "}
+      <button type="button" onClick={startTour}>
+        Take the tour
+      </button>
+    </p>
   );
 }
 

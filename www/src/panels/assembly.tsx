@@ -1,8 +1,11 @@
 // The finished assembly. An instruction can be selected, and those that the selection became light up.
 
+import { type ReadonlySignal, useSignal } from "@preact/signals";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
-import { inspect } from "../ask/questions";
+import { inspect, useQuestion } from "../ask/questions";
 import type { AssemblySection } from "../engine/types";
+import { Quoted } from "../quoted";
+import { fromLine } from "../stage/original-lines";
 import { reveal, Scroller } from "../stage/scroller";
 import type { Session } from "../stage/session";
 import { holdsLine, shownLines } from "./code-lines";
@@ -12,6 +15,8 @@ const FEW_SECTIONS = 10;
 
 export function AssemblyPanel({ session }: { session: Session }) {
   const sections = session.compiled.value?.outline.sections;
+  const pairs = session.compiled.value?.outline.originalLines.assembly;
+  const originals = useMemo(() => new Map(pairs), [pairs]);
   const shownFunction = session.view.value?.place.function ?? 0;
   const current = sections?.find((section) => section.function === shownFunction);
   // A long module is drawn once. Only the sections that gain or lose a mark are drawn again.
@@ -22,6 +27,7 @@ export function AssemblyPanel({ session }: { session: Session }) {
         section={section}
         isCurrent={section === current}
         lit={lit?.some((number) => holdsLine(section, number)) ? lit : undefined}
+        originals={originals}
         session={session}
       />
     ));
@@ -29,25 +35,58 @@ export function AssemblyPanel({ session }: { session: Session }) {
 
   const code = useRef<HTMLPreElement>(null);
   useLayoutEffect(() => reveal(code.current?.querySelector(".lit")), [lit]);
+  const pointed = useSignal<number | undefined>(undefined);
+  const point = ({ target }: Event) => {
+    const number = target instanceof HTMLElement ? target.dataset.instruction : undefined;
+    pointed.value = number === undefined ? undefined : Number(number);
+  };
   return (
-    <Scroller label="Assembly" class="code assembly" follows={current} toTop>
-      {sections?.length ? (
-        <pre
-          ref={code}
-          data-long={sections.length > FEW_SECTIONS}
-          {...picksLines((instruction) => inspect(session, { instruction }))}
-        >
-          {drawn}
-        </pre>
-      ) : (
-        <p class="aside">There is none until a function compiles.</p>
-      )}
-    </Scroller>
+    <>
+      <Scroller label="Assembly" class="code assembly" follows={current} toTop>
+        {sections?.length ? (
+          <pre
+            ref={code}
+            onPointerOver={point}
+            onFocusIn={point}
+            onPointerLeave={point}
+            onFocusOut={() => (pointed.value = undefined)}
+            data-long={sections.length > FEW_SECTIONS}
+            {...picksLines((instruction) => inspect(session, { instruction }))}
+          >
+            {drawn}
+          </pre>
+        ) : (
+          <p class="aside">There is none until a function compiles.</p>
+        )}
+      </Scroller>
+      <Meaning session={session} line={pointed} />
+    </>
   );
 }
 
-function Section(props: { session: Session; section: AssemblySection; isCurrent: boolean; lit?: number[] }) {
-  const { session, section, isCurrent, lit } = props;
+/** Says what the instruction under the pointer, or with the focus, does. */
+function Meaning({ session, line }: { session: Session; line: ReadonlySignal<number | undefined> }) {
+  const number = line.value;
+  const meaning = useQuestion(session, number !== undefined && `${number}`, () =>
+    session.ask("instructionMeaning", Number(number)),
+  );
+  return (
+    <p class="instruction-meaning" role="status">
+      {meaning && <Quoted text={meaning} />}
+    </p>
+  );
+}
+
+interface SectionProps {
+  session: Session;
+  section: AssemblySection;
+  isCurrent: boolean;
+  lit?: number[];
+  /** The original line of each line of the assembly. */
+  originals: Map<number, number>;
+}
+
+function Section({ session, section, isCurrent, lit, originals }: SectionProps) {
   return useMemo(() => {
     const lines = shownLines(section);
     const first = lines.find(({ kind }) => kind === "instruction");
@@ -56,6 +95,8 @@ function Section(props: { session: Session; section: AssemblySection; isCurrent:
         {lines.map((line) => (
           <span
             class={lit?.includes(line.number) ? `${line.kind} lit` : line.kind}
+            data-instruction={line.kind === "instruction" ? line.number : undefined}
+            {...fromLine(originals.get(line.number))}
             {...(session.canSelect &&
               line.kind === "instruction" &&
               pickable(line.number, isCurrent && line === first))}

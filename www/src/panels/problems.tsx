@@ -43,8 +43,7 @@ function placeOf({ place, placeInRules, cause }: Problem): string | undefined {
   return cause === "source" ? `Line ${place.line}, column ${place.column}` : `At line ${place.line} of the source`;
 }
 
-export function ProblemText({ problem }: { problem: Problem }) {
-  const place = placeOf(problem);
+export function ProblemText({ problem, place = placeOf(problem) }: { problem: Problem; place?: string }) {
   return (
     <span class="problem">
       {place && <b>{place}: </b>}

@@ -6,7 +6,7 @@ import { isNarrow } from "../media";
 interface Props {
   label: string;
   /** Stands for the label on a narrow screen. */
-  icon?: "link" | "download" | "folder";
+  icon?: "link" | "download" | "upload" | "folder";
   onOpen?: () => void;
   children: ComponentChildren;
 }

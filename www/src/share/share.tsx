@@ -32,7 +32,10 @@ export function Share({ session }: { session: Session }) {
       </p>
       {shared?.link && (
         <>
-          <p>It holds your text, your changes to the compiler and this step. No server keeps any of it.</p>
+          <p>
+            It holds your text, your changes to the compiler and this step. No server keeps any of it.{" "}
+            <a href="#/manual/sharing/links">About links</a>
+          </p>
           <Copyable label="Link" text={addressOf("sandbox", shared.link)} />
           <p>To put the live figure in a page of your own:</p>
           <Copyable label="Code to embed" text={embedding(shared.link)} />

@@ -1,13 +1,15 @@
 // Takes a file from the learner, chosen or dropped anywhere on the page.
 
+import { languageOfFile, newProgram } from "../clang/languages";
 import { librarian, messageOf } from "../engine/engine";
 import type { Request } from "../engine/types";
 import { exampleWith } from "../examples";
 import { fileText } from "../file-text";
 import { FIRST_COMBINE, newRequest, type Session } from "../stage/session";
-import type { SandboxContent } from "../work/content";
+
 import type { Keeper } from "../work/keeper";
 import { importPieces, isWorkFile } from "../work/work-file";
+import type { SandboxWork } from "./sandbox-work";
 
 /** The engine's own limit. A larger file is refused unread. */
 const MOST_MEBIBYTES = 32;
@@ -19,7 +21,7 @@ export function settingsToCarry(session: Session, keeper: Keeper): Request {
   return !isOwn && exampleWith(request.source)?.story ? { ...newRequest(""), rules: request.rules } : request;
 }
 
-export async function openFile(session: Session, keeper: Keeper<SandboxContent>, file: File) {
+export async function openFile(session: Session, { keeper, frontEnd }: SandboxWork, file: File) {
   const refuse = (reason: string) => {
     keeper.notices.value = [{ text: `“${file.name}” was not opened: ${reason}.` }];
   };
@@ -32,9 +34,15 @@ export async function openFile(session: Session, keeper: Keeper<SandboxContent>,
   // The editor knows one kind of line end, and the engine's places must fit the editor's text.
   const source = text.replace(/\r\n?/g, "\n");
   const request = { ...settingsToCarry(session, keeper), source, function: null, choices: [] };
+  session.raised.value = { id: "source" };
+  const language = languageOfFile(file.name);
+  if (language) {
+    const content = { request: { ...request, source: "" }, program: newProgram(language, source) };
+    keeper.start(content, FIRST_COMBINE, file.name);
+    return frontEnd.compile();
+  }
   // A file test names the settings that it is to be compiled with.
   const read = await librarian.call("withSettingsFromSource", request).catch((error) => ({ Err: messageOf(error) }));
   keeper.start({ request: "Ok" in read ? read.Ok : request }, FIRST_COMBINE, file.name);
   if ("Err" in read) keeper.notify({ text: `No settings were taken from “${file.name}”: ${read.Err}.` });
-  session.raised.value = { id: "source" };
 }

@@ -1,8 +1,10 @@
 // Joins the sandbox's session to the saved work, and to the tab's history.
 
-import { effect, signal, untracked } from "@preact/signals";
+import { batch, effect, signal, untracked } from "@preact/signals";
+import { FrontEnd } from "../clang/front-end";
+import { guessLanguage, LANGUAGES, looksLikeIr, newProgram } from "../clang/languages";
 import { librarian } from "../engine/engine";
-import type { Work } from "../engine/types";
+import type { Language, Work } from "../engine/types";
 import { FIRST_EXAMPLE } from "../examples";
 import { FIRST_COMBINE, newRequest, type Session } from "../stage/session";
 import { FORMAT } from "../storage";
@@ -10,12 +12,14 @@ import { type Content, type SandboxContent, textsOf } from "../work/content";
 import { Keeper } from "../work/keeper";
 import { anchorOf } from "../work/places";
 import { fingerprintOf } from "../work/single-entries";
+import { settingsToCarry } from "./files";
 import { watchKeptRules } from "./kept-rules";
 
 const OWN_ADDRESS = "#/sandbox";
 
 export class SandboxWork {
   readonly keeper: Keeper<SandboxContent>;
+  readonly frontEnd: FrontEnd;
   /** The fingerprint of the link whose work is on show, until that is edited or left. */
   readonly link = signal<string | undefined>(undefined);
 
@@ -27,19 +31,24 @@ export class SandboxWork {
 
   constructor(session: Session) {
     this.#session = session;
+    const frontEnd = new FrontEnd(session);
+    this.frontEnd = frontEnd;
     this.keeper = new Keeper<SandboxContent>({
       page: "sandbox",
       first: { request: newRequest(FIRST_EXAMPLE) },
       blank: { request: newRequest("") },
       read: (content) => this.#read(content),
-      open({ request, kept }, anchor) {
+      open({ request, kept, program }, anchor) {
         session.kept.value = kept;
         session.selected.value = undefined;
         session.open(request, anchor ?? FIRST_COMBINE);
+        frontEnd.adopt(program);
+        void frontEnd.catchUp();
       },
-      update({ request, kept }) {
+      update({ request, kept, program }) {
         session.kept.value = kept;
         session.change(request);
+        frontEnd.adopt(program);
       },
     });
   }
@@ -69,6 +78,40 @@ export class SandboxWork {
     this.#isClosed = true;
     for (const stop of this.#stops) stop();
     this.keeper.close();
+    this.frontEnd.close();
+  }
+
+  /** A text that is in the new language already stays. Any other is left in its piece, and another piece starts. */
+  chooseLanguage(language: Language | undefined) {
+    const session = this.#session;
+    const program = session.program.peek();
+    const { source } = session.request.peek();
+    if (!language) {
+      if (program && looksLikeIr(program.text)) this.#reread(program.text, undefined);
+      else this.takeOverIr();
+    } else if (program && program.text !== LANGUAGES[program.language].starter) {
+      this.frontEnd.edit({ language });
+    } else if (!program && guessLanguage(source)) {
+      this.#reread(source, language);
+    } else {
+      const { target, rules } = settingsToCarry(session, this.keeper);
+      this.keeper.start({ request: { ...newRequest(""), target, rules }, program: newProgram(language) });
+      this.frontEnd.compile();
+    }
+  }
+
+  takeOverIr() {
+    const { request, anchor, kept } = this.#session.work();
+    this.keeper.start({ request: { ...request, source: request.source || FIRST_EXAMPLE }, kept }, anchor);
+  }
+
+  /** Takes the same text to be in another language. */
+  #reread(text: string, language: Language | undefined) {
+    batch(() => {
+      this.#session.change({ source: language ? "" : text }, 0);
+      this.frontEnd.adopt(language && newProgram(language, text));
+    });
+    if (language) this.frontEnd.compile();
   }
 
   /** A link that is followed opens at its shared step. A reload, or Back, returns to the step that was left. */
@@ -81,23 +124,31 @@ export class SandboxWork {
 
   /** The engine checks the settings, and fills in those that were left out. The texts need no checking. */
   async #read(content: Content): Promise<SandboxContent> {
-    const { request, kept } = content as SandboxContent;
-    const [source = "", rules = "", keptRules = ""] = textsOf(content);
+    const { request, kept, program } = content as SandboxContent;
+    const [text = "", rules = "", keptRules = ""] = textsOf(content);
     const noTexts = { source: "", rules: "" };
-    const settings = { format: FORMAT, request: { ...request, ...noTexts }, kept: kept && { ...kept, ...noTexts } };
+    const settings = {
+      format: FORMAT,
+      request: { ...request, ...noTexts },
+      kept: kept && { ...kept, ...noTexts },
+      program: program && { ...program, text: "" },
+    };
+
     const read = await librarian.call("readSaved", JSON.stringify(settings));
     if ("Err" in read) this.keeper.notify({ text: "This work’s settings could not be read, so it has the defaults." });
-    const checked = "Ok" in read ? read.Ok : { request: newRequest(""), kept: kept && newRequest("") };
+    const defaults = { request: newRequest(""), kept: kept && newRequest(""), program: program && newProgram("c") };
+    const checked = "Ok" in read ? read.Ok : defaults;
     return {
-      request: { ...checked.request, source, rules },
+      request: { ...checked.request, source: request.source, rules },
       kept: checked.kept && { ...checked.kept, rules: keptRules },
+      program: checked.program && { ...checked.program, text },
     };
   }
 
   #saveEdits() {
-    const { request, kept } = this.#session;
+    const { request, kept, program } = this.#session;
     return effect(() => {
-      const content = { request: request.value, kept: kept.value };
+      const content = { request: request.value, kept: kept.value, program: program.value };
       untracked(() => this.keeper.edit(content));
     });
   }

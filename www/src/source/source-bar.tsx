@@ -1,35 +1,67 @@
 // Above the editor: where its text comes from, and what it is compiled for.
 
+import { guessLanguage, LANGUAGES } from "../clang/languages";
+import type { Language } from "../engine/types";
 import { EXAMPLES, type Example, exampleWith } from "../examples";
-import { FileButton } from "../file-button";
-import { Copyable } from "../share/copy";
-import { Menu } from "../share/menu";
 import { FIRST_COMBINE, newRequest, type Session } from "../stage/session";
-import { TargetChoice, TRIPLES, targetOf } from "../targets";
-import type { SandboxContent } from "../work/content";
-import type { Keeper } from "../work/keeper";
+import { TargetChoice } from "../targets";
+
 import { pieceWithId } from "../work/store";
-import { openFile, settingsToCarry } from "./files";
+import { settingsToCarry } from "./files";
+import type { SandboxWork } from "./sandbox-work";
 
 /** The rest are under "My work". */
 const MOST_PIECES = 6;
 
 interface Props {
   session: Session;
-  keeper: Keeper<SandboxContent>;
+  work: SandboxWork;
 }
 
-export function SourceBar({ session, keeper }: Props) {
+export function SourceBar({ session, work }: Props) {
   return (
     <div class="bar source-bar">
-      <Gallery session={session} keeper={keeper} />
+      <Gallery session={session} work={work} />
+      <LanguageChoice session={session} work={work} />
+
       <TargetChoice session={session} />
-      <OwnCode session={session} keeper={keeper} />
     </div>
   );
 }
 
-function Gallery({ session, keeper }: Props) {
+function LanguageChoice({ session, work }: Props) {
+  const choose = (value: string) => work.chooseLanguage(value === "ir" ? undefined : (value as Language));
+  return (
+    <select
+      aria-label="Language"
+      value={session.program.value?.language ?? "ir"}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      <option value="ir">LLVM IR</option>
+      {Object.entries(LANGUAGES).map(([language, { title }]) => (
+        <option value={language}>{title}</option>
+      ))}
+    </select>
+  );
+}
+
+/** For C that was pasted where IR was expected. */
+export function LanguageOffer({ session, work }: Props) {
+  const compiled = session.compiled.value;
+  const language = compiled?.outline.problems.length ? guessLanguage(compiled.request.source) : undefined;
+  if (!language || session.isCompiling.value) return null;
+  const { title } = LANGUAGES[language];
+  return (
+    <p class="notice offer">
+      This looks like {title}.
+      <button type="button" class="primary" onClick={() => work.chooseLanguage(language)}>
+        Compile it as {title}
+      </button>
+    </p>
+  );
+}
+
+function Gallery({ session, work: { keeper } }: Props) {
   const { source } = session.request.value;
   const pieceId = keeper.pieceId.value;
   const isListed = keeper.list.value.some(({ id }) => id === pieceId);
@@ -37,7 +69,8 @@ function Gallery({ session, keeper }: Props) {
     .filter(({ id, deletedAt }) => deletedAt === null || id === pieceId)
     .filter(({ id }, index) => index < MOST_PIECES || id === pieceId);
   const shown = isListed ? pieceId : exampleWith(source)?.title;
-  const unlistedLabel = pieceId ? (pieceWithId(pieceId)?.name ?? "Untitled") : "From a link";
+  const piece = pieceWithId(pieceId);
+  const unlistedLabel = pieceId ? (piece?.name ?? piece?.versions[0].title) : "From a link";
   const open = (choice: string) => {
     const example = EXAMPLES.find(({ title }) => title === choice);
     if (!example) return keeper.open(choice);
@@ -74,21 +107,5 @@ function Gallery({ session, keeper }: Props) {
         EXAMPLES.filter(({ story }) => story),
       )}
     </select>
-  );
-}
-
-function OwnCode({ session, keeper }: Props) {
-  const triple = TRIPLES[targetOf(session)];
-  return (
-    <Menu label="Open">
-      <p>
-        <FileButton takes="file" onChoose={([file]) => openFile(session, keeper, file)}>
-          Choose a file
-        </FileButton>{" "}
-        of LLVM IR or DAG text, or drop one on the page. It stays on your machine.
-      </p>
-      <p>To get IR for this target from your own C:</p>
-      <Copyable label="Clang command" text={`clang --target=${triple} -O1 -S -emit-llvm file.c`} />
-    </Menu>
   );
 }

@@ -1,12 +1,20 @@
+import type { ComponentChildren } from "preact";
 import { Veto } from "../ask/takeover";
 import type { TextPiece, View } from "../engine/types";
-import { Quoted } from "../quoted";
+
 import { NodeChip } from "./node-chip";
 import { Scroller } from "./scroller";
 import type { Session } from "./session";
+import { withTerms } from "./terms";
+
+interface Props {
+  session: Session;
+  isAnnounced?: boolean;
+  instead?: ComponentChildren;
+}
 
 /** Says what the step did, and why. */
-export function Caption({ session, isAnnounced = true }: { session: Session; isAnnounced?: boolean }) {
+export function Caption({ session, isAnnounced = true, instead }: Props) {
   const view = session.view.value;
   return (
     <Scroller label="Explanation" class="caption" follows={view}>
@@ -15,7 +23,7 @@ export function Caption({ session, isAnnounced = true }: { session: Session; isA
         {session.lostPlace.value && (
           <p class="notice">The step that you were on is no longer in this compile, so this is its phase’s start.</p>
         )}
-        {view && <Explanation session={session} view={view} />}
+        {view && (instead || <Explanation session={session} view={view} />)}
       </div>
     </Scroller>
   );
@@ -23,14 +31,16 @@ export function Caption({ session, isAnnounced = true }: { session: Session; isA
 
 /** A rule's general idea comes first, and then how it applies here. */
 function Explanation({ session, view: { kind, rule, explanation } }: { session: Session; view: View }) {
-  const sentences = <Sentences session={session} pieces={explanation} />;
+  const linked = new Set<string>();
+  const idea = withTerms(rule?.explanation ?? "", linked);
+  const sentences = inSentences(session, explanation, linked);
   return (
     <>
       <p>
         <span class="kind" data-kind={kind} data-focus="true">
           {kind}
         </span>{" "}
-        {rule && <code class="rule">{rule.name}</code>} {rule ? <Quoted text={rule.explanation ?? ""} /> : sentences}
+        {rule && <code class="rule">{rule.name}</code>} {rule ? idea : sentences}
       </p>
       {rule && <p class={rule.explanation ? "evidence" : undefined}>{sentences}</p>}
     </>
@@ -38,9 +48,13 @@ function Explanation({ session, view: { kind, rule, explanation } }: { session: 
 }
 
 export function Sentences({ session, pieces }: { session: Session; pieces: TextPiece[] }) {
+  return <>{inSentences(session, pieces, new Set())}</>;
+}
+
+function inSentences(session: Session, pieces: TextPiece[], linked: Set<string>) {
   return pieces.map(({ text, node }) =>
     node === null ? (
-      <Quoted text={text} />
+      withTerms(text, linked)
     ) : (
       <NodeChip session={session} node={node}>
         {text}

@@ -12,6 +12,7 @@ import type {
   Lens,
   Move,
   Outline,
+  Program,
   Request,
   View,
   Work,
@@ -20,7 +21,7 @@ import { unpack } from "../engine/unpack";
 import type { CompileProgress } from "../engine/worker";
 
 const TYPING_PAUSE_MS = 250;
-const PLAIN: Lens = { tidied: [], focus: null };
+const PLAIN: Lens = { tidied: [], focus: null, level: null, room: null, foldsPlumbing: false };
 export const DEFAULT_REACH = 2;
 
 export interface Compiled {
@@ -37,6 +38,7 @@ export type Selection =
   | { node: number }
   | { user: number; operand: number }
   | { line: number }
+  | { originalLine: number }
   | { instruction: number }
   | { code: CodePlace; text: string };
 
@@ -59,6 +61,9 @@ export function newRequest(source: string): Request {
 export class Session {
   /** What the learner has asked for. The compile may lag behind it. */
   readonly request = signal(newRequest(""));
+  /** The C or C++ that the request's source is made from. */
+  readonly program = signal<Program | undefined>(undefined);
+  readonly isAwaitingClang = signal(false);
   /** Settings to compare with. They have no source of their own. */
   readonly kept = signal<Request | undefined>(undefined);
   readonly compiled = signal<Compiled | undefined>(undefined);
@@ -84,6 +89,8 @@ export class Session {
   readonly selected = signal<Selection | undefined>(undefined);
   /** Whether anything can be selected, which it can wherever there is an inspector. */
   canSelect = false;
+  /** Whether this is the sandbox, where a selection may move the step and the editor folds metadata. */
+  isSandbox = false;
   /** Whether there is a Compiler panel, which shows the errors that its settings cause. */
   hasCompilerPanel = false;
   readonly compilerPart = signal<CompilerPart>("Switches");
@@ -99,6 +106,9 @@ export class Session {
   });
   #moves: Move[] = [];
   #wantedLens = PLAIN;
+  /** What each compile starts with. */
+  #standingLens = PLAIN;
+
   /** Where the learner last chose to be. It outlasts edits that do not compile. */
   #place: Anchor | number = 0;
   /** Counts the requests, so that an answer about an older one is dropped. */
@@ -114,14 +124,13 @@ export class Session {
   }
 
   /** Compiles a changed request, and stays as near the present step as it can. */
-  change(changes: Partial<Request>) {
-    const isTyped = "source" in changes || "rules" in changes;
+  change(changes: Partial<Request>, delay = "source" in changes || "rules" in changes ? TYPING_PAUSE_MS : 0) {
     const request = { ...this.request.peek(), ...changes };
     // A choice that only counts its way to its node would land on another after the change, so it now names the node.
     const choices = request.choices.map((choice) =>
       choice.node ? choice : (this.outcomeOf(choice)?.choice ?? choice),
     );
-    this.#submit({ ...request, choices }, isTyped ? TYPING_PAUSE_MS : 0, false);
+    this.#submit({ ...request, choices }, delay, false);
   }
 
   /** What came of a choice, if the compile on show has it. */
@@ -141,6 +150,12 @@ export class Session {
     void this.#makeMoves();
   }
 
+  /** The same, for this compile and every later one. */
+  keepLooking(changes: Partial<Lens>) {
+    this.#standingLens = { ...this.#standingLens, ...changes };
+    this.look(changes);
+  }
+
   /** Draws only the neighbours of that node, or else those of whatever each step is about. */
   focusOn(key: number | undefined) {
     const node = key === undefined ? null : { step: this.view.peek()?.place.step ?? 0, key };
@@ -155,6 +170,7 @@ export class Session {
       request: this.request.value,
       anchor: isShown || (typeof this.#place === "number" ? FIRST_COMBINE : this.#place),
       kept: this.kept.value,
+      program: this.program.value,
     };
   }
 
@@ -205,10 +221,12 @@ export class Session {
       compiled = { number: generation, request, ...(await this.#engine.call("compile", request)) };
       if (isStale()) return;
       const found = await this.#engine.call("find", this.#place);
+      const lens = this.#standingLens;
+      await this.#engine.call("lookThrough", lens);
       const view = unpack(await this.#engine.call("view", 0, [{ to: "Ok" in found ? found.Ok : found.Err }]));
       if (isStale()) return;
       if (view && typeof this.#place === "number") this.#place = view.place.anchor;
-      this.#show(compiled, view, undefined);
+      this.#show(compiled, view, undefined, lens);
       this.lostPlace.value = mindsLostPlace && view !== null && "Err" in found;
     } catch (error) {
       if (isStale()) return;
@@ -218,12 +236,15 @@ export class Session {
     void this.#makeMoves();
   }
 
-  #show(compiled: Compiled | undefined, view: View | null, failure: string | undefined) {
+  #show(compiled: Compiled | undefined, view: View | null, failure: string | undefined, lens = PLAIN) {
     batch(() => {
       // Another compile has other nodes and instructions, but the same lines.
-      if (!("line" in (this.selected.peek() ?? {}))) this.selected.value = undefined;
+      const selected = this.selected.peek() ?? {};
+      if (!("line" in selected || "originalLine" in selected)) this.selected.value = undefined;
+
       this.compiled.value = compiled;
-      this.lens.value = this.#wantedLens = PLAIN;
+      this.lens.value = lens;
+      this.#wantedLens = this.#standingLens;
       this.view.value = view;
       this.failure.value = failure;
       this.cameForward.value = false;
@@ -261,7 +282,8 @@ export class Session {
       this.view.value = view;
       this.lens.value = lens;
       this.cameForward.value = wentOn || view.place.step === from + 1;
-      this.lostPlace.value = false;
+      if (moves.length > 0) this.lostPlace.value = false;
+
       this.pointed.value = undefined;
     });
   }

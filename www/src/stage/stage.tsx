@@ -5,7 +5,9 @@ import { Explorer } from "../explore/explorer";
 import { Figure } from "../figure/figure";
 import { isNarrow } from "../media";
 import { Caption } from "./caption";
+import { PointedLine } from "./original-lines";
 import { type Panel, PanelGroup } from "./panel-group";
+import { PaneButtons, type Panes, Splitter } from "./panes";
 import type { Session } from "./session";
 import { Timeline } from "./timeline";
 import { Whereabouts } from "./whereabouts";
@@ -16,40 +18,70 @@ interface Props {
   panels: Panel[];
   /** Whether to show the step's explanation and the timeline. */
   steps: boolean;
-  /** Whether to offer search, focus, the map of blocks and the timeline’s filter. */
+  /** Whether to offer search, focus and the map of blocks. */
   explores?: boolean;
   /** Goes at the end of the bar above the figure. */
   tools?: ComponentChildren;
   onPick?: (key: number) => void;
+  /** Without it, the panes cannot be moved. */
+  panes?: Panes;
+  /** Takes the place of the step's explanation. */
+  welcome?: ComponentChildren;
 }
 
-export function Stage({ title, session, panels, steps, explores, tools, onPick }: Props) {
+const PANE_TITLES = { left: "the left pane", upper: "the upper pane", lower: "the lower pane" };
+
+export function Stage({ title, session, panels, steps, explores, tools, onPick, welcome, ...props }: Props) {
+  const panes = isNarrow.value ? undefined : props.panes;
+  const has = (area: string) => area === "centre" || panels.some((panel) => panel.area === area);
+  const isOpen = (area: Panel["area"]) => has(area) && !panes?.folded[area].value;
+  const maximised = panes && has(panes.maximised.value) ? panes.maximised.value : undefined;
   const inArea = (area: Panel["area"]) => (
-    <PanelGroup area={area} panels={panels.filter((p) => p.area === area)} raised={session.raised} />
+    <PanelGroup
+      area={area}
+      panels={panels.filter((p) => p.area === area)}
+      raised={session.raised}
+      isFolded={maximised === area ? undefined : panes?.folded[area]}
+      buttons={panes && <PaneButtons panes={panes} pane={area} title={PANE_TITLES[area]} />}
+    />
   );
+  const splitter = (name: keyof Panes["sizes"], isNeeded: boolean) =>
+    panes && !maximised && isNeeded && <Splitter panes={panes} name={name} />;
+  const isBusy = session.isCompiling.value || session.isMoving.value || session.isAwaitingClang.value;
   // On a phone, a lesson's text comes straight after the figure, and the sandbox's source after the step's panels.
   const left = inArea("left");
   return (
-    <main class="stage" aria-busy={session.isCompiling.value || session.isMoving.value}>
+    <main
+      class={panes ? "stage adjustable" : "stage"}
+      style={panes?.variables()}
+      data-maximised={maximised}
+      aria-busy={isBusy}
+    >
       <h1 class="unseen">{title}</h1>
       {!isNarrow.value && left}
+      {splitter("left", isOpen("left"))}
       <div class="centre">
         <div class="bar">
           {steps && <Whereabouts session={session} />}
           {tools}
+          {panes && <PaneButtons panes={panes} pane="centre" title="the figure" />}
         </div>
         <Figure session={session} onPick={onPick}>
           {explores && <Explorer session={session} />}
         </Figure>
-        {steps && <Caption session={session} />}
+        {steps && <Caption session={session} instead={welcome} />}
       </div>
       {isNarrow.value && !explores && left}
-      <div class="right">
+      {splitter("right", isOpen("upper") || isOpen("lower"))}
+      <div class="right" data-dragged={Boolean(panes?.sizes.upper.value)}>
         {inArea("upper")}
+        {splitter("upper", isOpen("upper") && isOpen("lower"))}
+
         {inArea("lower")}
       </div>
       {isNarrow.value && explores && left}
-      {steps && <Timeline session={session} filters={explores} />}
+      {steps && <Timeline session={session} />}
+      <PointedLine />
     </main>
   );
 }

@@ -2,10 +2,12 @@
 
 import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Stride } from "../engine/types";
+import { KeysHelp } from "./keys-help";
 import { Play } from "./play";
+import { showsFineControls } from "./preferences";
 import { type Route, RouteChoice, useRoute } from "./route";
 import type { Session } from "./session";
-import { Count, Phases, Slider, Strides } from "./transport";
+import { Count, keysOf, MainStride, PhaseChoice, Phases, Slider, Strides, useKeys } from "./transport";
 
 const STRIDES: { stride: Stride; back: string; forward: string }[] = [
   { stride: "step", back: "ArrowLeft", forward: "ArrowRight" },
@@ -14,19 +16,22 @@ const STRIDES: { stride: Stride; back: string; forward: string }[] = [
   { stride: "phase", back: "[", forward: "]" },
 ];
 
+const CHANGE = { stride: "change", back: "x", forward: "c" } as const;
+
 /** A single step keeps to the route. */
 function movesOf(stride: Stride, route: Route): Route {
   return stride === "step" ? route : { next: { forward: stride }, previous: { back: stride } };
 }
 
-export function Timeline({ session, filters }: { session: Session; filters?: boolean }) {
+/** A lesson names the finer controls, and always has them. The sandbox leads with one button, and folds them away. */
+export function Timeline({ session }: { session: Session }) {
   const [route, choice, choose] = useRoute(session);
   const compiled = session.compiled.value;
   const place = session.view.value?.place;
   const [step, count] = place ? [place.step, compiled?.outline.stepCount ?? 0] : [0, 0];
   const isFirst = ({ stops }: Route) => step <= (stops ? (stops[0] ?? step) : 0);
   const isLast = ({ stops }: Route) => step >= (stops ? (stops.at(-1) ?? step) : count - 1);
-  const strides = STRIDES.map(({ stride, back, forward }) => {
+  const waysOf = ({ stride, back, forward }: (typeof STRIDES)[number]) => {
     const moves = movesOf(stride, route);
     return {
       name: stride,
@@ -34,12 +39,15 @@ export function Timeline({ session, filters }: { session: Session; filters?: boo
       forward: { key: forward, isAtEnd: isLast(moves), go: () => session.move(moves.next) },
       isFiltered: moves.stops !== undefined,
     };
-  });
-  const phases = place?.phases.map(({ phase, purpose, step }) => ({
+  };
+  const strides = STRIDES.map(waysOf);
+  const change = waysOf(CHANGE);
+  useKeys(keysOf([change]));
+  const phases = (place?.phases ?? []).map(({ phase, purpose, step }) => ({
     name: phase,
     title: step === null ? `${purpose} It did not run here.` : purpose,
     step,
-    isCurrent: phase === place.phase,
+    isCurrent: phase === place?.phase,
   }));
   const starts = useMemo(() => compiled?.outline.phaseStarts.map(({ step }) => step) ?? [], [compiled]);
 
@@ -51,24 +59,61 @@ export function Timeline({ session, filters }: { session: Session; filters?: boo
     setDragged(to);
     session.move({ to });
   };
+  const goTo = (to: number) => session.move({ to });
+  const play = <Play session={session} move={route.next} isAtEnd={isLast(route)} />;
+  const slider = (
+    <Slider
+      step={dragged ?? step}
+      count={count}
+      starts={starts}
+      marks={route.stops ?? compiled?.rewrites ?? []}
+      isFiltered={route.stops !== undefined}
+      description={place && `step ${step} of ${count - 1}, ${place.phase}`}
+      goTo={drag}
+    />
+  );
+  if (!session.isSandbox) {
+    return (
+      <section class="timeline" aria-label="Timeline">
+        <Strides strides={strides} />
+        <Phases phases={phases} goTo={goTo} />
+        <div class="reel">
+          {play}
+          {slider}
+          <KeysHelp />
+        </div>
+        <Count step={step} count={count} />
+      </section>
+    );
+  }
+  const isFine = showsFineControls.value;
+  const toggle = () => {
+    showsFineControls.value = !isFine;
+    choose("all");
+  };
   return (
-    <section class="timeline" aria-label="Timeline">
-      <Strides strides={strides} />
-      <Phases phases={phases ?? []} goTo={(to) => session.move({ to })} />
-      <div class="reel">
-        <Play session={session} move={route.next} isAtEnd={isLast(route)} />
-        <Slider
-          step={dragged ?? step}
-          count={count}
-          starts={starts}
-          marks={route.stops ?? compiled?.rewrites ?? []}
-          isFiltered={route.stops !== undefined}
-          description={place && `step ${step} of ${count - 1}, ${place.phase}`}
-          goTo={drag}
-        />
-        {filters && <RouteChoice session={session} choice={choice} choose={choose} />}
+    <section class="timeline led" aria-label="Timeline">
+      <div class="row" hidden={!isFine}>
+        <Strides strides={strides} isHidden={!isFine} />
+        {isFine && <Phases phases={phases} goTo={goTo} />}
       </div>
-      <Count step={step} count={count} />
+      <div class="row">
+        <MainStride {...change} />
+        <div class="reel">
+          {isFine && play}
+          {slider}
+          <Count step={step} count={count} />
+        </div>
+        {isFine ? (
+          <RouteChoice session={session} choice={choice} choose={choose} />
+        ) : (
+          <PhaseChoice phases={phases} goTo={goTo} />
+        )}
+        <button type="button" class="quiet more" aria-label="More controls" aria-expanded={isFine} onClick={toggle}>
+          More<span> controls</span>
+        </button>
+        <KeysHelp offersTour />
+      </div>
     </section>
   );
 }

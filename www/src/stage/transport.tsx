@@ -17,27 +17,35 @@ export interface StrideWays {
   isFiltered?: boolean;
 }
 
-function useKeys(strides: StrideWays[]) {
-  const ways = useRef<Way[]>([]);
-  ways.current = strides.flatMap(({ back, forward }) => [back, forward]);
+/** Runs the action of each key that is pressed outside a text field. */
+export function useKeys(actions: Record<string, () => void>) {
+  const latest = useRef(actions);
+  latest.current = actions;
   useEffect(() => {
     const onKey = (event: KeyboardEvent) => {
-      const { target } = event;
-      const isTyping = target instanceof Element && target.closest("textarea, [contenteditable], [type=text]");
+      const isIn = (selector: string) => event.target instanceof Element && event.target.closest(selector) !== null;
+      // A letter in a menu chooses among its options.
+      const isTyping =
+        isIn("textarea, [contenteditable], [type=text], dialog") || (isIn("select") && /^\w$/.test(event.key));
       const key = event.shiftKey && event.key.startsWith("Arrow") ? `Shift+${event.key}` : event.key;
-      const way = ways.current.find((way) => way.key === key);
-      if (!way || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
+      const action = latest.current[key];
+      if (!action || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
       event.preventDefault();
-      way.go();
+      action();
     };
     addEventListener("keydown", onKey);
     return () => removeEventListener("keydown", onKey);
   }, []);
 }
 
-/** A pair of arrows for each stride, and their keys. */
-export function Strides({ strides }: { strides: StrideWays[] }) {
-  useKeys(strides);
+export const keysOf = (strides: StrideWays[]) =>
+  Object.fromEntries(strides.flatMap(({ back, forward }) => [back, forward]).map(({ key, go }) => [key, go]));
+
+/** A pair of arrows for each stride, and their keys, which work even while the arrows are hidden. */
+export function Strides({ strides, isHidden }: { strides: StrideWays[]; isHidden?: boolean }) {
+  useKeys(keysOf(strides));
+  if (isHidden) return null;
+
   // A disabled button would drop the keyboard's focus on reaching the end.
   const button = (name: string, icon: "back" | "forward", { key, isAtEnd, go }: Way) => (
     <button
@@ -87,6 +95,46 @@ export function Phases({ phases, goTo }: { phases: PhaseButton[]; goTo: (step: n
         </button>
       ))}
     </nav>
+  );
+}
+
+/** The same in the room of one control. */
+export function PhaseChoice({ phases, goTo }: { phases: PhaseButton[]; goTo: (step: number) => void }) {
+  const choose = (sought: string) => goTo(phases.find(({ name }) => name === sought)?.step ?? 0);
+  return (
+    <select
+      class="phase-choice"
+      aria-label="Phase"
+      disabled={phases.length === 0}
+      value={phases.find(({ isCurrent }) => isCurrent)?.name}
+      onChange={(event) => choose(event.currentTarget.value)}
+    >
+      {phases.map(({ name, step }) => (
+        <option key={name} disabled={step === null}>
+          {name}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** The one move that a newcomer needs, and the way back from it. */
+export function MainStride({ name, back, forward }: StrideWays) {
+  const attributes = ({ key, isAtEnd, go }: Way) => ({
+    "aria-keyshortcuts": key,
+    "aria-disabled": isAtEnd,
+    onClick: go,
+  });
+  return (
+    <div class="main-stride">
+      <button type="button" aria-label={`Previous ${name}`} title={`Previous ${name}`} {...attributes(back)}>
+        <Icon name="back" />
+      </button>
+      <button type="button" class="primary" {...attributes(forward)}>
+        Next {name}
+        <Icon name="forward" />
+      </button>
+    </div>
   );
 }
 

@@ -11,38 +11,50 @@ export type WorkPage = "sandbox" | "viewer";
 
 const MOST_TITLE_CHARACTERS = 40;
 
-export const mainText = (content: Content) => ("text" in content ? content.text : content.request.source);
+export function mainText(content: Content): string {
+  return "text" in content ? content.text : (content.program?.text ?? content.request.source);
+}
 
 /** All that the learner may have typed. */
 export function textsOf(content: Content): string[] {
   if ("text" in content) return [content.text];
-  return [content.request.source, content.request.rules, content.kept?.rules ?? ""];
+  return [mainText(content), content.request.rules, content.kept?.rules ?? ""];
 }
 
 export const charactersOf = (content: Content) => textsOf(content).reduce((sum, text) => sum + text.length, 0);
 
 /** Whether a value from a file or from storage has a content's texts. The engine judges the rest when it is opened. */
 export function isContent(value: unknown, page: WorkPage): value is Content {
-  const { text, request, kept } = Object(value);
+  const { text, request, kept, program } = Object(value);
   if (page === "viewer") return typeof text === "string";
-  const texts = [request?.source, request?.rules, kept?.rules ?? ""];
+  const texts = [request?.source, request?.rules, kept?.rules ?? "", program ? program.text : ""];
   return text === undefined && texts.every((text) => typeof text === "string");
 }
 
 export function isSameContent(one: Content, other: Content): boolean {
+  if (!isSameButForIr(one, other)) return false;
+  if ("text" in one || "text" in other) return true;
+  return one.request.source === other.request.source && one.program?.triple === other.program?.triple;
+}
+
+/** The IR of a C program is Clang's doing, and a change to it alone is no edit of the learner's. */
+export function isSameButForIr(one: Content, other: Content): boolean {
   if (mainText(one) !== mainText(other)) return false;
   if ("text" in one || "text" in other) return true;
-  const allButSource = ({ request, kept }: SandboxContent) => JSON.stringify([{ ...request, source: "" }, kept]);
-  return allButSource(one) === allButSource(other);
+  const settingsOf = ({ request, kept, program }: SandboxContent) =>
+    JSON.stringify([{ ...request, source: "" }, kept, program?.language, program?.optimization]);
+  return settingsOf(one) === settingsOf(other);
 }
 
 /** The first function that the text defines or dumps, or else its first line. */
 export function titleOf(content: Content): string {
   const text = mainText(content);
   const defined = text.match(/^define [^@\n]*(@[^(\n]+)/m)?.[1];
+  const isProgram = "program" in content && content.program !== undefined;
+  const inC = isProgram ? text.match(/^\w[^(\n;=]{0,200}?(\w+)\(/m)?.[1]?.concat("()") : undefined;
   const dumped = text.match(/%bb\.\d+ '([^':\n]+):/)?.[1];
   const firstLine = text.match(/[^\s;].*/)?.[0];
-  return [...(defined ?? dumped ?? firstLine ?? "Untitled").slice(0, 2 * MOST_TITLE_CHARACTERS)]
+  return [...(inC ?? defined ?? dumped ?? firstLine ?? "Untitled").slice(0, 2 * MOST_TITLE_CHARACTERS)]
     .slice(0, MOST_TITLE_CHARACTERS)
     .join("");
 }

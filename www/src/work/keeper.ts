@@ -2,7 +2,7 @@
 
 import { batch, computed, signal } from "@preact/signals";
 import type { Anchor } from "../engine/types";
-import { type Content, charactersOf, isSameContent, kindOfEdit, type WorkPage } from "./content";
+import { type Content, charactersOf, isSameButForIr, isSameContent, kindOfEdit, type WorkPage } from "./content";
 import { type Identity, listOf, newVersion, type Piece, type Version } from "./pieces";
 import { anchorOf, keepAnchor, lastOpened, markOpenForNewTabs, markOpenInThisTab } from "./places";
 import { takeSingleEntries } from "./single-entries";
@@ -119,10 +119,16 @@ export class Keeper<C extends Content = Content> {
     if (this.#isShowing) this.#content = content;
     if (isSameContent(content, this.#content)) return;
     const openId = this.pieceId.peek();
+    const isClangs = isSameButForIr(content, this.#content);
+    if (isClangs && !pieceWithId(openId)?.isListed) {
+      this.#content = content;
+      return;
+    }
+
     const { id, version: base } = openId && this.#version ? { id: openId, version: this.#version } : this.keep();
     const version = newVersion(content);
-    let kind = kindOfEdit(this.#content, content);
-    if (kind === "typing" && !this.#continuesVersion(version)) kind = "changing";
+    let kind = isClangs ? "typing" : kindOfEdit(this.#content, content);
+    if (kind === "typing" && !isClangs && !this.#continuesVersion(version)) kind = "changing";
     if (kind !== "typing") this.#begun = { at: version.savedAt, characters: version.characters };
     this.#content = content;
     this.#version = version.id;

@@ -13,6 +13,7 @@ mod attributes;
 mod calls;
 mod constants;
 mod cursor;
+pub mod debug_locations;
 mod dialect;
 mod expression;
 mod function;

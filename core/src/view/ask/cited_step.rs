@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use crate::request::Phase;
-use crate::trace::{Kind, Trace};
+use crate::trace::{Evidence, Kind, Trace};
+use crate::view::retelling::retold;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
@@ -22,7 +23,8 @@ impl CitedStep {
     pub(super) fn of(trace: &Trace, index: usize) -> CitedStep {
         let step = &trace.steps[index];
         let rule = step.rule.as_deref().map(str::to_owned);
-        CitedStep { step: index, phase: step.phase, kind: step.kind, rule, text: step.text() }
+        let sentences: Vec<String> = retold(step, None).iter().map(Evidence::to_string).collect();
+        CitedStep { step: index, phase: step.phase, kind: step.kind, rule, text: sentences.join(" ") }
     }
 }
 

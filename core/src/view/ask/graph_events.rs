@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::built::{Built, is_plumbing};
-use super::lineage::{Fate, Lineage, NodeEvent, list};
+use super::lineage::{Fate, Lineage, NodeEvent, Turn, list};
 use crate::dag::{Dag, Edit, NodeId, Op, SDNode, Type};
 use crate::machine::BlockId;
 use crate::request::Phase;
@@ -250,7 +250,15 @@ impl EventReader<'_> {
     }
 
     fn event(&self, id: NodeId, fate: Fate, successors: &[NodeId], text: String) -> NodeEvent {
+        let old = if self.step.subject == Some(id) { self.change.old_subject.as_ref() } else { self.node(id) };
+        let new: Vec<Op> = successors.iter().filter_map(|new| self.node(*new)).map(|new| new.op).collect();
+        let turn = match old {
+            Some(old) if !new.is_empty() && (new != [old.op] || fate == Fate::Absorbed) => {
+                Turn::Operations(old.op, new)
+            }
+            _ => Turn::None,
+        };
         let successors = successors.to_vec();
-        NodeEvent { step: self.index, node: (self.block, id), fate, successors, helpers: Vec::new(), text }
+        NodeEvent { step: self.index, node: (self.block, id), fate, successors, helpers: Vec::new(), text, turn }
     }
 }

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::built::Built;
 use super::family::{Descendants, Relation, ancestry};
-use super::lineage::{BlockNode, Fate, Lineage, NodeEvent, first_line, steps_of};
+use super::lineage::{BlockNode, Fate, Lineage, NodeEvent, steps_of};
+use super::story::StoryTeller;
 use super::trail::{Trail, follow};
 use super::{CitedStep, CodePlace};
 use crate::dag::NodeId;
@@ -14,8 +15,10 @@ use crate::machine::MachineFunction;
 use crate::request::Phase;
 use crate::support::error::Span;
 use crate::trace::{Kind, Step, Trace};
-use crate::view::SourceRange;
+use crate::view::assembly::first_lines;
+use crate::view::line_table::LineTable;
 use crate::view::timeline::block_name;
+use crate::view::{OriginalLine, SourceRange};
 
 /// No list in a History is longer.
 const MOST_ENTRIES: usize = 200;
@@ -30,6 +33,8 @@ const WHY_TWICE: &str = "Why is it here twice?";
 pub enum Topic {
     /// A line of the source, from 1.
     Line(usize),
+    /// A line of the source that the IR was made from, as its debug locations count.
+    OriginalLine(u32),
     /// A node of the block that this step is in.
     Node { step: usize, key: u32 },
     /// A line of the assembly, from 0.
@@ -44,6 +49,12 @@ pub enum Topic {
 pub struct History {
     /// The source that it came from.
     pub source: Vec<SourceRange>,
+    /// What that source came from in turn, if it has debug locations.
+    pub original: Vec<OriginalLine>,
+    /// The step that best shows it: where its first instruction is selected or added, or else its first moment.
+    pub home: Option<usize>,
+    /// Why it ended as it did, in a few sentences.
+    pub story: Vec<CitedStep>,
     /// Its relatives in the block on show, by key, whether or not they exist at that step.
     pub nodes: Vec<u32>,
     /// The lines of the assembly that it ended as, from 0.
@@ -66,72 +77,68 @@ pub struct HistoryAnswer {
 }
 
 impl Topic {
-    pub(super) fn function(self, trace: &Trace, source: &str) -> Option<u32> {
+    /// An original line may have been inlined in several functions. The one that step `shown` is in comes first.
+    pub(super) fn function(self, trace: &Trace, source: &str, table: &LineTable, shown: usize) -> Option<u32> {
         let functions = &trace.functions;
+        let function_at = |line: Span| functions.iter().position(|function| overlap(function.span, line));
         let index = match self {
             Topic::Node { step, .. } | Topic::Code(CodePlace { step, .. }) => {
                 return Some(trace.steps.get(step)?.function);
             }
-            Topic::Line(line) => {
-                let line = line_span(source, line)?;
-                // A DAG's text is all one function, which has no span.
-                if functions.len() == 1 {
-                    Some(0)
-                } else {
-                    functions.iter().position(|function| overlap(function.span, line))
-                }
+            // A DAG's text is all one function, which has no span.
+            Topic::Line(_) if functions.len() == 1 => Some(0),
+            Topic::Line(line) => function_at(line_span(source, line)?),
+            Topic::OriginalLine(line) => {
+                let shown = trace.steps.get(shown).map(|step| step.function as usize);
+                table.spans_from(line).into_iter().filter_map(function_at).min_by_key(|index| Some(*index) != shown)
             }
             Topic::Instruction(line) => {
-                let first = functions.iter().position(|function| !function.assembly.is_empty())?;
-                let mut end = first_line(trace, first as u32);
-                for (index, function) in (0..).zip(functions) {
-                    end += function.assembly.lines().count();
-                    if line < end {
-                        return Some(index);
-                    }
-                }
-                None
+                let mut starts = first_lines(trace).into_iter().zip(functions);
+                starts.position(|(first, function)| (first..first + function.assembly.lines().count()).contains(&line))
             }
         };
         index.map(|index| index as u32)
     }
 }
 
-impl History {
-    /// `None` if the topic is a label, a comment or the like. `code` is what the step `shown` shows.
-    pub(super) fn of(
-        trace: &Trace,
-        source: &str,
-        lineage: &Lineage,
-        topic: Topic,
-        shown: usize,
-        code: &MachineFunction,
-    ) -> Option<History> {
-        let writer = HistoryWriter { trace, source, lineage, shown, code };
-        match topic {
-            Topic::Line(line) => writer.of_line(line_span(source, line)?),
-            Topic::Node { step, key } => Some(writer.of_node((trace.steps[step].dag_block()?, NodeId(key)))),
-            Topic::Instruction(line) => match *lineage.assembly.get(&line)? {
-                (_, Some(node)) => Some(writer.of_node(node)),
-                (place, None) => writer.of_code(place),
-            },
-            Topic::Code(place) => writer.of_code(place),
-        }
-    }
-}
-
-struct HistoryWriter<'a> {
-    trace: &'a Trace,
-    source: &'a str,
-    lineage: &'a Lineage,
-    shown: usize,
-    code: &'a MachineFunction,
+pub(super) struct HistoryWriter<'a> {
+    pub trace: &'a Trace,
+    pub source: &'a str,
+    pub table: &'a LineTable,
+    pub lineage: &'a Lineage,
+    pub shown: usize,
+    /// What the step `shown` shows.
+    pub code: &'a MachineFunction,
 }
 
 impl HistoryWriter<'_> {
+    /// `None` if the topic is a label, a comment or the like.
+    pub fn of_topic(&self, topic: Topic) -> Option<History> {
+        match topic {
+            Topic::Line(line) => self.of_lines(&[line_span(self.source, line)?]),
+            Topic::OriginalLine(line) => self.of_original_line(line),
+            Topic::Node { step, key } => Some(self.of_node((self.trace.steps[step].dag_block()?, NodeId(key)))),
+            Topic::Instruction(line) => {
+                let inst = self.lineage.assembly.get(&line)?;
+                inst.origin.map_or_else(|| self.of_code(inst.place), |node| Some(self.of_node(node)))
+            }
+            Topic::Code(place) => self.of_code(place),
+        }
+    }
+
+    fn of_original_line(&self, line: u32) -> Option<History> {
+        let function = self.trace.functions[self.lineage.function as usize].span;
+        let mut lines = self.table.spans_from(line);
+        lines.retain(|line| overlap(function, *line));
+        let history = self.of_lines(&lines)?;
+        // Some of its IR may well vanish. The line has gone only if all of it has.
+        Some(if history.instructions.is_empty() { history } else { History { answer: None, ..history } })
+    }
+
     /// What a line absorbed is not part of its own story.
-    fn of_line(&self, line: Span) -> Option<History> {
-        let built: Vec<&Built> = self.lineage.built.iter().filter(|built| overlap(built.span, line)).collect();
+    fn of_lines(&self, lines: &[Span]) -> Option<History> {
+        let is_asked_about = |built: &&Built| lines.iter().any(|line| overlap(built.span, *line));
+        let built: Vec<&Built> = self.lineage.built.iter().filter(is_asked_about).collect();
         let mut start = BTreeMap::new();
         for built in &built {
             start.extend(built.helpers.iter().map(|id| ((built.block, *id), Relation::Helper)));
@@ -145,7 +152,7 @@ impl HistoryWriter<'_> {
             family.forget_helpers();
         }
 
-        let mut moments = self.steps_before_graphs(line);
+        let mut moments: Vec<CitedStep> = lines.iter().flat_map(|line| self.steps_before_graphs(*line)).collect();
         let answer = if built.iter().any(|built| !built.operation.is_empty()) {
             self.answer(end, family.own_events())
         } else {
@@ -156,9 +163,13 @@ impl HistoryWriter<'_> {
         moments.extend(self.moments(family.events.values().map(|(_, event)| *event)));
         moments.sort_by_key(|moment| moment.step);
         moments.dedup_by_key(|moment| moment.step);
+        let story = self.teller().story(family.own_events());
         let relatives = family.relations.into_keys().collect();
+        let spans: Vec<Span> = built.iter().map(|built| built.span).collect();
         Some(History {
-            source: self.ranges(built.iter().map(|built| built.span)),
+            source: self.ranges(&spans),
+            original: self.original_lines(&spans),
+            story,
             nodes: self.keys_on_show(&relatives),
             answer,
             ..self.ending_as(&relatives, moments)
@@ -174,8 +185,11 @@ impl HistoryWriter<'_> {
 
         let clones = events.values().filter(|event| event.fate == Fate::Cloned).map(|event| event.node);
         let relatives: BTreeSet<BlockNode> = family.relations.keys().copied().chain(clones).collect();
+        let spans = self.source_of(&past);
         History {
-            source: self.source_of(&past),
+            source: self.ranges(&spans),
+            original: self.original_lines(&spans),
+            story: self.teller().story(events.values().copied()),
             nodes: self.keys_on_show(&(&past | &relatives)),
             answer: self.answer(family.end(self.lineage), events.values().copied()),
             ..self.ending_as(&relatives, self.moments(events.values().copied()))
@@ -187,10 +201,11 @@ impl HistoryWriter<'_> {
             Trail::OfNode(node) => return Some(self.of_node(node)),
             Trail::Added { moments, places } => (moments, places),
         };
-        let lines = self.lineage.assembly.iter().filter(|(_, (place, _))| Some(*place) == last);
+        let lines = self.lineage.assembly.iter().filter(|(_, inst)| Some(inst.place) == last);
         Some(History {
             instructions: lines.map(|(line, _)| *line).collect(),
             code: shown.into_iter().collect(),
+            story: moments.first().map(|addition| self.teller().story_of_addition(addition)).into_iter().collect(),
             ..self.ending_as(&BTreeSet::new(), moments)
         })
     }
@@ -205,8 +220,12 @@ impl HistoryWriter<'_> {
                 }
             }
         }
+        let home = moments.iter().find(|moment| moment.kind == Kind::Select).or(moments.first());
         History {
             source: Vec::new(),
+            original: Vec::new(),
+            home: home.map(|moment| moment.step),
+            story: Vec::new(),
             nodes: Vec::new(),
             instructions: self.lineage.instructions(|node| nodes.contains(node)),
             code,
@@ -216,21 +235,30 @@ impl HistoryWriter<'_> {
         }
     }
 
+    fn teller(&self) -> StoryTeller<'_> {
+        StoryTeller { trace: self.trace, source: self.source, lineage: self.lineage }
+    }
+
     /// A helper counts as its first user's, who may be long gone. So it names a line only if no operation does.
-    fn source_of(&self, nodes: &BTreeSet<BlockNode>) -> Vec<SourceRange> {
-        let lines_with = |part: fn(&Built) -> &[NodeId]| {
+    fn source_of(&self, nodes: &BTreeSet<BlockNode>) -> Vec<Span> {
+        let lines_with = |part: fn(&Built) -> &[NodeId]| -> Vec<Span> {
             let has_one = |built: &&Built| part(built).iter().any(|id| nodes.contains(&(built.block, *id)));
-            self.ranges(self.lineage.built.iter().filter(has_one).map(|built| built.span))
+            self.lineage.built.iter().filter(has_one).map(|built| built.span).collect()
         };
         let operations = lines_with(|built| &built.operation);
         if operations.is_empty() { lines_with(|built| &built.helpers) } else { operations }
     }
 
     /// In the order of the source, and each once.
-    fn ranges(&self, spans: impl Iterator<Item = Span>) -> Vec<SourceRange> {
+    fn ranges(&self, spans: &[Span]) -> Vec<SourceRange> {
         let spans: BTreeMap<u32, Span> =
-            spans.filter(|span| span.start < span.end).map(|span| (span.start, span)).collect();
+            spans.iter().filter(|span| span.start < span.end).map(|span| (span.start, *span)).collect();
         spans.values().take(MOST_ENTRIES).map(|span| SourceRange::of(*span, self.source)).collect()
+    }
+
+    fn original_lines(&self, spans: &[Span]) -> Vec<OriginalLine> {
+        let lines: BTreeSet<OriginalLine> = spans.iter().filter_map(|span| self.table.of_span(*span)).collect();
+        lines.into_iter().take(MOST_ENTRIES).collect()
     }
 
     fn keys_on_show(&self, nodes: &BTreeSet<BlockNode>) -> Vec<u32> {

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use super::CodePlace;
 use super::built::Built;
 use super::graph_events::GraphFollower;
-use crate::dag::NodeId;
+use crate::dag::{NodeId, Op};
 use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr};
 use crate::trace::{Delta, Kind, Step, Trace};
+use crate::view::assembly::{first_lines, instruction_lines};
 
 /// A node, with the block whose DAG it is in.
 pub type BlockNode = (BlockId, NodeId);
@@ -20,8 +21,15 @@ pub struct Lineage {
     pub events: Vec<NodeEvent>,
     /// What `build` made of each IR instruction.
     pub built: Vec<Built>,
-    /// Each instruction's line in the module's assembly, from 0, with its place and the node that it came from.
-    pub assembly: BTreeMap<usize, (CodePlace, Option<BlockNode>)>,
+    /// By each instruction's line in the module's assembly, from 0.
+    pub assembly: BTreeMap<usize, FinishedInstr>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct FinishedInstr {
+    pub place: CodePlace,
+    pub origin: Option<BlockNode>,
+    pub meaning: &'static str,
 }
 
 /// Something that one step did to one node, or to its instructions.
@@ -36,6 +44,17 @@ pub struct NodeEvent {
     pub helpers: Vec<NodeId>,
     /// Empty if it is not worth telling.
     pub text: String,
+    pub turn: Turn,
+}
+
+/// Whether an event made something into another kind of thing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Turn {
+    None,
+    /// The node's operation, and those of its successors.
+    Operations(Op, Vec<Op>),
+    /// Its instructions became others, and did not merely change their operands.
+    Instructions,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,6 +83,7 @@ impl Lineage {
     fn follow_code(&mut self, index: usize, step: &Step, code: &mut MachineFunction) {
         // For each node, its instructions before the step and after it.
         let mut changes: BTreeMap<BlockNode, [Vec<String>; 2]> = BTreeMap::new();
+        let mut opcodes: BTreeMap<BlockNode, [Vec<&str>; 2]> = BTreeMap::new();
         for delta in &step.deltas {
             let Delta::Code(edit) = delta else { continue };
             if let CodeEdit::Splice { block, at, removed, inserted } = edit {
@@ -71,6 +91,7 @@ impl Lineage {
                 for (side, insts) in sides.into_iter().enumerate() {
                     for (node, inst) in insts.iter().filter_map(|inst| Some((inst.origin?, inst))) {
                         changes.entry(node).or_default()[side].push(code.quote(inst));
+                        opcodes.entry(node).or_default()[side].push(inst.desc.name);
                     }
                 }
             }
@@ -83,29 +104,25 @@ impl Lineage {
                 (old, "") => (Fate::Removed, format!("The code loses {old}.")),
                 (old, new) => (Fate::Changed, format!("{old} turns into {new}.")),
             };
-            self.events.push(NodeEvent { step: index, node, fate, successors: Vec::new(), helpers: Vec::new(), text });
+            let [old, new] = &opcodes[&node];
+            let turn = if old.is_empty() || new.is_empty() || old == new { Turn::None } else { Turn::Instructions };
+            self.events.push(NodeEvent { step: index, node, fate, successors: vec![], helpers: vec![], text, turn });
         }
     }
 
-    /// The assembly has the finished code's instructions in order, among labels and directives.
     fn find_in_assembly(&mut self, trace: &Trace, code: &MachineFunction) {
-        let own = &trace.functions[self.function as usize].assembly;
-        let mut lines = (first_line(trace, self.function)..).zip(own.lines());
-        for line in code.listing() {
-            let Some(index) = line.index else { continue };
-            let place = CodePlace { step: self.last_step, block: line.block.0, index };
-            for text in line.text.lines() {
-                let found = lines.find(|(_, found)| *found == text);
-                if let Some((at, _)) = found {
-                    self.assembly.insert(at, (place, line.origin));
-                }
-            }
+        let function = self.function as usize;
+        let first_line = first_lines(trace)[function];
+        for line in instruction_lines(&trace.functions[function].assembly, code) {
+            let place = CodePlace { step: self.last_step, block: line.block.0, index: line.index };
+            let inst = FinishedInstr { place, origin: line.inst.origin, meaning: line.inst.desc.meaning.trim() };
+            self.assembly.insert(first_line + line.number, inst);
         }
     }
 
     /// The lines of the assembly that came from the wanted nodes.
     pub fn instructions(&self, is_wanted: impl Fn(&BlockNode) -> bool) -> Vec<usize> {
-        let wanted = self.assembly.iter().filter(|(_, (_, origin))| origin.as_ref().is_some_and(&is_wanted));
+        let wanted = self.assembly.iter().filter(|(_, inst)| inst.origin.as_ref().is_some_and(&is_wanted));
         wanted.map(|(line, _)| *line).collect()
     }
 }
@@ -114,12 +131,6 @@ impl Lineage {
 pub fn steps_of(trace: &Trace, function: u32) -> impl Iterator<Item = (usize, &Step)> {
     let start = trace.steps.partition_point(|step| step.function < function);
     (start..).zip(&trace.steps[start..]).take_while(move |(_, step)| step.function == function)
-}
-
-/// Where a function starts in the module's assembly.
-pub fn first_line(trace: &Trace, function: u32) -> usize {
-    let start = trace.assembly.find(&trace.functions[function as usize].assembly).unwrap_or(0);
-    trace.assembly[..start].matches('\n').count()
 }
 
 /// As in "a, b and c".

@@ -13,7 +13,11 @@ mod history;
 mod history_tests;
 mod inspect;
 mod lineage;
+mod plain_words;
 mod registers;
+mod story;
+#[cfg(test)]
+mod story_tests;
 #[cfg(test)]
 mod tests;
 mod trail;
@@ -29,6 +33,7 @@ pub use registers::{Eviction, LiveRanges, RangeRow, Stay};
 pub use trail::CodePlace;
 pub use workshop::{Firings, Word, WordKind, Workshop};
 
+use self::history::HistoryWriter;
 use super::stale_names::without_stale_names;
 use super::{Player, TextPiece};
 use crate::dag::{NodeId, Use};
@@ -58,14 +63,34 @@ impl Player {
 
     /// What the topic came from and what became of it. `shown` is the step whose nodes or instructions are to be lit.
     pub fn history(&mut self, topic: Topic, shown: usize) -> Option<History> {
-        let function = topic.function(&self.trace, &self.request.source)?;
-        self.lineage.take_if(|lineage| lineage.function != function);
-        let lineage = self.lineage.get_or_insert_with(|| Lineage::of(&self.trace, function));
+        let function = self.trace_lineage_of(topic, shown)?;
         let steps = &self.trace.steps;
         let shows_code =
             steps.get(shown).is_some_and(|step| step.function == function && step.phase > crate::Phase::Sched);
         let code = if shows_code { self.replay.after(steps, shown).code } else { Default::default() };
-        History::of(&self.trace, &self.request.source, lineage, topic, shown, &code)
+        let writer = HistoryWriter {
+            trace: &self.trace,
+            source: &self.request.source,
+            table: &self.line_table,
+            lineage: self.lineage.as_ref()?,
+            shown,
+            code: &code,
+        };
+        writer.of_topic(topic)
+    }
+
+    /// What the instruction on that line of the assembly does. Lines count from 0.
+    pub fn instruction_meaning(&mut self, line: usize) -> Option<&'static str> {
+        self.trace_lineage_of(Topic::Instruction(line), 0)?;
+        Some(self.lineage.as_ref()?.assembly.get(&line)?.meaning)
+    }
+
+    /// Makes `self.lineage` that of the topic's function, and gives that function.
+    fn trace_lineage_of(&mut self, topic: Topic, shown: usize) -> Option<u32> {
+        let function = topic.function(&self.trace, &self.request.source, &self.line_table, shown)?;
+        self.lineage.take_if(|lineage| lineage.function != function);
+        self.lineage.get_or_insert_with(|| Lineage::of(&self.trace, function));
+        Some(function)
     }
 
     /// The block that the allocator is at. `None` outside `regalloc`.

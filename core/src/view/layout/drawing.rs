@@ -5,6 +5,7 @@
 
 use serde::Serialize;
 
+use super::shape::LevelOfDetail;
 use crate::view::picture::{Category, EdgeKind};
 
 /// Everything that is drawn for one picture.
@@ -17,6 +18,8 @@ pub struct Layout {
     pub y: i32,
     pub width: i32,
     pub height: i32,
+    /// A box without ports has its detail after its title, and its cells have no height.
+    pub level: LevelOfDetail,
     /// In the order of the picture's nodes.
     pub boxes: Vec<LayoutBox>,
     pub edges: Vec<LayoutEdge>,

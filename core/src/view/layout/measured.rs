@@ -3,21 +3,23 @@
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::DfsPostOrder;
 
-use super::shape::BoxShape;
+use super::shape::{BoxShape, LevelOfDetail};
 use crate::view::picture::{Link, Picture};
 
 pub struct MeasuredGraph<'a> {
     pub picture: &'a Picture,
+    pub level: LevelOfDetail,
     pub shapes: Vec<BoxShape>,
     /// Sorted by source and result, so that the uses of one result are together.
     pub links: Vec<Link>,
 }
 
 impl<'a> MeasuredGraph<'a> {
-    pub fn of(picture: &'a Picture) -> Self {
+    pub fn of(picture: &'a Picture, level: LevelOfDetail) -> Self {
         let mut links: Vec<Link> = picture.links().collect();
         links.sort_by_key(|link| (link.source, link.result));
-        Self { picture, shapes: picture.nodes.iter().map(BoxShape::of).collect(), links }
+        let shapes = picture.nodes.iter().map(|node| BoxShape::of(node, level)).collect();
+        Self { picture, level, shapes, links }
     }
 
     /// The uses of each result that has any.

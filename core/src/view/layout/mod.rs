@@ -25,11 +25,12 @@ mod solver;
 mod tests;
 
 pub use drawing::{Cell, EdgeJunction, Layout, LayoutBox, LayoutEdge};
+pub use shape::LevelOfDetail;
 
 use super::picture::Picture;
 use measured::MeasuredGraph;
 use previous::{Past, PreviousPicture};
-use route::{LOW_CHANNEL, Routes};
+use route::Routes;
 use shape::BOX_HEIGHT;
 use skeleton::{Item, Skeleton};
 
@@ -51,6 +52,7 @@ pub struct SuccessorHint {
 /// Where the boxes stand: all that one step's picture hands on to the next.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Arrangement {
+    level: LevelOfDetail,
     items: Vec<Item>,
     /// The y of each row.
     tops: Vec<i32>,
@@ -59,7 +61,12 @@ pub struct Arrangement {
 impl Arrangement {
     /// Places a picture with no regard to any earlier one.
     pub fn fresh(picture: &Picture) -> Self {
-        let graph = MeasuredGraph::of(picture);
+        Self::fresh_at(picture, LevelOfDetail::Ports)
+    }
+
+    /// The arrangements that follow from this one keep its level of detail.
+    pub fn fresh_at(picture: &Picture, level: LevelOfDetail) -> Self {
+        let graph = MeasuredGraph::of(picture, level);
         let (mut skeleton, _) = skeleton_in_rows(&graph, &vec![Past::Newcomer; picture.nodes.len()]);
         let order = order::along_tree(&skeleton);
         arrange_afresh(&graph, &mut skeleton, order)
@@ -68,10 +75,10 @@ impl Arrangement {
     /// Places a picture afresh, but keeps this arrangement's left-to-right order, save where a change uncrosses edges.
     pub fn tidied(&self, picture: &Picture) -> Self {
         let previous = PreviousPicture::new(&self.items, &[]);
-        let graph = MeasuredGraph::of(picture);
+        let graph = MeasuredGraph::of(picture, self.level);
         let pasts = previous.of_boxes(&graph);
         if !pasts.iter().any(Past::survives) {
-            return Self::fresh(picture);
+            return Self::fresh_at(picture, self.level);
         }
         let (mut skeleton, top_row) = skeleton_in_rows(&graph, &vec![Past::Newcomer; pasts.len()]);
         previous.restore(&mut skeleton, top_row, 0);
@@ -108,10 +115,10 @@ impl Arrangement {
     }
 
     fn following(&self, previous: &PreviousPicture, picture: &Picture) -> Self {
-        let graph = MeasuredGraph::of(picture);
+        let graph = MeasuredGraph::of(picture, self.level);
         let pasts = previous.of_boxes(&graph);
         if pasts.iter().all(|past| matches!(past, Past::Newcomer)) {
-            return Self::fresh(picture);
+            return Self::fresh_at(picture, self.level);
         }
         let (skeleton, top_row) = skeleton_in_rows(&graph, &pasts);
         let tops: Vec<i32> = (0..skeleton.row_count() as i32).map(|row| self.top(top_row + row)).collect();
@@ -120,7 +127,7 @@ impl Arrangement {
             let weights = previous.restore(&mut skeleton, top_row, reach);
             let order = skeleton.order_by_centre();
             columns::assign(&mut skeleton, &order, &weights);
-            Self { items: skeleton.items, tops: tops.clone() }
+            Self { level: self.level, items: skeleton.items, tops: tops.clone() }
         };
         let compact = attempt(NEAR);
         if self.disturbance(&pasts, &compact) == 0 {
@@ -132,7 +139,7 @@ impl Arrangement {
 
     /// Routes the edges. If the picture is not the one that was placed, the arrangement is updated for it first.
     pub fn draw(&self, picture: &Picture) -> Layout {
-        let graph = MeasuredGraph::of(picture);
+        let graph = MeasuredGraph::of(picture, self.level);
         let rows: Vec<i32> = self.items.iter().filter(|item| !item.is_trunk()).map(|item| item.first_row).collect();
         if rows.len() == picture.nodes.len() {
             let mut skeleton = Skeleton::new(&graph, &rows);
@@ -149,7 +156,7 @@ impl Arrangement {
     /// The y of a row, which may be above or below those in use.
     fn top(&self, row: i32) -> i32 {
         let nearest = row.clamp(0, self.tops.len() as i32 - 1);
-        self.tops[nearest as usize] + (row - nearest) * (BOX_HEIGHT + LOW_CHANNEL)
+        self.tops[nearest as usize] + (row - nearest) * (self.level.box_height() + self.level.low_channel())
     }
 
     /// How far each surviving box moves: grid units to the right, and pixels down.
@@ -188,7 +195,7 @@ fn arrange_afresh(graph: &MeasuredGraph, skeleton: &mut Skeleton, mut order: Vec
         item.x = 0;
     }
     columns::assign(skeleton, &order, &vec![0; order.len()]);
-    Arrangement { tops: Routes::new(graph, skeleton).roomy_tops(), items: skeleton.items.clone() }
+    Arrangement { level: graph.level, tops: Routes::new(graph, skeleton).roomy_tops(), items: skeleton.items.clone() }
 }
 
 fn median(mut values: Vec<i32>) -> i32 {

@@ -8,16 +8,32 @@ use smallvec::smallvec;
 use super::channel::{self, Wire, WireRun};
 use super::drawing::{EdgeJunction, Layout, LayoutEdge};
 use super::measured::MeasuredGraph;
-use super::shape::{BOX_HEIGHT, UNIT};
+use super::shape::{LevelOfDetail, UNIT};
 use super::skeleton::{Hop, Skeleton};
 use crate::view::picture::Link;
 
 const MARGIN: i32 = 16;
-/// The height of a channel that has few lanes.
-pub const LOW_CHANNEL: i32 = 30;
-const LANE_SPACING: i32 = 9;
 /// A rewrite may squeeze lanes this close before any row has to move.
 const TIGHTEST_LANE_SPACING: i32 = 4;
+
+impl LevelOfDetail {
+    /// The height of a channel that has few lanes.
+    pub(super) fn low_channel(self) -> i32 {
+        match self {
+            LevelOfDetail::Ports => 30,
+            LevelOfDetail::Names => 20,
+            LevelOfDetail::Operations => 12,
+        }
+    }
+
+    fn lane_spacing(self) -> i32 {
+        match self {
+            LevelOfDetail::Ports => 9,
+            LevelOfDetail::Names => 6,
+            LevelOfDetail::Operations => TIGHTEST_LANE_SPACING,
+        }
+    }
+}
 
 /// The wires of all channels. Channel `n` is above row `n`, and one more is below the last row.
 pub struct Routes<'a> {
@@ -65,11 +81,12 @@ impl<'a> Routes<'a> {
 
     /// The y of each row when every lane has its full room.
     pub fn roomy_tops(&self) -> Vec<i32> {
-        let mut y = -BOX_HEIGHT;
+        let level = self.graph.level;
+        let mut y = -level.box_height();
         let top = |&lanes: &i32| {
             // A great fan of edges reads as well when it is denser.
-            let spacing = if lanes > 16 { LANE_SPACING - 3 } else { LANE_SPACING };
-            y += BOX_HEIGHT + LOW_CHANNEL.max((lanes + 1) * spacing);
+            let spacing = if lanes > 16 { level.lane_spacing().min(6) } else { level.lane_spacing() };
+            y += level.box_height() + level.low_channel().max((lanes + 1) * spacing);
             y
         };
         self.lane_counts[..self.skeleton.row_count()].iter().map(top).collect()
@@ -77,11 +94,12 @@ impl<'a> Routes<'a> {
 
     /// Draws everything, given the y of each row.
     pub fn draw(&self, tops: &[i32]) -> Layout {
+        let level = self.graph.level;
         let channels = self.channel_extents(tops);
         let nodes = self.graph.picture.nodes.iter().zip(&self.graph.shapes).zip(&self.skeleton.items);
-        let boxes =
-            nodes.map(|((node, shape), item)| shape.draw(node, item.x * UNIT, channels[item.first_row as usize].1));
-        let mut layout = Layout { boxes: boxes.collect(), ..Layout::default() };
+        let boxes = nodes
+            .map(|((node, shape), item)| shape.draw(node, item.x * UNIT, channels[item.first_row as usize].1, level));
+        let mut layout = Layout { level, boxes: boxes.collect(), ..Layout::default() };
         for (net, links) in self.nets.iter().enumerate() {
             layout.edges.extend(links.iter().map(|link| self.edge(net, link, &channels)));
         }
@@ -149,13 +167,14 @@ impl<'a> Routes<'a> {
 
     /// The top and bottom y of each channel. One that has outgrown its room moves the rows on its emptier side.
     fn channel_extents(&self, tops: &[i32]) -> Vec<(i32, i32)> {
+        let level = self.graph.level;
         let mut extents: Vec<(i32, i32)> = Vec::new();
         for (channel, lanes) in self.lane_counts.iter().enumerate() {
             let room = match (channel.checked_sub(1), tops.get(channel)) {
-                (Some(above), Some(top)) => top - tops[above] - BOX_HEIGHT,
-                _ => LOW_CHANNEL,
+                (Some(above), Some(top)) => top - tops[above] - level.box_height(),
+                _ => level.low_channel(),
             };
-            let start = extents.last().map_or(0, |above| above.1 + BOX_HEIGHT);
+            let start = extents.last().map_or(0, |above| above.1 + level.box_height());
             extents.push((start, start + room.max((lanes + 1) * TIGHTEST_LANE_SPACING)));
         }
         let drifts = (0..self.graph.shapes.len()).map(|node| extents[self.row(node)].1 - tops[self.row(node)]);
@@ -166,7 +185,7 @@ impl<'a> Routes<'a> {
     fn lane_y(&self, channel: usize, run: &WireRun, channels: &[(i32, i32)]) -> i32 {
         let (top, bottom) = channels[channel];
         let lanes = self.lane_counts[channel].max(1);
-        let spacing = ((bottom - top) / (lanes + 1)).min(LANE_SPACING);
+        let spacing = ((bottom - top) / (lanes + 1)).min(self.graph.level.lane_spacing());
         top + (bottom - top - spacing * (lanes - 1)) / 2 + spacing * run.lane
     }
 

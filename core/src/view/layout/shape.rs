@@ -3,18 +3,44 @@
 //! Horizontal lengths count grid units, each one character of port text wide.
 //! Cells are an even number of units wide, so that every edge runs on the grid.
 
+use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::drawing::{Cell, LayoutBox};
-use crate::view::picture::{OperandPort, OperandSource, PictureNode};
+use crate::view::picture::{Category, OperandPort, OperandSource, PictureNode};
 
 /// Pixels in a grid unit.
 pub const UNIT: i32 = 6;
-/// Every box is this many pixels high, so a new detail line moves nothing.
+/// Every box with ports is this many pixels high, so a new detail line moves nothing.
 pub const BOX_HEIGHT: i32 = 66;
 const CELL_HEIGHT: i32 = 17;
 const LONGEST_CELL: usize = 28;
 const LONGEST_LINE: usize = 48;
+
+/// How much a box says. The less that is, the more boxes fit on a screen with their text at full size.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum LevelOfDetail {
+    /// A row of operands and a row of results.
+    #[default]
+    Ports,
+    /// One line, with the id, the operation and the leaves.
+    Names,
+    /// The operation alone.
+    Operations,
+}
+
+impl LevelOfDetail {
+    pub(super) fn box_height(self) -> i32 {
+        match self {
+            LevelOfDetail::Ports => BOX_HEIGHT,
+            LevelOfDetail::Names => 24,
+            LevelOfDetail::Operations => 18,
+        }
+    }
+}
 
 /// A cell's extent, from the left side of its box.
 #[derive(Clone, Copy, Debug)]
@@ -42,7 +68,11 @@ pub struct BoxShape {
 }
 
 impl BoxShape {
-    pub fn of(node: &PictureNode) -> Self {
+    pub fn of(node: &PictureNode, level: LevelOfDetail) -> Self {
+        if level == LevelOfDetail::Ports { Self::with_ports(node) } else { Self::of_one_line(node, level) }
+    }
+
+    fn with_ports(node: &PictureNode) -> Self {
         let cell = |text: &str| CellExtent { left: 0, width: even(columns(text, LONGEST_CELL) + 1).max(4) };
         let mut operands: SmallVec<_> = node.operands.iter().map(|operand| cell(operand_text(operand))).collect();
         let mut results: SmallVec<_> = node.results.iter().map(|result| cell(&result.text)).collect();
@@ -55,8 +85,49 @@ impl BoxShape {
         Self { width, operands, results }
     }
 
+    /// Its cells are not drawn, and only give each edge a place of its own.
+    fn of_one_line(node: &PictureNode, level: LevelOfDetail) -> Self {
+        let (title, leaves) = one_line(node, level);
+        let mut characters = columns(&title, LONGEST_LINE);
+        if level == LevelOfDetail::Names {
+            characters += columns(&node.label, LONGEST_LINE) + 2;
+            characters += leaves.map_or(0, |leaves| columns(&leaves, LONGEST_CELL) + 1);
+        }
+        let port = CellExtent { left: 0, width: 2 };
+        let is_edge = |operand: &&OperandPort| matches!(operand.source, OperandSource::Edge { .. });
+        let mut edges: SmallVec<[CellExtent; 4]> = node.operands.iter().filter(is_edge).map(|_| port).collect();
+        let mut results: SmallVec<_> = node.results.iter().map(|_| port).collect();
+        let width = even((characters * 61 + 49) / 50 + 1).max(total(&edges)).max(total(&results));
+        stretch(&mut edges, width);
+        stretch(&mut results, width);
+        let mut edges = edges.into_iter();
+        let place = |operand| if is_edge(&operand) { edges.next().unwrap_or(port) } else { port };
+        Self { width, operands: node.operands.iter().map(place).collect(), results }
+    }
+
     /// The box with its top left corner at this pixel.
-    pub fn draw(&self, node: &PictureNode, x: i32, y: i32) -> LayoutBox {
+    pub fn draw(&self, node: &PictureNode, x: i32, y: i32, level: LevelOfDetail) -> LayoutBox {
+        let mut drawn = self.draw_with_ports(node, x, y);
+        if level != LevelOfDetail::Ports {
+            let (title, leaves) = one_line(node, level);
+            drawn.title = shorten(&title, LONGEST_LINE);
+            drawn.detail = leaves.map(|leaves| shorten(&leaves, LONGEST_CELL));
+            drawn.height = level.box_height();
+            drawn.title_y = drawn.height / 2 + 4;
+            drawn.detail_y = drawn.title_y;
+            for operand in &mut drawn.operands {
+                operand.height = 0;
+                operand.leaf = None;
+            }
+            for result in &mut drawn.results {
+                result.y = drawn.height;
+                result.height = 0;
+            }
+        }
+        drawn
+    }
+
+    fn draw_with_ports(&self, node: &PictureNode, x: i32, y: i32) -> LayoutBox {
         let cell = |span: &CellExtent, y, text: &str, name, leaf| Cell {
             x: span.left * UNIT,
             y,
@@ -92,6 +163,31 @@ impl BoxShape {
             results: results.collect(),
         }
     }
+}
+
+/// The title of a box that has no ports, and its leaves.
+fn one_line(node: &PictureNode, level: LevelOfDetail) -> (String, Option<String>) {
+    if level == LevelOfDetail::Operations {
+        let without_prefix = node.title.rsplit("::").next().unwrap_or_default();
+        return (without_prefix.to_owned(), None);
+    }
+    let mut leaves = Vec::new();
+    for operand in &node.operands {
+        match &operand.source {
+            OperandSource::Leaf { text, .. } if text != "undef" && text != "regmask" => leaves.push(&**text),
+            // `sub 0,_` must not be taken for `sub 0`, which subtracts zero.
+            OperandSource::Edge { .. } if node.category == Category::Operation && !leaves.is_empty() => {
+                leaves.push("_")
+            }
+            _ => {}
+        }
+    }
+    let text = match node.category {
+        Category::Leaf => node.detail.clone(),
+        _ if leaves.is_empty() => None,
+        _ => Some(leaves.join(",")),
+    };
+    (node.title.clone(), text)
 }
 
 fn operand_text(operand: &OperandPort) -> &str {

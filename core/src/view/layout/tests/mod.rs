@@ -2,7 +2,7 @@ mod checks;
 mod random;
 mod stories;
 
-use super::{Arrangement, Layout, SuccessorHint, layout};
+use super::{Arrangement, Layout, LevelOfDetail, SuccessorHint, layout};
 use crate::view::picture::{Picture, PictureNode};
 use checks::{assert_edges_point_down, assert_valid, crossings, movements};
 use random::{RandomDag, edge, leaf, node};
@@ -18,6 +18,16 @@ fn checked(nodes: Vec<PictureNode>) -> Layout {
 fn random_dags_are_drawn_without_overlaps() {
     for seed in 0..60 {
         assert_edges_point_down(&checked(RandomDag::new(seed, 5 + 2 * seed as usize).picture.nodes));
+    }
+}
+
+#[test]
+fn boxes_without_ports_do_not_overlap_either() {
+    for seed in 0..30 {
+        let picture = RandomDag::new(seed, 5 + 2 * seed as usize).picture;
+        for level in [LevelOfDetail::Names, LevelOfDetail::Operations] {
+            assert_valid(&picture, &Arrangement::fresh_at(&picture, level).draw(&picture));
+        }
     }
 }
 

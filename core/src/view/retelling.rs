@@ -1,0 +1,77 @@
+//! Retells the commonest sentences of a trace for someone who reads one step at a time.
+//!
+//! A trace is read by the screenful, so it is terse: "The action for add on i16 is promote. t11 is replaced by t28."
+//! A sentence is known here by the names of its facts, which `dagstep trace --json` publishes.
+
+use super::hexadecimal::{hexadecimal, looks_like_bits};
+use crate::dag::{Dag, SDValue, Type};
+use crate::request::Phase;
+use crate::trace::{Evidence, Fact, Kind, Step, because};
+
+/// Given the step's graph, it says what each node is as well as which.
+pub(super) fn retold(step: &Step, dag: Option<&Dag>) -> Vec<Evidence> {
+    let mut sentences = Vec::new();
+    if step.kind == Kind::Start && step.phase.is_combining() {
+        sentences.push(because!("The combiner will now look at each node, for a rule that makes it simpler.")());
+    }
+    for sentence in &step.evidence {
+        sentences.push(match (sentence.wording.names, &*sentence.facts) {
+            (["op", "ty", "action"], [op, ty, action]) => {
+                action_taken(step.phase, op, ty, &action.to_string()).unwrap_or_else(|| sentence.clone())
+            }
+            (["old", "new"], [Fact::Value(old), new]) => replacement(*old, new, dag),
+            (["made"], [made]) if step.phase == Phase::Build => because!("That adds {made} to the graph.", made)(),
+            (["illegal"], [Fact::Number(1)]) => because!("One node has a type that fits no register.")(),
+            (["illegal"], [count]) => {
+                because!("{count} nodes have a type that fits no register. Operands go before their users.", count)()
+            }
+            _ => Evidence { facts: sentence.facts.iter().map(with_hexadecimal).collect(), ..*sentence },
+        });
+    }
+    sentences
+}
+
+fn action_taken(phase: Phase, op: &Fact, ty: &Fact, action: &str) -> Option<Evidence> {
+    Some(match (phase, action) {
+        (Phase::LegalizeTypes, "promote") => {
+            because!("The target has no registers for an {ty}, so this `{op}` is promoted to a wider type.", ty, op)()
+        }
+        (Phase::LegalizeTypes, "expand") => {
+            because!("An {ty} is too wide for a register, so this `{op}` is expanded into parts.", ty, op)()
+        }
+        (_, "promote") => {
+            because!("The target has no `{op}` for an {ty}, so it is promoted to a wider type.", op, ty)()
+        }
+        (_, "expand") => {
+            because!("The target has no such `{op}` for an {ty}, so it is expanded into other operations.", op, ty)()
+        }
+        (_, "custom") => because!("The target has a custom way to do `{op}` on an {ty}.", op, ty)(),
+        (_, "libcall") => because!("The target leaves `{op}` on an {ty} to its library, as a libcall.", op, ty)(),
+        _ => return None,
+    })
+}
+
+fn replacement(old: SDValue, new: &Fact, dag: Option<&Dag>) -> Evidence {
+    let op_of = |value: SDValue| Some(dag?.get(value.node)?.op);
+    let new = &with_hexadecimal(new);
+    let Some((dag, old_op)) = dag.zip(op_of(old)) else {
+        return because!("{new} takes the place of {old}.", new, old)();
+    };
+    if dag.type_of(old) == Type::Chain {
+        return because!("Whatever came after the `{old_op}` {old} now comes after {new}.", old_op, old, new)();
+    }
+    let new_op = if let Fact::Value(new) = new { op_of(*new) } else { None };
+    match new_op {
+        Some(new_op) => {
+            because!("Whatever used the `{old_op}` {old} now uses the `{new_op}` {new}.", old_op, old, new_op, new)()
+        }
+        None => because!("Whatever used the `{old_op}` {old} now uses {new}.", old_op, old, new)(),
+    }
+}
+
+fn with_hexadecimal(fact: &Fact) -> Fact {
+    match fact {
+        Fact::Int(int) if looks_like_bits(int) => format!("{int} ({})", hexadecimal(int)).into(),
+        _ => fact.clone(),
+    }
+}

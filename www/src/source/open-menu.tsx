@@ -1,0 +1,28 @@
+import { librarian } from "../engine/engine";
+import { useAnswer } from "../engine/use-answer";
+import { FileButton } from "../file-button";
+import { Copyable } from "../share/copy";
+import { Menu } from "../share/menu";
+import { newRequest, type Session } from "../stage/session";
+import { targetOf } from "../targets";
+import { openFile } from "./files";
+import type { SandboxWork } from "./sandbox-work";
+
+export function OpenMenu({ session, work }: { session: Session; work: SandboxWork }) {
+  const target = targetOf(session);
+  const triple = useAnswer(target, () => librarian.call("tripleFor", { ...newRequest(""), target })).value ?? "";
+  return (
+    <Menu label="Open" icon="upload">
+      <p>
+        <FileButton takes="file" onChoose={([file]) => openFile(session, work, file)}>
+          Choose a file
+        </FileButton>{" "}
+        of C, C++, LLVM IR or DAG text, or drop one on the page. It stays on your machine.
+      </p>
+      <p>
+        To get <a href="#/manual/input">IR that dagstep accepts</a> from a Clang of your own:
+      </p>
+      <Copyable label="Clang command" text={`clang --target=${triple} -O1 -S -emit-llvm file.c`} />
+    </Menu>
+  );
+}
