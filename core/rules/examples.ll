@@ -785,3 +785,204 @@ define void @f(ptr %a, ptr %b, ptr %c, ptr %d, i32 %on_the_stack) {
   store ptr %c, ptr %d
   ret void
 }
+
+; for split-vector-operation, scalarize-operation, split-vector-access, split-build-vector
+define void @f(ptr %p, <2 x i32> %more) {
+  %old = load <2 x i32>, ptr %p
+  %sum = add <2 x i32> %old, %more
+  store <2 x i32> %sum, ptr %p
+  ret void
+}
+
+; for widen-vector-operation, widen-build-vector
+define <3 x i32> @f(<3 x i32> %a, <3 x i32> %b) {
+  %sum = add <3 x i32> %a, %b
+  ret <3 x i32> %sum
+}
+
+; for unroll-vector-operation
+define <3 x i32> @f(<3 x i32> %a, <3 x i32> %b) {
+  %quotient = udiv <3 x i32> %a, %b
+  ret <3 x i32> %quotient
+}
+
+; for split-reduction
+define i32 @f(<4 x i32> %lanes) {
+  %sum = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %lanes)
+  ret i32 %sum
+}
+
+; for unroll-reduction
+define i32 @f(<3 x i32> %lanes) {
+  %sum = call i32 @llvm.vector.reduce.add.v3i32(<3 x i32> %lanes)
+  ret i32 %sum
+}
+
+; for pick-lanes
+define void @f(ptr %p) {
+  %old = load <2 x i32>, ptr %p
+  %swapped = shufflevector <2 x i32> %old, <2 x i32> poison, <2 x i32> <i32 1, i32 0>
+  store <2 x i32> %swapped, ptr %p
+  ret void
+}
+
+; for replace-lane
+define void @f(ptr %p, i32 %a) {
+  %old = load <2 x i32>, ptr %p
+  %new = insertelement <2 x i32> %old, i32 %a, i32 1
+  store <2 x i32> %new, ptr %p
+  ret void
+}
+
+; for regroup-bits
+define i32 @f(<2 x i16> %halves) {
+  %word = bitcast <2 x i16> %halves to i32
+  ret i32 %word
+}
+
+; for access-as-integer
+define void @f(<4 x i1> %bits, ptr %p) {
+  store <4 x i1> %bits, ptr %p
+  ret void
+}
+
+; for access-each-lane
+define void @f(<3 x i32> %lanes, ptr %p) {
+  store <3 x i32> %lanes, ptr %p
+  ret void
+}
+
+; for index-through-memory
+define i32 @f(<2 x i32> %lanes, i32 %index) {
+  %lane = extractelement <2 x i32> %lanes, i32 %index
+  ret i32 %lane
+}
+
+; for extract-known-lane
+define i32 @f(<2 x i32> %lanes) {
+  %second = extractelement <2 x i32> %lanes, i32 1
+  ret i32 %second
+}
+
+; for merge-bitcasts
+define float @f(float %same) {
+  ret float %same
+}
+
+; for soften-move, soften-by-call
+define float @f(float %a, float %b) {
+  %sum = fadd float %a, %b
+  ret float %sum
+}
+
+; for soften-sign
+define float @f(float %a) {
+  %negated = fneg float %a
+  ret float %negated
+}
+
+; for soften-class-test
+define i1 @f(float %a) {
+  %is_nan = call i1 @llvm.is.fpclass.f32(float %a, i32 3)
+  ret i1 %is_nan
+}
+
+; for soften-minimum
+define float @f(float %a, float %b) {
+  %least = call float @llvm.minimum.f32(float %a, float %b)
+  ret float %least
+}
+
+; for soften-comparison
+define i1 @f(float %a, float %b) {
+  %is_less = fcmp olt float %a, %b
+  ret i1 %is_less
+}
+
+; for convert-through-library-type
+define float @f(i8 %byte) {
+  %number = sitofp i8 %byte to float
+  ret float %number
+}
+
+; for convert-wide-by-shifts
+define float @f(i128 %wide) {
+  %number = uitofp i128 %wide to float
+  ret float %number
+}
+
+; for saturate-by-comparisons
+define i8 @f(float %a) {
+  %byte = call i8 @llvm.fptoui.sat.i8.f32(float %a)
+  ret i8 %byte
+}
+
+; for compose-float-function
+define { float, float } @f(float %angle) {
+  %both = call { float, float } @llvm.sincos.f32(float %angle)
+  ret { float, float } %both
+}
+
+; for success-by-comparison, fence-around-atomic, promote-atomic, call-atomic-library, expand-exclusive-loop
+define i1 @f(ptr %lock) {
+  %outcome = cmpxchg ptr %lock, i8 0, i8 1 acquire monotonic
+  %is_taken = extractvalue { i8, i1 } %outcome, 1
+  ret i1 %is_taken
+}
+
+; for lower-wide-atomic
+define i64 @f(ptr %counter) {
+  %old = atomicrmw add ptr %counter, i64 1 monotonic
+  ret i64 %old
+}
+
+; for expand-atomic-update
+define float @f(ptr %total, float %more) {
+  %old = atomicrmw fadd ptr %total, float %more monotonic
+  ret float %old
+}
+
+; for frame-address-as-slot
+define ptr @f() {
+  %frame = call ptr @llvm.frameaddress.p0(i32 0)
+  ret ptr %frame
+}
+
+; for lower-return-address
+define ptr @f() {
+  %caller = call ptr @llvm.returnaddress(i32 0)
+  ret ptr %caller
+}
+
+; for fill-in-assembly
+define i32 @f(i32 %a) {
+  %reversed = call i32 asm "rev $0, $1", "=l,l"(i32 %a)
+  ret i32 %reversed
+}
+
+; for label-block
+define i32 @f(i1 %c) {
+entry:
+  %to = select i1 %c, ptr blockaddress(@f, %one), ptr blockaddress(@f, %two)
+  indirectbr ptr %to, [label %one, label %two]
+one:
+  ret i32 1
+two:
+  ret i32 2
+}
+
+; for compare-block-addresses
+define i32 @f(i1 %c, i1 %d) {
+entry:
+  %to = select i1 %c, ptr blockaddress(@f, %one), ptr blockaddress(@f, %two)
+  br i1 %d, label %left, label %right
+left:
+  indirectbr ptr %to, [label %one, label %two]
+right:
+  indirectbr ptr %to, [label %one, label %two]
+one:
+  %result = phi i32 [ 1, %left ], [ 3, %right ]
+  ret i32 %result
+two:
+  ret i32 2
+}

@@ -125,11 +125,12 @@ impl CompileUnit<'_> {
         };
         compiler.recorder.abandon();
         record.frame = code.frame;
+        record.address_labels = code.address_labels;
         record.jump_tables.entry(Phase::Sched).or_insert(code.jump_tables);
         match compiled {
             Ok(body) => {
                 let header = self.directives.function_header(id);
-                let footer = self.directives.function_footer(id);
+                let footer = self.directives.function_footer(id, &record.address_labels);
                 record.assembly = [header, body, footer].concat();
             }
             Err(error) => {

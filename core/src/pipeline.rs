@@ -69,7 +69,7 @@ impl<'a> Compiler<'a> {
             Phase::Prepare,
             because!("Each block of `@{name}` will get a graph of its own.", name = record.name.clone()),
         );
-        prepare::run(&mut body, self.settings.target, &mut self.recorder);
+        prepare::run(&mut body, &module.types, self.settings.target, &code.subtarget, &mut self.recorder);
         record.blocks = body.blocks.iter().map(|block| block.name.clone()).collect();
         for (from, block) in body.blocks.iter().enumerate() {
             record.jumps.extend(block.terminator.successors().iter().map(|to| (from, to.index())));

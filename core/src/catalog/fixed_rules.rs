@@ -29,6 +29,8 @@ const PREPARE: &[(&str, &str)] = &[
     ("share-far-base", "Fields that lie beyond the reach of an offset share one address that is nearer to them."),
     ("lower-switch", "A DAG has no node for a switch, so it becomes compares, branches and jump tables."),
     ("expand-wide-division", "No library function divides more than 64 bits, so a loop does it a bit at a time."),
+    ("expand-atomic-update", "An atomic update that no instruction and no function can do is a loop around a compare-and-swap."),
+    ("compare-block-addresses", "A label can serve only one computed goto, so where there are several, each compares its address instead."),
     ("branch-to-one-block", "A branch whose two ways lead to one block is a jump."),
     ("phi-with-one-value", "In a block with one way in, a phi is a plain copy."),
     ("end-block-at-stack-move", "A call's stack arguments move with the stack pointer, so one graph must not span both places."),
@@ -87,4 +89,6 @@ const FINISH: &[(&str, &str)] = &[
     ("relax-branch", "A branch that cannot reach its block becomes a longer form that can."),
     ("load-from-pool", "A constant that fits no instruction is loaded from a word among the code."),
     ("place-pool", "Such words go where their loads can reach them and nothing runs into them."),
+    ("fill-in-assembly", "Inline assembly gets the names of its registers, and is copied out unread."),
+    ("label-block", "A block whose address is taken gets the label that stands for it."),
 ];

@@ -38,6 +38,16 @@ impl Dag {
         if self[id].is_indexed() { None } else { self.as_any_access(id) }
     }
 
+    /// That, or an atomic load or store. It is for the rules that say why they must leave such a one alone.
+    pub fn as_access_or_atomic(&self, id: NodeId) -> Option<Access> {
+        let (stored, address) = match (self[id].op, &self[id].operands[..]) {
+            (Op::AtomicLoad, &[_, address]) => (None, address),
+            (Op::AtomicStore, &[_, value, address]) => (Some(value), address),
+            _ => return self.as_access(id),
+        };
+        Some(Access { id, chain: self[id].operands[0], stored, address, memory: self[id].memory()?.clone() })
+    }
+
     /// Indexed or not. The address is the one that it touches, which for a pre-increment is its own result.
     pub fn as_any_access(&self, id: NodeId) -> Option<Access> {
         let node = &self[id];

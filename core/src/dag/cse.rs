@@ -19,11 +19,11 @@ const MOST_SHARED_OPERANDS: usize = 16;
 pub(super) fn cse_hash(node: &SDNode) -> Option<u64> {
     // Glue has one user only.
     let gives_glue = node.types.last() == Some(&Type::Glue) && node.op != Op::EntryToken;
-    // A volatile access must happen as often as it was written.
-    let is_volatile = node.memory().is_some_and(|memory| memory.volatile);
+    // A volatile or an atomic access must happen as often as it was written.
+    let is_ordered = node.memory().is_some_and(|memory| !memory.is_simple());
     // The scheduler may clone an instruction, and the clone must stay a node of its own.
     let is_instruction = matches!(node.op, Op::Machine(_));
-    if gives_glue || is_volatile || is_instruction || node.operands.len() > MOST_SHARED_OPERANDS {
+    if gives_glue || is_ordered || is_instruction || node.operands.len() > MOST_SHARED_OPERANDS {
         return None;
     }
     Some(FxBuildHasher.hash_one((node.op, &node.operands[..], &node.detail)))

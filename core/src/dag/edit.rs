@@ -184,7 +184,7 @@ impl Dag {
     /// An unused first result may stand for itself. Then only another number, never a chain, is a successor.
     fn successor_among(&self, old: NodeId, new: &[SDValue]) -> Option<NodeId> {
         for (result, &value) in new.iter().enumerate() {
-            if value.node != old && (result == 0 || self.is_integer(value)) {
+            if value.node != old && (result == 0 || self.type_of(value).is_data()) {
                 return Some(value.node);
             }
         }

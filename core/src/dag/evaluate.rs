@@ -2,7 +2,7 @@
 
 use super::{Dag, Op, SDNode};
 use crate::semantics::Signedness::{Signed, Unsigned};
-use crate::semantics::{Arbitrary, Arithmetic, Exact, Numbers};
+use crate::semantics::{Arbitrary, Arithmetic, Exact, FloatArithmetic, LaneOperation, Numbers};
 use crate::support::int::Int;
 
 /// What a target's own node does. Each function is given the numbers in the node's integer operands. It is written
@@ -14,6 +14,11 @@ pub enum TargetBehaviour {
     Chooses(NodeTest),
     /// Jumps to its block if the operands after that pass the test.
     BranchesIf(NodeTest),
+    /// Changes nothing that the program can see, as a barrier does not.
+    Waits,
+    /// Does to two words of memory what the function's generic atomic operation does to one value. It takes an address
+    /// and then pairs of words, and gives a pair, each in the order of memory.
+    AtomicOnPair(fn(&Dag, &SDNode) -> Op),
     /// These three list the registers that they read.
     Calls,
     TailCalls,
@@ -23,20 +28,43 @@ pub enum TargetBehaviour {
 pub type NodeTest = fn(&Dag, &SDNode, &[Int]) -> bool;
 
 impl Dag {
-    /// The node's results, given the number in each integer operand. `None` if the operation is not plain
-    /// arithmetic, or has no defined result for these numbers.
+    /// The bits of the node's results, given those of each operand that is data. None of them may be a vector.
+    /// `None` if the operation is not plain arithmetic, or has no one result for these numbers.
     pub fn evaluate(&self, node: &SDNode, numbers: &[Int]) -> Option<Numbers<Int>> {
-        self.arithmetic(node)?.fold(numbers)
+        if node.op == Op::Bitcast {
+            return Some(Numbers::from(numbers));
+        }
+        match self.lane_operation(node)? {
+            LaneOperation::Integer(operation) => operation.fold(numbers),
+            LaneOperation::Float(operation) => operation.fold(numbers),
+        }
     }
 
-    /// What a generic node without side effects computes from its integer operands.
-    pub fn arithmetic(&self, node: &SDNode) -> Option<Arithmetic> {
-        let width = node.types.first()?.integer_width()?;
+    /// What a generic node without side effects computes, in each lane if it has vectors.
+    pub fn lane_operation(&self, node: &SDNode) -> Option<LaneOperation> {
+        let width = node.types[0].scalar_size_in_bits();
+        if node.op == Op::Setcc
+            && let Some(condition) = self.as_float_condition(node.operands[2])
+        {
+            return Some(LaneOperation::Float(FloatArithmetic::Compare(condition, width)));
+        }
+        match self.arithmetic(node, width) {
+            Some(operation) => Some(LaneOperation::Integer(operation)),
+            None if self.has_had_other_types => node.op.float_arithmetic(width).map(LaneOperation::Float),
+            None => None,
+        }
+    }
+
+    /// The operations on integers, and those that treat a float as mere bits.
+    fn arithmetic(&self, node: &SDNode, width: u32) -> Option<Arithmetic> {
         let last_operand = || node.operands[node.operands.len() - 1];
         let condition = || self.condition(last_operand());
         let named_width = || self.named_width(last_operand());
-        let with_overflow =
-            |exact, signedness| Arithmetic::WithOverflow { exact, signedness, flag_width: node.types[1].width() };
+        let with_overflow = |exact, signedness| Arithmetic::WithOverflow {
+            exact,
+            signedness,
+            flag_width: node.types[1].scalar_size_in_bits(),
+        };
         Some(match node.op {
             Op::Undef => Arithmetic::Undef(width),
             Op::Freeze => Arithmetic::Freeze,
@@ -100,7 +128,7 @@ impl Dag {
 
             Op::Setcc => Arithmetic::Compare(condition(), width),
             Op::Setcccarry => Arithmetic::CompareWithBorrow(condition(), width),
-            Op::Select => Arithmetic::Select,
+            Op::Select | Op::Vselect => Arithmetic::Select,
             Op::SelectCc => Arithmetic::CompareAndSelect(condition()),
             _ => return None,
         })

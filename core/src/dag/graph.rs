@@ -37,6 +37,8 @@ pub struct Dag {
     pub(super) maybe_dead: Vec<NodeId>,
     /// Since then too: each node that became equal to another, with that other.
     pub(super) merged: Vec<(NodeId, NodeId)>,
+    /// Whether any node so far has given a float or a vector. Most graphs never need to ask it of a node.
+    pub(super) has_had_other_types: bool,
     /// New nodes inherit this.
     pub origin: Origin,
 }
@@ -178,6 +180,7 @@ impl Dag {
     }
 
     pub(super) fn create(&mut self, id: NodeId, node: SDNode) {
+        self.has_had_other_types |= node.types[0].is_float_or_vector();
         let links = self.link_operands(id, &node);
         let record = Some(NodeRecord { node, uses: SmallVec::new(), use_counts: [0; _], links, hash_in_cse_map: None });
         if id == self.next_id() {

@@ -5,8 +5,11 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use super::{Condition, Dag, Detail, Extension, MemOperand, NodeId, Op, SDNode, SDValue, Slot, Symbol, Type};
+use super::{
+    Condition, Dag, Detail, Extension, FloatCondition, MemOperand, NodeId, Op, SDNode, SDValue, Slot, Symbol, Type,
+};
 use crate::machine::{BlockId, Reg};
+use crate::semantics::{AtomicOrdering, FloatType};
 use crate::support::int::Int;
 
 /// Any node.
@@ -55,6 +58,16 @@ impl Dag {
         self.int(Int::new(ty.width(), number))
     }
 
+    /// An integer or a float with these bits.
+    pub fn constant_with_bits(&mut self, ty: Type, bits: Int) -> SDValue {
+        if ty.is_float() { self.leaf(Op::ConstantFp, ty, Detail::Float(bits)) } else { self.int(bits) }
+    }
+
+    /// The float of this type that is nearest to the value.
+    pub fn float(&mut self, float: FloatType, value: f64) -> SDValue {
+        self.constant_with_bits(Type::Float(float), float.encode(value))
+    }
+
     pub fn word(&mut self, number: impl Into<i128>) -> SDValue {
         self.constant(Type::WORD, number.into())
     }
@@ -90,6 +103,10 @@ impl Dag {
 
     pub fn condition_code(&mut self, condition: Condition) -> SDValue {
         self.leaf(Op::CondCode, Type::Other, Detail::Condition(condition))
+    }
+
+    pub fn float_condition_code(&mut self, condition: FloatCondition) -> SDValue {
+        self.leaf(Op::CondCode, Type::Other, Detail::FloatCondition(condition))
     }
 
     pub fn value_type(&mut self, width: u32) -> SDValue {
@@ -184,6 +201,45 @@ impl Dag {
     }
 }
 
+/// Floats and vectors.
+impl Dag {
+    /// No node at all if the value has that type already.
+    pub fn bitcast(&mut self, value: SDValue, ty: Type) -> SDValue {
+        if self.type_of(value) == ty { value } else { self.value(Op::Bitcast, ty, &[value]) }
+    }
+
+    /// The value's bits, as one integer.
+    pub fn bits_of(&mut self, value: SDValue) -> SDValue {
+        self.bitcast(value, self.type_of(value).as_integer())
+    }
+
+    /// Gives a word.
+    pub fn compare_floats(&mut self, left: SDValue, condition: FloatCondition, right: SDValue) -> SDValue {
+        let condition = self.float_condition_code(condition);
+        self.value(Op::Setcc, Type::WORD, &[left, right, condition])
+    }
+
+    pub fn build_vector(&mut self, lanes: &[SDValue]) -> SDValue {
+        let ty = self.type_of(lanes[0]).with_lanes(lanes.len() as u32);
+        self.value(Op::BuildVector, ty, lanes)
+    }
+
+    pub fn concat_vectors(&mut self, first: SDValue, second: SDValue) -> SDValue {
+        let half = self.type_of(first);
+        self.value(Op::ConcatVectors, half.with_lanes(2 * half.lanes()), &[first, second])
+    }
+
+    pub fn extract_lane(&mut self, vector: SDValue, index: u32) -> SDValue {
+        let index = self.word(index);
+        self.value(Op::ExtractVectorElt, self.type_of(vector).scalar_type(), &[vector, index])
+    }
+
+    pub fn extract_subvector(&mut self, vector: SDValue, first: u32, lanes: u32) -> SDValue {
+        let first = self.word(first);
+        self.value(Op::ExtractSubvector, self.type_of(vector).with_lanes(lanes), &[vector, first])
+    }
+}
+
 /// Nodes on a chain.
 impl Dag {
     /// No node at all for one chain.
@@ -198,7 +254,7 @@ impl Dag {
     /// Gives the loaded value and the chain.
     pub fn load(&mut self, ty: Type, chain: SDValue, address: SDValue, mut memory: MemOperand) -> (SDValue, SDValue) {
         // With nothing to extend, equal loads must not differ in how they would do it.
-        if memory.width == ty.width() {
+        if memory.width == ty.size_in_bits() {
             memory.extension = Extension::Any;
         }
         let offset = self.undef(Type::WORD);
@@ -213,6 +269,18 @@ impl Dag {
         let memory = MemOperand { extension: Extension::Any, ..memory };
         let store = SDNode::new(Op::Store, &[Type::Chain], &[chain, value, address, offset]);
         self.intern(store.with(Detail::Memory(memory))).value()
+    }
+
+    /// Any node that touches memory, such as an atomic one.
+    pub fn access(&mut self, op: Op, types: &[Type], operands: &[SDValue], memory: MemOperand) -> NodeId {
+        self.intern(SDNode::new(op, types, operands).with(Detail::Memory(memory)))
+    }
+
+    /// Gives the chain. A fence that is only for this thread orders it against its own signal handlers.
+    pub fn fence(&mut self, chain: SDValue, ordering: AtomicOrdering, is_for_all_threads: bool) -> SDValue {
+        let ordering = self.target_constant(ordering as u8);
+        let scope = self.target_constant(is_for_all_threads);
+        self.value(Op::AtomicFence, Type::Chain, &[chain, ordering, scope])
     }
 
     pub fn copy_from(&mut self, chain: SDValue, register: Reg) -> SDValue {

@@ -21,8 +21,8 @@
 // What a node is.
 mod node;
 mod op;
+mod op_groups;
 mod signature;
-mod types;
 
 // The graph, and how it changes.
 mod cse;
@@ -39,6 +39,7 @@ mod evaluate;
 mod known_bits;
 mod order;
 mod query;
+mod type_rules;
 mod verify;
 
 // LLVM's dump syntax.
@@ -61,12 +62,12 @@ pub use known_bits::{KnownBits, WIDEST_KNOWN};
 pub use node::*;
 pub use node_map::NodeMap;
 pub use op::{Op, TargetOp};
+pub use print::mask_text;
 pub use query::{Chains, NodeIds, Values};
 pub use read::{is_dump, read};
 pub use signature::{Signature, Sort};
-pub use types::Type;
-pub use verify::check_signature;
+pub use type_rules::check_signature;
 
 pub use crate::machine::{Extension, Indexing, MemOperand, Note, common_alignment};
-pub use crate::semantics::{Condition, NodeFlags};
+pub use crate::semantics::{Condition, FloatCondition, NodeFlags, ValueType as Type};
 pub use crate::support::ids::NodeId;

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Condition, Extension, Indexing, MemOperand, NodeFlags, NodeId, Op, Type};
-use crate::machine::{BlockId, FrameIndex, Reg};
+use super::{Condition, Extension, FloatCondition, Indexing, MemOperand, NodeFlags, NodeId, Op, Type};
+use crate::machine::{AsmTemplate, BlockId, FrameIndex, Reg};
 use crate::support::error::Span;
 use crate::support::int::Int;
 
@@ -55,14 +55,20 @@ pub struct Origin {
 pub enum Detail {
     None,
     Int(Int),
+    /// The bits of a float.
+    Float(Int),
     Slot(Slot),
     Symbol(Symbol),
     JumpTable(u32),
     Register(Reg),
     Block(BlockId, Arc<str>),
     Condition(Condition),
+    FloatCondition(FloatCondition),
     Width(u32),
     Memory(MemOperand),
+    /// For each lane of a shuffle, where it comes from. `None` stands for any value.
+    Mask(Arc<[Option<u32>]>),
+    Assembly(Arc<AsmTemplate>),
 }
 
 /// A stack slot, with the facts about it that the combiner may rely on.

@@ -22,6 +22,9 @@ pub enum Op {
     /// A number that still needs an instruction to put it in a register, unless a pattern absorbs it.
     #[strum(to_string = "Constant")]
     Constant,
+    /// A float that is known when the program is compiled.
+    #[strum(to_string = "ConstantFP")]
+    ConstantFp,
     /// A number that is part of an instruction. Selection leaves it alone.
     #[strum(to_string = "TargetConstant")]
     TargetConstant,
@@ -186,6 +189,173 @@ pub enum Op {
     SignExtendInreg,
     /// Joins a low half and a high half.
     BuildPair,
+    /// The same bits as another type, as if they were stored and loaded again.
+    Bitcast,
+
+    /// Adds floats, and rounds to the nearest.
+    Fadd,
+    /// Subtracts floats, and rounds to the nearest.
+    Fsub,
+    /// Multiplies floats, and rounds to the nearest.
+    Fmul,
+    /// Divides floats, and rounds to the nearest. Dividing by zero gives an infinity or a NaN.
+    Fdiv,
+    /// The remainder of a division of floats, as C's fmod gives it.
+    Frem,
+    /// Multiplies two floats and adds a third, rounding only once.
+    Fma,
+    /// Flips the sign bit of a float.
+    Fneg,
+    /// Clears the sign bit of a float.
+    Fabs,
+    /// The first float, with the sign bit of the second.
+    Fcopysign,
+    /// The square root.
+    Fsqrt,
+    /// The smaller float, or the other if one is a NaN, as C's fmin gives it.
+    Fminnum,
+    /// The larger float, or the other if one is a NaN, as C's fmax gives it.
+    Fmaxnum,
+    /// The smaller float, or a NaN if either is one. -0.0 is less than 0.0.
+    Fminimum,
+    /// The larger float, or a NaN if either is one. 0.0 is greater than -0.0.
+    Fmaximum,
+    /// The smaller float, or the other if one is a NaN. -0.0 is less than 0.0.
+    Fminimumnum,
+    /// The larger float, or the other if one is a NaN. 0.0 is greater than -0.0.
+    Fmaximumnum,
+    /// The same float, except that a signaling NaN becomes quiet.
+    Fcanonicalize,
+    /// Rounds down to a whole number, which is still a float.
+    Ffloor,
+    /// Rounds up to a whole number, which is still a float.
+    Fceil,
+    /// Rounds toward zero to a whole number, which is still a float.
+    Ftrunc,
+    /// Rounds to the nearest whole number, and a half away from zero.
+    Fround,
+    /// Rounds to the nearest whole number, and a half to the even one.
+    Froundeven,
+    /// Rounds to a whole number in the current mode, which by default is to the nearest.
+    Frint,
+    /// Rounds as frint does, but never raises the inexact exception.
+    Fnearbyint,
+    /// The sine.
+    Fsin,
+    /// The cosine.
+    Fcos,
+    /// The sine, and then the cosine.
+    Fsincos,
+    /// The tangent.
+    Ftan,
+    /// The angle that has this sine.
+    Fasin,
+    /// The angle that has this cosine.
+    Facos,
+    /// The angle that has this tangent.
+    Fatan,
+    /// The angle of the point with this y and this x.
+    Fatan2,
+    /// The hyperbolic sine.
+    Fsinh,
+    /// The hyperbolic cosine.
+    Fcosh,
+    /// The hyperbolic tangent.
+    Ftanh,
+    /// e to this power.
+    Fexp,
+    /// 2 to this power.
+    Fexp2,
+    /// 10 to this power.
+    Fexp10,
+    /// The natural logarithm.
+    Flog,
+    /// The logarithm to base 2.
+    Flog2,
+    /// The logarithm to base 10.
+    Flog10,
+    /// A float to the power of another.
+    Fpow,
+    /// A float to the power of an integer.
+    Fpowi,
+    /// A float times 2 to the power of an integer.
+    Fldexp,
+    /// Takes a float apart into a fraction from 0.5 up to 1, and an exponent.
+    Ffrexp,
+    /// Takes a float apart into what follows the point, and its whole part.
+    Fmodf,
+    /// Widens a float, which is exact.
+    FpExtend,
+    /// Narrows a float, rounding to the nearest.
+    FpRound,
+    /// The whole part of a float, as a signed integer. It is poison if it does not fit.
+    FpToSint,
+    /// The whole part of a float, as an unsigned integer. It is poison if it does not fit.
+    FpToUint,
+    /// The whole part of a float, held to the range of a signed integer. A NaN gives 0.
+    FpToSintSat,
+    /// The whole part of a float, held to the range of an unsigned integer. A NaN gives 0.
+    FpToUintSat,
+    /// The float nearest to a signed integer.
+    SintToFp,
+    /// The float nearest to an unsigned integer.
+    UintToFp,
+    /// Rounds a float as fround does, to a C long.
+    Lround,
+    /// Rounds a float as fround does, to a C long long.
+    Llround,
+    /// Rounds a float as frint does, to a C long.
+    Lrint,
+    /// Rounds a float as frint does, to a C long long.
+    Llrint,
+    /// Whether a float is of one of the given kinds, such as NaN, infinite, zero or subnormal.
+    IsFpclass,
+
+    /// Makes a vector of its operands, one for each lane.
+    #[strum(to_string = "BUILD_VECTOR")]
+    BuildVector,
+    /// One lane of a vector. It is poison if there is no lane with that index.
+    ExtractVectorElt,
+    /// A vector with one lane replaced. It is poison if there is no lane with that index.
+    InsertVectorElt,
+    /// Picks each lane from two vectors, whose lanes are numbered in one row. A `u` stands for any value.
+    VectorShuffle,
+    /// The lanes of one vector, and then those of another.
+    ConcatVectors,
+    /// Some neighbouring lanes of a vector, from an index on.
+    ExtractSubvector,
+    /// A select for each lane, with a condition of its own.
+    Vselect,
+    /// The sum of the lanes.
+    VecreduceAdd,
+    /// The product of the lanes.
+    VecreduceMul,
+    /// The bitwise and of the lanes.
+    VecreduceAnd,
+    /// The bitwise or of the lanes.
+    VecreduceOr,
+    /// The bitwise exclusive or of the lanes.
+    VecreduceXor,
+    /// The smallest lane, as signed.
+    VecreduceSmin,
+    /// The largest lane, as signed.
+    VecreduceSmax,
+    /// The smallest lane, as unsigned.
+    VecreduceUmin,
+    /// The largest lane, as unsigned.
+    VecreduceUmax,
+    /// Adds the lanes to a float, strictly from the first to the last.
+    VecreduceSeqFadd,
+    /// Multiplies a float by the lanes, strictly from the first to the last.
+    VecreduceSeqFmul,
+    /// The smallest lane that is not a NaN.
+    VecreduceFmin,
+    /// The largest lane that is not a NaN.
+    VecreduceFmax,
+    /// The smallest lane, or a NaN if any is one.
+    VecreduceFminimum,
+    /// The largest lane, or a NaN if any is one.
+    VecreduceFmaximum,
 
     /// Compares two values, giving 1 or 0.
     Setcc,
@@ -200,6 +370,54 @@ pub enum Op {
     Load,
     /// Writes memory.
     Store,
+    /// Reads memory in one indivisible access.
+    #[strum(to_string = "AtomicLoad")]
+    AtomicLoad,
+    /// Writes memory in one indivisible access.
+    #[strum(to_string = "AtomicStore")]
+    AtomicStore,
+    /// Writes memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicSwap")]
+    AtomicSwap,
+    /// Adds to memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadAdd")]
+    AtomicLoadAdd,
+    /// Subtracts from memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadSub")]
+    AtomicLoadSub,
+    /// Ands into memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadAnd")]
+    AtomicLoadAnd,
+    /// Ors into memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadOr")]
+    AtomicLoadOr,
+    /// Exclusive-ors into memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadXor")]
+    AtomicLoadXor,
+    /// Leaves the complement of an and in memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadNand")]
+    AtomicLoadNand,
+    /// Leaves the smaller signed value in memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadMin")]
+    AtomicLoadMin,
+    /// Leaves the larger signed value in memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadMax")]
+    AtomicLoadMax,
+    /// Leaves the smaller unsigned value in memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadUMin")]
+    AtomicLoadUMin,
+    /// Leaves the larger unsigned value in memory and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicLoadUMax")]
+    AtomicLoadUMax,
+    /// Writes memory if it holds what is expected, and gives what it held, with nothing in between.
+    #[strum(to_string = "AtomicCmpSwap")]
+    AtomicCmpSwap,
+    /// An AtomicCmpSwap that also says whether it wrote.
+    #[strum(to_string = "AtomicCmpSwapWithSuccess")]
+    AtomicCmpSwapWithSuccess,
+    /// Keeps accesses to memory on their own sides of it, as other threads see them.
+    #[strum(to_string = "AtomicFence")]
+    AtomicFence,
     /// Reads the next variadic argument, and moves the cursor past it.
     Vaarg,
     /// Takes a number of bytes from the stack, and gives their address.
@@ -214,6 +432,16 @@ pub enum Op {
     CallseqEnd,
     /// Stops the program.
     Trap,
+    /// Stops the program for a debugger, which may let it go on.
+    Debugtrap,
+    /// Where this function will return to.
+    #[strum(to_string = "RETURNADDR")]
+    Returnaddr,
+    /// An address that stands for this function's frame.
+    #[strum(to_string = "FRAMEADDR")]
+    Frameaddr,
+    /// Assembly from the source, which the compiler copies unread. It is glued to the copies into and out of its registers.
+    Inlineasm,
 
     /// Jumps to a block.
     Br,
@@ -223,6 +451,8 @@ pub enum Op {
     BrCc,
     /// Jumps to the block at an index of a table.
     BrJt,
+    /// Jumps to an address, which is that of one of the blocks in the table.
+    Brind,
 
     /// An operation that only one target has. LLVM calls these target nodes.
     #[strum(disabled)]
@@ -261,6 +491,7 @@ impl Op {
         match self {
             Add | Mul | Mulhu | Mulhs | UmulLohi | SmulLohi | And | Or | Xor => true,
             Uaddo | Saddo | Umulo | Smulo | UaddoCarry | Uaddsat | Saddsat | Smin | Smax | Umin | Umax => true,
+            Fadd | Fmul | Fma => true,
             Target(op) => op.commutative,
             _ => false,
         }

@@ -6,6 +6,8 @@ use std::fmt;
 
 use super::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, Type};
 use crate::machine::Effects;
+use crate::semantics::{FloatType, float_text, float_value};
+use crate::support::int::Int;
 
 const INDENT: usize = 2;
 /// LLVM's indentation grows without bound, which makes the dump of a long chain quadratic in size.
@@ -76,7 +78,10 @@ impl Dag {
 
     fn details(&self, node: &SDNode) -> String {
         match &node.detail {
-            Detail::None | Detail::Condition(_) => String::new(),
+            Detail::None | Detail::Condition(_) | Detail::FloatCondition(_) => String::new(),
+            Detail::Float(bits) => format!("<{}>", float_details(bits)),
+            Detail::Mask(mask) => format!("<{}>", mask_text(mask)),
+            Detail::Assembly(template) => format!("<{:?}>", template.source),
             Detail::Int(int) => format!("<{int}>"),
             Detail::Slot(slot) => format!("<{}>", slot.index.0),
             Detail::Symbol(symbol) if node.op == Op::TargetExternalSymbol => format!("'{}'", symbol.name),
@@ -91,9 +96,17 @@ impl Dag {
     }
 
     fn memory_details(&self, node: &SDNode, memory: &MemOperand) -> String {
-        let (verb, preposition) = if node.is_store() { ("store", "into") } else { ("load", "from") };
+        let (verb, preposition) = match (node.is_load(), node.is_store()) {
+            (true, true) => ("load store", "on"),
+            (false, true) => ("store", "into"),
+            (_, false) => ("load", "from"),
+        };
         let volatile = if memory.volatile { "volatile " } else { "" };
-        let mut operand = format!("{volatile}{verb} (s{})", memory.width);
+        let mut operand = format!("{volatile}{verb}");
+        for ordering in memory.ordering.into_iter().chain(memory.failure_ordering) {
+            operand += &format!(" {ordering}");
+        }
+        operand += &format!(" (s{})", memory.width);
         if let Some(name) = &memory.note.name {
             operand += &format!(" {preposition} {name}");
             if memory.note.offset > 0 {
@@ -103,13 +116,13 @@ impl Dag {
         if memory.align != memory.bytes() {
             operand += &format!(", align {}", memory.align);
         }
-        if let Op::Machine(_) = node.op {
+        if let Op::Machine(_) | Op::Target(_) = node.op {
             return format!("<Mem:({operand})>");
         }
-        let value = if node.is_store() { self.type_of(node.operands[1]) } else { node.types[0] };
+        let value = if node.is_load() { node.types[0] } else { self.type_of(node.operands[1]) };
         let resizing = match memory.extension {
-            _ if value == Type::Int(memory.width) => String::new(),
-            _ if node.is_store() => format!(", trunc to i{}", memory.width),
+            _ if value.size_in_bits() == memory.width => String::new(),
+            _ if !node.is_load() => format!(", trunc to i{}", memory.width),
             Extension::Any => format!(", anyext from i{}", memory.width),
             Extension::Zero => format!(", zext from i{}", memory.width),
             Extension::Sign => format!(", sext from i{}", memory.width),
@@ -126,15 +139,47 @@ impl Dag {
 impl SDNode {
     /// The operation's name, or for a condition its own.
     pub fn title(&self) -> String {
-        if let Detail::Condition(condition) = self.detail { condition.to_string() } else { self.op.to_string() }
+        match self.detail {
+            Detail::Condition(condition) => condition.to_string(),
+            Detail::FloatCondition(condition) => condition.to_string(),
+            _ => self.op.to_string(),
+        }
+    }
+
+    /// Whether its access reads memory. An atomic update both reads and writes.
+    pub fn is_load(&self) -> bool {
+        match self.op {
+            Op::Machine(instruction) => instruction.has(Effects::LOAD),
+            op => self.memory().is_some() && !matches!(op, Op::Store | Op::AtomicStore),
+        }
     }
 
     pub fn is_store(&self) -> bool {
         match self.op {
             Op::Machine(instruction) => instruction.has(Effects::STORE),
-            op => op == Op::Store,
+            op => self.memory().is_some() && !matches!(op, Op::Load | Op::AtomicLoad),
         }
     }
+}
+
+/// As LLVM prints a float, but with as many digits as it takes to read it back. A NaN is given as its bits.
+fn float_details(bits: &Int) -> String {
+    let value = float_value(bits);
+    if value.is_nan() {
+        return format!("APFloat({})", bits.unsigned());
+    }
+    let short = format!("{value:.6e}");
+    let reads_back = FloatType::of(bits).parse(&short).as_ref() == Some(bits);
+    match short.split_once('e').and_then(|(digits, exponent)| Some((digits, exponent.parse::<i32>().ok()?))) {
+        Some((digits, exponent)) if reads_back => format!("{digits}e{exponent:+03}"),
+        _ => float_text(bits),
+    }
+}
+
+/// `0,u,5,1`
+pub fn mask_text(mask: &[Option<u32>]) -> String {
+    let lanes: Vec<String> = mask.iter().map(|lane| lane.map_or("u".into(), |lane| lane.to_string())).collect();
+    lanes.join(",")
 }
 
 impl fmt::Display for Dag {

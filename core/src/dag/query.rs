@@ -5,7 +5,7 @@
 use smallvec::SmallVec;
 
 use super::graph::MOST_RESULTS;
-use super::{Condition, Dag, Detail, NodeId, Op, SDValue, Slot, Sort, Type, Use};
+use super::{Condition, Dag, Detail, FloatCondition, NodeId, Op, SDValue, Slot, Sort, Type, Use};
 use crate::machine::Reg;
 use crate::support::int::Int;
 
@@ -28,6 +28,22 @@ impl Dag {
 
     pub fn is_integer(&self, value: SDValue) -> bool {
         self.type_of(value).is_integer()
+    }
+
+    /// Whether the node neither takes nor gives a float or a vector. Most rules know only such nodes.
+    #[inline]
+    pub fn has_only_integers(&self, id: NodeId) -> bool {
+        !self.has_had_other_types || !self.types_around(id).any(Type::is_float_or_vector)
+    }
+
+    pub fn has_vectors(&self, id: NodeId) -> bool {
+        self.has_had_other_types && self.types_around(id).any(Type::is_vector)
+    }
+
+    /// Those of the node's results, and then of its operands.
+    pub fn types_around(&self, id: NodeId) -> impl Iterator<Item = Type> {
+        let node = &self[id];
+        node.types.iter().copied().chain(node.operands.iter().map(|operand| self.type_of(*operand)))
     }
 
     /// The value must be an integer.
@@ -78,7 +94,7 @@ impl Dag {
 
     /// The value before any casts that leave its lowest `width` bits as they are.
     pub fn peek_through_casts(&self, mut value: SDValue, width: u32) -> SDValue {
-        while self.op(value).is_cast() || self.op(value) == Op::AssertZext {
+        while self.is_integer(value) && (self.op(value).is_cast() || self.op(value) == Op::AssertZext) {
             let [inner] = self.operands(value.node);
             if self.width(inner) < width {
                 break;
@@ -100,6 +116,16 @@ impl Dag {
     /// The number in a `Constant` or a `TargetConstant`.
     pub fn as_constant(&self, value: SDValue) -> Option<&Int> {
         if let Detail::Int(int) = &self[value].detail { Some(int) } else { None }
+    }
+
+    /// The bits of a constant, be it an integer or a float.
+    pub fn as_constant_bits(&self, value: SDValue) -> Option<&Int> {
+        if let Detail::Int(bits) | Detail::Float(bits) = &self[value].detail { Some(bits) } else { None }
+    }
+
+    /// `None` if the operand is a condition for integers.
+    pub fn as_float_condition(&self, value: SDValue) -> Option<FloatCondition> {
+        if let Detail::FloatCondition(condition) = self[value].detail { Some(condition) } else { None }
     }
 
     pub fn as_signed(&self, value: SDValue) -> Option<i64> {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::read_brackets::split_outside_brackets;
 use super::read_line::{Definition, LineReader, OpResolver, parse_node_id, parse_value};
-use super::{Dag, NodeId, SDNode};
+use super::{Dag, Detail, FloatCondition, NodeId, Op, SDNode};
 use crate::support::error::{Error, Result};
 use crate::support::text::{CleanText, Syntax};
 
@@ -124,7 +124,22 @@ fn add_node(reader: &LineReader, definition: &Definition, dag: &mut Dag) -> Resu
             node.operands.push(value);
             continue;
         }
-        let leaf = reader.leaf(operand)?;
+        let mut leaf = reader.leaf(operand)?;
+        let first_type = node.operands.first().and_then(|first| dag.get(first.node)?.types.get(first.result as usize));
+        // `setult` is a test of integers, and another of floats.
+        if leaf.op == Op::CondCode
+            && first_type.is_some_and(|ty| ty.scalar_type().is_float())
+            && let Some(condition) = FloatCondition::named(&leaf.title())
+        {
+            leaf.detail = Detail::FloatCondition(condition);
+        }
+        // LLVM notes there whether a rounding is known to be exact, and repeats the type that a conversion saturates to.
+        let is_result_width = leaf.detail == Detail::Width(node.types[0].scalar_size_in_bits());
+        if (node.op == Op::FpRound && leaf.op == Op::TargetConstant)
+            || (matches!(node.op, Op::FpToSintSat | Op::FpToUintSat) && is_result_width)
+        {
+            continue;
+        }
         if let Err(fault) = dag.check_node(&leaf) {
             return Err(reader.error(operand, format!("{} {fault}", leaf.title())));
         }

@@ -7,9 +7,12 @@ use num_bigint::BigInt;
 use super::read_brackets::{split_angle_brackets, split_outside_brackets};
 use super::{Detail, Extension, Indexing, MemOperand, Note, Op, Slot, Symbol, Type};
 use crate::machine::{BlockId, FrameIndex, MachineInfo, Reg, VReg};
+use crate::semantics::AtomicOrdering;
 use crate::support::int::Int;
 
 const WIDEST_INTEGER: u32 = 1024;
+/// Of a whole vector.
+const WIDEST_ACCESS: u32 = 1 << 24;
 /// More than the widest integer has. It spares us from parsing a huge number only to refuse it.
 const MOST_DIGITS: usize = 400;
 
@@ -18,6 +21,15 @@ pub fn details<'t>(op: Op, ty: Type, text: &'t str, machine: &MachineInfo) -> Re
     match op {
         Op::Constant | Op::TargetConstant => in_brackets(text, |number| constant(number, ty))
             .ok_or("a number that fits its type, as in `Constant:i32<4>`"),
+        Op::ConstantFp => in_brackets(text, |number| float(number, ty)).ok_or("a float, as in `ConstantFP:f32<1.5>`"),
+        Op::VectorShuffle => in_brackets(text, mask).ok_or("the lanes, as in `vector_shuffle<0,u,5,1>`"),
+        Op::Inlineasm => Err("no inline assembly, which can be given only in IR"),
+        _ if op.is_atomic_access() => {
+            in_brackets(text, memory).ok_or("a memory operand, as in `<(load store seq_cst (s32))>`")
+        }
+        Op::Target(_) if split_angle_brackets(text).is_some() => {
+            in_brackets(text, instruction_memory).ok_or("a memory operand, as in `<Mem:(load (s32))>`")
+        }
         Op::FrameIndex | Op::TargetFrameIndex => {
             in_brackets(text, |number| slot(number, machine)).ok_or("a slot's number, as in `FrameIndex:i32<0>`")
         }
@@ -48,7 +60,7 @@ fn to_the_end(text: &str, read: impl Fn(&str) -> Option<Detail>) -> Option<(Deta
     Some((read(text)?, ""))
 }
 
-pub fn parse_width(text: &str) -> Option<u32> {
+fn parse_width(text: &str) -> Option<u32> {
     text.parse().ok().filter(|width| (1..=WIDEST_INTEGER).contains(width))
 }
 
@@ -62,6 +74,25 @@ fn constant(text: &str, ty: Type) -> Option<Detail> {
     let int = Int::from_big(ty.integer_width()?, &number);
     let fits = int.signed() == number || int.unsigned() == number;
     if fits { Some(Detail::Int(int)) } else { None }
+}
+
+/// `1.500000e+00`, or the bits as in `APFloat(2143289344)`.
+fn float(text: &str, ty: Type) -> Option<Detail> {
+    let float = ty.float_type()?;
+    let bits = match text.strip_prefix("APFloat(") {
+        Some(digits) => Int::new(float.bits(), digits.strip_suffix(')')?.parse().ok()?),
+        None => float.parse(text)?,
+    };
+    Some(Detail::Float(bits))
+}
+
+/// `0,u,5,1`
+fn mask(text: &str) -> Option<Detail> {
+    let mut lanes = Vec::new();
+    for lane in text.split(',').map(str::trim) {
+        lanes.push(if lane == "u" { None } else { Some(lane.parse().ok()?) });
+    }
+    Some(Detail::Mask(lanes.into()))
 }
 
 fn slot(text: &str, machine: &MachineInfo) -> Option<Detail> {
@@ -160,8 +191,9 @@ fn memory(text: &str) -> Option<Detail> {
 fn mem_operand(text: &str) -> Option<MemOperand> {
     let parts = split_outside_brackets(text, ',');
     let words: Vec<&str> = parts[0].split_whitespace().collect();
-    let verb = words.iter().position(|&word| word == "load" || word == "store")?;
-    let after_verb = |count: usize| words.get(verb + count).copied();
+    let verb = words.iter().rposition(|&word| word == "load" || word == "store")?;
+    let orderings: Vec<AtomicOrdering> = words[verb + 1..].iter().map_while(|word| word.parse().ok()).collect();
+    let after_verb = |count: usize| words.get(verb + orderings.len() + count).copied();
 
     let width = memory_width(after_verb(1)?)?;
     let align = match parts[1..].iter().find_map(|part| part.trim().strip_prefix("align ")) {
@@ -173,6 +205,8 @@ fn mem_operand(text: &str) -> Option<MemOperand> {
 
     let mut memory = MemOperand::new(width, align);
     memory.volatile = words[..verb].contains(&"volatile");
+    memory.ordering = orderings.first().copied();
+    memory.failure_ordering = orderings.get(1).copied();
     memory.note = Note { name: after_verb(3).map(Into::into), offset: offset.into() };
     Some(memory)
 }
@@ -180,7 +214,7 @@ fn mem_operand(text: &str) -> Option<MemOperand> {
 /// `(s32)` in bits, or `4` in bytes as LLVM once gave it.
 fn memory_width(text: &str) -> Option<u32> {
     match text.strip_prefix("(s") {
-        Some(bits) => parse_width(bits.strip_suffix(')')?),
+        Some(bits) => bits.strip_suffix(')')?.parse().ok().filter(|bits| (1..=WIDEST_ACCESS).contains(bits)),
         None => Some(8 * parse_width(text)?),
     }
 }

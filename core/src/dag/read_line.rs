@@ -8,8 +8,8 @@
 //! ```
 
 use super::read_brackets::split_outside_brackets;
-use super::read_details::{details, parse_width};
-use super::{Detail, NodeFlags, NodeId, Op, Origin, SDNode, SDValue, Type};
+use super::read_details::details;
+use super::{Detail, FloatCondition, NodeFlags, NodeId, Op, Origin, SDNode, SDValue, Type};
 use crate::machine::MachineInfo;
 use crate::support::error::{Error, Result, Span};
 use crate::support::text::CleanText;
@@ -84,6 +84,10 @@ impl LineReader<'_> {
             let node = SDNode::new(Op::CondCode, &[Type::Other], &[]).with(Detail::Condition(condition));
             return Ok((node, rest));
         }
+        if let Some(condition) = FloatCondition::named(name) {
+            let node = SDNode::new(Op::CondCode, &[Type::Other], &[]).with(Detail::FloatCondition(condition));
+            return Ok((node, rest));
+        }
         let op = match (self.resolve)(&current_name(name)) {
             Some(op) if op != Op::CondCode => op,
             _ => return Err(self.error(name, format!("`{name}` is not an operation that this target has"))),
@@ -102,10 +106,9 @@ impl LineReader<'_> {
             "ch" => Ok(Type::Chain),
             "glue" => Ok(Type::Glue),
             "Untyped" => Ok(Type::Untyped),
-            _ => match name.strip_prefix('i').and_then(parse_width) {
-                Some(width) => Ok(Type::Int(width)),
-                None => Err(self.error(name, format!("`{name}` is not `ch`, `glue` or an integer type"))),
-            },
+            _ => Type::named(name).ok_or_else(|| {
+                self.error(name, format!("`{name}` is not `ch`, `glue` or a type such as `i8`, `f32` or `v4i16`"))
+            }),
         }
     }
 

@@ -9,9 +9,9 @@ use crate::machine::Effects;
 /// What may stand in one place of a node.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sort {
-    /// An integer. Every `T` of one node has the same width.
+    /// Data. Every `T` of one node has the same type, and `type_rules.rs` says which types those may be.
     T,
-    /// An integer of a second width, which may equal the first.
+    /// Data of a second type, which may equal the first.
     U,
     /// An `i32`: an address or a shift amount.
     Word,
@@ -57,12 +57,14 @@ impl Op {
         const BLOCK: (&str, Sort) = ("block", Leaf(BasicBlock));
         const REGISTER: (&str, Sort) = ("register", Leaf(Register));
         const ALIGN: (&str, Sort) = ("align", Leaf(TargetConstant));
+        const INDEX: (&str, Sort) = ("index", Word);
+        const TABLE: (&str, Sort) = ("table", Leaf(TargetJumpTable));
         let fixed = Signature::fixed;
         let open = Signature::open;
         Some(match self {
             EntryToken => open(&[Chain], &[]),
             TokenFactor => open(&[Chain], &[CHAIN]),
-            Constant | TargetConstant | Undef | Register => fixed(&[T], &[]),
+            Constant | ConstantFp | TargetConstant | Undef | Register => fixed(&[T], &[]),
             FrameIndex | TargetFrameIndex | GlobalAddress | TargetGlobalAddress => fixed(&[Word], &[]),
             TargetExternalSymbol | TargetJumpTable => fixed(&[Word], &[]),
             RegisterMask => fixed(&[Leaf(RegisterMask)], &[]),
@@ -83,22 +85,61 @@ impl Op {
             Scmp | Ucmp => fixed(&[T], &[("left", U), ("right", U)]),
             ZeroExtend | SignExtend | AnyExtend | Truncate => fixed(&[T], &[("value", U)]),
             BuildPair => fixed(&[T], &[("low", U), ("high", U)]),
+            Bitcast | FpExtend | FpRound | SintToFp | UintToFp => fixed(&[T], &[("value", U)]),
+            FpToSint | FpToUint | FpToSintSat | FpToUintSat => fixed(&[T], &[("value", U)]),
+            Lround | Llround | Lrint | Llrint => fixed(&[T], &[("value", U)]),
+            Fadd | Fsub | Fmul | Fdiv | Frem | Fatan2 | Fpow => fixed(&[T], &[LEFT, RIGHT]),
+            Fminnum | Fmaxnum | Fminimum | Fmaximum | Fminimumnum | Fmaximumnum => fixed(&[T], &[LEFT, RIGHT]),
+            Fma => fixed(&[T], &[LEFT, RIGHT, ("addend", T)]),
+            Fcopysign => fixed(&[T], &[VALUE, ("sign", T)]),
+            Fneg | Fabs | Fsqrt | Fcanonicalize => fixed(&[T], &[VALUE]),
+            Ffloor | Fceil | Ftrunc | Fround | Froundeven | Frint | Fnearbyint => fixed(&[T], &[VALUE]),
+            Fsin | Fcos | Ftan | Fasin | Facos | Fatan | Fsinh | Fcosh | Ftanh => fixed(&[T], &[VALUE]),
+            Fexp | Fexp2 | Fexp10 | Flog | Flog2 | Flog10 => fixed(&[T], &[VALUE]),
+            Fpowi => fixed(&[T], &[VALUE, ("power", Word)]),
+            Fldexp => fixed(&[T], &[VALUE, ("power", U)]),
+            Ffrexp => fixed(&[T, U], &[VALUE]),
+            Fmodf | Fsincos => fixed(&[T, T], &[VALUE]),
+            IsFpclass => fixed(&[T], &[("value", U), ("kinds", Leaf(TargetConstant))]),
+            BuildVector => open(&[T], &[("lane", U)]),
+            ExtractVectorElt | ExtractSubvector => fixed(&[T], &[("vector", U), INDEX]),
+            InsertVectorElt => fixed(&[T], &[("vector", T), ("lane", U), INDEX]),
+            VectorShuffle => fixed(&[T], &[LEFT, RIGHT]),
+            ConcatVectors => fixed(&[T], &[("first", U), ("second", U)]),
+            VecreduceAdd | VecreduceMul | VecreduceAnd | VecreduceOr | VecreduceXor => fixed(&[T], &[("vector", U)]),
+            VecreduceSmin | VecreduceSmax | VecreduceUmin | VecreduceUmax => fixed(&[T], &[("vector", U)]),
+            VecreduceFmin | VecreduceFmax | VecreduceFminimum | VecreduceFmaximum => fixed(&[T], &[("vector", U)]),
+            VecreduceSeqFadd | VecreduceSeqFmul => fixed(&[T], &[("start", T), ("vector", U)]),
             Setcc => fixed(&[T], &[("left", U), ("right", U), TEST]),
             Setcccarry => fixed(&[Word], &[LEFT, RIGHT, ("borrow", Word), TEST]),
-            Select => fixed(&[T], &[("if", U), ("then", T), ("else", T)]),
+            Select | Vselect => fixed(&[T], &[("if", U), ("then", T), ("else", T)]),
             SelectCc => fixed(&[T], &[("left", U), ("right", U), ("then", T), ("else", T), TEST]),
             Load => fixed(&[T, Chain], &[CHAIN, ADDRESS, ("offset", Word)]),
             Store => fixed(&[Chain], &[CHAIN, VALUE, ADDRESS, ("offset", Word)]),
+            AtomicLoad => fixed(&[T, Chain], &[CHAIN, ADDRESS]),
+            AtomicStore => fixed(&[Chain], &[CHAIN, VALUE, ADDRESS]),
+            AtomicSwap | AtomicLoadAdd | AtomicLoadSub | AtomicLoadAnd | AtomicLoadOr | AtomicLoadXor
+            | AtomicLoadNand | AtomicLoadMin | AtomicLoadMax | AtomicLoadUMin | AtomicLoadUMax => {
+                fixed(&[T, Chain], &[CHAIN, ADDRESS, VALUE])
+            }
+            AtomicCmpSwap => fixed(&[T, Chain], &[CHAIN, ADDRESS, ("expected", T), ("new", T)]),
+            AtomicCmpSwapWithSuccess => fixed(&[T, U, Chain], &[CHAIN, ADDRESS, ("expected", T), ("new", T)]),
+            AtomicFence => {
+                fixed(&[Chain], &[CHAIN, ("ordering", Leaf(TargetConstant)), ("scope", Leaf(TargetConstant))])
+            }
+            Returnaddr | Frameaddr => fixed(&[Word], &[("depth", Leaf(Constant))]),
+            Inlineasm => open(&[Chain], &[CHAIN]),
             Vaarg => fixed(&[Word, Chain], &[CHAIN, ("cursor", Word), ALIGN]),
             DynamicStackalloc => fixed(&[Word, Chain], &[CHAIN, ("size", Word), ALIGN]),
             Stacksave => fixed(&[Word, Chain], &[CHAIN]),
             Stackrestore => fixed(&[Chain], &[CHAIN, ("top", Word)]),
             CallseqStart | CallseqEnd => open(&[Chain], &[CHAIN, ("bytes", Word), ("popped", Word)]),
-            Trap => fixed(&[Chain], &[CHAIN]),
+            Trap | Debugtrap => fixed(&[Chain], &[CHAIN]),
             Br => fixed(&[Chain], &[CHAIN, BLOCK]),
             Brcond => fixed(&[Chain], &[CHAIN, ("if", T), BLOCK]),
             BrCc => fixed(&[Chain], &[CHAIN, TEST, LEFT, RIGHT, BLOCK]),
-            BrJt => fixed(&[Chain], &[CHAIN, ("table", Leaf(TargetJumpTable)), ("index", Word)]),
+            BrJt => fixed(&[Chain], &[CHAIN, TABLE, INDEX]),
+            Brind => fixed(&[Chain], &[CHAIN, TABLE, ADDRESS]),
             Target(op) => op.signature,
             Machine(_) => return None,
         })
@@ -134,6 +175,8 @@ impl SDNode {
             (Type::Chain, _) => "chain",
             (Type::Glue, _) => "glue",
             (Type::Untyped, _) => "keeps",
+            (_, Op::BuildVector) => "lane",
+            (_, Op::Inlineasm) => "register",
             (_, Op::Machine(instruction)) if !instruction.has(Effects::CALL | Effects::RETURN) => "value",
             _ => "uses",
         };

@@ -10,7 +10,7 @@
 //! sentence that starts with the node's id. LLVM has `verifyNode` and `checkForCycles`, in a build with assertions.
 
 use super::graph::MOST_RESULTS;
-use super::{Dag, Detail, NodeId, NodeMap, Op, SDNode, SDValue, Signature, Sort, Type};
+use super::{Dag, Detail, NodeId, NodeMap, Op, SDNode, SDValue, Signature, Sort, Type, check_signature};
 
 /// The node at fault, and what is wrong with it.
 pub type Fault = (NodeId, String);
@@ -67,7 +67,11 @@ impl Dag {
     /// A width that the node holds or names must agree with its types.
     fn check_detail(&self, node: &SDNode) -> Result<(), String> {
         let ty = node.types[0];
-        let fits_in_memory = |value: Type| node.memory().is_some_and(|memory| memory.width <= value.width());
+        // Only an integer is extended by a load, or truncated by a store.
+        let fits_in_memory = |value: Type| {
+            let width = node.memory().map_or(u32::MAX, |memory| memory.width);
+            width == value.size_in_bits() || (value.is_integer() && width < value.width())
+        };
         match node.op {
             Op::SignExtendInreg | Op::AssertZext | Op::AssertSext => {
                 require(self.named_width(node.operands[1]) <= ty.width(), "cannot name a type wider than its own")
@@ -75,6 +79,39 @@ impl Dag {
             Op::Constant | Op::TargetConstant => {
                 let has_its_type = matches!(&node.detail, Detail::Int(int) if int.width() == ty.width());
                 require(has_its_type, "must hold a number of its type")
+            }
+            Op::ConstantFp => {
+                let has_its_type = matches!(&node.detail, Detail::Float(bits) if bits.width() == ty.size_in_bits());
+                require(has_its_type, "must hold a number of its type")
+            }
+            Op::Setcc | Op::Setcccarry | Op::SelectCc | Op::BrCc => {
+                let mut operands = node.operands.iter();
+                let compares_floats = operands.clone().any(|&value| self.type_of(value).scalar_type().is_float());
+                let is_for_floats = operands.any(|&value| matches!(self[value].detail, Detail::FloatCondition(_)));
+                require(is_for_floats == compares_floats, "has a test that does not suit its operands")
+            }
+            Op::VectorShuffle => {
+                let fits = |mask: &[Option<u32>]| {
+                    mask.len() == ty.lanes() as usize && mask.iter().flatten().all(|lane| *lane < 2 * ty.lanes())
+                };
+                let has_mask = matches!(&node.detail, Detail::Mask(mask) if fits(mask));
+                require(has_mask, "must name a lane of its operands for each of its own")
+            }
+            Op::ExtractSubvector => {
+                let spare_lanes = self.type_of(node.operands[0]).lanes() - ty.lanes();
+                let fits = self.as_unsigned(node.operands[1]).is_some_and(|index| index <= spare_lanes);
+                require(fits, "needs a constant index from which there are lanes enough")
+            }
+            _ if node.op.is_atomic_access() => {
+                let value = if node.op == Op::AtomicStore { self.type_of(node.operands[1]) } else { ty };
+                let is_atomic = |memory: &super::MemOperand| {
+                    memory.ordering.is_some() && memory.width >= 8 && memory.width.is_power_of_two()
+                };
+                require(node.memory().is_some_and(is_atomic), "needs an ordering, and 1, 2, 4, 8… bytes")?;
+                require(fits_in_memory(value), "cannot touch more bits than its value has")
+            }
+            Op::Load | Op::Store if node.memory().is_some_and(|memory| memory.ordering.is_some()) => {
+                Err("has an ordering, so it must be an `AtomicLoad` or an `AtomicStore`".into())
             }
             Op::Load => require(fits_in_memory(ty), "cannot read more bits than its result has"),
             Op::Store => {
@@ -125,93 +162,6 @@ impl Dag {
     }
 }
 
-/// Checks result types and operands, each given as its operation and type, against a signature.
-pub fn check_signature(signature: Signature, op: Op, results: &[Type], operands: &[(Op, Type)]) -> Result<(), String> {
-    let mut result_count = results.len();
-    if signature.open && results.last() == Some(&Type::Glue) {
-        result_count -= 1;
-    }
-    if result_count != signature.results.len() {
-        return Err(format!("must have {} results, not {result_count}", signature.results.len()));
-    }
-    let listed_count = signature.operands.len();
-    if operands.len() < listed_count || (operands.len() > listed_count && !signature.open) {
-        return Err(format!("must have {listed_count} operands, not {}", operands.len()));
-    }
-
-    let mut variables = TypeVariables::default();
-    for (&sort, &ty) in signature.results.iter().zip(results) {
-        variables.bind(sort, ty);
-        if !variables.accepts(sort, op, ty) {
-            return Err(format!("cannot have a result of type {ty} there"));
-        }
-    }
-    for (&(name, sort), &(operand_op, ty)) in signature.operands.iter().zip(operands) {
-        variables.bind(sort, ty);
-        if !variables.accepts(sort, operand_op, ty) {
-            return Err(format!("cannot take this {ty} as its `{name}` operand"));
-        }
-    }
-    for &(extra_op, ty) in &operands[listed_count..] {
-        require(may_be_extra_operand(op, extra_op, ty), "has an operand too many")?;
-    }
-    variables.check_widths(op)
-}
-
-/// The widths that `Sort::T` and `Sort::U` stand for in one node. The first integer in each place decides.
-#[derive(Default)]
-struct TypeVariables {
-    t: Option<u32>,
-    u: Option<u32>,
-}
-
-impl TypeVariables {
-    fn bind(&mut self, sort: Sort, ty: Type) {
-        match sort {
-            Sort::T if self.t.is_none() => self.t = ty.integer_width(),
-            Sort::U if self.u.is_none() => self.u = ty.integer_width(),
-            _ => {}
-        }
-    }
-
-    /// Whether a value of this type, made by this operation, may stand in a place of this sort.
-    fn accepts(&self, sort: Sort, op: Op, ty: Type) -> bool {
-        match sort {
-            Sort::T => self.t.map(Type::Int) == Some(ty),
-            Sort::U => self.u.map(Type::Int) == Some(ty),
-            Sort::Word | Sort::Flags => ty == Type::WORD,
-            Sort::Chain => ty == Type::Chain,
-            Sort::Glue => ty == Type::Glue,
-            Sort::Leaf(leaf) => op == leaf,
-            Sort::Choice(_) => op == Op::TargetConstant,
-        }
-    }
-
-    /// In each of these operations, `T` is the result's type and `U` is the operands'.
-    fn check_widths(&self, op: Op) -> Result<(), String> {
-        match (op, self.t, self.u) {
-            (Op::ZeroExtend | Op::SignExtend | Op::AnyExtend, Some(to), Some(from)) => {
-                require(to > from, "must be wider than its operand")
-            }
-            (Op::Truncate, Some(to), Some(from)) => require(to < from, "must be narrower than its operand"),
-            (Op::BuildPair, Some(to), Some(from)) => require(to == 2 * from, "must be twice as wide as its operands"),
-            (Op::Bswap, Some(width), _) => require(width.is_multiple_of(16), "must have an even number of bytes"),
-            (Op::Scmp | Op::Ucmp, Some(width), _) => require(width > 1, "needs two bits or more for its result"),
-            _ => Ok(()),
-        }
-    }
-}
-
-/// What may follow the listed operands of an open signature.
-fn may_be_extra_operand(op: Op, extra_op: Op, ty: Type) -> bool {
-    match op {
-        Op::EntryToken => false,
-        Op::TokenFactor => ty == Type::Chain,
-        Op::Target(_) => ty == Type::Glue || matches!(extra_op, Op::Register | Op::RegisterMask),
-        _ => ty == Type::Glue,
-    }
-}
-
-fn require(holds: bool, fault: &str) -> Result<(), String> {
+pub(super) fn require(holds: bool, fault: &str) -> Result<(), String> {
     if holds { Ok(()) } else { Err(fault.into()) }
 }

@@ -49,20 +49,18 @@ pub struct Value {
 pub enum ValueKind {
     /// Computed by the function. The name is the source's, without the `%`.
     Local(Arc<str>),
-    /// One for each leaf of the type.
+    /// One for each lane of each leaf of the type.
     Constant(SmallVec<[Constant; 1]>),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Constant {
+    /// Or the bits of a float.
     Int(Int),
     /// `undef` or `poison`.
     Undef,
     /// Always 32 bits wide.
-    Address {
-        symbol: SymbolId,
-        offset: i32,
-    },
+    Address { symbol: SymbolId, offset: i32 },
 }
 
 #[derive(Clone, Debug)]
@@ -121,6 +119,11 @@ pub enum Terminator {
         index: ValueId,
         targets: Vec<BlockId>,
     },
+    /// `indirectbr`, with the label whose address leads to each block.
+    IndirectBranch {
+        address: ValueId,
+        targets: Vec<(SymbolId, BlockId)>,
+    },
     Unreachable,
 }
 
@@ -130,6 +133,7 @@ impl Terminator {
             Terminator::Return(value) => value,
             Terminator::Branch { condition: value, .. }
             | Terminator::Switch { value, .. }
+            | Terminator::IndirectBranch { address: value, .. }
             | Terminator::JumpTable { index: value, .. } => Some(value),
             Terminator::Jump(_) | Terminator::Unreachable => None,
         }
@@ -143,6 +147,7 @@ impl Terminator {
             Terminator::Branch { if_true, if_false, .. } => [*if_true, *if_false].into(),
             Terminator::Switch { default, cases, .. } => cases.iter().map(|case| case.1).chain([*default]).collect(),
             Terminator::JumpTable { targets, .. } => targets.as_slice().into(),
+            Terminator::IndirectBranch { targets, .. } => targets.iter().map(|target| target.1).collect(),
         };
         blocks.sort_unstable();
         blocks.dedup();
@@ -165,6 +170,11 @@ impl Terminator {
             }
             Terminator::JumpTable { targets, .. } => {
                 for target in targets {
+                    *target = new(*target);
+                }
+            }
+            Terminator::IndirectBranch { targets, .. } => {
+                for (_, target) in targets {
                     *target = new(*target);
                 }
             }
@@ -212,7 +222,9 @@ impl Body {
 
     /// The value of an operand that is one constant integer.
     pub fn as_int(&self, value: ValueId) -> Option<&Int> {
-        match &self[value].kind {
+        let Value { ty, kind } = &self[value];
+        match kind {
+            _ if ty.int_bits().is_none() && *ty != TypeId::POINTER => None,
             ValueKind::Constant(leaves) if let [Constant::Int(value)] = leaves.as_slice() => Some(value),
             _ => None,
         }

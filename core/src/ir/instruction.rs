@@ -2,11 +2,13 @@
 
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 use strum::{EnumString, IntoStaticStr};
 
-use super::{Argument, Intrinsic, ValueId};
+use super::{Argument, Intrinsic, TypeId, ValueId};
+use crate::semantics::{AtomicOrdering, AtomicUpdate, FloatArithmetic, NodeFlags, Reduction};
 use crate::support::error::Span;
 
 #[derive(Clone, Debug)]
@@ -17,12 +19,13 @@ pub struct Instruction {
     pub span: Span,
 }
 
+/// What works on scalars works on vectors too, lane by lane, unless it is an `Address`.
 #[derive(Clone, Debug)]
 pub enum Operation {
     /// An operand may be a pointer, which counts as an `i32`.
     Binary {
         operator: BinaryOperator,
-        flags: Flags,
+        flags: NodeFlags,
         left: ValueId,
         right: ValueId,
     },
@@ -37,7 +40,15 @@ pub enum Operation {
         cast: Cast,
         value: ValueId,
     },
-    /// The same leaves under a new name: `bitcast`, `llvm.expect`, a phi with one predecessor.
+    /// Whatever takes or gives a float: `fadd`, `fcmp`, `sitofp`, `llvm.sqrt` and so on.
+    Float {
+        operation: FloatArithmetic,
+        flags: NodeFlags,
+        operands: SmallVec<[ValueId; 3]>,
+    },
+    /// The same bits as another type.
+    Bitcast(ValueId),
+    /// The same leaves under a new name: `llvm.expect`, a phi with one predecessor.
     Copy(ValueId),
     Freeze(ValueId),
     /// The two choices may be aggregates.
@@ -80,12 +91,42 @@ pub enum Operation {
         member: ValueId,
         leaves: Range<u32>,
     },
+    /// An index has any width, and is unsigned.
+    ExtractElement {
+        vector: ValueId,
+        index: ValueId,
+    },
+    InsertElement {
+        vector: ValueId,
+        element: ValueId,
+        index: ValueId,
+    },
+    /// The mask may be longer or shorter than the operands. `None` stands for poison.
+    Shuffle {
+        left: ValueId,
+        right: ValueId,
+        mask: Arc<[Option<u32>]>,
+    },
+    /// A vector with this value in every lane.
+    Splat(ValueId),
+    Reduce {
+        reduction: Reduction,
+        flags: NodeFlags,
+        start: Option<ValueId>,
+        vector: ValueId,
+    },
+    Atomic(Box<Atomic>),
+    Fence {
+        ordering: AtomicOrdering,
+        is_for_all_threads: bool,
+    },
     Call(Box<Call>),
+    InlineAsm(Box<InlineAsm>),
     Intrinsic {
         intrinsic: Intrinsic,
         arguments: SmallVec<[ValueId; 3]>,
     },
-    /// `va_arg`, of an integer or a pointer. `list` points to the `va_list`.
+    /// `va_arg`, of one leaf. `list` points to the `va_list`.
     VaArg {
         list: ValueId,
     },
@@ -107,15 +148,6 @@ pub enum BinaryOperator {
     Shl,
     LShr,
     AShr,
-}
-
-/// Promises about the operands. The result is poison if one is broken.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Flags {
-    pub nuw: bool,
-    pub nsw: bool,
-    pub exact: bool,
-    pub disjoint: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumString, IntoStaticStr)]
@@ -148,10 +180,47 @@ pub struct Call {
     pub callee: ValueId,
     pub arguments: Vec<Argument>,
     pub result_abi: Abi,
-    /// `tail`: the callee does not use the caller's stack, so a jump would do. (`musttail` is refused.)
+    /// `tail`: the callee does not use the caller's stack, so a jump would do.
     pub tail: bool,
+    /// `musttail`: only a jump will do. The callee has the caller's own type, and a `ret` follows.
+    pub must_tail: bool,
     /// Like `setjmp`, it may return again from within any later call.
     pub returns_twice: bool,
+}
+
+/// One indivisible access to memory.
+#[derive(Clone, Copy, Debug)]
+pub struct Atomic {
+    pub kind: AtomicKind,
+    pub address: ValueId,
+    /// Of the value in memory. It is a power of two, and at least 8.
+    pub bits: u32,
+    pub align: u32,
+    pub volatile: bool,
+    pub ordering: AtomicOrdering,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum AtomicKind {
+    Load,
+    Store(ValueId),
+    /// It gives what memory held.
+    Update(AtomicUpdate, ValueId),
+    /// It gives what memory held, and then whether that was as expected, if its result has a second leaf.
+    CompareExchange {
+        expected: ValueId,
+        new: ValueId,
+        failure: AtomicOrdering,
+    },
+}
+
+/// As it is written. What its constraints mean is the target's business.
+#[derive(Clone, Debug)]
+pub struct InlineAsm {
+    pub text: Arc<str>,
+    pub constraints: Arc<str>,
+    /// Each with the type that it points to, if it has `elementtype`.
+    pub arguments: Vec<(ValueId, Option<TypeId>)>,
 }
 
 /// The attributes that change how a value is passed or returned.
@@ -189,6 +258,8 @@ impl Operation {
             Operation::Cast { value, .. }
             | Operation::Copy(value)
             | Operation::Freeze(value)
+            | Operation::Bitcast(value)
+            | Operation::Splat(value)
             | Operation::Load { address: value, .. }
             | Operation::Extract { aggregate: value, .. }
             | Operation::VaArg { list: value } => smallvec![*value],
@@ -202,7 +273,18 @@ impl Operation {
             Operation::Call(call) => {
                 [call.callee].into_iter().chain(call.arguments.iter().map(|argument| argument.value)).collect()
             }
-            Operation::Intrinsic { arguments, .. } => arguments.clone(),
+            Operation::Intrinsic { arguments: operands, .. } | Operation::Float { operands, .. } => operands.clone(),
+            Operation::ExtractElement { vector, index } => smallvec![*vector, *index],
+            Operation::InsertElement { vector, element, index } => smallvec![*vector, *element, *index],
+            Operation::Shuffle { left, right, .. } => smallvec![*left, *right],
+            Operation::Reduce { start, vector, .. } => start.iter().copied().chain([*vector]).collect(),
+            Operation::Atomic(atomic) => match atomic.kind {
+                AtomicKind::Load => smallvec![atomic.address],
+                AtomicKind::Store(value) | AtomicKind::Update(_, value) => smallvec![atomic.address, value],
+                AtomicKind::CompareExchange { expected, new, .. } => smallvec![atomic.address, expected, new],
+            },
+            Operation::Fence { .. } => SmallVec::new(),
+            Operation::InlineAsm(asm) => asm.arguments.iter().map(|(value, _)| *value).collect(),
         }
     }
 }

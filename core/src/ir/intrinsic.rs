@@ -58,4 +58,13 @@ pub enum Intrinsic {
     /// `(pointer)`.
     StackRestore,
     Trap,
+    DebugTrap,
+    /// These two are of the function's own frame.
+    ReturnAddress,
+    FrameAddress,
+    /// One of the dialect's own, with its constant.
+    Target {
+        name: &'static str,
+        number: u32,
+    },
 }

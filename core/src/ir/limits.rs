@@ -7,10 +7,13 @@ pub const NESTING: u32 = 64;
 
 pub const INTEGER_BITS: u32 = 512;
 
-/// The integers and pointers in one aggregate that is used as a value. Aggregates in memory may have any number.
+/// The lanes of one vector, or of all the vectors in one value.
+pub const LANES: u64 = 1 << 14;
+
+/// The members of one aggregate that is used as a value. Aggregates in memory may have any number.
 pub const LEAVES: u64 = 1024;
 
-/// The integers and pointers in all the constant aggregates that a module's instructions have as operands.
+/// The numbers in all the constant aggregates and vectors that a module's instructions have as operands.
 pub const CONSTANT_LEAVES: u64 = 1_000_000;
 
 /// In one function. Far more would not fit the limit on nodes either, but would be slow to say so.

@@ -1,8 +1,8 @@
 //! Which `Arithmetic` each of the IR's operators and intrinsics is.
 
-use super::{BinaryOperator, Cast, Flags, Intrinsic, Predicate};
+use super::{BinaryOperator, Cast, Intrinsic, Predicate};
 use crate::semantics::Signedness::{Signed, Unsigned};
-use crate::semantics::{Arithmetic, Condition, Exact, NodeFlags};
+use crate::semantics::{Arithmetic, Condition, Exact};
 use crate::support::int::Int;
 
 impl BinaryOperator {
@@ -27,17 +27,6 @@ impl BinaryOperator {
     /// `None` for a division by zero, or a shift by the width or more.
     pub fn fold(self, left: &Int, right: &Int) -> Option<Int> {
         self.arithmetic().fold(&[left.clone(), right.clone()])?.pop()
-    }
-}
-
-impl Flags {
-    pub fn node_flags(self) -> NodeFlags {
-        let mut flags = NodeFlags::empty();
-        flags.set(NodeFlags::NUW, self.nuw);
-        flags.set(NodeFlags::NSW, self.nsw);
-        flags.set(NodeFlags::EXACT, self.exact);
-        flags.set(NodeFlags::DISJOINT, self.disjoint);
-        flags
     }
 }
 
@@ -69,7 +58,7 @@ impl Cast {
 }
 
 impl Intrinsic {
-    /// `width` is that of the result, if it is one integer. An intrinsic with side effects gives `None`.
+    /// `width` is that of one lane of the result, if that is one leaf. An intrinsic with side effects gives `None`.
     pub fn arithmetic(self, width: u32) -> Option<Arithmetic> {
         use Intrinsic::*;
         let with_overflow = |exact, signedness| Arithmetic::WithOverflow { exact, signedness, flag_width: 1 };
@@ -101,6 +90,7 @@ impl Intrinsic {
             SShlSat => Arithmetic::Saturating(Exact::ShiftedLeft, Signed),
             UShlSat => Arithmetic::Saturating(Exact::ShiftedLeft, Unsigned),
             MemCopy { .. } | MemSet { .. } | VaStart | VaCopy | StackSave | StackRestore | Trap => return None,
+            DebugTrap | ReturnAddress | FrameAddress | Target { .. } => return None,
         })
     }
 }

@@ -1,8 +1,8 @@
 //! LLVM IR: reading it, checking it, and the form in which the back end sees it.
 //!
 //! The parser removes what makes no difference to the code, so that later phases have few cases:
-//! pointers are 32-bit integers, an aggregate is a flat list of integer *leaves*, a `getelementptr`
-//! is a sum, and a constant is a list of numbers and symbol addresses.
+//! pointers are 32-bit integers, an aggregate is a flat list of *leaves* (scalars and vectors),
+//! a `getelementptr` is a sum, and a constant is a list of numbers and symbol addresses.
 //!
 //! A `Module` has always passed the verifier. A function that uses something we do not support has
 //! an error in place of its body, so the module's other functions can still be compiled.
@@ -35,7 +35,7 @@ pub use intrinsic::*;
 pub use module::*;
 pub use module_target::*;
 pub use parse::debug_locations::debug_locations;
-pub use parse::{ConventionName, Dialect, TargetLines, parse_for};
+pub use parse::{ConventionName, Dialect, TargetIntrinsic, TargetLines, parse_for};
 #[cfg(test)]
 pub use tests::parse;
 pub use triple::Triple;

@@ -16,6 +16,8 @@ pub struct Module {
     /// In the order of the source.
     pub symbols: Vec<Symbol>,
     pub made_for: ModuleTarget,
+    /// The lines of `module asm`, each with its line break.
+    pub assembly: String,
 }
 
 impl Module {
@@ -50,9 +52,29 @@ pub struct Symbol {
     /// What the low bits of the address may be assumed to be. It is 1 for a function, since a target
     /// may keep a mark in the lowest bit of its address.
     pub align: u32,
+    /// Whether it is a function that takes a float, as those of `<math.h>` do.
+    pub takes_float: bool,
     /// Of the name, where it is declared.
     pub span: Span,
     pub kind: SymbolKind,
+}
+
+impl Symbol {
+    /// Of which nothing else is known yet.
+    pub(super) fn declared_at(span: Span) -> Symbol {
+        Symbol {
+            name: "".into(),
+            asm_name: "".into(),
+            linkage: Linkage::External,
+            visibility: Visibility::Default,
+            section: None,
+            comdat: None,
+            align: 1,
+            takes_float: false,
+            span,
+            kind: SymbolKind::Declared { size: 0 },
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,6 +120,10 @@ pub enum SymbolKind {
         target: SymbolId,
         offset: i32,
     },
+    /// A `blockaddress`: the name of a block of this function.
+    Label {
+        function: SymbolId,
+    },
     /// A variable or an alias that we cannot emit. Functions can be explored in spite of it.
     Refused(Box<Error>),
 }
@@ -110,8 +136,11 @@ pub struct Function {
     pub code_align: u32,
     /// `None` if the source names none.
     pub calling_convention: Option<&'static ConventionName>,
-    /// The first float that it takes or gives. A variadic function passes its floats as integers, so has none.
-    pub float_in_signature: Option<Span>,
+    /// The first place where it takes, gives or passes a float or a vector. Variadic functions do not count, since they
+    /// pass theirs as integers under every convention.
+    pub passes_float: Option<Span>,
+    /// The labels of its blocks whose address is taken.
+    pub labels: Vec<SymbolId>,
     pub attributes: Vec<Attribute>,
     /// The first of each name, among all the calls in the body.
     pub attributes_of_calls: Vec<Attribute>,

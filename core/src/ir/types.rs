@@ -1,14 +1,15 @@
 //! Types and their layout in memory.
 //!
-//! The layout is always the target's, whatever the module's `target datalayout` says. Floats and vectors have a
-//! layout too, since a struct may hold one beside the integers that a function uses.
+//! The layout is always the target's, whatever the module's `target datalayout` says. A type that no value may
+//! have, such as `half`, has a layout too, since a struct may hold one beside the fields that a function uses.
 
 use std::ops::{Index, Range};
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use super::{DataLayout, index_type};
+use super::{DataLayout, index_type, limits};
+use crate::semantics::{FloatType, ValueType};
 
 index_type!(
     /// Equal types have equal ids.
@@ -57,12 +58,14 @@ impl Type {
     }
 }
 
-/// One integer or pointer inside a value.
+/// One integer, pointer, float or vector inside a value. LLVM finds these with `ComputeValueVTs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Leaf {
-    pub bits: u32,
+    pub ty: ValueType,
     /// In bytes, from the start of the value in memory.
     pub offset: u32,
+    /// That of its type.
+    pub align: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -73,8 +76,11 @@ struct TypeEntry {
     align: u32,
     field_offsets: Vec<u64>,
     leaf_count: u64,
+    /// Like `leaf_count`, but with each lane of a vector counted.
+    lane_count: u64,
     depth: u32,
     holds_pointer: bool,
+    holds_float_or_vector: bool,
     /// The first part of the type that no value of ours may have.
     unsupported: Option<TypeId>,
 }
@@ -94,13 +100,13 @@ impl TypeId {
 
     /// Every table starts with the integer types that we support, so naming one needs no table.
     pub const fn int(bits: u32) -> TypeId {
-        assert!(bits >= 1 && bits <= super::limits::INTEGER_BITS);
+        assert!(bits >= 1 && bits <= limits::INTEGER_BITS);
         TypeId(1 + bits)
     }
 
     /// The inverse of `int`.
     pub fn int_bits(self) -> Option<u32> {
-        if (2..=1 + super::limits::INTEGER_BITS).contains(&self.0) { Some(self.0 - 1) } else { None }
+        if (2..=1 + limits::INTEGER_BITS).contains(&self.0) { Some(self.0 - 1) } else { None }
     }
 }
 
@@ -117,7 +123,7 @@ impl Types {
         let mut types = Types { data_layout, entries: Vec::new(), ids: FxHashMap::default() };
         types.intern(Type::Void);
         types.intern(Type::Pointer);
-        for bits in 1..=super::limits::INTEGER_BITS {
+        for bits in 1..=limits::INTEGER_BITS {
             types.intern(Type::Int(bits));
         }
         types
@@ -145,6 +151,10 @@ impl Types {
         self.entry(id).holds_pointer
     }
 
+    pub fn holds_float_or_vector(&self, id: TypeId) -> bool {
+        self.entry(id).holds_float_or_vector
+    }
+
     fn entry(&self, id: TypeId) -> &TypeEntry {
         &self.entries[id.index()]
     }
@@ -166,6 +176,9 @@ impl Types {
             align: 1,
             field_offsets: Vec::new(),
             leaf_count: 1,
+            lane_count: 1,
+            holds_float_or_vector: matches!(ty, Type::Float { .. } | Type::Vector { .. })
+                || ty.members().iter().any(|&member| self.holds_float_or_vector(member)),
             depth: 0,
             holds_pointer: ty == Type::Pointer || ty.members().iter().any(|&member| self.holds_pointer(member)),
             unsupported: Some(id),
@@ -178,6 +191,7 @@ impl Types {
         match ty {
             Type::Void => {
                 entry.leaf_count = 0;
+                entry.lane_count = 0;
                 entry.unsupported = None;
             }
             Type::Function { .. } | Type::Opaque(_) => {}
@@ -187,20 +201,30 @@ impl Types {
             }
             Type::Int(bits) => {
                 scalar(bits.into(), layout.integer_align(bits.into()));
-                if bits <= super::limits::INTEGER_BITS {
+                if bits <= limits::INTEGER_BITS {
                     entry.unsupported = None;
                 }
             }
-            Type::Float { bits, .. } => scalar(bits.into(), layout.float_align(bits.into())),
+            Type::Float { bits, .. } => {
+                scalar(bits.into(), layout.float_align(bits.into()));
+                if FloatType::with_bits(bits).is_some() {
+                    entry.unsupported = None;
+                }
+            }
             Type::Vector { element, count } => {
                 let bits = count.saturating_mul(self.scalar_bits(element).into());
                 scalar(bits, layout.vector_align(bits));
+                entry.lane_count = count;
+                if count <= limits::LANES {
+                    entry.unsupported = self.entry(element).unsupported;
+                }
             }
             Type::Array { element, count } => {
                 let element = self.entry(element);
                 entry.size = element.size.map(|size| size.saturating_mul(count));
                 entry.align = element.align;
                 entry.leaf_count = element.leaf_count.saturating_mul(count);
+                entry.lane_count = element.lane_count.saturating_mul(count);
                 entry.depth = element.depth + 1;
                 entry.unsupported = element.unsupported;
             }
@@ -208,6 +232,7 @@ impl Types {
                 entry.size = Some(0);
                 entry.align = if packed { 1 } else { layout.struct_align };
                 entry.leaf_count = 0;
+                entry.lane_count = 0;
                 entry.unsupported = None;
                 for field in fields.iter().map(|&field| self.entry(field)) {
                     let align = if packed { 1 } else { field.align };
@@ -216,6 +241,7 @@ impl Types {
                     entry.size = entry.size.and(field.size).map(|size| offset.saturating_add(size));
                     entry.align = entry.align.max(align);
                     entry.leaf_count = entry.leaf_count.saturating_add(field.leaf_count);
+                    entry.lane_count = entry.lane_count.saturating_add(field.lane_count);
                     entry.depth = entry.depth.max(field.depth + 1);
                     entry.unsupported = entry.unsupported.or(field.unsupported);
                 }
@@ -225,9 +251,11 @@ impl Types {
         entry
     }
 
-    fn scalar_bits(&self, id: TypeId) -> u32 {
+    /// The bits of an integer, a pointer or a float, or of one lane of a vector. Zero for any other type.
+    pub fn scalar_bits(&self, id: TypeId) -> u32 {
         match self[id] {
             Type::Float { bits, .. } => bits,
+            Type::Vector { element, .. } => self.scalar_bits(element),
             _ => self.bits(id).unwrap_or(0),
         }
     }
@@ -238,6 +266,37 @@ impl Types {
             Type::Int(bits) => Some(bits),
             Type::Pointer => Some(self.data_layout.pointer_bits),
             _ => None,
+        }
+    }
+
+    /// What a graph calls the type, if it is one leaf that we support.
+    pub fn value_type(&self, id: TypeId) -> Option<ValueType> {
+        match self[id] {
+            Type::Int(bits) => Some(ValueType::Int(bits)),
+            Type::Pointer => Some(ValueType::Int(self.data_layout.pointer_bits)),
+            Type::Float { bits, .. } => FloatType::with_bits(bits).map(ValueType::Float),
+            Type::Vector { element, count } if self.unsupported_part(id).is_none() => {
+                Some(self.value_type(element)?.with_lanes(count as u32))
+            }
+            _ => None,
+        }
+    }
+
+    /// The type of a vector's lanes. Any other type is its own.
+    pub fn scalar_type(&self, id: TypeId) -> TypeId {
+        if let Type::Vector { element, .. } = self[id] { element } else { id }
+    }
+
+    /// How many lanes it has, if it is a vector.
+    pub fn lanes(&self, id: TypeId) -> Option<u64> {
+        if let Type::Vector { count, .. } = self[id] { Some(count) } else { None }
+    }
+
+    /// A vector of `element` with as many lanes as `model` has, or `element` itself if `model` is no vector.
+    pub fn shaped_like(&mut self, model: TypeId, element: TypeId) -> TypeId {
+        match self.lanes(model) {
+            Some(count) => self.intern(Type::Vector { element, count }),
+            None => element,
         }
     }
 
@@ -267,6 +326,11 @@ impl Types {
         self.entry(id).leaf_count
     }
 
+    /// How many numbers a value holds: one for each lane of each leaf.
+    pub fn lane_count(&self, id: TypeId) -> u64 {
+        self.entry(id).lane_count
+    }
+
     /// Which of an aggregate's leaves belong to one of its members.
     pub fn member_leaves(&self, id: TypeId, index: u64) -> Range<u32> {
         let (before, member) = match &self[id] {
@@ -279,8 +343,7 @@ impl Types {
         before as u32..(before + self.leaf_count(member)) as u32
     }
 
-    /// The integers and pointers of a value, in order: none for `void`, one for a scalar.
-    /// A leaf occupies `bits.div_ceil(8)` bytes when it is stored.
+    /// The leaves of a value, in order: none for `void`, and one for a scalar or a vector.
     pub fn leaves(&self, id: TypeId) -> smallvec::SmallVec<[Leaf; 2]> {
         let mut leaves = smallvec::SmallVec::new();
         self.visit_leaves(id, 0, &mut |leaf| leaves.push(leaf));
@@ -288,8 +351,8 @@ impl Types {
     }
 
     fn visit_leaves(&self, id: TypeId, offset: u32, visit: &mut impl FnMut(Leaf)) {
-        if let Some(bits) = self.bits(id) {
-            visit(Leaf { bits, offset });
+        if let Some(ty) = self.value_type(id) {
+            visit(Leaf { ty, offset, align: self.align(id) });
         } else if self.leaf_count(id) > 0 {
             for (member, inner) in (0..).map_while(|index| self.member(id, index)) {
                 self.visit_leaves(member, offset + inner as u32, visit);
@@ -302,7 +365,7 @@ impl Types {
         self.entry(id).depth
     }
 
-    /// The float, vector or over-wide integer that keeps a value from having this type.
+    /// The part, such as a `half` or an over-wide integer, that keeps a value from having this type.
     pub fn unsupported_part(&self, id: TypeId) -> Option<TypeId> {
         self.entry(id).unsupported
     }

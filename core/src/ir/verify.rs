@@ -1,16 +1,18 @@
 //! Checks what the parser cannot see in one instruction:
 //!
 //! - nothing branches to the entry block;
+//! - a `musttail` call is the last thing that its function does;
 //! - a phi has a value for each predecessor of its block, and for no other block;
 //! - on every path to a use, the value has been defined. A phi uses its value at the end of the predecessor.
 //!
 //! As in LLVM, the last rule does not apply to blocks that can never run.
 
-use super::{BlockId, Body, Dominators, ValueId};
+use super::{BlockId, Body, Dominators, Operation, Terminator, ValueId};
 use crate::support::error::{Error, Result, Span};
 
 pub fn control_flow(body: &Body) -> Result<()> {
     edges(body)?;
+    guaranteed_tail_calls(body)?;
     definitions_reach_uses(body)
 }
 
@@ -31,6 +33,21 @@ fn edges(body: &Body) -> Result<()> {
             if let Some(&from) = predecessors.iter().find(|from| !has_value(from)) {
                 let message = format!("this phi has no value for `%{}`, which branches here", body[from].name);
                 return Err(Error::at(phi.span, message));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn guaranteed_tail_calls(body: &Body) -> Result<()> {
+    for block in &body.blocks {
+        for (instruction, position) in block.instructions.iter().zip(1..) {
+            if !matches!(&instruction.operation, Operation::Call(call) if call.must_tail) {
+                continue;
+            }
+            let is_returned = matches!(block.terminator, Terminator::Return(value) if value == instruction.result);
+            if position != block.instructions.len() || !is_returned {
+                return Err(Error::at(instruction.span, "a `ret` of its result must follow a `musttail` call"));
             }
         }
     }

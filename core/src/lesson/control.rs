@@ -48,7 +48,7 @@ impl Control {
 
     /// From a key such as `mul.i64`, which every target must have.
     fn action(key: &str) -> Option<Control> {
-        let is_named = |cell: &ActionCell| format!("{}.i{}", cell.op, cell.width) == key;
+        let is_named = |cell: &ActionCell| format!("{}.{}", cell.op, cell.column) == key;
         let mut cells = BTreeMap::new();
         for target in TargetName::VARIANTS {
             cells.insert(*target, crate::actions(*target).into_iter().find(is_named)?);

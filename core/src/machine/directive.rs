@@ -1,4 +1,4 @@
-//! Lines of a function that are not instructions: labels inside a block, and data among the code.
+//! Lines of a function that are not instructions: labels inside a block, data among the code, and inline assembly.
 
 use super::Role::*;
 use super::{ANY_NUMBER, instructions};
@@ -10,4 +10,6 @@ instructions! {
     ALIGN ".p2align {power}" &[("power", Immediate(&ANY_NUMBER))];
     /// Four bytes of data: a number or an address.
     WORD ".long {value}" &[("value", Symbol)];
+    /// A line of the source's own assembly.
+    ASM_LINE "{line}" &[("line", Symbol)];
 }

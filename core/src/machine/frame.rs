@@ -19,6 +19,8 @@ pub struct Frame {
     /// Whether a call may return twice, like `setjmp`. No edge shows that path, so a slot that seems finished with
     /// may yet be read.
     pub is_reentered: bool,
+    /// Whether the function reads its return address, which the prologue must then save.
+    pub is_return_address_taken: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -21,6 +21,8 @@ pub struct MachineFunction {
     pub order: Vec<BlockId>,
     pub frame: Frame,
     pub jump_tables: Vec<Vec<BlockId>>,
+    /// For the function's one indirect branch, the label that leads to each entry of its table.
+    pub address_labels: Vec<Arc<str>>,
     pub vreg_count: u32,
 }
 

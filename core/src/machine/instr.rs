@@ -136,11 +136,12 @@ impl MachineInstr {
     /// Whether it does nothing but write its results and perhaps the flags.
     pub fn is_pure(&self) -> bool {
         let acts = Effects::STORE | Effects::CALL | Effects::RETURN | Effects::BRANCH | Effects::SIDE_EFFECT;
-        !self.has(acts) && !self.is_volatile()
+        !self.has(acts) && !self.is_ordered()
     }
 
-    pub fn is_volatile(&self) -> bool {
-        self.memory.as_ref().is_some_and(|memory| memory.volatile)
+    /// Whether its access is volatile or atomic. LLVM's `hasOrderedMemoryRef`.
+    pub fn is_ordered(&self) -> bool {
+        self.memory.as_ref().is_some_and(|memory| !memory.is_simple())
     }
 
     /// Whether control never goes on to the next instruction.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::RegSet;
+use super::{PhysReg, RegSet};
 
 /// There is only one for each kind of instruction, so its address identifies it.
 #[derive(Debug)]
@@ -34,6 +34,9 @@ pub enum Role {
     Use,
     /// A register that is read, and must be the same as the result at this index.
     Tied(usize),
+    /// These two must be that very register. Copies carry the values there and back, as they do for a call.
+    FixedDef(PhysReg),
+    FixedUse(PhysReg),
     /// A register that is read or a stack slot. With a slot, the immediate after it may be any number.
     Base,
     /// A stack slot. The immediate after it may be any number.
@@ -81,6 +84,10 @@ bitflags::bitflags! {
         const CONDITIONAL = 1 << 11;
         /// Chooses its result. The operands are `dst, else, then`, and after them the condition.
         const SELECT = 1 << 12;
+/// Like a call, it leaves the allocator no choice of registers.
+const FIXED_REGISTERS = 1 << 13;
+/// Jumps to an address. Its table only lists the blocks that may be there.
+const INDIRECT = 1 << 14;
     }
 }
 
@@ -100,7 +107,7 @@ impl InstrDesc {
 
     pub const fn count_results(operands: OperandList) -> usize {
         match operands {
-            [(_, Role::Def | Role::EarlyDef), rest @ ..] => 1 + InstrDesc::count_results(rest),
+            [(_, Role::Def | Role::EarlyDef | Role::FixedDef(_)), rest @ ..] => 1 + InstrDesc::count_results(rest),
             _ => 0,
         }
     }

@@ -214,6 +214,7 @@ impl InstPrinter<'_> {
             MachineOperand::Symbol(name, offset) => append(out, format_args!("{name}{offset:+}")),
             MachineOperand::Block(block) => append(out, format_args!(".LBB{}_{}", self.function.number, block.0)),
             MachineOperand::JumpTable(table) => append(out, format_args!("%jump-table.{table}")),
+            MachineOperand::Asm(template) => append(out, format_args!("{:?}", template.source)),
         }
     }
 }

@@ -3,12 +3,18 @@
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
+use crate::semantics::AtomicOrdering;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct MemOperand {
     /// The number of bits in memory, which may be fewer than the value has.
     pub width: u32,
     pub align: u32,
     pub volatile: bool,
+    /// `None` unless it is atomic.
+    pub ordering: Option<AtomicOrdering>,
+    /// That of a compare-and-swap when the comparison fails.
+    pub failure_ordering: Option<AtomicOrdering>,
     /// Nothing writes there while the function runs, so a load gives the same whenever it is made.
     pub invariant: bool,
     /// How a load fills the bits of its result above `width`.
@@ -19,8 +25,27 @@ pub struct MemOperand {
 
 impl MemOperand {
     pub fn new(width: u32, align: u32) -> MemOperand {
-        let (extension, indexing) = (Extension::Any, Indexing::None);
-        MemOperand { width, align, volatile: false, invariant: false, extension, indexing, note: Note::default() }
+        MemOperand {
+            width,
+            align,
+            volatile: false,
+            ordering: None,
+            failure_ordering: None,
+            invariant: false,
+            extension: Extension::Any,
+            indexing: Indexing::None,
+            note: Note::default(),
+        }
+    }
+
+    /// Whether it is neither volatile nor atomic, and so may be dropped, merged or moved. LLVM's `isSimple`.
+    pub fn is_simple(&self) -> bool {
+        !self.volatile && self.ordering.is_none()
+    }
+
+    /// What keeps it from being simple, as the learner is told.
+    pub fn ordered_kind(&self) -> &'static str {
+        if self.ordering.is_some() { "atomic" } else { "volatile" }
     }
 
     pub fn bytes(&self) -> u32 {

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use super::{BlockId, FrameIndex, PhysReg, Reg, VReg};
+use super::{AsmTemplate, BlockId, FrameIndex, PhysReg, Reg, VReg};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum MachineOperand {
@@ -15,6 +15,7 @@ pub enum MachineOperand {
     Symbol(SharedText, i32),
     Block(BlockId),
     JumpTable(u32),
+    Asm(Arc<AsmTemplate>),
 }
 
 impl MachineOperand {

@@ -20,7 +20,7 @@ pub struct VReg(pub u32);
 pub struct PhysReg(pub u8);
 
 /// A set of physical registers, with a bit for each.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct RegSet(pub u64);
 
 impl VReg {

@@ -11,6 +11,8 @@ pub struct Subtarget {
     /// A callee may be too far away for a branch, so its address goes through a register.
     pub long_calls: bool,
     pub no_tail_calls: bool,
+    /// The platform makes atomics of up to a word lock-free, even if the processor has no instruction for them.
+    pub has_word_atomics: bool,
     /// The caller may leave the stack pointer misaligned, so the prologue rounds it down to this.
     pub forced_stack_align: Option<u32>,
 }

@@ -3,6 +3,7 @@
 use super::rule::{Head, Term};
 use super::{Case, Match, Mismatch, RuleValue};
 use crate::dag::Dag;
+use crate::semantics::float_text;
 use crate::trace::{Evidence, Fact, Recorder, Wording, because};
 
 /// The sentence that lists one variable, two, and so on.
@@ -73,6 +74,12 @@ impl Case {
             }
             Mismatch::Illegal(op, ty) => format!("it would make a {op} of type {ty}, which is not legal by now"),
             Mismatch::Uncovered(value) => format!("it has no result for {value}, which is used"),
+            Mismatch::OtherTypes(node) if dag.has_vectors(*node) => {
+                format!("{node} has vectors, and rules match only their lanes, once legalization has taken them apart")
+            }
+            Mismatch::OtherTypes(node) => {
+                format!("{node} has floats, and the pattern names no operation, type or constant of theirs")
+            }
             Mismatch::IllFormed(fault) => fault.clone(),
         }
     }
@@ -82,7 +89,7 @@ impl Case {
             Term::Variable(variable) | Term::Named(variable, _) => {
                 format!("the same as `{}`", self.variables[*variable])
             }
-            Term::Typed(_, width) => format!("of type i{width}"),
+            Term::Typed(_, ty) => format!("of type {ty}"),
             Term::AnyConstant(_) => "a constant".into(),
             Term::Anything | Term::Computed(_) => "the constant that the pattern names".into(),
             Term::Node(Head { op, access: Some(_) }, _) => format!("this kind of {op}"),
@@ -106,7 +113,10 @@ fn fact(dag: &Dag, value: &RuleValue) -> Fact {
         RuleValue::Value(value) => dag.fact(value),
         RuleValue::Int(int) => int.into(),
         RuleValue::Number(number) => number.to_string().into(),
+        RuleValue::Float(bits) => float_text(&bits).into(),
+        RuleValue::Real(real) => format!("{real:?}").into(),
         RuleValue::Test(test) => test.into(),
+        RuleValue::FloatTest(test) => test.to_string().into(),
         RuleValue::Bool(holds) => holds.to_string().into(),
         RuleValue::Slot(slot) => format!("stack slot {}", slot.index.0).into(),
     }

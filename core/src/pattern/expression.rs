@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 use strum::EnumString;
 
 use super::{Arguments, Function, Match, MatchContext, RuleValue};
+use crate::semantics::{FloatArithmetic, float_value};
 use crate::support::int::Int;
 
 #[derive(Clone, Debug)]
@@ -108,6 +109,8 @@ impl PrefixOperator {
             (Not, RuleValue::Bool(holds)) => Some(RuleValue::Bool(!holds)),
             (Negate, RuleValue::Int(int)) => Some(RuleValue::Int(int.neg())),
             (Negate, RuleValue::Number(number)) => Some(RuleValue::Number(number.checked_neg()?)),
+            (Negate, RuleValue::Float(bits)) => Some(RuleValue::Float(FloatArithmetic::Neg.results(&[bits]).pop()?)),
+            (Negate, RuleValue::Real(real)) => Some(RuleValue::Real(-real)),
             (Complement, RuleValue::Int(int)) => Some(RuleValue::Int(int.not())),
             (Complement, RuleValue::Number(number)) => Some(RuleValue::Number(!number)),
             _ => None,
@@ -143,8 +146,26 @@ impl InfixOperator {
         if let (RuleValue::Number(left), RuleValue::Number(right)) = (left, right) {
             return self.on_plain_numbers(*left, *right).map(RuleValue::Number);
         }
+        if left.is_float() || right.is_float() {
+            return self.on_floats(left, right);
+        }
         let (left, right) = left.in_common_type(right)?;
         self.on_constants(&left, &right).map(RuleValue::Int)
+    }
+
+    /// It rounds as the program would.
+    fn on_floats(self, left: &RuleValue, right: &RuleValue) -> Option<RuleValue> {
+        let operation = match self {
+            InfixOperator::Add => FloatArithmetic::Add,
+            InfixOperator::Subtract => FloatArithmetic::Sub,
+            InfixOperator::Multiply => FloatArithmetic::Mul,
+            InfixOperator::Divide => FloatArithmetic::Div,
+            _ => return None,
+        };
+        let operands: [Int; 2] = left.as_floats(right)?.into();
+        let bits = operation.results(&operands).pop()?;
+        let has_type = matches!(left, RuleValue::Float(_)) || matches!(right, RuleValue::Float(_));
+        Some(if has_type { RuleValue::Float(bits) } else { RuleValue::Real(float_value(&bits)) })
     }
 
     fn on_plain_numbers(self, left: i128, right: i128) -> Option<i128> {

@@ -79,7 +79,8 @@ fn features_of_operand(dag: &Dag, operand: SDValue, first: SDValue) -> Features 
         Detail::Int(int) if int.is_zero() => HAS_CONTENT | ZERO,
         Detail::Int(int) if int.is_all_ones() => HAS_CONTENT | ALL_ONES,
         Detail::Int(_) => HAS_CONTENT,
-        Detail::Width(_) | Detail::Condition(_) => HAS_CONTENT | ZERO,
+        Detail::Width(_) | Detail::Condition(_) | Detail::FloatCondition(_) => HAS_CONTENT | ZERO,
+        Detail::Float(_) => HAS_CONTENT | ZERO | ALL_ONES,
         _ => 0,
     };
     let mut features = op_bit(node.op) | content;

@@ -1,7 +1,8 @@
 //! The functions that a rule may call on any target. Each is a line or two of Rust.
 
 use super::{Match, MatchContext, RuleType, RuleValue};
-use crate::dag::{Condition, Extension, KnownBits, SDValue};
+use crate::dag::{Condition, Extension, FloatCondition, KnownBits, NodeFlags, SDValue};
+use crate::semantics::{FloatClasses, FloatType, float_value};
 use crate::support::int::Int;
 
 /// `zext` makes no constant wider than this.
@@ -54,6 +55,26 @@ impl Arguments<'_> {
         if let RuleValue::Test(test) = self.values[index] { Some(test) } else { None }
     }
 
+    fn float(&self, index: usize) -> Option<&Int> {
+        if let RuleValue::Float(bits) = &self.values[index] { Some(bits) } else { None }
+    }
+
+    /// Changes a test of either kind.
+    fn change_test(
+        &self,
+        of_integers: fn(Condition) -> Condition,
+        of_floats: fn(FloatCondition) -> FloatCondition,
+    ) -> Option<RuleValue> {
+        match self.values[0] {
+            RuleValue::FloatTest(test) => Some(RuleValue::FloatTest(of_floats(test))),
+            _ => Some(RuleValue::Test(of_integers(self.test(0)?))),
+        }
+    }
+
+    fn root_has(&self, flag: NodeFlags) -> Option<RuleValue> {
+        boolean(self.cx.dag[self.found.root].flags.contains(flag))
+    }
+
     fn root_width(&self) -> u32 {
         self.found.width(self.cx.dag)
     }
@@ -70,6 +91,15 @@ fn number(number: impl Into<i128>) -> Option<RuleValue> {
 /// Whether the ones are one unbroken run.
 fn is_field(int: &Int) -> bool {
     !int.is_zero() && int.leading_zeros() + int.count_ones() + int.trailing_zeros() == int.width()
+}
+
+/// Only a power of two has one.
+fn has_exact_inverse(bits: &Int) -> bool {
+    let float = FloatType::of(bits);
+    let normal = FloatClasses::POSITIVE_NORMAL | FloatClasses::NEGATIVE_NORMAL;
+    let inverse = float.encode(1.0 / float_value(bits));
+    bits.trailing_zeros() >= float.fraction_bits()
+        && normal.contains(FloatClasses::of(bits) | FloatClasses::of(&inverse))
 }
 
 /// Makes the table from rows of `name(Parameter, Parameter) -> Result = closure;`. A row's comment is its meaning.
@@ -127,9 +157,9 @@ functions! {
     };
 
     /// The test that holds when this one does not.
-    inverse(Test) -> Test = |args| Some(RuleValue::Test(args.test(0)?.inverse()));
+    inverse(Test) -> Test = |args| args.change_test(Condition::inverse, FloatCondition::inverse);
     /// The same test with its operands exchanged.
-    swapped(Test) -> Test = |args| Some(RuleValue::Test(args.test(0)?.swapped()));
+    swapped(Test) -> Test = |args| args.change_test(Condition::swapped, FloatCondition::swapped);
     /// Whether it is seteq or setne.
     is_equality(Test) -> Bool = |args| boolean(args.test(0)?.is_equality());
     /// Whether it orders signed numbers.
@@ -140,7 +170,7 @@ functions! {
     /// Whether exactly one edge uses it.
     one_use(Value) -> Bool = |args| boolean(args.cx.dag.has_one_use(args.value(0)?));
     /// Whether it is a constant.
-    is_constant(Value) -> Bool = |args| boolean(args.cx.dag.as_constant(args.value(0)?).is_some());
+    is_constant(Value) -> Bool = |args| boolean(args.cx.dag.as_constant_bits(args.value(0)?).is_some());
     /// Whether a load or a store uses it as its address.
     is_address(Value) -> Bool = |args| boolean(args.cx.dag.is_address(args.value(0)?));
     /// Its width, less the top bits that are known to be zero.
@@ -162,6 +192,20 @@ functions! {
         let result = results.get(args.count(0)? as usize);
         boolean(result.is_some_and(|result| args.cx.dag.is_used(*result)))
     };
+    /// The bits of memory that the node being rewritten touches.
+    memory_bits() -> Number = |args| number(args.cx.dag[args.found.root].memory()?.width);
+    /// The float that is greater than all others.
+    infinity() -> Number = |_| Some(RuleValue::Real(f64::INFINITY));
+    /// Whether the float is a NaN.
+    is_nan(Number) -> Bool = |args| boolean(float_value(args.float(0)?).is_nan());
+    /// Whether 1 divided by the float needs no rounding, and both are normal numbers.
+    has_exact_inverse(Number) -> Bool = |args| boolean(has_exact_inverse(args.float(0)?));
+    /// Whether the node being rewritten has the flag nsz.
+    no_signed_zeros() -> Bool = |args| args.root_has(NodeFlags::NSZ);
+    /// Whether the node being rewritten has the flag nnan.
+    no_nans() -> Bool = |args| args.root_has(NodeFlags::NNAN);
+    /// Whether the node being rewritten has the flag ninf.
+    no_infinities() -> Bool = |args| args.root_has(NodeFlags::NINF);
     /// Whether type legalization has run.
     types_are_legal() -> Bool = |args| boolean(args.cx.legal_types);
     /// Whether operation legalization has run.

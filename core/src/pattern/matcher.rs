@@ -20,6 +20,7 @@ pub struct Match {
     pub bound: SmallVec<[Option<RuleValue>; 4]>,
     /// An `or` that a complex pattern took for a sum, which the learner is told about.
     pub(super) or_as_sum: Option<SDValue>,
+    is_for_floats: bool,
 }
 
 /// Why a case does not apply.
@@ -48,12 +49,14 @@ pub enum Mismatch<'a> {
     Illegal(Op, Type),
     /// It has nothing to put in the place of a result that is used.
     Uncovered(SDValue),
+    /// The node has vectors, or has floats where the case says nothing of them.
+    OtherTypes(NodeId),
     IllFormed(String),
 }
 
 impl Mismatch<'_> {
     pub fn is_of_shape(&self) -> bool {
-        matches!(self, Mismatch::Shape { .. })
+        matches!(self, Mismatch::Shape { .. } | Mismatch::OtherTypes(_))
     }
 }
 
@@ -61,6 +64,7 @@ impl Case {
     /// What the pattern found at the node, and what would replace the node's results. The graph is not changed.
     pub fn try_on(&self, cx: &MatchContext, id: NodeId) -> Result<(Match, Vec<PendingValue>), Mismatch<'_>> {
         let mut found = Match::at(id, self.variables.len());
+        found.is_for_floats = self.is_for_floats;
         found.match_term(cx, &self.pattern, RuleValue::Value(id.value()))?;
         debug_assert!(Fingerprint::of_pattern(&self.pattern).may_match(&Fingerprint::of_node(cx.dag, id)));
 
@@ -81,7 +85,7 @@ impl Match {
         for _ in 0..variables {
             bound.push(None);
         }
-        Match { root, bound, or_as_sum: None }
+        Match { root, bound, or_as_sum: None, is_for_floats: false }
     }
 
     /// The width of the node being rewritten, or of a word if it gives no integer.
@@ -121,8 +125,8 @@ impl Match {
                     return Ok(());
                 }
             }
-            Term::Typed(inner, width) => {
-                if found.as_value().is_some_and(|value| dag.type_of(value) == Type::Int(*width)) {
+            Term::Typed(inner, ty) => {
+                if found.as_value().is_some_and(|value| dag.type_of(value) == *ty) {
                     return self.match_term(cx, inner, found);
                 }
             }
@@ -130,11 +134,15 @@ impl Match {
                 if let RuleValue::Value(SDValue { node, result: 0 }) = found
                     && head.matches(&dag[node])
                 {
+                    if !dag.has_only_integers(node) && (!self.is_for_floats || dag.has_vectors(node)) {
+                        return Err(Mismatch::OtherTypes(node));
+                    }
                     return self.match_operands(cx, operands, node);
                 }
             }
             Term::Complex(pattern, terms) => {
                 if let RuleValue::Value(value) = found
+                    && dag.is_integer(value)
                     && let Some(parts) = (pattern.take_apart)(dag, value)
                 {
                     self.accept_complex(cx, pattern, value)?;

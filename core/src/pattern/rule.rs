@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::ComplexPattern;
 use super::expression::Expression;
-use crate::dag::{Extension, Indexing, Op};
+use super::{ComplexPattern, RuleValue};
+use crate::dag::{Extension, Indexing, Op, Type};
 use crate::support::error::{Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +41,8 @@ pub struct TextRule {
 #[derive(Clone, Debug)]
 pub struct Case {
     pub pattern: Term,
+    /// Whether the pattern names an operation, a type or a constant of floats. Only then can it match any.
+    pub is_for_floats: bool,
     /// Each with its text.
     pub conditions: Vec<(Expression, Arc<str>)>,
     /// One for each result that is replaced, or one node that gives them all.
@@ -70,7 +72,7 @@ pub enum Term {
     /// `sum@(add x y)`.
     Named(usize, Box<Term>),
     /// `x:i8`.
-    Typed(Box<Term>, u32),
+    Typed(Box<Term>, Type),
     /// `(const c)` in a pattern.
     AnyConstant(usize),
     /// A leaf with this content: `0`, `(const log2(c))`, `seteq`, `inverse(test)`.
@@ -130,6 +132,18 @@ impl Term {
         }
     }
 
+    pub fn names_floats(&self) -> bool {
+        match self {
+            Term::Typed(inner, ty) => ty.is_float() || inner.names_floats(),
+            Term::Named(_, inner) => inner.names_floats(),
+            Term::Computed(Expression::Literal(value)) => matches!(value, RuleValue::Real(_) | RuleValue::FloatTest(_)),
+            Term::Node(head, operands) => {
+                head.op == Op::Bitcast || head.op.is_float_operation() || operands.iter().any(Term::names_floats)
+            }
+            _ => false,
+        }
+    }
+
     /// The pattern with the operands of its commutative nodes in every order, as written first.
     /// A constant on the right stays there, since that is where the combiner puts it.
     pub fn commutations(&self, most: usize) -> Vec<Term> {
@@ -137,8 +151,8 @@ impl Term {
             Term::Named(variable, inner) => {
                 inner.commutations(most).into_iter().map(|inner| Term::Named(*variable, Box::new(inner))).collect()
             }
-            Term::Typed(inner, width) => {
-                inner.commutations(most).into_iter().map(|inner| Term::Typed(Box::new(inner), *width)).collect()
+            Term::Typed(inner, ty) => {
+                inner.commutations(most).into_iter().map(|inner| Term::Typed(Box::new(inner), *ty)).collect()
             }
             Term::Node(head, operands) => {
                 let lists = operand_lists(operands, head.op.is_commutative(), most);

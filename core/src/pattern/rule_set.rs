@@ -15,13 +15,14 @@ use crate::target::Target;
 const MOST_RULE_BYTES: usize = 1 << 20;
 
 /// The combines that every target has. They are tried before the target's own.
-const GENERIC_COMBINES: [&str; 6] = [
+const GENERIC_COMBINES: [&str; 7] = [
     include_str!("../../rules/arithmetic.rules"),
     include_str!("../../rules/logic.rules"),
     include_str!("../../rules/shifts.rules"),
     include_str!("../../rules/casts.rules"),
     include_str!("../../rules/comparisons.rules"),
     include_str!("../../rules/selects.rules"),
+    include_str!("../../rules/floats.rules"),
 ];
 
 /// The patterns that every target has. They are tried after the target's own.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use logos::Logos;
 
 use super::TextRuleKind;
+use crate::dag::Type;
 use crate::support::error::{Error, Result};
 
 /// Reading, checking and matching all recurse this far.
@@ -34,10 +35,12 @@ enum Token {
     /// `rule` or `pattern` with its name, which may have hyphens in it.
     #[regex(r"(rule|pattern)[ \t]+[A-Za-z0-9_\-]+")]
     Heading,
-    #[regex(r"[A-Za-z_][A-Za-z0-9_]*(::[A-Za-z0-9_]+)?")]
+    #[regex(r"[A-Za-z_][A-Za-z0-9_]*((::|\.)[A-Za-z0-9_]+)*")]
     Name,
     #[regex(r"[0-9][0-9A-Za-z_]*")]
     Number,
+    #[regex(r"[0-9]+\.[0-9]+([eE][-+]?[0-9]+)?")]
+    Real,
     #[regex(r"\|\||&&|==|!=|<=|>=|<<|>>|=>|[-+*/%&|^~!<>(),:@]")]
     Mark,
 }
@@ -58,13 +61,14 @@ impl Tree<'_> {
 #[derive(Clone, Debug)]
 pub enum Form<'a> {
     Number(i128),
+    Real(f64),
     Name(&'a str),
     /// `(add x y)`. The head is a name, perhaps with a type.
     List(Box<Tree<'a>>, Vec<Tree<'a>>),
     /// `log2(c)`, and `a + b` too.
     Call(&'a str, Vec<Tree<'a>>),
     /// `x:i8`.
-    Typed(Box<Tree<'a>>, u32),
+    Typed(Box<Tree<'a>>, Type),
     /// `sum@(add x y)`.
     Named(&'a str, Box<Tree<'a>>),
 }
@@ -178,11 +182,14 @@ impl<'a> Parser<'a> {
     fn negative_number(&mut self) -> Result<Form<'a>> {
         let start = self.span().start;
         self.expect("-")?;
-        let Form::Number(number) = self.atom()?.form else {
-            let error = Error::at(start..self.end(), "only a number can be negated here");
-            return Err(error.with_hint("write `(const -c)`, or `(sub 0 x)`"));
-        };
-        Ok(Form::Number(-number))
+        match self.atom()?.form {
+            Form::Number(number) => Ok(Form::Number(-number)),
+            Form::Real(real) => Ok(Form::Real(-real)),
+            _ => {
+                let error = Error::at(start..self.end(), "only a number can be negated here");
+                Err(error.with_hint("write `(const -c)`, or `(sub 0 x)`"))
+            }
+        }
     }
 
     /// `x`, or `sum@(add x y)`.
@@ -203,9 +210,12 @@ impl<'a> Parser<'a> {
             return Ok(tree);
         }
         self.advance();
-        let Some(width) = integer_type(self.peek()) else { return Err(self.expected("a type from `i1` to `i512`")) };
+        let float = Type::named(self.peek()).filter(|ty| ty.is_float());
+        let Some(ty) = integer_type(self.peek()).map(Type::Int).or(float) else {
+            return Err(self.expected("a type from `i1` to `i512`, or `f32` or `f64`"));
+        };
         self.advance();
-        Ok(Tree { span: tree.span.start..self.end(), form: Form::Typed(Box::new(tree), width) })
+        Ok(Tree { span: tree.span.start..self.end(), form: Form::Typed(Box::new(tree), ty) })
     }
 
     /// Arithmetic that the compiler does while it tries the rule.
@@ -255,6 +265,9 @@ impl<'a> Parser<'a> {
         if let Some(digits) = self.take(Token::Number) {
             let Some(number) = number(digits) else { return Err(Error::at(span, "this is not a number below 2^127")) };
             return Ok(Tree { form: Form::Number(number), span });
+        }
+        if let Some(real) = self.take(Token::Real).and_then(|digits| digits.parse().ok()) {
+            return Ok(Tree { form: Form::Real(real), span });
         }
         // `select` is an operation as well as a clause.
         let is_keyword = CLAUSES.contains(&self.peek()) && self.peek() != "select";

@@ -4,7 +4,8 @@
 use std::cmp::Ordering;
 use std::fmt;
 
-use crate::dag::{Condition, Dag, Detail, SDValue, Slot};
+use crate::dag::{Condition, Dag, Detail, FloatCondition, SDValue, Slot};
+use crate::semantics::{FloatType, float_value};
 use crate::support::int::Int;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,7 +45,12 @@ pub enum RuleValue {
     Int(Int),
     /// A literal or a count. It takes the type of a constant that it meets.
     Number(i128),
+    /// The bits of a float from the graph.
+    Float(Int),
+    /// A literal with a point. It takes the type of a float that it meets.
+    Real(f64),
     Test(Condition),
+    FloatTest(FloatCondition),
     Bool(bool),
     Slot(Slot),
 }
@@ -55,7 +61,47 @@ impl RuleValue {
     }
 
     pub fn is_numeric(&self) -> bool {
-        matches!(self, RuleValue::Int(_) | RuleValue::Number(_))
+        matches!(self, RuleValue::Int(_) | RuleValue::Number(_)) || self.is_float()
+    }
+
+    pub fn is_float(&self) -> bool {
+        matches!(self, RuleValue::Float(_) | RuleValue::Real(_))
+    }
+
+    /// The value of a float or a literal.
+    pub fn to_real(&self) -> Option<f64> {
+        match self {
+            RuleValue::Float(bits) => Some(float_value(bits)),
+            RuleValue::Real(real) => Some(*real),
+            RuleValue::Number(number) => Some(*number as f64),
+            _ => None,
+        }
+    }
+
+    /// The bits of the nearest float of this type.
+    pub fn to_float(&self, float: FloatType) -> Option<Int> {
+        match self {
+            RuleValue::Float(bits) if bits.width() == float.bits() => Some(bits.clone()),
+            _ => Some(float.encode(self.to_real()?)),
+        }
+    }
+
+    /// A name such as `setult` tests integers or floats, whichever it meets.
+    pub fn to_float_test(&self) -> Option<FloatCondition> {
+        match self {
+            RuleValue::FloatTest(test) => Some(*test),
+            RuleValue::Test(test) => FloatCondition::all().find(|float| float.to_string() == test.to_string()),
+            _ => None,
+        }
+    }
+
+    /// Both as floats of the type that either has.
+    pub(super) fn as_floats(&self, other: &RuleValue) -> Option<(Int, Int)> {
+        let float = match (self, other) {
+            (RuleValue::Float(bits), _) | (_, RuleValue::Float(bits)) => FloatType::of(bits),
+            _ => FloatType::F64,
+        };
+        Some((self.to_float(float)?, other.to_float(float)?))
     }
 
     /// For a leaf of the graph, the constant, comparison or width in it. Anything else stays as it is.
@@ -63,7 +109,9 @@ impl RuleValue {
         let RuleValue::Value(value) = self else { return self.clone() };
         match &dag[*value].detail {
             Detail::Int(int) => RuleValue::Int(int.clone()),
+            Detail::Float(bits) => RuleValue::Float(bits.clone()),
             Detail::Condition(test) => RuleValue::Test(*test),
+            Detail::FloatCondition(test) => RuleValue::FloatTest(*test),
             Detail::Width(width) => RuleValue::Number((*width).into()),
             _ => self.clone(),
         }
@@ -85,9 +133,14 @@ impl RuleValue {
         }
     }
 
-    /// Unlike `==`, this finds a constant equal to the plain number with its value.
+    /// Unlike `==`, this finds a constant equal to the plain number with its value. Floats must have the same bits,
+    /// so 0.0 is not -0.0.
     pub fn equals(&self, other: &RuleValue) -> bool {
-        if self.is_numeric() && other.is_numeric() {
+        if self.is_float() || other.is_float() {
+            self.as_floats(other).is_some_and(|(left, right)| left == right)
+        } else if let (RuleValue::FloatTest(test), named) | (named, RuleValue::FloatTest(test)) = (self, other) {
+            named.to_float_test() == Some(*test)
+        } else if self.is_numeric() && other.is_numeric() {
             self.compare(other) == Some(Ordering::Equal)
         } else {
             self == other
@@ -98,6 +151,10 @@ impl RuleValue {
     pub(super) fn compare(&self, other: &RuleValue) -> Option<Ordering> {
         match (self, other) {
             (RuleValue::Number(left), RuleValue::Number(right)) => Some(left.cmp(right)),
+            _ if self.is_float() || other.is_float() => {
+                let (left, right) = self.as_floats(other)?;
+                float_value(&left).partial_cmp(&float_value(&right))
+            }
             (RuleValue::Number(_), RuleValue::Int(_)) => other.compare(self).map(Ordering::reverse),
             // The number is not wrapped first, so 256 is bigger than any `i8`.
             (RuleValue::Int(int), RuleValue::Number(number @ 0..)) => {

@@ -1,8 +1,9 @@
 //! The nodes of a call. The builder makes them for the program's calls, and the legalizer for the runtime library's.
 
-use crate::dag::{Dag, Detail, Extension, Op, SDValue, Symbol, Type};
+use crate::dag::{Dag, Detail, Extension, MemOperand, Op, SDValue, Slot, Symbol, Type};
 use crate::machine::{PhysReg, Reg};
 use crate::phases::context::Context;
+use crate::target::{Assignments, WordLocation};
 
 /// Opens a call's sequence, and gives the chain.
 pub fn start(dag: &mut Dag, chain: SDValue, stack_bytes: u32) -> SDValue {
@@ -75,7 +76,56 @@ fn within_reach(cx: &mut Context, chain: SDValue, callee: SDValue) -> (SDValue, 
     (chain, cx.dag.copy_from(chain, register))
 }
 
-/// A call to the runtime library, whose arguments always fit in registers.
+pub fn external_symbol(dag: &mut Dag, name: &str) -> SDValue {
+    let symbol = Symbol { name: name.into(), offset: 0, align: 1, is_alias: false };
+    dag.leaf(Op::TargetExternalSymbol, Type::WORD, Detail::Symbol(symbol))
+}
+
+/// Where the argument at this distance from the stack pointer goes, of `stack_bytes` in all.
+///
+/// LLVM adds to a copy of the stack pointer here. A slot lets alias analysis tell these stores from all others.
+pub fn outgoing_address(cx: &mut Context, stack_bytes: u32, offset: u32) -> SDValue {
+    let align = cx.function.machine.stack_align;
+    let index = cx.function.frame.outgoing(stack_bytes, align);
+    let base = cx.dag.frame_index(Slot { index, align, fixed_offset: None });
+    cx.dag.offset(base, offset)
+}
+
+/// A call's arguments, on their way to their places.
+#[derive(Default)]
+pub struct Outgoing {
+    pub registers: Vec<(PhysReg, SDValue)>,
+    /// Each with its offset from the stack pointer.
+    pub stack: Vec<(u32, SDValue)>,
+}
+
+impl Outgoing {
+    /// Of the words of each argument.
+    pub fn new(arguments: Vec<Vec<SDValue>>, assigned: &Assignments) -> Outgoing {
+        let mut outgoing = Outgoing::default();
+        for (words, assignment) in arguments.into_iter().zip(&assigned.arguments) {
+            for (index, word) in words.into_iter().enumerate() {
+                match assignment.word(index as u32) {
+                    WordLocation::Register(register) => outgoing.registers.push((register, word)),
+                    WordLocation::Stack(offset) => outgoing.stack.push((offset, word)),
+                }
+            }
+        }
+        outgoing
+    }
+
+    /// Gives the chain after all the stores.
+    pub fn store_on_stack(&self, cx: &mut Context, chain: SDValue, stack_bytes: u32) -> SDValue {
+        let mut stores = Vec::new();
+        for &(offset, value) in &self.stack {
+            let address = outgoing_address(cx, stack_bytes, offset);
+            stores.push(cx.dag.store(chain, value, address, MemOperand::new(32, 4)));
+        }
+        if stores.is_empty() { chain } else { cx.dag.token_factor(&stores) }
+    }
+}
+
+/// A call to the runtime library, with no more words than the argument registers hold.
 pub fn library(
     cx: &mut Context,
     chain: SDValue,
@@ -85,10 +135,40 @@ pub fn library(
 ) -> (SDValue, Vec<SDValue>) {
     let registers: Vec<_> =
         cx.target.family().convention.argument_registers().iter().copied().zip(arguments.iter().copied()).collect();
-    let symbol = Symbol { name: name.into(), offset: 0, align: 1, is_alias: false };
-    let callee = cx.dag.leaf(Op::TargetExternalSymbol, Type::WORD, Detail::Symbol(symbol));
+    let callee = external_symbol(&mut cx.dag, name);
     let chain = start(&mut cx.dag, chain, 0);
     complete(cx, chain, callee, &registers, 0, result_words)
+}
+
+/// Any value as the words that it is passed in: LLVM's `getCopyToParts`. Each lane of a vector has words of its own.
+pub fn copy_to_parts(dag: &mut Dag, value: SDValue, extension: Extension, high_word_first: bool) -> Vec<SDValue> {
+    let ty = dag.type_of(value);
+    let mut parts = Vec::new();
+    for index in 0..ty.lanes() {
+        let lane = if ty.is_vector() { dag.extract_lane(value, index) } else { value };
+        let bits = dag.bits_of(lane);
+        let whole = dag.resize(bits, 32 * ty.words_per_lane(), extension);
+        let mut words = split_into_words(dag, whole, extension);
+        if high_word_first {
+            words.reverse();
+        }
+        parts.extend(words);
+    }
+    parts
+}
+
+/// The reverse: LLVM's `getCopyFromParts`.
+pub fn copy_from_parts(dag: &mut Dag, parts: &[SDValue], ty: Type, high_word_first: bool) -> SDValue {
+    let mut lanes = Vec::new();
+    for words in parts.chunks(ty.words_per_lane() as usize) {
+        let mut words = words.to_vec();
+        if high_word_first {
+            words.reverse();
+        }
+        let bits = join_words(dag, &words, ty.scalar_size_in_bits());
+        lanes.push(dag.bitcast(bits, ty.scalar_type()));
+    }
+    if ty.is_vector() { dag.build_vector(&lanes) } else { lanes[0] }
 }
 
 /// An integer as whole words, the lowest first.

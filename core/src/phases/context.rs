@@ -3,8 +3,8 @@
 //! The compiler's own state is here. The recorder only watches: it is told what happens and why, and no decision
 //! depends on it, so a compile gives the same code whether or not it is recorded.
 
-use crate::dag::{Cleanup, Dag, NodeId, Op, SDValue, Type};
-use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr};
+use crate::dag::{Cleanup, Dag, NodeId, Op, SDValue, Slot, Type, common_alignment};
+use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr, ObjectKind};
 use crate::pattern::{MatchContext, RuleSet};
 use crate::phases::native::Replacement;
 use crate::phases::settings::{Settings, TargetRules};
@@ -34,6 +34,8 @@ pub struct Context<'a> {
     pub phase: Phase,
     pub choices: &'a mut [PendingChoice],
     pub most_nodes: u32,
+    /// Whether some call with arguments on the stack has been put on the chain at a place of the legalizer's choosing.
+    pub has_inserted_call: bool,
 }
 
 impl<'a> Context<'a> {
@@ -56,6 +58,7 @@ impl<'a> Context<'a> {
             phase: Phase::Build,
             choices,
             most_nodes: MOST_NODES,
+            has_inserted_call: false,
         }
     }
 
@@ -185,6 +188,19 @@ impl<'a> Context<'a> {
         } else {
             code.extend(insts);
         }
+    }
+
+    /// A stack slot for a value that must be in memory for a moment. LLVM's `CreateStackTemporary`.
+    pub fn stack_temporary(&mut self, bytes: u32, align: u32) -> SDValue {
+        let align = align.min(self.function.machine.stack_align);
+        let index = self.function.frame.add(bytes, align, ObjectKind::Local);
+        self.dag.frame_index(Slot { index, align, fixed_offset: None })
+    }
+
+    /// The slot of what lies at this distance from the stack pointer at entry.
+    pub fn fixed_slot(&mut self, offset: i32) -> Slot {
+        let align = common_alignment(self.function.machine.stack_align, offset as u32);
+        Slot { index: self.function.frame.add_fixed(offset), align, fixed_offset: Some(offset) }
     }
 
     pub fn allows_unaligned_access(&self) -> bool {

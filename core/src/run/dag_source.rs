@@ -6,9 +6,9 @@ use super::input::{Parameter, ParsedInput};
 use super::platform::Platform;
 use super::reference::Reference;
 use super::runner::Runner;
-use super::value::RunValue;
+use super::value::{RunValue, ScalarKind};
 use super::world::{MemoryAccess, RunResult, Stop, World};
-use crate::dag::{Dag, Detail, NodeId, Op, SDValue, TargetBehaviour};
+use crate::dag::{Dag, Detail, NodeId, Op, SDValue, TargetBehaviour, Type};
 use crate::ir::Leaf;
 use crate::machine::{Reg, VReg};
 use crate::target::ArgumentShape;
@@ -28,9 +28,9 @@ impl DagSource {
         let mut open = Vec::new();
         for id in dag.ids() {
             let is_call = matches!(dag[id].op, Op::Target(op) if matches!(op.behaviour, TargetBehaviour::Calls));
-            if let Some(access) = dag.as_access(id) {
+            if let Some(access) = dag.as_access_or_atomic(id) {
                 open.push(access.address);
-            } else if is_call || dag[id].op == Op::Vaarg {
+            } else if is_call || dag[id].op == Op::Vaarg || dag[id].op.is_atomic_access() {
                 open.push(dag[id].operands[1]);
             }
         }
@@ -45,11 +45,7 @@ impl DagSource {
         for id in dag.ids() {
             let Some(number) = argument_read_by(dag, id, platform) else { continue };
             let missing = parameters.len()..=number;
-            parameters.extend(missing.map(|number| Parameter {
-                name: format!("%{number}"),
-                bits: 32,
-                is_pointer: false,
-            }));
+            parameters.extend(missing.map(|number| Parameter::new(format!("%{number}"), 32, ScalarKind::Integer)));
             parameters[number].is_pointer |= is_address[id.index()];
         }
         DagSource {
@@ -109,7 +105,7 @@ impl Runner {
         world.begin(
             &words,
             ResultShape {
-                leaves: vec![Leaf { bits: 32, offset: 0 }; count],
+                leaves: vec![Leaf { ty: Type::WORD, offset: 0, align: 4 }; count],
                 is_unsigned: vec![false; count],
                 buffer: None,
             },

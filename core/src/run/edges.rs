@@ -9,7 +9,9 @@ use super::input::Input;
 use super::runner::Runner;
 use super::stages::stage_of;
 use super::world::Stop;
+use crate::dag::Type;
 use crate::request::Phase;
+use crate::semantics::{float_text, float_value};
 use crate::support::error::{Error, Result};
 
 use crate::trace::replay::Replay;
@@ -23,7 +25,7 @@ const BUDGET: u64 = 200_000;
 pub struct EdgeValues {
     /// How many times the block runs with this input.
     pub visits: u32,
-    /// The integer results of the nodes that ran, in the order that they ran.
+    /// The results of the nodes that ran, in the order that they ran.
     pub values: Vec<EdgeValue>,
     /// Why the run did not return, if it did not.
     pub failure: Option<String>,
@@ -36,7 +38,7 @@ pub struct EdgeValue {
     /// The `5` and the `1` of `t5:1`.
     pub node: u32,
     pub result: u32,
-    /// Such as `-7`, `0x20000000` for an address, `0x??????ff` with undefined bits, `poison`, or `nZCv` for flags.
+    /// Such as `-7`, `1.5`, `<1, 2>` for a vector, `0x20000000` for an address, `0x??????ff` with undefined bits, `poison`, or `nZCv` for flags.
     pub text: String,
 }
 
@@ -79,17 +81,31 @@ impl Runner {
         });
         let dag = watched.dag.as_ref().ok_or_else(no_graph)?;
         let mut values = Vec::new();
-        for (id, results) in probe.values.iter().filter(|(id, _)| dag.is_integer(id.value())) {
-            for (result, value) in results.iter().enumerate() {
-                let text =
-                    if dag.is_flags(id.result(result)) { self.flags_text(value) } else { self.value_text(value) };
+        for (id, results) in probe.values.iter().filter(|(id, _)| dag.type_of(id.value()).is_data()) {
+            // The results of one node all have the same number of lanes.
+            for (result, lanes) in results.chunks(dag.type_of(id.value()).lanes() as usize).enumerate() {
+                let ty = dag[*id].types[result];
+                let list = lanes
+                    .iter()
+                    .map(|lane| self.value_text(lane, ty.scalar_type()))
+                    .collect::<Vec<String>>()
+                    .join(", ");
+                let text = match ty {
+                    _ if dag.is_flags(id.result(result)) => self.flags_text(&lanes[0]),
+                    Type::Vector(..) => format!("<{list}>"),
+                    _ => list,
+                };
                 values.push(EdgeValue { node: id.0, result: result as u32, text });
             }
         }
         Ok(EdgeValues { visits: probe.visits, values, failure })
     }
 
-    fn value_text(&self, bits: &RunValue) -> String {
+    fn value_text(&self, bits: &RunValue, ty: Type) -> String {
+        // A NaN that arithmetic has made has undefined bits, but is a NaN whatever they are.
+        if ty.is_float() && !bits.poison && (bits.is_defined() || float_value(&bits.int).is_nan()) {
+            return float_text(&bits.int);
+        }
         if bits.width() == 32 && bits.is_defined() { self.image.word_text(bits.low_word()) } else { bits.to_string() }
     }
 

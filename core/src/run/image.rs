@@ -7,11 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::platform::Platform;
 use super::random::BUFFERS;
 use super::value::{Provenance, RunValue, to_bytes};
+use super::world::{RunResult, Stop};
 use crate::ir::{Datum, Module, SymbolKind};
 use crate::request::TargetName;
 use crate::support::error::{Error, Result};
@@ -71,6 +72,8 @@ pub enum GlobalKind {
     Declared,
     Function,
     Routine(Routine),
+    /// Named in `module asm`, so nothing is known of it.
+    InAssembly,
 }
 
 pub struct Image {
@@ -123,10 +126,11 @@ impl Image {
         if let Some(address) = self.address_of(name) {
             return Ok(address);
         }
-        let (size, kind) = match self.platform.processor.routine_named(name) {
-            Some(routine) => (4, GlobalKind::Routine(routine)),
-            None => (DECLARED_BYTES, GlobalKind::Declared),
-        };
+        let (size, kind) =
+            match self.platform.processor.routine_named(name).or_else(|| self.platform.library_function(name)) {
+                Some(routine) => (4, GlobalKind::Routine(routine)),
+                None => (DECLARED_BYTES, GlobalKind::Declared),
+            };
         let address = self.reserve(size, size)?;
         self.define(name, address);
         self.globals.insert(address, Global { name: name.into(), size, kind });
@@ -135,6 +139,8 @@ impl Image {
 
     /// Notes what each of the module's symbols is, and places those that the assembly has not.
     pub fn place(&mut self, module: &Module) -> Result<()> {
+        let in_assembly: FxHashSet<&str> =
+            module.assembly.split(|next: char| !next.is_alphanumeric() && !"_.$".contains(next)).collect();
         for symbol in &module.symbols {
             let (size, kind) = match &symbol.kind {
                 SymbolKind::Alias { .. } => continue,
@@ -144,6 +150,17 @@ impl Image {
                     (1, GlobalKind::Routine(routine))
                 }
                 SymbolKind::Function(_) => (1, GlobalKind::Function),
+                SymbolKind::Label { .. } => (0, GlobalKind::Constant),
+                SymbolKind::Declared { .. } if in_assembly.contains(&*symbol.name) => {
+                    (DECLARED_BYTES, GlobalKind::InAssembly)
+                }
+                // A program's own `log` or `round` may have nothing to do with floats.
+                SymbolKind::Declared { .. }
+                    if let Some(routine) = self.platform.library_function(&symbol.asm_name)
+                        && (symbol.takes_float || symbol.name.starts_with("__")) =>
+                {
+                    (1, GlobalKind::Routine(routine))
+                }
                 SymbolKind::Declared { size } => {
                     let room = (PROGRAM.end - self.end).saturating_sub(SPARE_BYTES);
                     (room.min(*size).max(DECLARED_BYTES), GlobalKind::Declared)
@@ -204,6 +221,14 @@ impl Image {
     pub fn global_at(&self, address: u32) -> Option<(u32, &Global)> {
         let (start, global) = self.globals.range(..=address).next_back()?;
         if address - start < global.size { Some((*start, global)) } else { None }
+    }
+
+    /// Stops a run that reaches what `module asm` defines.
+    pub fn check_is_known(&self, address: u32) -> RunResult<()> {
+        match self.global_at(address) {
+            Some((_, Global { name, kind: GlobalKind::InAssembly, .. })) => Err(Stop::Unknown(name.to_string())),
+            _ => Ok(()),
+        }
     }
 
     pub fn routine_at(&self, address: u32) -> Option<Routine> {

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use super::image::STACK;
 use super::random::{Seed, own_buffer};
 use super::runner::Runner;
-use super::value::decimal;
+use super::value::{ScalarKind, decimal, float_or_bits};
+use crate::semantics::FloatType;
 
 use crate::support::error::{Error, Result};
 use crate::support::int::Int;
@@ -21,6 +22,7 @@ const MOST_DIGITS: usize = 600;
 pub struct Input {
     pub function: String,
     /// One for each `Parameter`: decimal, `0x` and hexadecimal, `true`, `false`, `null`, or a global as `@name`.
+    /// A float is written as `1.5`, `-0.0`, `1e-3`, `inf` or `nan`, or as its bits in hexadecimal.
     /// A variadic function takes any number of further words.
     pub arguments: Vec<String>,
     /// Decides what memory holds and what declared functions do. With 0, it holds zeros and they return zero.
@@ -40,7 +42,7 @@ impl Input {
     }
 }
 
-/// One integer or pointer that a function takes. An aggregate has one for each of its fields.
+/// One integer, pointer or float that a function takes. An aggregate has one for each field, and a vector for each lane.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
@@ -49,6 +51,17 @@ pub struct Parameter {
     pub name: String,
     pub bits: u32,
     pub is_pointer: bool,
+    pub is_float: bool,
+}
+
+impl Parameter {
+    pub(super) fn new(name: String, bits: u32, kind: ScalarKind) -> Parameter {
+        Parameter { name, bits, is_pointer: kind == ScalarKind::Pointer, is_float: kind == ScalarKind::Float }
+    }
+
+    pub(super) fn float_type(&self) -> Option<FloatType> {
+        if self.is_float { FloatType::with_bits(self.bits) } else { None }
+    }
 }
 
 /// An Input that has been read and found good.
@@ -66,10 +79,12 @@ impl Runner {
     pub fn example(&self, function: &str) -> Result<Input> {
         let function = self.function_named(function)?;
         let argument = |(index, parameter): (usize, &Parameter)| {
-            Int::new(
-                parameter.bits,
-                if parameter.is_pointer { own_buffer(index).into() } else { 7 - 2 * (index as i128 % 4) },
-            )
+            let number = 7 - 2 * (index as i32 % 4);
+            match parameter.float_type() {
+                Some(float) => float.encode(f64::from(number) / 2.0),
+                None if parameter.is_pointer => Int::new(parameter.bits, own_buffer(index).into()),
+                None => Int::new(parameter.bits, number.into()),
+            }
         };
         let arguments = self.functions[function].parameters.iter().enumerate().map(argument).collect();
         Ok(self.input(&ParsedInput { function, arguments, seed: Seed(1), stack_pointer: USUAL_STACK_POINTER }))
@@ -99,8 +114,15 @@ impl Runner {
                 stack.end()
             )));
         }
-        let widths = function.parameters.iter().map(|parameter| parameter.bits).chain(std::iter::repeat(32));
-        let arguments = input.arguments.iter().zip(widths).map(|(text, width)| self.argument(text.trim(), width));
+        let arguments = input.arguments.iter().map(|text| text.trim()).enumerate().map(|(index, text)| {
+            let parameter = function.parameters.get(index);
+            match parameter.and_then(Parameter::float_type) {
+                Some(float) if !text.starts_with("0x") => float.parse(text).ok_or_else(|| {
+                    Error::new(format!("the argument `{text}` is not a float, such as 1.5, -0.0, 1e-3, inf or nan"))
+                }),
+                _ => self.argument(text, parameter.map_or(32, |parameter| parameter.bits)),
+            }
+        });
         Ok(ParsedInput {
             function: index,
             arguments: arguments.collect::<Result<_>>()?,
@@ -137,6 +159,7 @@ impl Runner {
                 Some(global) if global.name.starts_with('@') => global.name.to_string(),
                 _ => format!("{:#x}", int.low_u128()),
             },
+            Some(Parameter { is_float: true, .. }) => float_or_bits(int),
             _ => decimal(int),
         };
         let arguments = case.arguments.iter().enumerate().map(text).collect();

@@ -18,14 +18,18 @@
 
 mod abi;
 mod arithmetic;
+mod atomic;
 mod check;
 mod dag_source;
 mod edges;
 mod emulator;
+mod float;
 mod graph;
 mod image;
+mod inline_asm;
 mod input;
 mod ir;
+mod lanes;
 mod monitor;
 mod outcome;
 mod platform;

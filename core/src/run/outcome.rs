@@ -95,6 +95,10 @@ impl Runner {
             warning: self.warning(case, monitor.script),
         };
         match ending {
+            // Whatever the assembly went on to do rests on a guess.
+            Ok(_) if let Err(stop @ Stop::Unknown(_)) = &monitor.script.ending => {
+                outcome.failure = Some(format!("the run reaches {stop}"))
+            }
             Ok(registers) => outcome.result = Some(monitor.script.result_shape.text(&monitor.result(&registers))),
             Err(stop) => outcome.failure = Some(self.failure(emulator, &stop)),
         }
@@ -118,6 +122,9 @@ impl Runner {
     fn failure(&self, emulator: &Emulator, stop: &Stop) -> String {
         if *stop == Stop::OutOfBudget {
             return format!("the run did not end within {} instructions", emulator.monitor.budget);
+        }
+        if let Stop::Unknown(_) = stop {
+            return format!("the run reaches {stop}");
         }
         match emulator.line().and_then(|line| self.assembly.lines().nth(line as usize)) {
             Some(line) => format!("the run stops at `{}` with {stop}", line.trim().replace('\t', " ")),

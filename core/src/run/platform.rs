@@ -3,8 +3,8 @@
 use super::abi::ArgumentLocation;
 use crate::machine::{PhysReg, RegisterInfo};
 use crate::request::TargetName;
-use crate::target::emulation::ProcessorModel;
-use crate::target::{ArgumentShape, Target, WordLocation};
+use crate::target::emulation::{ProcessorModel, Routine};
+use crate::target::{ArgumentShape, AtomicRoutine, Target, WordLocation};
 use crate::targets;
 
 #[derive(Clone, Copy)]
@@ -34,6 +34,12 @@ impl Platform {
             result_registers: convention.result_registers(),
             stack_align: machine.stack_align,
         }
+    }
+
+    /// A function that a program may define for itself, as it may `sin`, but that is built in if it does not.
+    pub fn library_function(&self, name: &str) -> Option<Routine> {
+        let float = self.target.family().all_float_routines().find(|routine| routine.name == name);
+        float.map(Routine::Float).or_else(|| AtomicRoutine::named(name).map(Routine::Atomic))
     }
 
     /// Where each word of these arguments goes.

@@ -2,6 +2,9 @@
 
 use fastrand::Rng;
 
+use super::float::edge_floats;
+use super::value::ScalarKind;
+use crate::semantics::FloatType;
 use crate::support::int::Int;
 
 /// Where pointer arguments, and the pointers that memory holds at the start, point.
@@ -46,14 +49,18 @@ impl Seed {
     }
 
     /// A value that comes from outside the function.
-    pub fn draw(self, stream: Stream, key: u32, width: u32, is_pointer: bool) -> Int {
+    pub fn draw(self, stream: Stream, key: u32, width: u32, kind: ScalarKind) -> Int {
         let mut rng = self.rng(stream, key);
+        let is_pointer = kind == ScalarKind::Pointer;
+        let float = if kind == ScalarKind::Float { FloatType::with_bits(width) } else { None };
         match self.0 {
             0 => Int::zero(width),
             _ if is_pointer && rng.u32(0..5) > 0 => {
                 Int::new(width, (BUFFERS + BUFFER_BYTES * rng.u32(0..12) + 8 * rng.u32(0..4)).into())
             }
             _ if is_pointer => Int::zero(width),
+            1..=Seed::LAST_SMALL if let Some(float) = float => float.encode(f64::from(rng.i32(1..40)) / 4.0),
+            _ if let Some(float) = float => telling_float(&mut rng, float),
             1..=Seed::LAST_SMALL => Int::new(width, rng.i128(1..100)),
             _ => telling(&mut rng, width),
         }
@@ -86,6 +93,19 @@ pub fn telling(rng: &mut Rng, width: u32) -> Int {
             (0..width.div_ceil(32)).fold(Int::zero(width), |int, _| int.shl(32).or(&telling(rng, 32).zext(width)))
         }
         _ => uniform(rng, width),
+    }
+}
+
+/// A float that is likely to be special, to round, or to be the edge of an integer's range.
+pub fn telling_float(rng: &mut Rng, float: FloatType) -> Int {
+    let edges = edge_floats(float);
+    let edge = edges[rng.u32(0..edges.len() as u32) as usize].clone();
+    match rng.u32(0..8) {
+        0..3 => edge,
+        3 => edge.add(&Int::new(float.bits(), rng.i128(-1..=1))),
+        4 | 5 => float.encode(f64::from(rng.i32(-400..400)) / 10.0),
+        6 => float.encode(libm::ldexp(f64::from(rng.i32(..)), rng.i32(-40..40))),
+        _ => uniform(rng, float.bits()),
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::abi::pointer_leaves;
+use super::abi::scalars;
 use super::dag_source::DagSource;
 use super::emulator::{Assembled, Emulator, assemble};
 use super::graph::{self, Arguments, FunctionCode, Probe, Program, SelectedInstrs};
@@ -237,11 +237,10 @@ fn parameters(module: &Module, body: &Body) -> Vec<Parameter> {
     for value in body.parameters.iter().map(|parameter| parameter.value) {
         let ty = body[value].ty;
         let name = body.name(value);
-        for (index, (leaf, is_pointer)) in
-            module.types.leaves(ty).iter().zip(pointer_leaves(&module.types, ty)).enumerate()
-        {
-            let name = if module.types.bits(ty).is_some() { format!("%{name}") } else { format!("%{name}.{index}") };
-            parameters.push(Parameter { name, bits: leaf.bits, is_pointer });
+        let is_scalar = module.types.value_type(ty).is_some_and(|ty| !ty.is_vector());
+        for (index, (bits, kind)) in scalars(&module.types, ty).into_iter().enumerate() {
+            let name = if is_scalar { format!("%{name}") } else { format!("%{name}.{index}") };
+            parameters.push(Parameter::new(name, bits, kind));
         }
     }
     parameters

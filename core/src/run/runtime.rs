@@ -1,46 +1,127 @@
 //! Runs the routines of the runtime library. Their names are reserved, so they mean the same at every level.
 
-use super::abi::{join_words, words_of};
-use super::value::RunValue;
-use super::world::{RunResult, World};
-use crate::ir::Abi;
-use crate::semantics::{Arithmetic, NodeFlags};
+use super::abi::{ArgumentLocation, words_of};
+use super::atomic;
+use super::float::evaluate_float;
+use super::lanes::regroup;
+use super::value::{Results, RunValue};
+use super::world::{MemoryAccess, RunResult, Stop, World};
+use crate::dag::Op;
+use crate::ir::{Abi, limits};
+use crate::semantics::{Arithmetic, NodeFlags, Numbers};
 use crate::support::int::Int;
 use crate::target::emulation::Routine;
+use crate::target::{ArgumentShape, AtomicMeans, AtomicRoutine};
 
-/// Takes what the argument registers hold, and gives the first result registers.
-pub fn run(routine: Routine, world: &mut dyn World, arguments: &[RunValue]) -> RunResult<Vec<RunValue>> {
-    let returns_destination = match routine {
-        Routine::Computes { operation, widths } => {
-            return Ok(compute(operation, widths, arguments, world.image().platform.is_big_endian));
-        }
-        Routine::Copies { may_overlap, align, returns_destination } => {
-            world.copy((&arguments[0], align), (&arguments[1], align), &arguments[2], may_overlap)?;
-            returns_destination
-        }
-        Routine::Fills { byte, length, align, returns_destination } => {
-            let byte = byte.map_or_else(|| Int::zero(8).into(), |byte| arguments[byte].zext(8));
-            world.fill((&arguments[0], align), &byte, &arguments[length])?;
-            returns_destination
-        }
-    };
-    Ok(if returns_destination { arguments[..1].to_vec() } else { Vec::new() })
+/// One call of a routine.
+pub struct RoutineCall<'a> {
+    pub world: &'a mut dyn World,
+    /// What the argument registers hold.
+    pub registers: &'a [RunValue],
+    /// The address of the other arguments.
+    pub stack: &'a RunValue,
 }
 
-fn compute(operation: Arithmetic, widths: &[u32], arguments: &[RunValue], big_endian: bool) -> Vec<RunValue> {
-    let mut operands = Vec::new();
-    let mut used = 0;
-    for &width in widths {
-        let words = &arguments[used..][..width as usize / 32];
-        operands.push(join_words(words.iter().map(RunValue::low_word), width, big_endian));
-        used += words.len();
+impl RoutineCall<'_> {
+    /// Gives the first result registers.
+    pub fn run(mut self, routine: Routine) -> RunResult<Vec<RunValue>> {
+        let registers = self.registers;
+        let destination_if = |is_returned| if is_returned { registers[..1].into() } else { Results::new() };
+        let results = match routine {
+            Routine::Computes { operation, widths } => compute(operation, &self.arguments(widths)?),
+            Routine::Float(routine) => {
+                let types = routine.operation.operand_types(routine.first);
+                let arguments = self.arguments(&types.iter().map(|ty| ty.size_in_bits()).collect::<Vec<u32>>())?;
+                evaluate_float(routine.operation, NodeFlags::empty(), &arguments.iter().collect::<Vec<&RunValue>>())
+            }
+            Routine::Atomic(routine) => self.atomic(routine)?.into_iter().collect(),
+            Routine::Copies { may_overlap, align, returns_destination } => {
+                self.world.copy((&registers[0], align), (&registers[1], align), &registers[2], may_overlap)?;
+                destination_if(returns_destination)
+            }
+            Routine::Fills { byte, length, align, returns_destination } => {
+                let byte = byte.map_or_else(|| Int::zero(8).into(), |byte| registers[byte].zext(8));
+                self.world.fill((&registers[0], align), &byte, &registers[length])?;
+                destination_if(returns_destination)
+            }
+        };
+        let big_endian = self.world.image().platform.is_big_endian;
+        let abi = Abi { zeroext: true, ..Abi::default() };
+        Ok(results
+            .iter()
+            .flat_map(|result| words_of(result, result.width().div_ceil(32), abi, big_endian, Int::zero))
+            .collect())
     }
-    // Without a result, the registers hold whatever any call leaves in them.
-    let Some(results) = operation.fold(&operands) else { return Vec::new() };
+
+    /// The first arguments, which have 32 bits or 64.
+    fn arguments(&mut self, widths: &[u32]) -> RunResult<Vec<RunValue>> {
+        let platform = self.world.image().platform;
+        let shapes: Vec<ArgumentShape> =
+            widths.iter().map(|width| ArgumentShape { words: width / 32, align: width / 8 }).collect();
+        let mut locations = platform.place_arguments(&shapes).into_iter();
+        let mut arguments = Vec::new();
+        for &width in widths {
+            let mut words = Vec::new();
+            for location in locations.by_ref().take(width as usize / 32) {
+                words.push(match location {
+                    ArgumentLocation::Register(index) => self.registers[index].clone(),
+                    ArgumentLocation::Stack(offset) => {
+                        self.world.load(&self.stack.offset(offset), MemoryAccess::plain(32, 4))?
+                    }
+                });
+            }
+            arguments.extend(regroup(&words, width, platform.is_big_endian));
+        }
+        Ok(arguments)
+    }
+
+    /// `legalize/atomic_calls.rs` shows how each family takes its arguments.
+    fn atomic(&mut self, AtomicRoutine { means, op, bytes }: AtomicRoutine) -> RunResult<Option<RunValue>> {
+        let is_generic = means == AtomicMeans::GenericLibrary;
+        let bytes = if is_generic { self.registers[0].low_word() } else { bytes };
+        if !(1..=limits::INTEGER_BITS).contains(&bytes) {
+            return Err(Stop::Unknown(format!("an atomic access to {bytes} bytes")));
+        }
+        let access = MemoryAccess::plain(8 * bytes, 1);
+        let word_or_pair = access.width.max(32);
+        let has_expected_slot = op == Op::AtomicCmpSwap && means != AtomicMeans::SyncLibrary;
+        let value_count = match op {
+            Op::AtomicLoad => 0,
+            Op::AtomicCmpSwap => 2,
+            _ => 1,
+        };
+
+        let arguments = match (is_generic, has_expected_slot) {
+            (true, _) => self.arguments(&[32; 4])?.split_off(1),
+            (false, true) => self.arguments(&[32, 32, word_or_pair])?,
+            (false, false) => self.arguments(&[32, word_or_pair, word_or_pair][..=value_count])?,
+        };
+        let mut values = arguments[1..=value_count].to_vec();
+        let by_address = if is_generic { value_count } else { usize::from(has_expected_slot) };
+        for value in &mut values[..by_address] {
+            *value = self.world.load(value, access)?;
+        }
+
+        let Some(old) = atomic::access(self.world, op, &arguments[0], &values, access)? else { return Ok(None) };
+        if has_expected_slot {
+            self.world.store(&arguments[1], &old, access)?;
+            return Ok(Some(atomic::succeeded(&old, &values[0])));
+        }
+        if is_generic {
+            self.world.store(&arguments[value_count + 1], &old, access)?;
+            return Ok(None);
+        }
+        Ok(Some(old))
+    }
+}
+
+/// Without a result, the registers hold whatever any call leaves in them.
+fn compute(operation: Arithmetic, arguments: &[RunValue]) -> Results {
+    let operands: Numbers<Int> = arguments.iter().map(|argument| argument.int.clone()).collect();
+    let Some(results) = operation.fold(&operands) else { return Results::new() };
     if operation.is_poison(NodeFlags::empty(), &operands, &vec![false; operands.len()]) {
-        return Vec::new();
+        return Results::new();
     }
-    let read: Vec<&RunValue> = arguments[..used].iter().collect();
-    let words = |result: Int| words_of(&RunValue::depending_on(result, &read), Abi::default(), big_endian, Int::zero);
-    results.into_iter().flat_map(words).collect()
+    let read: Vec<&RunValue> = arguments.iter().collect();
+    results.into_iter().map(|result| RunValue::depending_on(result, &read)).collect()
 }

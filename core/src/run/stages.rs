@@ -40,7 +40,12 @@ pub fn replay(record: &FunctionRecord, steps: &[Step]) -> Vec<FunctionCode> {
     let frame = Rc::new(record.frame.clone());
     let empty = |phase: Phase| {
         let jump_tables = record.jump_tables.get(&phase.max(Phase::Sched)).cloned().unwrap_or_default().into();
-        FunctionCode { frame: frame.clone(), jump_tables, blocks: Vec::new() }
+        FunctionCode {
+            frame: frame.clone(),
+            jump_tables,
+            address_labels: record.address_labels.as_slice().into(),
+            blocks: Vec::new(),
+        }
     };
     let mut stages = Vec::from(STAGES.map(empty));
     let mut state = State::default();

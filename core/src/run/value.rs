@@ -7,6 +7,7 @@ use std::fmt;
 
 use smallvec::SmallVec;
 
+use crate::semantics::{FloatType, float_text, float_value};
 use crate::support::int::Int;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,8 +19,16 @@ pub struct RunValue {
     pub provenance: Option<Provenance>,
 }
 
-/// The results of one node or instruction.
+/// The results of one node or instruction. A vector has one for each lane.
 pub type Results = SmallVec<[RunValue; 2]>;
+
+/// What a number stands for. That decides how it is drawn and printed, and nothing else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ScalarKind {
+    Integer,
+    Pointer,
+    Float,
+}
 
 /// The object that an address was derived from, which is the only one that it may reach.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -129,6 +138,12 @@ pub fn from_bytes(bytes: impl IntoIterator<Item = u8>, big_endian: bool) -> Int 
 /// Signed decimal as in LLVM, except that a true `i1` is 1.
 pub fn decimal(int: &Int) -> String {
     if int.width() == 1 { int.unsigned().to_string() } else { int.to_string() }
+}
+
+/// As a float, unless it is a NaN that only its bits can tell from others.
+pub fn float_or_bits(bits: &Int) -> String {
+    let is_odd_nan = float_value(bits).is_nan() && *bits != FloatType::of(bits).preferred_nan();
+    if is_odd_nan { format!("{:#x}", bits.low_u128()) } else { float_text(bits) }
 }
 
 /// Decimal if every bit is defined, and otherwise hexadecimal with a `?` for each digit that is not.

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::image::Image;
 use super::random::Seed;
-use super::value::RunValue;
+use super::value::{RunValue, ScalarKind};
 use crate::target::emulation::{DataMemory, Exception};
 
 pub type RunResult<T> = Result<T, Stop>;
@@ -26,7 +26,7 @@ pub enum Stop {
     Differs(Box<Difference>),
     /// The translation did all that the script knows of.
     EndOfScript,
-    /// The interpreter does not know this operation, so it cannot judge the run.
+    /// The interpreter does not know this operation or this line of assembly, so it cannot judge the run.
     Unknown(String),
 }
 
@@ -64,7 +64,7 @@ impl fmt::Display for Stop {
             Stop::Fault(fault) => write!(f, "a fault ({fault})"),
             Stop::Differs(difference) => difference.fmt(f),
             Stop::EndOfScript => f.write_str("a call that does not return"),
-            Stop::Unknown(name) => write!(f, "the unknown operation `{name}`"),
+            Stop::Unknown(name) => write!(f, "`{name}`, which the emulator does not know"),
         }
     }
 }
@@ -75,13 +75,13 @@ pub struct MemoryAccess {
     pub width: u32,
     pub align: u32,
     pub volatile: bool,
-    /// Whether a load's result is used as an address, so that memory should start with a good one there.
-    pub is_pointer: bool,
+    /// What a load's result is used as, so that memory can start with a likely one there.
+    pub kind: ScalarKind,
 }
 
 impl MemoryAccess {
     pub fn plain(width: u32, align: u32) -> MemoryAccess {
-        MemoryAccess { width, align, volatile: false, is_pointer: false }
+        MemoryAccess { width, align, volatile: false, kind: ScalarKind::Integer }
     }
 }
 
@@ -114,13 +114,18 @@ pub fn with_memory<T>(
     execute: impl FnOnce(&mut dyn DataMemory) -> Result<T, Exception>,
 ) -> RunResult<T> {
     let mut memory = WorldMemory { world, refusal: None };
-    execute(&mut memory).map_err(|exception| match exception {
+    execute(&mut memory).map_err(|exception| stop_for(exception, memory.refusal))
+}
+
+/// `refusal` is why the memory refused an access, if it did.
+pub fn stop_for(exception: Exception, refusal: Option<Stop>) -> Stop {
+    match exception {
         Exception::Trap => Stop::Trap,
         Exception::Unaligned { address, align } => {
             Stop::Fault(format!("an unaligned access: {address:#x} is not a multiple of {align}"))
         }
-        Exception::Memory => memory.refusal.expect("the memory kept its reason"),
-    })
+        Exception::Memory => refusal.expect("the memory kept its reason"),
+    }
 }
 
 struct WorldMemory<'a> {

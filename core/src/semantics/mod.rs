@@ -1,4 +1,4 @@
-//! What each operation on integers means, written once.
+//! What each operation means, written once.
 //!
 //! The IR's instructions, the DAG's nodes, the runtime routines and a processor's instructions all say which
 //! `Arithmetic` they are, or are built from it. Constant folding and every interpreter then ask the same three questions:
@@ -12,18 +12,28 @@
 //! The answers are written over the trait `BitVector`, and never branch on an operand's value. So they hold for
 //! anything that can stand for a number, be it a constant or a formula.
 //!
+//! Floats are the exception: `float/` computes on constants alone.
+//!
 //! Start reading at `bit_vector.rs`, then `arithmetic.rs`.
 
 mod arithmetic;
+mod atomic;
 mod bit_vector;
 mod condition;
+mod float;
+mod lanes;
 mod poison;
 mod small_int;
 #[cfg(test)]
 mod tests;
+mod value_type;
 
 pub use arithmetic::{Arbitrary, Arithmetic, Exact, Numbers, leading_zeros, reverse, rotate_right};
+pub use atomic::{AtomicOrdering, AtomicUpdate};
 pub use bit_vector::{BitVector, Signedness};
 pub use condition::Condition;
+pub use float::{FloatArithmetic, FloatClasses, FloatCondition, FloatType, MathFunction, float_text, float_value};
+pub use lanes::{LaneOperation, Reduction, bitcast, bitcast_pieces};
 pub use poison::NodeFlags;
 pub use small_int::SmallInt;
+pub use value_type::ValueType;

@@ -9,7 +9,7 @@ use super::{Arithmetic, BitVector, Exact, Signedness};
 bitflags::bitflags! {
     /// Promises about an operation's operands, as in LLVM's `SDNodeFlags`. If one is broken, the result is poison.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-    pub struct NodeFlags: u8 {
+    pub struct NodeFlags: u16 {
         /// No unsigned wrap.
         const NUW = 1;
         /// No signed wrap.
@@ -18,7 +18,27 @@ bitflags::bitflags! {
         const EXACT = 4;
         /// The operands of an `or` have no set bit in common.
         const DISJOINT = 8;
+        /// No operand or result is a NaN.
+        const NNAN = 1 << 4;
+        /// None is infinite.
+        const NINF = 1 << 5;
+        // The other fast-math flags promise nothing. They allow a rewrite to change the result, which none of ours does.
+        /// The sign of a zero does not matter.
+        const NSZ = 1 << 6;
+        /// A division may multiply by the reciprocal.
+        const ARCP = 1 << 7;
+        /// A product and a sum may be fused.
+        const CONTRACT = 1 << 8;
+        /// A function may be approximated.
+        const AFN = 1 << 9;
+        /// The operations may be regrouped.
+        const REASSOC = 1 << 10;
     }
+}
+
+impl NodeFlags {
+    /// All the fast-math flags, which the IR calls `fast`.
+    pub const FAST: NodeFlags = NodeFlags::from_bits_truncate(0x7f << 4);
 }
 
 impl Arithmetic {

@@ -23,6 +23,14 @@ pub enum LegalizeTypeAction {
     PromoteInteger,
     /// Keep it as two halves.
     ExpandInteger,
+    /// Keep its bits in an integer of the same size.
+    SoftenFloat,
+    /// Keep it as two vectors of half the length.
+    SplitVector,
+    /// Add lanes that mean nothing, until it can be halved again and again.
+    WidenVector,
+    /// Keep its one lane.
+    ScalarizeVector,
 }
 
 /// `None` for a type that the legalizer has not been taught, which stops the compile.
@@ -31,6 +39,10 @@ pub fn type_action(ty: Type) -> Option<LegalizeTypeAction> {
         Type::WORD | Type::Chain | Type::Glue | Type::Other | Type::Untyped => Some(LegalizeTypeAction::Legal),
         Type::Int(width @ 33..) if width.is_power_of_two() => Some(LegalizeTypeAction::ExpandInteger),
         Type::Int(1..) => Some(LegalizeTypeAction::PromoteInteger),
+        Type::Float(_) => Some(LegalizeTypeAction::SoftenFloat),
+        Type::Vector(_, 1) => Some(LegalizeTypeAction::ScalarizeVector),
+        Type::Vector(_, lanes) if lanes.is_power_of_two() => Some(LegalizeTypeAction::SplitVector),
+        Type::Vector(_, 3..) => Some(LegalizeTypeAction::WidenVector),
         _ => None,
     }
 }
@@ -86,6 +98,14 @@ pub enum ActionKind {
     Custom,
     /// It becomes a call to the runtime library.
     LibCall,
+    /// It is done on the bits of its floats, by integer operations or by a call.
+    Soften,
+    /// It is done on each half of its vectors.
+    Split,
+    /// It is done on longer vectors.
+    Widen,
+    /// It is done on the one lane of its vectors.
+    Scalarize,
 }
 
 impl From<LegalizeAction> for ActionKind {
@@ -143,6 +163,12 @@ impl ActionTable {
 
     /// An operation that no row lists is legal if its type is.
     fn default_action(&self, op: Op, ty: Type) -> LegalizeAction {
+        if op.is_atomic_access() && ty.size_in_bits() > self.target.widest_atomic() {
+            return LegalizeAction::LibCall;
+        }
+        if op == Op::AtomicCmpSwapWithSuccess {
+            return LegalizeAction::Expand;
+        }
         for rows in self.rows {
             if let Some(row) = rows.iter().find(|row| row.ty == ty && row.ops.contains(&op)) {
                 return row.action;
@@ -154,7 +180,14 @@ impl ActionTable {
     /// The two actions together, as the learner reads them. `None` for an unknown type.
     pub fn kind(&self, op: Op, ty: Type) -> Option<ActionKind> {
         match type_action(ty)? {
+            _ if op.is_atomic_access() && self.default_action(op, ty) == LegalizeAction::LibCall => {
+                Some(ActionKind::LibCall)
+            }
             LegalizeTypeAction::PromoteInteger => Some(ActionKind::Promote),
+            LegalizeTypeAction::SoftenFloat => Some(ActionKind::Soften),
+            LegalizeTypeAction::SplitVector => Some(ActionKind::Split),
+            LegalizeTypeAction::WidenVector => Some(ActionKind::Widen),
+            LegalizeTypeAction::ScalarizeVector => Some(ActionKind::Scalarize),
             LegalizeTypeAction::Legal | LegalizeTypeAction::ExpandInteger => Some(self.operation_action(op, ty).into()),
         }
     }
@@ -172,7 +205,9 @@ impl ActionTable {
     /// "Cannot select".
     pub fn choices(&self, op: Op, ty: Type) -> Vec<LegalizeAction> {
         let computes = op.signature().is_some_and(|signature| !signature.open && !signature.operands.is_empty());
-        if !computes || matches!(op, Op::Load | Op::Store) {
+        let is_access = matches!(op, Op::Load | Op::Store) || op.is_atomic_access();
+        // Softening leaves no float operation for an action to apply to.
+        if !computes || is_access || op.is_float_operation() {
             return Vec::new();
         }
         let has_function = self.library_function(op, ty).is_some();

@@ -7,6 +7,7 @@ use std::ops::{Index, IndexMut};
 
 use smallvec::SmallVec;
 
+use super::{AtomicRoutine, FloatRoutine};
 use crate::machine::{InstrDesc, PhysReg};
 use crate::semantics::Arithmetic;
 
@@ -110,15 +111,29 @@ pub enum Exception {
     Memory,
 }
 
-/// What a routine of the runtime library does. Its arguments and results fill their registers from the first on.
+/// What a routine of the runtime library does. Its arguments and results are where the calling convention says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Routine {
     /// `widths` are those of the operands.
-    Computes { operation: Arithmetic, widths: &'static [u32] },
+    Computes {
+        operation: Arithmetic,
+        widths: &'static [u32],
+    },
+    Float(&'static FloatRoutine),
+    Atomic(AtomicRoutine),
     /// Takes a destination, a source and a length.
-    Copies { may_overlap: bool, align: u32, returns_destination: bool },
+    Copies {
+        may_overlap: bool,
+        align: u32,
+        returns_destination: bool,
+    },
     /// Takes a destination first. `byte` and `length` say which arguments those are; without a byte it writes zeros.
-    Fills { byte: Option<usize>, length: usize, align: u32, returns_destination: bool },
+    Fills {
+        byte: Option<usize>,
+        length: usize,
+        align: u32,
+        returns_destination: bool,
+    },
 }
 
 /// Splits a line's operands at the commas that are outside brackets and quotes.

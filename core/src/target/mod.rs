@@ -2,8 +2,11 @@
 
 mod actions;
 mod asm_printer;
+mod atomics;
 mod convention;
 pub mod emulation;
+mod float_routines;
+pub mod inline_asm;
 pub mod machine;
 mod memory_routines;
 
@@ -13,7 +16,9 @@ pub use actions::{
     ActionKind, ActionRow, ActionTable, LegalizeAction, LegalizeTypeAction, Libcall, is_type_legal, type_action,
 };
 pub use asm_printer::AsmPrinterInfo;
+pub use atomics::{AtomicMeans, AtomicRoutine};
 pub use convention::{ArgumentShape, Assignment, Assignments, CallingConvention, WordLocation};
+pub use float_routines::FloatRoutine;
 pub use memory_routines::{MemoryArgument, MemoryJob, MemoryRoutine};
 
 use crate::dag::{Indexing, MemOperand, Op, TargetOp};
@@ -33,6 +38,11 @@ pub trait Target: Sync {
     /// Where its operation actions differ from its family's. Phases read both through an `ActionTable`.
     fn actions(&self) -> &'static [ActionRow];
     fn allows_unaligned_access(&self) -> bool;
+
+    /// The most bits that it can read, change and write back as one: LLVM's `getMaxAtomicSizeInBitsSupported`.
+    fn widest_atomic(&self) -> u32;
+
+    fn asm_operands(&self) -> &'static dyn inline_asm::AsmOperands;
     /// Whether a comparison has room for this constant.
     fn compares_with(&self, number: i32) -> bool;
     /// Whether an access can add this constant to its base, and with `Pre` or `Post` also keep the sum.
@@ -71,6 +81,8 @@ pub struct Family {
     pub actions: &'static [ActionRow],
     /// What the runtime library can do, for the operations whose action is `LibCall`.
     pub libcalls: &'static [Libcall],
+    /// What it can do with floats.
+    pub float_routines: &'static [FloatRoutine],
     /// The constants that are cheapest to put in a register. The combiner prefers these where it has a choice.
     pub cheap_constants: RangeInclusive<i32>,
 }

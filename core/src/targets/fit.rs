@@ -151,15 +151,13 @@ impl FitChecker {
     }
 
     fn function(&mut self, function: &Function) -> Result<Subtarget> {
-        let body = match (&function.body, function.float_in_signature) {
-            (Ok(body), _) => body,
-            (Err(_), Some(span)) if FAMILY.is_hard_float(self.triple.as_ref(), function) => {
-                let message = "floating point is not supported, nor is this hard-float signature, which passes it in \
-                    floating-point registers";
-                return Err(Error::at(span, message).with_hint(format!("{}, and use integers", self.clang_hint())));
-            }
-            (Err(error), _) => return Err(error.clone()),
-        };
+        let body = function.body.as_ref().map_err(Error::clone)?;
+        if let Some(span) = function.passes_float
+            && FAMILY.is_hard_float(self.triple.as_ref(), function)
+        {
+            let demand = Demand::unmet("floats in floating-point registers", "-mfloat-abi=hard");
+            self.report(demand, "hard-float", span)?;
+        }
         let mut subtarget = self.triple.as_ref().map(|triple| FAMILY.default_subtarget(triple)).unwrap_or_default();
         for attribute in function.attributes.iter().chain(&function.attributes_of_calls) {
             if &*attribute.name != "target-features" {

@@ -76,6 +76,8 @@ pub struct FunctionRecord {
     pub frame: Frame,
     /// As each phase from `sched` to `regalloc` left them.
     pub jump_tables: BTreeMap<Phase, Vec<Vec<BlockId>>>,
+    /// The label that leads to each entry of an indirect branch's table.
+    pub address_labels: Vec<Arc<str>>,
 }
 
 impl Trace {

@@ -5,7 +5,10 @@
 
 use super::hexadecimal::{hexadecimal, is_mask_or_address};
 use super::picture::{self, Category, OperandPort, OperandSource, Picture, ResultPort};
-use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, Type};
+use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, Type, mask_text};
+use crate::semantics::float_text;
+
+const LONGEST_DETAIL: usize = 32;
 
 impl Picture {
     /// Each box's key is its node's id.
@@ -69,9 +72,21 @@ pub(super) fn leaf_text(dag: &Dag, leaf: &SDNode, choices: &[&str]) -> String {
         Detail::Block(block, name) if name.is_empty() => format!("%bb.{}", block.0),
         Detail::Block(_, name) => name.to_string(),
         Detail::Condition(condition) => condition.to_string(),
+        Detail::Float(bits) => float_text(bits),
+        Detail::FloatCondition(condition) => condition.to_string(),
+        Detail::Mask(mask) => shortened(&mask_text(mask)),
+        Detail::Assembly(template) => shortened(&template.source.split_whitespace().collect::<Vec<&str>>().join(" ")),
         Detail::Width(width) => format!("i{width}"),
         Detail::None if leaf.op == Op::RegisterMask => "regmask".to_owned(),
         Detail::None | Detail::Memory(_) => leaf.op.to_string(),
+    }
+}
+
+/// The inspector and the graph's text have all of it.
+fn shortened(text: &str) -> String {
+    match text.char_indices().nth(LONGEST_DETAIL) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
     }
 }
 
@@ -86,12 +101,14 @@ fn detail(dag: &Dag, node: &SDNode) -> String {
 /// Whatever sets an access apart from a plain, whole, aligned one.
 fn access_detail(dag: &Dag, node: &SDNode, memory: &MemOperand) -> String {
     let resizing = match node.op {
-        Op::Store if dag.width(node.operands[1]) > memory.width => Some("trunc to"),
-        Op::Load if node.types[0].width() > memory.width => Some(match memory.extension {
-            Extension::Any => "anyext from",
-            Extension::Zero => "zext from",
-            Extension::Sign => "sext from",
-        }),
+        Op::Store | Op::AtomicStore if dag.type_of(node.operands[1]).size_in_bits() > memory.width => Some("trunc to"),
+        op if (op == Op::Load || op.is_atomic_access()) && node.types[0].size_in_bits() > memory.width => {
+            Some(match memory.extension {
+                Extension::Any => "anyext from",
+                Extension::Zero => "zext from",
+                Extension::Sign => "sext from",
+            })
+        }
         _ => None,
     };
     let indexing = match memory.indexing {
@@ -103,6 +120,7 @@ fn access_detail(dag: &Dag, node: &SDNode, memory: &MemOperand) -> String {
     if memory.volatile {
         parts.push("volatile".to_owned());
     }
+    parts.extend(memory.ordering.map(|ordering| ordering.to_string()));
     if let Some(resizing) = resizing {
         parts.push(format!("{resizing} i{}", memory.width));
     }
@@ -118,7 +136,8 @@ fn category(node: &SDNode) -> Category {
     match node.op {
         _ if node.is_leaf() => Category::Leaf,
         Machine(_) => Category::Machine,
-        Load | Store | Vaarg | DynamicStackalloc | Stacksave | Stackrestore => Category::Memory,
+        Load | Store | Vaarg | DynamicStackalloc | Stacksave | Stackrestore | AtomicFence => Category::Memory,
+        _ if node.memory().is_some() => Category::Memory,
         EntryToken | TokenFactor | CopyFromReg | CopyToReg | CallseqStart | CallseqEnd => Category::Plumbing,
         // What else is on a chain is a branch, a call or a return.
         _ if node.types.contains(&Type::Chain) => Category::Control,

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::dag::{Dag, NodeId};
 use crate::machine::MachineFunction;
 use crate::pattern::TextRuleKind;
-use crate::phases::combine::{EARLY_RULES, LATE_RULES};
+use crate::phases::combine::NativeIndex;
 use crate::phases::context::Context;
 use crate::phases::native::NativeRule;
 use crate::request::Phase;
@@ -63,9 +63,9 @@ pub fn why_not(request: &Request, dag: &Dag, phase: Phase, id: NodeId, vetoed: &
     let mut candidates =
         text_rules(&cx, if phase >= Phase::Isel { TextRuleKind::Select } else { TextRuleKind::Combine }, id);
     if phase < Phase::Isel && !dag[id].operands.is_empty() {
-        let family = [settings.target_rules.combines];
-        let rules = EARLY_RULES.iter().chain(LATE_RULES).chain(&family).copied().flatten();
-        candidates.extend(rules.filter(|rule| rule.looks_at(dag[id].op)).map(|rule| native_rule(&mut cx, rule, id)));
+        let mut natives = NativeIndex::default();
+        let rules = natives.rules_for(dag, id, settings.target_rules);
+        candidates.extend(rules.early.iter().chain(&rules.late).map(|rule| native_rule(&mut cx, rule, id)));
     }
     for candidate in candidates.iter_mut().filter(|it| it.verdict == RuleVerdict::Applies) {
         if request.disabled.contains(&candidate.rule) {

@@ -47,7 +47,7 @@ fn a_mistake_in_a_dag_is_reported_at_its_place() {
         3:1: expected a line such as `t3: i32 = add t1, t2`
         3:1: t1 is defined twice
         3:1: expected an id from t0 to t262144
-        3:5: `f32` is not `ch`, `glue` or an integer type
+        3:1: t2 (add) cannot take this i32 as its `left` operand
         3:11: `plus` is not an operation that this target has
         3:19: t7 is never defined
         3:19: t2 depends on itself through t2

@@ -77,7 +77,7 @@ fn threads_change_neither_the_assembly_nor_the_errors() {
     let middles = [
         (String::new(), 0),
         (function("too_large_for_a_thread", &copies(3)), 0),
-        (function("refused", "%x = fadd float 1.0, 2.0\n"), 1),
+        (function("refused", "%x = fadd half 1.0, 2.0\n"), 1),
     ];
     for (middle, errors) in middles {
         let request = Request::new(enough_for_threads("before") + &middle + &enough_for_threads("after"), Thumb1);

@@ -146,7 +146,7 @@ fn a_mistake_in_a_rule_is_reported_at_its_place() {
         3:7: expected true or false here, but `c` is a constant
         3:7: there is no function `is_even`
         3:7: `min` takes 2 arguments, not 1
-        2:15: expected a type from `i1` to `i512`, but found `i0`
+        2:15: expected a type from `i1` to `i512`, or `f32` or `f64`, but found `i0`
         2:15: `$` has no meaning in a rule
         2:14: `load` has a chain, so it can stand only at the start of a pattern's `match`
         3:11: `ADDrr` is an instruction, so only a `select` can name it

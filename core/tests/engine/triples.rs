@@ -173,7 +173,7 @@ fn only_a_signature_with_floats_is_changed_by_hard_float() {
     let program = "float same(float x) { return x; } int f(void) { return 3; }";
     let trace = following(&ir_of(program, "--target=arm-none-eabi -mcpu=cortex-m4 -mfloat-abi=hard -O1"));
     let [error] = trace.errors() else { panic!("{:?}", trace.errors()) };
-    assert!(error.message.contains("hard-float") && error.hint.as_ref().unwrap().contains("clang --target="));
+    assert!(error.message.contains("hard-float") && error.hint.as_ref().unwrap().contains("-mfloat-abi"));
     assert!(trace.assembly().contains("\nf:"));
     assert_eq!(result(&following("define arm_aapcs_vfpcc i32 @f() { ret i32 3 }")), "3");
 }

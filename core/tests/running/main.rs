@@ -148,7 +148,7 @@ fn a_declared_variable_is_as_large_as_its_type() {
 
 #[test]
 fn bad_inputs_are_refused() {
-    let source = "define i8 @f(i8 %x) {\n ret i8 %x\n}\ndefine i8 @g() {\n %f = fptosi float 1.0 to i8\n ret i8 %f\n}
+    let source = "define i8 @f(i8 %x) {\n ret i8 %x\n}\ndefine i8 @g() {\n %f = fptosi half 1.0 to i8\n ret i8 %f\n}
         define i8 @h() {\n %r = call i8 @g()\n ret i8 %r\n}";
     let runner = Runner::new(&dagstep::trace(&Request::new(source, TargetName::Arm))).unwrap();
     let refusal = |function: &str, arguments: &[&str]| runner.run(&input(function, arguments)).unwrap_err().message;

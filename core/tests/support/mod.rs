@@ -1,7 +1,7 @@
 //! Builds ARM programs with real tools, and runs them under QEMU.
 //!
 //! A program has no C library. `runtime.c` gives it `_start`, which calls `main`, a few functions to print
-//! with, and the routines that compilers call.
+//! with, and the routines that compilers call. `float_runtime.c` has those for floats and atomics.
 
 use std::ffi::OsStr;
 use std::path::Path;
@@ -28,11 +28,14 @@ pub struct Run {
 pub struct Board {
     pub target: TargetName,
     runtime: File,
+    float_runtime: File,
 }
 
 impl Board {
     pub fn new(target: TargetName) -> Board {
-        Board { target, runtime: clang(target, include_str!("runtime.c"), &[]).unwrap() }
+        let with_unit = ["-march=armv7-a", "-mthumb", "-mfloat-abi=softfp", "-mfpu=vfpv4", "-ffp-contract=off"];
+        let float_runtime = clang(target, include_str!("float_runtime.c"), &with_unit).unwrap();
+        Board { target, runtime: clang(target, include_str!("runtime.c"), &[]).unwrap(), float_runtime }
     }
 
     pub fn compile_c(&self, source: &str) -> Built {
@@ -56,7 +59,7 @@ impl Board {
 
     pub fn link(&self, objects: &[&Path]) -> Built {
         let options: &[&str] = if self.target.is_big_endian() { &["--be8"] } else { &[] };
-        build("ld.lld-22", options, &[objects, &[&self.runtime]].concat())
+        build("ld.lld-22", options, &[objects, &[&*self.runtime, &*self.float_runtime]].concat())
     }
 
     /// Links with GNU ld, and takes the arithmetic routines from libgcc, which has no big-endian build.

@@ -1,11 +1,19 @@
 // Generated from the engine's types by core/tests/typescript.rs.
 
 /**
- * What legalization does with one operation on one integer type.
+ * What legalization does with one operation on one type.
  */
-export type ActionCell = { op: string, width: number, action: ActionKind,
+export type ActionCell = { op: string,
 /**
- * For a `libcall`.
+ * Such as `i64`, `f32`, or `v4` for any vector of four lanes.
+ */
+column: string,
+/**
+ * The bits of that type.
+ */
+width: number, action: ActionKind,
+/**
+ * For a `libcall`, or for what is softened to one call.
  */
 function: string | null,
 /**
@@ -16,7 +24,7 @@ choices: Array<ActionKind>, };
 /**
  * What legalization does with an operation on a type, in one word.
  */
-export type ActionKind = "legal" | "promote" | "expand" | "custom" | "libcall";
+export type ActionKind = "legal" | "promote" | "expand" | "custom" | "libcall" | "soften" | "split" | "widen" | "scalarize";
 
 /**
  * A position given by what happens there, so that it survives changes to the source and to the engine.
@@ -336,7 +344,7 @@ export type EdgeValue = {
  */
 node: number, result: number,
 /**
- * Such as `-7`, `0x20000000` for an address, `0x??????ff` with undefined bits, `poison`, or `nZCv` for flags.
+ * Such as `-7`, `1.5`, `<1, 2>` for a vector, `0x20000000` for an address, `0x??????ff` with undefined bits, `poison`, or `nZCv` for flags.
  */
 text: string, };
 
@@ -346,7 +354,7 @@ export type EdgeValues = {
  */
 visits: number,
 /**
- * The integer results of the nodes that ran, in the order that they ran.
+ * The results of the nodes that ran, in the order that they ran.
  */
 values: Array<EdgeValue>,
 /**
@@ -503,6 +511,7 @@ export type HistoryAnswer = { question: string, moment: CitedStep, };
 export type Input = { function: string,
 /**
  * One for each `Parameter`: decimal, `0x` and hexadecimal, `true`, `false`, `null`, or a global as `@name`.
+ * A float is written as `1.5`, `-0.0`, `1e-3`, `inf` or `nan`, or as its bits in hexadecimal.
  * A variadic function takes any number of further words.
  */
 arguments: Array<string>,
@@ -887,9 +896,9 @@ staleNames: Array<string>, };
 export type Panel = "steps" | "worklist" | "source" | "rules" | "dag-text" | "assembly" | "inspector" | "run" | "check";
 
 /**
- * One integer or pointer that a function takes. An aggregate has one for each of its fields.
+ * One integer, pointer or float that a function takes. An aggregate has one for each field, and a vector for each lane.
  */
-export type Parameter = { name: string, bits: number, isPointer: boolean, };
+export type Parameter = { name: string, bits: number, isPointer: boolean, isFloat: boolean, };
 
 export type Parting = { step: number,
 /**

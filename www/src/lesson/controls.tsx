@@ -42,7 +42,7 @@ function Setting({ session, control }: { session: Session; control: Control }) {
     return (
       <div class="switch">
         <b class="name">
-          {cell?.op} on i{cell?.width}
+          {cell?.op} on {cell?.column}
         </b>
         {cell && <Action session={session} cell={cell} />}
       </div>

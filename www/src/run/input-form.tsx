@@ -45,10 +45,10 @@ export function InputForm({ session, running }: { session: Session; running: Run
         )}
       </div>
       <div class="fields">
-        {parameters.map(({ name, bits, isPointer }, index) => (
+        {parameters.map(({ name, bits, isPointer, isFloat }, index) => (
           <Field
             key={name}
-            name={`${isPointer ? "ptr" : `i${bits}`} ${name}`}
+            name={`${isPointer ? "ptr" : `${isFloat ? "f" : "i"}${bits}`} ${name}`}
             value={input.arguments[index] ?? ""}
             onInput={(text) => change({ arguments: input.arguments.map((old, at) => (at === index ? text : old)) })}
           />

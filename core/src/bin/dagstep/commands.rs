@@ -91,19 +91,36 @@ pub fn switches() -> Outcome {
 
 pub fn actions(settings: &Settings) -> Outcome {
     let cells = dagstep::actions(settings.target.unwrap_or_default());
-    let mut rows = vec![format!("{:20}{:10}{:28}{:28}i128", "operation", "i8", "i32", "i64")];
-    for of_one_operation in cells.chunk_by(|a, b| a.op == b.op) {
-        rows.push(action_row(of_one_operation));
+    let mut rows = Vec::new();
+    for columns in [&["i8", "i32", "i64", "i128"][..], &["f32", "f64"], &["v1", "v3", "v4"]] {
+        let gap = if rows.is_empty() {
+            ""
+        } else {
+            "
+"
+        };
+        rows.push(format!("{gap}{}", table_row("operation", columns.iter().map(|column| column.to_string()))));
+        for of_one_operation in cells.chunk_by(|a, b| a.op == b.op) {
+            if of_one_operation.iter().any(|cell| columns.contains(&&*cell.column)) {
+                rows.push(table_row(
+                    of_one_operation[0].op,
+                    columns.iter().map(|column| action_in(of_one_operation, column)),
+                ));
+            }
+        }
     }
     print(rows)?;
     Ok(ExitCode::SUCCESS)
 }
 
-fn action_row(cells: &[ActionCell]) -> String {
-    let at = |width| match cells.iter().find(|cell| cell.width == width) {
+fn action_in(cells: &[ActionCell], column: &str) -> String {
+    match cells.iter().find(|cell| cell.column == column) {
         Some(cell) => format!("{} {}", cell.action, cell.function.unwrap_or("")),
         None => String::new(),
-    };
-    let row = format!("{:20}{:10}{:28}{:28}{}", cells[0].op, at(8), at(32), at(64), at(128));
+    }
+}
+
+fn table_row(heading: &str, cells: impl Iterator<Item = String>) -> String {
+    let row = cells.fold(format!("{heading:28}"), |row, cell| format!("{row}{cell:26}"));
     row.trim_end().to_owned()
 }

@@ -8,7 +8,7 @@ use super::instructions::is_opcode;
 use super::lexer::TokenKind;
 use super::refusals::unsupported;
 use super::types::is_type_word;
-use crate::ir::{Abi, Attribute, ByVal};
+use crate::ir::{Abi, Attribute, ByVal, TypeId};
 use crate::support::error::{Error, Result, Span};
 
 /// The attributes of one parameter, argument or result.
@@ -16,6 +16,8 @@ use crate::support::error::{Error, Result, Span};
 pub struct ValueAttributes {
     pub abi: Abi,
     pub align: Option<u32>,
+    /// What a pointer that is given to inline assembly points to.
+    pub element_type: Option<TypeId>,
     /// It stands among the attributes of the result.
     pub calling_convention: Option<&'static ConventionName>,
     /// It is raised only if the function is compiled or called, so a declaration may say anything.
@@ -106,6 +108,11 @@ impl Parser<'_> {
                         Ok(size) => attributes.abi.byval = Some(ByVal { size, align: self.types.align(ty) }),
                         Err(error) => refusal = Some(error),
                     }
+                }
+                "elementtype" => {
+                    self.expect("(")?;
+                    attributes.element_type = Some(self.any_type()?);
+                    self.expect(")")?;
                 }
                 "inalloca" | "preallocated" | "nest" | "swiftself" | "swifterror" | "swiftasync" => {
                     refusal = Some(unsupported(span, "this way of passing an argument", word));

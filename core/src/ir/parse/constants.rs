@@ -6,16 +6,17 @@ use super::Parser;
 use super::expression::{Expression, Form};
 use super::lexer::TokenKind;
 use super::names::unquote;
-use super::operators::is_cast;
+use super::operators::{Conversion, is_cast};
 use super::refusals::{unsupported, unsupported_opcode};
 use crate::ir::{BinaryOperator, Cast, LayoutUse, Type, TypeId, limits};
-use crate::support::error::{Error, Result};
+use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
 /// Whether a word starts a constant, rather than being an attribute.
 pub fn is_constant_word(word: &str) -> bool {
     matches!(word, "true" | "false" | "null" | "none" | "undef" | "poison" | "zeroinitializer")
         || matches!(word, "getelementptr" | "icmp" | "select" | "dso_local_equivalent" | "no_cfi")
+        || matches!(word, "splat" | "extractelement" | "insertelement" | "shufflevector" | "blockaddress" | "asm")
         || is_cast(word)
         || word.parse::<BinaryOperator>().is_ok()
         || unsupported_opcode(word).is_some()
@@ -28,8 +29,10 @@ impl Parser<'_> {
         let form = match (self.kind(), &self.types[ty]) {
             (TokenKind::Integer, &Type::Int(bits @ ..=limits::INTEGER_BITS)) => Form::Int(self.integer(bits)?),
             (TokenKind::Float, &Type::Float { bits, .. }) => Form::Int(self.float_bits(ty, bits)?),
-            (TokenKind::Integer, Type::Int(_)) | (TokenKind::OpenAngle, Type::Vector { .. }) => {
-                return Err(self.unsupported_type(ty, span));
+            (TokenKind::Integer, Type::Int(_)) => return Err(self.unsupported_type(ty, span)),
+            (TokenKind::OpenAngle, &Type::Vector { count, .. }) => {
+                self.advance();
+                self.members(ty, count, ">")?
             }
             (TokenKind::Global, Type::Pointer) => self.address()?,
             (TokenKind::Bytes, _) => {
@@ -117,7 +120,7 @@ impl Parser<'_> {
         Ok(Int::from_big(bits, &value))
     }
 
-    /// A variable may hold floats beside the integers that the functions use. They are only bits to us.
+    /// LLVM writes a `float` as the `double` that equals it. A variable may also hold a `half` that nothing reads.
     fn float_bits(&mut self, ty: TypeId, bits: u32) -> Result<Int> {
         let span = self.span();
         let text = self.advance();
@@ -159,7 +162,9 @@ impl Parser<'_> {
         let members = self.list(close, |parser| {
             let span = parser.span();
             let found = parser.any_type()?;
-            if let Some((expected, _)) = parser.types.member(ty, index) {
+            if parser.types.lanes(ty).is_some() {
+                parser.check_same_type(parser.types.scalar_type(ty), found, span)?;
+            } else if let Some((expected, _)) = parser.types.member(ty, index) {
                 parser.check_same_type(expected, found, span)?;
             }
             index += 1;
@@ -191,12 +196,15 @@ impl Parser<'_> {
         if let Some(kind) = unsupported_opcode(opcode) {
             return Err(unsupported(span, kind, opcode));
         }
-        if matches!(opcode, "true" | "false" | "null" | "none") {
+        if matches!(opcode, "true" | "false" | "null" | "none" | "asm") {
             return Err(self.expected_value(ty));
         }
         self.advance();
         if matches!(opcode, "dso_local_equivalent" | "no_cfi") {
             return self.constant(TypeId::POINTER);
+        }
+        if opcode == "blockaddress" {
+            return Ok(Expression { ty: TypeId::POINTER, form: self.block_address()? });
         }
         self.flags()?;
         let predicate = if opcode == "icmp" { Some(self.predicate()?) } else { None };
@@ -205,8 +213,14 @@ impl Parser<'_> {
             self.constant_address()?
         } else {
             let first = self.typed_constant()?;
-            if let Ok(operator) = opcode.parse() {
-                self.integer_bits(first.ty, span)?;
+            if opcode == "splat" {
+                self.check_value_type(ty, span)?;
+                let count = self.types.lanes(ty).ok_or_else(|| Error::at(span, "only a vector can be a `splat`"))?;
+                self.check_same_type(self.types.scalar_type(ty), first.ty, span)?;
+                self.count_constant_lanes(count)?;
+                Expression { ty, form: Form::Aggregate(vec![first; count as usize]) }
+            } else if let Ok(operator) = opcode.parse() {
+                self.integer_lane_bits(first.ty, span)?;
                 let second = self.constant_after_comma(first.ty)?;
                 Expression::binary(operator, first, second)
             } else if let Some(predicate) = predicate {
@@ -216,17 +230,60 @@ impl Parser<'_> {
             } else if opcode == "select" {
                 self.check_same_type(TypeId::I1, first.ty, span)?;
                 Expression::select(first, self.constant_after_comma(ty)?, self.constant_after_comma(ty)?)
+            } else if matches!(opcode, "extractelement" | "insertelement" | "shufflevector") {
+                self.constant_lane_operation(opcode, first, span)?
             } else {
-                let (cast, ty) = self.cast_target(opcode, first.ty, span)?;
-                let fits = matches!(&first.form, Form::Int(number) if number.to_u32().is_some());
-                if opcode == "inttoptr" && !fits {
-                    self.record(LayoutUse::IntegerToPointer, self.span_from(span));
-                }
-                first.cast(cast, ty, self.types.bits(ty).unwrap_or(0))
+                self.constant_cast(opcode, first, span)?
             }
         };
         self.expect(")")?;
         Ok(expression)
+    }
+
+    fn constant_lane_operation(&mut self, opcode: &str, vector: Expression, start: Span) -> Result<Expression> {
+        if opcode == "shufflevector" {
+            return Err(unsupported(start, "this constant expression", opcode));
+        }
+        self.check_value_type(vector.ty, start)?;
+        self.types.lanes(vector.ty).ok_or_else(|| Error::at(start, format!("`{opcode}` needs a vector")))?;
+        let (ty, lane_type) = (vector.ty, self.types.scalar_type(vector.ty));
+        let element = if opcode == "insertelement" { Some(self.constant_after_comma(lane_type)?) } else { None };
+        self.expect(",")?;
+        let index = self.typed_constant()?;
+        index.ty.int_bits().ok_or_else(|| Error::at(start, "the index of a lane must be an integer"))?;
+        Ok(match element {
+            Some(element) => Expression { ty, form: Form::InsertElement(Box::new([vector, element, index])) },
+            None => Expression { ty: lane_type, form: Form::ExtractElement(Box::new([vector, index])) },
+        })
+    }
+
+    fn constant_cast(&mut self, opcode: &str, operand: Expression, start: Span) -> Result<Expression> {
+        let (conversion, ty) = self.cast_target(opcode, operand.ty, start)?;
+        let fits = matches!(&operand.form, Form::Int(number) if number.to_u32().is_some());
+        if opcode == "inttoptr" && !fits {
+            self.record(LayoutUse::IntegerToPointer, self.span_from(start));
+        }
+        let form = match (conversion, &operand.form) {
+            (Conversion::Integer(cast), _) => return Ok(operand.cast(cast, ty, self.types.bits(ty).unwrap_or(0))),
+            (Conversion::Bitcast, Form::Int(_)) if self.types.lanes(ty).is_none() => operand.form,
+            (Conversion::Bitcast, _) => Form::Bitcast(Box::new(operand)),
+            (Conversion::Float(operation), Form::Int(number)) => {
+                operation.fold(std::slice::from_ref(number)).map_or(Form::Undef, |mut bits| Form::Int(bits.remove(0)))
+            }
+            (Conversion::Float(_), _) => return Err(unsupported(start, "this constant expression", opcode)),
+        };
+        Ok(Expression { ty, form })
+    }
+
+    /// One word, such as `zeroinitializer`, can stand for a thousand numbers, and each of them takes room.
+    pub(super) fn count_constant_lanes(&mut self, lanes: u64) -> Result<()> {
+        self.constant_leaves += lanes;
+        if self.constant_leaves <= limits::CONSTANT_LEAVES {
+            return Ok(());
+        }
+        let limit = limits::CONSTANT_LEAVES;
+        let message = format!("the constant arrays, structs and vectors hold more than the limit of {limit} numbers");
+        Err(Error::at(self.span(), message))
     }
 
     /// The inside of `getelementptr (…)`.

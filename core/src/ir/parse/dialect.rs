@@ -10,6 +10,15 @@ pub struct Dialect {
     pub calling_conventions: &'static [ConventionName],
     /// The names of its intrinsics start with `llvm.` and then this.
     pub intrinsic_prefix: &'static str,
+    /// Those of them that we compile.
+    pub intrinsics: &'static [TargetIntrinsic],
+}
+
+/// An intrinsic that takes one constant `i32`, and gives nothing. The target has a node of the same name.
+#[derive(Clone, Copy, Debug)]
+pub struct TargetIntrinsic {
+    pub name: &'static str,
+    pub largest_argument: u32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

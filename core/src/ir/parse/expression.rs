@@ -16,18 +16,22 @@ pub enum Form {
     /// An integer, a pointer made from one, or the bits of a float.
     Int(Int),
     Undef,
-    /// An aggregate or a float that is all zeros.
+    /// An aggregate, a vector or a float that is all zeros.
     Zero,
     Address {
         symbol: SymbolId,
         offset: i32,
     },
     Bytes(Vec<u8>),
+    /// The members of an aggregate, or the lanes of a vector.
     Aggregate(Vec<Expression>),
+    Bitcast(Box<Expression>),
     Binary(BinaryOperator, Box<[Expression; 2]>),
     Compare(Predicate, Box<[Expression; 2]>),
     Cast(Cast, Box<Expression>),
     Select(Box<[Expression; 3]>),
+    ExtractElement(Box<[Expression; 2]>),
+    InsertElement(Box<[Expression; 3]>),
 }
 
 /// `plus - minus + offset`, which is all that a linker can work out.
@@ -78,13 +82,13 @@ impl Expression {
         }
     }
 
-    /// Converts to `ty`, which is `bits` wide. No `cast` means that the width stays the same.
+    /// Converts to `ty`, which is `bits` wide, or 0 for a vector. No `cast` means that the width stays the same.
     pub fn cast(self, cast: Option<Cast>, ty: TypeId, bits: u32) -> Expression {
         let form = match (cast, &self.form) {
             (None, _) => self.form,
             (Some(Cast::SExt), Form::Int(value)) => Form::Int(value.sext(bits)),
             (Some(_), Form::Int(value)) => Form::Int(value.zext(bits)),
-            (Some(_), Form::Undef) => Form::Int(Int::zero(bits)),
+            (Some(_), Form::Undef) if bits > 0 => Form::Int(Int::zero(bits)),
             (Some(cast), _) => Form::Cast(cast, Box::new(self)),
         };
         Expression { ty, form }

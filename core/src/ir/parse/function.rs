@@ -7,7 +7,7 @@ use super::headers::Signature;
 use super::lexer::TokenKind;
 use super::names::Name;
 use super::operands::Operand;
-use super::refusals::unsupported;
+use super::refusals::{EXCEPTIONS, unsupported};
 use crate::ir::{
     Abi, Argument, Block, BlockId, Body, Dominators, Instruction, Phi, Terminator, TypeId, ValueId, limits, verify,
 };
@@ -260,7 +260,7 @@ impl<'a> BodyParser<'_, 'a> {
     fn terminator(&mut self) -> Result<Option<Terminator>> {
         let span = self.parser.span();
         let opcode = self.parser.text();
-        if !matches!(opcode, "ret" | "br" | "switch" | "unreachable" | "resume") {
+        if !matches!(opcode, "ret" | "br" | "switch" | "unreachable" | "resume" | "indirectbr") {
             return Ok(None);
         }
         self.parser.advance();
@@ -281,6 +281,7 @@ impl<'a> BodyParser<'_, 'a> {
                 Terminator::Branch { condition, if_true, if_false: self.label()? }
             }
             "switch" => self.switch()?,
+            "indirectbr" => self.indirect_branch()?,
             "resume" => {
                 self.resumes.push((BlockId::new(self.body.blocks.len()), span));
                 self.typed_operand()?;
@@ -312,6 +313,23 @@ impl<'a> BodyParser<'_, 'a> {
         Ok(Terminator::Switch { value, default, cases })
     }
 
+    fn indirect_branch(&mut self) -> Result<Terminator> {
+        let address = self.operand_with_type(TypeId::POINTER)?;
+        self.parser.expect(",")?;
+        self.parser.expect("[")?;
+        let mut targets = Vec::new();
+        while self.parser.list_goes_on(targets.is_empty(), "]")? {
+            self.parser.expect("label")?;
+            let span = self.parser.span();
+            let block = self.block_name()?;
+            let name = Name::new(&self.parser.text_of(span)[1..]);
+            targets.push((self.parser.label_symbol(self.parser.defining, name, span), block));
+        }
+        targets.sort_unstable();
+        targets.dedup();
+        Ok(if targets.is_empty() { Terminator::Unreachable } else { Terminator::IndirectBranch { address, targets } })
+    }
+
     /// Even with `panic=abort`, unoptimised Rust has a `resume` in blocks that nothing leads to. Those do no harm.
     fn refuse_resumes(&self) -> Result<()> {
         if self.resumes.is_empty() {
@@ -319,7 +337,7 @@ impl<'a> BodyParser<'_, 'a> {
         }
         let dominators = Dominators::new(&self.body);
         match self.resumes.iter().find(|&&(block, _)| dominators.is_reachable(block)) {
-            Some(&(_, span)) => Err(unsupported(span, "exception handling", "resume")),
+            Some(&(_, span)) => Err(unsupported(span, EXCEPTIONS, "resume")),
             None => Ok(()),
         }
     }

@@ -47,17 +47,7 @@ pub struct Parameter<'a> {
 
 impl<'a> Parser<'a> {
     pub(super) fn header(&mut self) -> Result<Symbol> {
-        let mut symbol = Symbol {
-            name: "".into(),
-            asm_name: "".into(),
-            linkage: Linkage::External,
-            visibility: Visibility::Default,
-            section: None,
-            comdat: None,
-            align: 1,
-            span: self.span(),
-            kind: SymbolKind::Declared { size: 0 },
-        };
+        let mut symbol = Symbol::declared_at(self.span());
         let mut declaration = match self.kind() {
             TokenKind::Global => self.variable_header(&mut symbol)?,
             _ => self.function_header(&mut symbol)?,
@@ -140,6 +130,7 @@ impl<'a> Parser<'a> {
             parameters.push(Parameter { ty, attributes, name, span });
         }
         let attributes = self.function_properties(symbol, &name, has_body)?;
+        symbol.takes_float = parameters.iter().any(|parameter| matches!(self.types[parameter.ty], Type::Float { .. }));
         let returns_twice = attributes.has("returns_twice");
         if !has_body || is_a_copy {
             let id = SymbolId::new(self.declarations.len());
@@ -253,8 +244,20 @@ impl<'a> Parser<'a> {
         symbol.kind = kind.unwrap_or_else(|error| SymbolKind::Refused(Box::new(error)));
     }
 
+    pub(super) fn note_if_float_is_passed(&mut self, ty: TypeId, span: Span) {
+        if self.types.holds_float_or_vector(ty) {
+            self.passes_float.get_or_insert(span);
+        }
+    }
+
     fn function(&mut self, attributes: FunctionAttributes, signature: &Signature<'a>) -> Function {
         self.attributes_of_calls.clear();
+        self.passes_float = None;
+        if !signature.variadic {
+            for parameter in [&signature.result].into_iter().chain(&signature.parameters) {
+                self.note_if_float_is_passed(parameter.ty, parameter.span);
+            }
+        }
         let mut body = match &attributes.refusal {
             Some(error) => Err(error.clone()),
             None => function::body(self, signature),
@@ -262,14 +265,12 @@ impl<'a> Parser<'a> {
         if let Ok(body) = &mut body {
             body.no_jump_tables = attributes.value("no-jump-tables") == Some("true");
         }
-        let is_float = |ty: TypeId| matches!(self.types[ty], Type::Float { .. });
-        let mut passed = [&signature.result].into_iter().chain(&signature.parameters);
-        let float = passed.find(|parameter| self.types.unsupported_part(parameter.ty).is_some_and(is_float));
         Function {
             no_realign_stack: attributes.has("no-realign-stack"),
             code_align: attributes.align.unwrap_or(1),
             calling_convention: signature.result.attributes.calling_convention,
-            float_in_signature: if signature.variadic { None } else { float.map(|parameter| parameter.span) },
+            passes_float: self.passes_float,
+            labels: Vec::new(),
             attributes: attributes.list,
             attributes_of_calls: self.attributes_of_calls.values().cloned().collect(),
             body,

@@ -2,19 +2,25 @@
 
 use std::ops::Range;
 
+use smallvec::smallvec;
+
 use super::function::BodyParser;
 use super::lexer::TokenKind;
 use super::names::Name;
-use super::operators::is_cast;
+use super::operators::{Conversion, float_operator, is_cast};
 use super::refusals::{unsupported, unsupported_opcode};
+use super::vectors::same_in_each_lane;
 use crate::ir::{BinaryOperator, BlockId, Instruction, InstructionAt, LayoutUse, Operation, TypeId, ValueId};
+use crate::semantics::{FloatArithmetic, NodeFlags};
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
 pub fn is_opcode(word: &str) -> bool {
     matches!(word, "ret" | "br" | "switch" | "unreachable" | "phi" | "icmp" | "select" | "freeze" | "getelementptr")
         || matches!(word, "load" | "store" | "alloca" | "extractvalue" | "insertvalue" | "va_arg")
-        || matches!(word, "call" | "tail" | "notail")
+        || matches!(word, "call" | "tail" | "notail" | "musttail" | "indirectbr" | "atomicrmw" | "cmpxchg" | "fence")
+        || matches!(word, "fcmp" | "extractelement" | "insertelement" | "shufflevector")
+        || float_operator(word).is_some()
         || is_cast(word)
         || word.parse::<BinaryOperator>().is_ok()
         || unsupported_opcode(word).is_some()
@@ -35,7 +41,7 @@ impl<'a> BodyParser<'_, 'a> {
         }
         self.parser.advance();
         let operation = match opcode {
-            "call" | "tail" | "notail" => self.call(opcode)?,
+            "call" | "tail" | "notail" | "musttail" => self.call(opcode)?,
             _ => Some(self.operation(opcode, opcode_span)?),
         };
         let span = self.parser.span_from(start);
@@ -52,7 +58,19 @@ impl<'a> BodyParser<'_, 'a> {
         let is_in_bounds = self.parser.text() == "inbounds";
         let flags = self.parser.flags()?;
         Ok(match opcode {
+            "load" | "store" if self.parser.eat_text("atomic") => self.atomic_access(opcode)?,
             "load" | "store" => self.access(opcode)?,
+            "atomicrmw" => self.atomic_update()?,
+            "cmpxchg" => self.compare_exchange()?,
+            "fence" => self.fence()?,
+            "extractelement" => self.extract_element()?,
+            "insertelement" => self.insert_element()?,
+            "shufflevector" => self.shuffle()?,
+            "fcmp" => {
+                let condition = self.parser.float_predicate()?;
+                let (operation, ty) = self.float_operation(FloatArithmetic::Compare(condition, 1), flags)?;
+                (operation, self.parser.types.shaped_like(ty, TypeId::I1))
+            }
             "alloca" => self.alloca(start)?,
             "getelementptr" => self.address(is_in_bounds, start)?,
             "icmp" => {
@@ -62,14 +80,20 @@ impl<'a> BodyParser<'_, 'a> {
                 self.parser.check_comparable(ty, span)?;
                 let left = self.operand(ty)?;
                 self.parser.expect(",")?;
-                (Operation::Compare { predicate, left, right: self.operand(ty)? }, TypeId::I1)
+                let right = self.operand(ty)?;
+                (Operation::Compare { predicate, left, right }, self.parser.types.shaped_like(ty, TypeId::I1))
             }
             "select" => {
-                let condition = self.operand_with_type(TypeId::I1)?;
+                let span = self.parser.span();
+                let condition = self.typed_operand()?;
                 self.parser.expect(",")?;
                 let if_true = self.typed_operand()?;
                 self.parser.expect(",")?;
                 let ty = self.body[if_true].ty;
+                if self.body[condition].ty != TypeId::I1 {
+                    let one_for_each_lane = self.parser.types.shaped_like(ty, TypeId::I1);
+                    self.parser.check_same_type(one_for_each_lane, self.body[condition].ty, span)?;
+                }
                 (Operation::Select { condition, if_true, if_false: self.operand_with_type(ty)? }, ty)
             }
             "freeze" => {
@@ -95,32 +119,52 @@ impl<'a> BodyParser<'_, 'a> {
                 self.parser.expect(",")?;
                 let span = self.parser.span();
                 let ty = self.parser.value_type()?;
-                if self.parser.types.bits(ty).is_none() {
+                if self.parser.types.value_type(ty).is_none() {
                     return Err(unsupported(span, "an array or a struct as a variadic argument", opcode));
                 }
                 (Operation::VaArg { list }, ty)
             }
             _ if let Ok(operator) = opcode.parse() => {
-                let left = self.integer_operand()?;
+                let left = self.integer_lanes_operand()?;
                 self.parser.expect(",")?;
                 let ty = self.body[left].ty;
                 (Operation::Binary { operator, flags, left, right: self.operand(ty)? }, ty)
             }
+            _ if let Some(operation) = float_operator(opcode) => self.float_operation(operation, flags)?,
             _ => {
                 let value = self.typed_operand()?;
-                let (cast, ty) = self.parser.cast_target(opcode, self.body[value].ty, start)?;
+                let (conversion, ty) = self.parser.cast_target(opcode, self.body[value].ty, start)?;
                 if opcode == "inttoptr" {
                     self.parser.record(LayoutUse::IntegerToPointer, self.parser.span_from(start));
                 }
-                (cast.map_or(Operation::Copy(value), |cast| Operation::Cast { cast, value }), ty)
+                let operation = match conversion {
+                    Conversion::Integer(None) => Operation::Copy(value),
+                    Conversion::Integer(Some(cast)) => Operation::Cast { cast, value },
+                    Conversion::Float(operation) => Operation::Float { operation, flags, operands: smallvec![value] },
+                    Conversion::Bitcast => Operation::Bitcast(value),
+                };
+                (operation, ty)
             }
         })
     }
 
-    fn access(&mut self, opcode: &str) -> Result<Typed> {
-        if self.parser.text() == "atomic" {
-            return Err(unsupported(self.parser.span(), "an atomic operation", &format!("{opcode} atomic")));
+    /// Reads a type and one or two floats of it.
+    fn float_operation(&mut self, operation: FloatArithmetic, flags: NodeFlags) -> Result<Typed> {
+        let span = self.parser.span();
+        let ty = self.parser.value_type()?;
+        self.parser.check_float_lanes(ty, self.parser.span_from(span))?;
+        let mut operands = smallvec![self.operand(ty)?];
+        if operation != FloatArithmetic::Neg {
+            self.parser.expect(",")?;
+            operands.push(self.operand(ty)?);
         }
+        if let FloatArithmetic::Function(_) = operation {
+            self.parser.note_if_float_is_passed(ty, self.parser.span_from(span));
+        }
+        Ok((Operation::Float { operation, flags, operands }, ty))
+    }
+
+    fn access(&mut self, opcode: &str) -> Result<Typed> {
         let volatile = self.parser.eat_text("volatile");
         let ty = self.parser.value_type()?;
         let stored = if opcode == "store" { Some(self.operand(ty)?) } else { None };
@@ -184,13 +228,26 @@ impl<'a> BodyParser<'_, 'a> {
     fn address(&mut self, is_in_bounds: bool, start: Span) -> Result<Typed> {
         let mut path = self.parser.start_path()?;
         self.parser.expect(",")?;
-        let base = self.operand_with_type(TypeId::POINTER)?;
+        let span = self.parser.span();
+        let ty = self.parser.value_type()?;
+        self.parser.check_same_type(TypeId::POINTER, self.parser.types.scalar_type(ty), self.parser.span_from(span))?;
+        let base = self.operand(ty)?;
+        let mut lanes = self.parser.types.lanes(ty);
         let mut indices = Vec::new();
         while self.parser.eat_operand_comma() {
             let start = self.parser.span();
-            let index = self.integer_operand()?;
-            let scale = self.parser.step_path(&mut path, self.body.as_int(index), self.parser.span_from(start))?;
+            let index = self.integer_lanes_operand()?;
+            let span = self.parser.span_from(start);
+            let own_lanes = self.parser.types.lanes(self.body[index].ty);
+            lanes = lanes.or(own_lanes);
+            if own_lanes.is_some() && own_lanes != lanes {
+                return Err(Error::at(span, "the vectors of a `getelementptr` must all have the same length"));
+            }
+            let scale = self.parser.step_path(&mut path, same_in_each_lane(&self.body, index), span)?;
             indices.extend(scale.map(|scale| (index, scale)));
+        }
+        if let Some(lanes) = lanes {
+            return Ok(self.addresses(lanes, base, path.offset, indices, self.parser.span_from(start)));
         }
         if !is_in_bounds && !indices.is_empty() {
             self.parser.record(LayoutUse::UnboundedAddress(self.next_instruction()), start);

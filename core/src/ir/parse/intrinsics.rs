@@ -6,8 +6,9 @@
 use super::calls::CallArgument;
 use super::function::BodyParser;
 use super::instructions::Typed;
-use super::refusals::unsupported;
-use crate::ir::{BinaryOperator, Cast, Constant, Flags, Intrinsic, Operation, Type, TypeId, ValueId, ValueKind};
+use super::refusals::{EXCEPTIONS, THREAD_LOCAL, unsupported};
+use crate::ir::{BinaryOperator, Cast, Constant, Intrinsic, Operation, Type, TypeId, ValueId, ValueKind};
+use crate::semantics::NodeFlags;
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
@@ -28,7 +29,7 @@ fn makes_no_code(name: &str) -> bool {
 /// Those that give back their first argument.
 fn is_a_copy(name: &str) -> bool {
     matches!(name, "expect" | "expect.with.probability" | "ssa.copy" | "annotation" | "ptr.annotation")
-        || matches!(name, "launder.invariant.group" | "strip.invariant.group")
+        || matches!(name, "launder.invariant.group" | "strip.invariant.group" | "arithmetic.fence")
 }
 
 /// The intrinsics whose arguments and result all have one integer type, and how many arguments they take.
@@ -68,24 +69,24 @@ fn with_overflow(name: &str) -> Option<Intrinsic> {
 fn refusal(span: Span, spelling: &str, target_prefix: &str) -> Error {
     let kind = match base_name(spelling).split('.').next().unwrap_or_default() {
         family if family == target_prefix => "a target intrinsic",
-        "threadlocal" => "a thread-local variable",
-        "eh" => "exception handling",
-        "vector" | "masked" | "vp" => "a vector operation",
+        "threadlocal" => THREAD_LOCAL,
+        "eh" => EXCEPTIONS,
         _ => "this intrinsic",
     };
     unsupported(span, kind, &spelling[1..])
 }
 
 /// A call of an intrinsic, as it is written.
-struct IntrinsicCall<'a> {
-    spelling: &'a str,
-    span: Span,
-    result: TypeId,
-    arguments: Vec<CallArgument>,
+pub struct IntrinsicCall<'a> {
+    pub spelling: &'a str,
+    pub span: Span,
+    pub flags: NodeFlags,
+    pub result: TypeId,
+    pub arguments: Vec<CallArgument>,
 }
 
 impl BodyParser<'_, '_> {
-    pub fn intrinsic_call(&mut self, result: TypeId) -> Result<Option<Typed>> {
+    pub fn intrinsic_call(&mut self, result: TypeId, flags: NodeFlags) -> Result<Option<Typed>> {
         let span = self.parser.span();
         let spelling = self.parser.advance();
         let name = base_name(spelling);
@@ -108,7 +109,7 @@ impl BodyParser<'_, '_> {
                 Ok(arguments) => (arguments, None),
                 Err(error) => (Vec::new(), Some(error)),
             };
-            let call = IntrinsicCall { spelling, span, result, arguments };
+            let call = IntrinsicCall { spelling, span, flags, result, arguments };
             let Some(operation) = self.intrinsic(name, &call).transpose() else {
                 return Err(refusal(span, spelling, self.parser.dialect.intrinsic_prefix));
             };
@@ -129,20 +130,22 @@ impl BodyParser<'_, '_> {
         const POINTER: TypeId = TypeId::POINTER;
         let value = |index: usize| call.arguments[index].value;
         // The type of the first argument, which most intrinsics are overloaded on.
-        let ty = self.integer_type_at(call, 0);
+        let first = self.type_of_first(call);
+        let ty = if self.parser.integer_lane_bits(first, call.span).is_ok() { first } else { TypeId::I32 };
         let (intrinsic, count) = match name {
             _ if let Some((intrinsic, count)) = arithmetic(name) => {
                 self.check_signature(call, ty, &[ty; 3][..count])?;
-                if intrinsic == Intrinsic::Bswap && !self.parser.integer_bits(ty, call.span)?.is_multiple_of(16) {
+                if intrinsic == Intrinsic::Bswap && !self.parser.types.scalar_bits(ty).is_multiple_of(16) {
                     return Err(Error::at(call.span, "`llvm.bswap` needs an even number of bytes"));
                 }
                 (intrinsic, count)
             }
             _ if let Some(intrinsic) = with_overflow(name) => {
-                let pair = Type::Struct { name: None, fields: [ty, TypeId::I1].into(), packed: false };
+                let overflow = self.parser.types.shaped_like(ty, TypeId::I1);
+                let pair = Type::Struct { name: None, fields: [ty, overflow].into(), packed: false };
                 // Old IR gives the pair a name.
                 let is_named_pair = matches!(&self.parser.types[call.result],
-                    Type::Struct { fields, .. } if fields[..] == [ty, TypeId::I1]);
+                    Type::Struct { fields, .. } if fields[..] == [ty, overflow]);
                 let pair = if is_named_pair { call.result } else { self.parser.types.intern(pair) };
                 self.check_signature(call, pair, &[ty, ty])?;
                 (intrinsic, 2)
@@ -158,8 +161,10 @@ impl BodyParser<'_, '_> {
                 }
             }
             "scmp" | "ucmp" => {
-                let is_wide_enough = matches!(self.parser.types[call.result], Type::Int(2..));
-                self.check_signature(call, if is_wide_enough { call.result } else { TypeId::I32 }, &[ty, ty])?;
+                let lane = self.parser.types.scalar_type(call.result);
+                let lane = if matches!(self.parser.types[lane], Type::Int(2..)) { lane } else { TypeId::I32 };
+                let result = self.parser.types.shaped_like(ty, lane);
+                self.check_signature(call, result, &[ty, ty])?;
                 (if name == "scmp" { Intrinsic::SCmp } else { Intrinsic::UCmp }, 2)
             }
             "memcpy" | "memcpy.inline" | "memmove" | "memset" | "memset.inline" => {
@@ -174,6 +179,25 @@ impl BodyParser<'_, '_> {
                 self.check_signature(call, TypeId::VOID, &[TypeId::int(8)])?;
                 (Intrinsic::Trap, 0)
             }
+            "debugtrap" => (Intrinsic::DebugTrap, self.check_signature(call, TypeId::VOID, &[])?),
+            "returnaddress" | "frameaddress" => {
+                self.check_signature(call, POINTER, &[TypeId::I32])?;
+                if self.number_at(call, 0)? != 0 {
+                    let error = unsupported(call.span, "a look into the frame of a caller", &call.spelling[1..]);
+                    return Err(error.with_hint("no frame records its caller's, so only the depth 0 has an answer"));
+                }
+                (if name == "returnaddress" { Intrinsic::ReturnAddress } else { Intrinsic::FrameAddress }, 0)
+            }
+            _ if let Some(own) = self.parser.dialect.intrinsics.iter().find(|own| own.name == &call.spelling[1..]) => {
+                self.check_signature(call, TypeId::VOID, &[TypeId::I32])?;
+                let number = self.number_at(call, 0)?;
+                if number > own.largest_argument {
+                    let message = format!("`{}` takes a number from 0 to {}", own.name, own.largest_argument);
+                    return Err(Error::at(call.arguments[0].span, message));
+                }
+                (Intrinsic::Target { name: own.name, number }, 0)
+            }
+            _ if let Some(operation) = self.float_intrinsic(name, call)? => return Ok(Some(operation)),
             _ => return self.plain_instruction(name, call),
         };
         Ok(Some(Operation::Intrinsic { intrinsic, arguments: (0..count).map(value).collect() }))
@@ -208,8 +232,13 @@ impl BodyParser<'_, '_> {
                 self.check_signature(call, POINTER, &[POINTER, self.integer_type_at(call, 1)])?;
                 let right = self.word_from(value(1), call.span)?;
                 let operator = BinaryOperator::And;
-                let flags = Flags::default();
+                let flags = NodeFlags::empty();
                 return Ok(Some(Operation::Binary { operator, flags, left: value(0), right }));
+            }
+            "vector.reverse" if let Some(lanes) = self.parser.types.lanes(call.result) => {
+                self.check_signature(call, call.result, &[call.result])?;
+                let mask = (0..lanes as u32).rev().map(Some).collect();
+                return Ok(Some(Operation::Shuffle { left: value(0), right: value(0), mask }));
             }
             "load.relative" => {
                 self.check_signature(call, POINTER, &[POINTER, self.integer_type_at(call, 1)])?;
@@ -225,10 +254,14 @@ impl BodyParser<'_, '_> {
             // Questions for the optimiser, which has had its turn. These answers are always safe.
             "invariant.start" => 0,
             "allow.runtime.check" | "allow.ubsan.check" => 1,
+            // Soft floats always round to the nearest.
+            "get.rounding" | "flt.rounds" => 1,
             "objectsize" => i128::from(self.number_at(call, 1)?) - 1,
             _ => return Ok(None),
         };
-        self.parser.check_comparable(call.result, call.span)?;
+        if call.result != POINTER {
+            self.parser.integer_bits(call.result, call.span)?;
+        }
         let bits = self.parser.types.bits(call.result).unwrap_or(32);
         Ok(Some(Operation::Copy(self.body.add_int(Int::new(bits, answer)))))
     }
@@ -242,7 +275,7 @@ impl BodyParser<'_, '_> {
     }
 
     /// If there is no argument, `i32` makes the signature's check fail.
-    fn type_of_first(&self, call: &IntrinsicCall) -> TypeId {
+    pub fn type_of_first(&self, call: &IntrinsicCall) -> TypeId {
         call.arguments.first().map_or(TypeId::I32, |argument| self.body[argument.value].ty)
     }
 
@@ -257,7 +290,7 @@ impl BodyParser<'_, '_> {
         ty.filter(|&ty| matches!(self.parser.types[ty], Type::Int(_))).unwrap_or(TypeId::I32)
     }
 
-    fn number_at(&self, call: &IntrinsicCall, index: usize) -> Result<u32> {
+    pub fn number_at(&self, call: &IntrinsicCall, index: usize) -> Result<u32> {
         let argument = call.arguments.get(index);
         let number = argument.and_then(|argument| self.body.as_int(argument.value)?.to_u32());
         let message = || format!("argument {} of `{}` must be a constant", index + 1, call.spelling);
@@ -265,7 +298,7 @@ impl BodyParser<'_, '_> {
     }
 
     /// Returns the number of arguments.
-    fn check_signature(&self, call: &IntrinsicCall, result: TypeId, parameters: &[TypeId]) -> Result<usize> {
+    pub fn check_signature(&self, call: &IntrinsicCall, result: TypeId, parameters: &[TypeId]) -> Result<usize> {
         let types = call.arguments.iter().map(|argument| self.body[argument.value].ty);
         if call.result == result && types.eq(parameters.iter().copied()) {
             return Ok(parameters.len());

@@ -9,13 +9,16 @@
 //!
 //! LLVM does this in `LLParser.cpp`, in one pass with placeholders. Start reading at `parse_for`.
 
+mod atomics;
 mod attributes;
+mod block_addresses;
 mod calls;
 mod constants;
 mod cursor;
 pub mod debug_locations;
 mod dialect;
 mod expression;
+mod float_intrinsics;
 mod function;
 mod headers;
 mod instructions;
@@ -31,6 +34,7 @@ mod target_lines;
 mod tests;
 mod types;
 mod variables;
+mod vectors;
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -39,7 +43,8 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::attributes::FunctionAttributes;
-pub use self::dialect::{ConventionName, Dialect};
+use self::block_addresses::BlockAddresses;
+pub use self::dialect::{ConventionName, Dialect, TargetIntrinsic};
 use self::headers::Declaration;
 use self::lexer::{Token, TokenKind};
 use self::names::Name;
@@ -70,6 +75,10 @@ struct Parser<'a> {
     defining: SymbolId,
     /// Of the body that is being read, by name.
     attributes_of_calls: BTreeMap<Arc<str>, Attribute>,
+    /// See `Function::passes_float`.
+    passes_float: Option<Span>,
+    block_addresses: BlockAddresses<'a>,
+    assembly: String,
     /// The names of the nodes in `!llvm.module.flags`.
     listed_flags: FxHashSet<&'a str>,
     /// The nodes that have the shape of a module flag, each with its name.
@@ -99,10 +108,11 @@ pub fn parse_for(source: &str, dialect: &Dialect) -> Result<Module> {
     for (index, symbol) in symbols.iter_mut().enumerate() {
         parser.define(SymbolId::new(index), symbol);
     }
+    parser.block_addresses.add_labels(&mut symbols)?;
     variables::resolve_aliases(&mut symbols);
     asm_names::assign(&mut symbols)?;
     parser.keep_module_flags();
-    Ok(Module { types: parser.types, symbols, made_for: parser.made_for })
+    Ok(Module { types: parser.types, symbols, made_for: parser.made_for, assembly: parser.assembly })
 }
 
 impl<'a> Parser<'a> {
@@ -123,6 +133,9 @@ impl<'a> Parser<'a> {
             declarations: Vec::new(),
             defining: SymbolId::new(0),
             attributes_of_calls: BTreeMap::new(),
+            passes_float: None,
+            block_addresses: BlockAddresses::default(),
+            assembly: String::new(),
             listed_flags: FxHashSet::default(),
             possible_flags: Vec::new(),
             made_for: ModuleTarget::default(),
@@ -144,14 +157,15 @@ impl<'a> Parser<'a> {
     }
 
     fn other_definition(&mut self) -> Result<()> {
-        let start = self.span();
         match (self.kind(), self.text()) {
             (_, "attributes") => self.attribute_group()?,
             (_, "uselistorder" | "uselistorder_bb") => self.skip_use_list_order()?,
             (_, "module") => {
                 self.unread.start += 2;
-                if !self.string()?.trim().is_empty() {
-                    return Err(refusals::unsupported(self.span_from(start), "inline assembly", "module asm"));
+                let line = self.string()?;
+                if !line.trim().is_empty() {
+                    self.assembly += &line;
+                    self.assembly.push('\n');
                 }
             }
             (_, "target") => self.target_definition()?,

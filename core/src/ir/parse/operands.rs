@@ -6,7 +6,8 @@ use super::expression::{Expression, Form};
 use super::function::BodyParser;
 use super::lexer::TokenKind;
 use super::names::Name;
-use crate::ir::{Constant, Flags, Instruction, Operation, TypeId, ValueId, ValueKind, limits};
+use crate::ir::{Constant, Instruction, Operation, TypeId, ValueId, ValueKind};
+use crate::semantics::NodeFlags;
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
@@ -50,7 +51,9 @@ impl<'a> BodyParser<'_, 'a> {
 
     pub fn unevaluated_operand(&mut self, ty: TypeId) -> Result<Operand> {
         if self.parser.kind() != TokenKind::Local {
-            self.count_aggregate_constant(ty)?;
+            if self.parser.types.lane_count(ty) > 1 {
+                self.parser.count_constant_lanes(self.parser.types.lane_count(ty))?;
+            }
             return self.parser.constant(ty).map(Operand::Constant);
         }
         // In `%a = add i32 1,` followed by `%b = …`, the operand is missing.
@@ -66,21 +69,6 @@ impl<'a> BodyParser<'_, 'a> {
         let value = self.add_local(name, ty);
         self.awaited.insert(value, span);
         Ok(Operand::Local(value))
-    }
-
-    /// One word, `zeroinitializer`, can stand for a thousand numbers, and each of them takes room.
-    fn count_aggregate_constant(&mut self, ty: TypeId) -> Result<()> {
-        if self.parser.types.bits(ty).is_some() {
-            return Ok(());
-        }
-        self.parser.constant_leaves += self.parser.types.leaf_count(ty);
-        if self.parser.constant_leaves <= limits::CONSTANT_LEAVES {
-            return Ok(());
-        }
-        let limit = limits::CONSTANT_LEAVES;
-        let message =
-            format!("the constant arrays and structs used as operands hold more than the limit of {limit} numbers");
-        Err(Error::at(self.parser.span(), message))
     }
 
     /// Reads a value whose type is known.
@@ -112,6 +100,14 @@ impl<'a> BodyParser<'_, 'a> {
         self.operand(ty)
     }
 
+    /// Reads an integer or a vector of integers, with its type.
+    pub fn integer_lanes_operand(&mut self) -> Result<ValueId> {
+        let start = self.parser.span();
+        let ty = self.parser.value_type()?;
+        self.parser.integer_lane_bits(ty, self.parser.span_from(start))?;
+        self.operand(ty)
+    }
+
     /// Adds an instruction that the source only implies.
     pub fn add_implied(&mut self, ty: TypeId, operation: Operation, span: Span) -> ValueId {
         let name = format!("implied.{}", self.body.values.len());
@@ -132,7 +128,7 @@ impl<'a> BodyParser<'_, 'a> {
         let operation = match &constant.form {
             &Form::Binary(operator, ref operands) => {
                 let [left, right] = operands.each_ref().map(evaluate);
-                Operation::Binary { operator, flags: Flags::default(), left, right }
+                Operation::Binary { operator, flags: NodeFlags::empty(), left, right }
             }
             &Form::Compare(predicate, ref operands) => {
                 let [left, right] = operands.each_ref().map(evaluate);
@@ -143,45 +139,72 @@ impl<'a> BodyParser<'_, 'a> {
                 Operation::Select { condition, if_true, if_false }
             }
             &Form::Cast(cast, ref value) => Operation::Cast { cast, value: evaluate(value) },
-            _ => {
-                let mut leaves = SmallVec::new();
-                let mut computed = Vec::new();
-                self.collect_leaves(constant, &mut leaves, &mut computed);
-                let mut aggregate = self.body.add_value(constant.ty, ValueKind::Constant(leaves));
-                for (first, member) in computed {
-                    let leaves = first..first + self.parser.types.leaf_count(member.ty) as u32;
-                    let member = self.evaluate_constant(member, span);
-                    aggregate = self.add_implied(constant.ty, Operation::Insert { aggregate, member, leaves }, span);
-                }
-                return aggregate;
+            Form::ExtractElement(operands) => {
+                let [vector, index] = operands.each_ref().map(evaluate);
+                Operation::ExtractElement { vector, index }
             }
+            Form::InsertElement(operands) => {
+                let [vector, element, index] = operands.each_ref().map(evaluate);
+                Operation::InsertElement { vector, element, index }
+            }
+            Form::Bitcast(value) => Operation::Bitcast(evaluate(value)),
+            Form::Aggregate(members) if !is_known(constant) => return self.put_together(constant.ty, members, span),
+            _ => return self.known_parts(constant),
         };
         self.add_implied(constant.ty, operation, span)
     }
 
-    /// A member that needs instructions is left `undef`, and listed in `computed` with its first leaf.
-    fn collect_leaves<'e>(
-        &self,
-        constant: &'e Expression,
-        leaves: &mut SmallVec<[Constant; 1]>,
-        computed: &mut Vec<(u32, &'e Expression)>,
-    ) {
-        let all = || self.parser.types.leaves(constant.ty).into_iter();
+    /// An aggregate or a vector of which some members need instructions. Those are put into the rest one by one.
+    fn put_together(&mut self, ty: TypeId, members: &[Expression], span: Span) -> ValueId {
+        let mut whole = self.known_parts(&Expression { ty, form: Form::Aggregate(members.to_vec()) });
+        for (index, member) in (0..).zip(members).filter(|(_, member)| !is_known(member)) {
+            let member = self.evaluate_constant(member, span);
+            let operation = if self.parser.types.lanes(ty).is_some() {
+                let index = self.body.add_int(Int::new(32, index.into()));
+                Operation::InsertElement { vector: whole, element: member, index }
+            } else {
+                Operation::Insert { aggregate: whole, member, leaves: self.parser.types.member_leaves(ty, index) }
+            };
+            whole = self.add_implied(ty, operation, span);
+        }
+        whole
+    }
+
+    /// Whatever needs instructions is left `undef`.
+    fn known_parts(&mut self, constant: &Expression) -> ValueId {
+        let mut lanes = SmallVec::new();
+        self.collect_lanes(constant, &mut lanes);
+        self.body.add_value(constant.ty, ValueKind::Constant(lanes))
+    }
+
+    fn collect_lanes(&self, constant: &Expression, lanes: &mut SmallVec<[Constant; 1]>) {
+        let types = &self.parser.types;
         match &constant.form {
-            Form::Int(value) => leaves.push(Constant::Int(value.clone())),
-            &Form::Address { symbol, offset } => leaves.push(Constant::Address { symbol, offset }),
-            Form::Undef => leaves.extend(all().map(|_| Constant::Undef)),
-            Form::Zero => leaves.extend(all().map(|leaf| Constant::Int(Int::zero(leaf.bits)))),
-            Form::Bytes(bytes) => leaves.extend(bytes.iter().map(|&byte| Constant::Int(Int::new(8, byte.into())))),
-            Form::Aggregate(members) => {
-                for member in members {
-                    self.collect_leaves(member, leaves, computed);
+            Form::Int(value) => lanes.push(Constant::Int(value.clone())),
+            &Form::Address { symbol, offset } => lanes.push(Constant::Address { symbol, offset }),
+            Form::Zero => {
+                for leaf in types.leaves(constant.ty) {
+                    let zero = Constant::Int(Int::zero(leaf.ty.scalar_size_in_bits()));
+                    lanes.extend(std::iter::repeat_n(zero, leaf.ty.lanes() as usize));
                 }
             }
-            Form::Binary(..) | Form::Compare(..) | Form::Cast(..) | Form::Select(_) => {
-                computed.push((leaves.len() as u32, constant));
-                leaves.extend(all().map(|_| Constant::Undef));
+            Form::Bytes(bytes) => lanes.extend(bytes.iter().map(|&byte| Constant::Int(Int::new(8, byte.into())))),
+            Form::Aggregate(members) => {
+                for member in members {
+                    self.collect_lanes(member, lanes);
+                }
             }
+            _ => lanes.extend(std::iter::repeat_n(Constant::Undef, types.lane_count(constant.ty) as usize)),
         }
+    }
+}
+
+/// Whether it needs no instruction.
+fn is_known(constant: &Expression) -> bool {
+    match &constant.form {
+        Form::Int(_) | Form::Undef | Form::Zero | Form::Address { .. } | Form::Bytes(_) => true,
+        Form::Aggregate(members) => members.iter().all(is_known),
+        Form::Binary(..) | Form::Compare(..) | Form::Cast(..) | Form::Bitcast(_) | Form::Select(_) => false,
+        Form::ExtractElement(_) | Form::InsertElement(_) => false,
     }
 }

@@ -1,12 +1,35 @@
 //! What instructions and constant expressions share: flags, predicates, casts and `getelementptr` paths.
 
 use super::Parser;
-use crate::ir::{Cast, Flags, LayoutUse, Predicate, Type, TypeId};
+use crate::ir::{Cast, LayoutUse, Predicate, Type, TypeId};
+use crate::semantics::Signedness::{Signed, Unsigned};
+use crate::semantics::{FloatArithmetic, FloatCondition, FloatType, MathFunction, NodeFlags};
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
 pub fn is_cast(word: &str) -> bool {
     matches!(word, "trunc" | "zext" | "sext" | "ptrtoint" | "ptrtoaddr" | "inttoptr" | "bitcast" | "addrspacecast")
+        || matches!(word, "fptrunc" | "fpext" | "fptoui" | "fptosi" | "uitofp" | "sitofp")
+}
+
+pub fn float_operator(word: &str) -> Option<FloatArithmetic> {
+    Some(match word {
+        "fneg" => FloatArithmetic::Neg,
+        "fadd" => FloatArithmetic::Add,
+        "fsub" => FloatArithmetic::Sub,
+        "fmul" => FloatArithmetic::Mul,
+        "fdiv" => FloatArithmetic::Div,
+        "frem" => FloatArithmetic::Function(MathFunction::Fmod),
+        _ => return None,
+    })
+}
+
+/// What a cast comes to.
+pub enum Conversion {
+    /// Between integers and pointers, lane by lane. There is no `Cast` if the width stays the same.
+    Integer(Option<Cast>),
+    Float(FloatArithmetic),
+    Bitcast,
 }
 
 /// How far the indices of a `getelementptr` have led.
@@ -18,21 +41,24 @@ pub struct IndexPath {
 }
 
 impl Parser<'_> {
-    pub(super) fn flags(&mut self) -> Result<Flags> {
-        let mut flags = Flags::default();
+    pub(super) fn flags(&mut self) -> Result<NodeFlags> {
+        let mut flags = NodeFlags::empty();
         loop {
             match self.text() {
-                "nuw" => flags.nuw = true,
-                "nsw" => flags.nsw = true,
-                "exact" => flags.exact = true,
-                "disjoint" => flags.disjoint = true,
+                "nuw" => flags |= NodeFlags::NUW,
+                "nsw" => flags |= NodeFlags::NSW,
+                "exact" => flags |= NodeFlags::EXACT,
+                "disjoint" => flags |= NodeFlags::DISJOINT,
+                "fast" => flags |= NodeFlags::FAST,
+                word @ ("nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn" | "reassoc") => {
+                    flags.extend(NodeFlags::from_name(&word.to_uppercase()));
+                }
                 "inrange" => {
                     self.advance();
                     self.skip_parentheses()?;
                     continue;
                 }
                 "inbounds" | "nusw" | "nneg" | "samesign" => {}
-                "fast" | "nnan" | "ninf" | "nsz" | "arcp" | "contract" | "afn" | "reassoc" => {}
                 _ => return Ok(flags),
             }
             self.advance();
@@ -45,32 +71,72 @@ impl Parser<'_> {
         Ok(predicate)
     }
 
-    pub(super) fn check_comparable(&self, ty: TypeId, span: Span) -> Result<()> {
-        if ty == TypeId::POINTER { Ok(()) } else { self.integer_bits(ty, span).map(drop) }
+    pub(super) fn float_predicate(&mut self) -> Result<FloatCondition> {
+        let condition = FloatCondition::all().find(|condition| condition.predicate() == self.text());
+        let condition = condition.ok_or_else(|| self.expected("a comparison such as `oeq`, `olt` or `uno`"))?;
+        self.advance();
+        Ok(condition)
     }
 
-    /// Reads the `to TYPE` of a cast. There is no `Cast` if the width stays the same.
-    pub(super) fn cast_target(&mut self, opcode: &str, from: TypeId, start: Span) -> Result<(Option<Cast>, TypeId)> {
+    pub(super) fn check_comparable(&self, ty: TypeId, span: Span) -> Result<()> {
+        if self.types.scalar_type(ty) == TypeId::POINTER { Ok(()) } else { self.integer_lane_bits(ty, span).map(drop) }
+    }
+
+    /// Reads the `to TYPE` of a cast.
+    pub(super) fn cast_target(&mut self, opcode: &str, from: TypeId, start: Span) -> Result<(Conversion, TypeId)> {
         self.expect("to")?;
         let to = self.value_type()?;
-        let cast = match (opcode, &self.types[from], &self.types[to]) {
-            ("trunc", Type::Int(from), Type::Int(to)) if from > to => Some(Cast::Trunc),
-            ("zext", Type::Int(from), Type::Int(to)) if from < to => Some(Cast::ZExt),
-            ("sext", Type::Int(from), Type::Int(to)) if from < to => Some(Cast::SExt),
-            ("ptrtoint" | "ptrtoaddr", Type::Pointer, &Type::Int(to)) => Cast::between(32, to, Cast::ZExt),
-            ("inttoptr", &Type::Int(from), Type::Pointer) => Cast::between(from, 32, Cast::ZExt),
-            ("bitcast" | "addrspacecast", Type::Pointer, Type::Pointer) => None,
-            ("bitcast", Type::Int(from), Type::Int(to)) if from == to => None,
-            _ => {
-                let from = self.types.text(from);
-                let to = self.types.text(to);
-                return Err(Error::at(self.span_from(start), format!("`{opcode}` cannot turn `{from}` into `{to}`")));
-            }
+        let Some(conversion) = self.conversion(opcode, from, to) else {
+            let from = self.types.text(from);
+            let to = self.types.text(to);
+            return Err(Error::at(self.span_from(start), format!("`{opcode}` cannot turn `{from}` into `{to}`")));
         };
         if matches!(opcode, "ptrtoint" | "ptrtoaddr") {
             self.record(LayoutUse::PointerToInteger, self.span_from(start));
         }
-        Ok((cast, to))
+        Ok((conversion, to))
+    }
+
+    /// `None` if the cast makes no sense for these types.
+    fn conversion(&self, opcode: &str, from: TypeId, to: TypeId) -> Option<Conversion> {
+        let types = &self.types;
+        let from_type = types.value_type(from)?;
+        let to_type = types.value_type(to)?;
+        if opcode == "bitcast" {
+            let keeps_pointers = types.holds_pointer(from) == types.holds_pointer(to);
+            if from_type.size_in_bits() != to_type.size_in_bits() || !keeps_pointers {
+                return None;
+            }
+            return Some(if from_type == to_type { Conversion::Integer(None) } else { Conversion::Bitcast });
+        }
+        if types.lanes(from) != types.lanes(to) {
+            return None;
+        }
+        let from_bits = from_type.scalar_size_in_bits();
+        let to_bits = to_type.scalar_size_in_bits();
+        let signedness = if matches!(opcode, "sitofp" | "fptosi") { Signed } else { Unsigned };
+        let integer = |cast| Conversion::Integer(Some(cast));
+        Some(match (opcode, &types[types.scalar_type(from)], &types[types.scalar_type(to)]) {
+            ("trunc", Type::Int(_), Type::Int(_)) if from_bits > to_bits => integer(Cast::Trunc),
+            ("zext", Type::Int(_), Type::Int(_)) if from_bits < to_bits => integer(Cast::ZExt),
+            ("sext", Type::Int(_), Type::Int(_)) if from_bits < to_bits => integer(Cast::SExt),
+            ("ptrtoint" | "ptrtoaddr", Type::Pointer, Type::Int(_))
+            | ("inttoptr", Type::Int(_), Type::Pointer)
+            | ("addrspacecast", Type::Pointer, Type::Pointer) => {
+                Conversion::Integer(Cast::between(from_bits, to_bits, Cast::ZExt))
+            }
+            ("fpext", Type::Float { bits: 32, .. }, Type::Float { bits: 64, .. })
+            | ("fptrunc", Type::Float { bits: 64, .. }, Type::Float { bits: 32, .. }) => {
+                Conversion::Float(FloatArithmetic::Convert(FloatType::with_bits(to_bits)?))
+            }
+            ("fptosi" | "fptoui", Type::Float { .. }, Type::Int(_)) => {
+                Conversion::Float(FloatArithmetic::ToInt(signedness, to_bits))
+            }
+            ("sitofp" | "uitofp", Type::Int(_), Type::Float { .. }) => {
+                Conversion::Float(FloatArithmetic::FromInt(signedness, FloatType::with_bits(to_bits)?))
+            }
+            _ => return None,
+        })
     }
 
     /// Reads the type that a `getelementptr` starts from.

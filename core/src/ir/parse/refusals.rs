@@ -3,26 +3,33 @@
 use crate::support::error::{Error, Span};
 use crate::support::text::CleanText;
 
-const SCOPE: &str = "dagstep compiles integers and pointers, and arrays and structs of them";
+const USE_THE_VIEWER: &str = "to see what LLVM does with it, paste llc's `-debug-only=isel` log into the viewer";
 
 /// `kind` is what a person would call it, and `spelling` is how the source writes it.
 pub fn unsupported(span: Span, kind: &str, spelling: &str) -> Error {
-    Error::at(span, format!("{kind} (`{spelling}`) is not supported")).with_hint(SCOPE)
+    let hint = match kind {
+        EXCEPTIONS => "make the IR with clang's `-fno-exceptions`, or with rustc's `-C panic=abort`",
+        THREAD_LOCAL => "make it an ordinary variable, by leaving out `thread_local`, `_Thread_local` or `__thread`",
+        OTHER_FLOAT => "use `float` or `double`",
+        SCALABLE_VECTOR => "use a vector of a fixed length, such as `<4 x i32>`",
+        _ => USE_THE_VIEWER,
+    };
+    Error::at(span, format!("{kind} (`{spelling}`) is not supported")).with_hint(hint)
 }
+
+// The kinds that there is a way to avoid.
+pub const EXCEPTIONS: &str = "exception handling";
+pub const THREAD_LOCAL: &str = "a thread-local variable";
+pub const OTHER_FLOAT: &str = "this floating-point type";
+pub const SCALABLE_VECTOR: &str = "a scalable vector";
 
 /// What a person would call an instruction that we refuse.
 pub fn unsupported_opcode(opcode: &str) -> Option<&'static str> {
     Some(match opcode {
-        "fneg" | "fadd" | "fsub" | "fmul" | "fdiv" | "frem" | "fcmp" | "fptrunc" | "fpext" | "fptoui" | "fptosi"
-        | "uitofp" | "sitofp" => "floating point",
-        "extractelement" | "insertelement" | "shufflevector" | "splat" => "a vector operation",
-        "cmpxchg" | "atomicrmw" | "fence" => "an atomic operation",
         "invoke" | "landingpad" | "resume" | "catchswitch" | "catchpad" | "catchret" | "cleanuppad" | "cleanupret" => {
-            "exception handling"
+            EXCEPTIONS
         }
-        "indirectbr" | "blockaddress" => "a computed goto",
-        "asm" | "callbr" => "inline assembly",
-        "musttail" => "a guaranteed tail call",
+        "callbr" => "inline assembly that jumps to a label",
         "ptrauth" => "pointer authentication",
         _ => return None,
     })

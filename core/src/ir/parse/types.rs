@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::Parser;
 use super::cursor::too_deep;
 use super::lexer::TokenKind;
-use super::refusals::unsupported;
+use super::refusals::{OTHER_FLOAT, SCALABLE_VECTOR, unsupported};
 use crate::ir::{LayoutUse, Type, TypeId, limits};
 use crate::support::error::{Error, Result, Span};
 
@@ -102,9 +102,15 @@ impl Parser<'_> {
                 self.advance();
                 let is_scalable = self.eat_text("vscale") && self.eat_text("x");
                 let (element, count) = self.count_and_element(">")?;
-                match is_scalable {
-                    true => Type::Opaque(self.text_of(self.span_from(span)).into()),
-                    false => Type::Vector { element, count },
+                let is_scalar = matches!(self.types[element], Type::Int(_) | Type::Float { .. } | Type::Pointer);
+                if count == 0 || !is_scalar {
+                    let message = "a vector has one or more lanes, of integers, floats or pointers";
+                    return Err(Error::at(self.span_from(span), message));
+                }
+                if is_scalable {
+                    Type::Opaque(self.text_of(self.span_from(span)).into())
+                } else {
+                    Type::Vector { element, count }
                 }
             }
             _ if self.eat_text("void") => return Ok(TypeId::VOID),
@@ -211,8 +217,11 @@ impl Parser<'_> {
             return Err(self.unsupported_type(part, span));
         }
         if self.types.leaf_count(ty) > limits::LEAVES {
-            let message = format!("this value holds more than the limit of {} integers and pointers", limits::LEAVES);
+            let message = format!("this value holds more than the limit of {} members", limits::LEAVES);
             return Err(Error::at(span, message).with_hint("keep it in memory, and copy it with `llvm.memcpy`"));
+        }
+        if self.types.lane_count(ty) > limits::LANES {
+            return Err(too_many_lanes(span));
         }
         Ok(())
     }
@@ -220,11 +229,12 @@ impl Parser<'_> {
     pub(super) fn unsupported_type(&self, ty: TypeId, span: Span) -> Error {
         let text = self.types.text(ty);
         match self.types[ty] {
-            Type::Float { .. } => unsupported(span, "floating point", &text),
+            Type::Float { .. } => unsupported(span, OTHER_FLOAT, &text),
+            Type::Vector { .. } => too_many_lanes(span),
             Type::Int(_) => {
                 Error::at(span, format!("`{text}` is wider than the limit of {} bits", limits::INTEGER_BITS))
             }
-            _ if text.starts_with('<') => unsupported(span, "a vector", &text),
+            _ if text.starts_with('<') => unsupported(span, SCALABLE_VECTOR, &text),
             _ => Error::at(span, format!("a value cannot have the type `{text}`")),
         }
     }
@@ -273,6 +283,18 @@ impl Parser<'_> {
         Err(Error::at(span, format!("expected the type `{expected}`, found `{found}`")))
     }
 
+    /// The width of an integer, or of each lane of a vector of integers.
+    pub(super) fn integer_lane_bits(&self, ty: TypeId, span: Span) -> Result<u32> {
+        self.integer_bits(self.types.scalar_type(ty), span)
+    }
+
+    pub(super) fn check_float_lanes(&self, ty: TypeId, span: Span) -> Result<()> {
+        match self.types[self.types.scalar_type(ty)] {
+            Type::Float { .. } => Ok(()),
+            _ => Err(Error::at(span, format!("expected `float` or `double`, found `{}`", self.types.text(ty)))),
+        }
+    }
+
     /// The width of a type that has to be an integer.
     pub(super) fn integer_bits(&self, ty: TypeId, span: Span) -> Result<u32> {
         match self.types[ty] {
@@ -280,6 +302,10 @@ impl Parser<'_> {
             _ => Err(Error::at(span, format!("expected an integer type, found `{}`", self.types.text(ty)))),
         }
     }
+}
+
+fn too_many_lanes(span: Span) -> Error {
+    Error::at(span, format!("this value has more than the limit of {} lanes", limits::LANES))
 }
 
 fn too_big(span: Span) -> Error {

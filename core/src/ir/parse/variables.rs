@@ -6,8 +6,9 @@ use super::expression::{Expression, Form, Relocatable};
 use super::headers::{AfterHeader, Declaration, section_named};
 use super::lexer::TokenKind;
 use super::names::Name;
-use super::refusals::unsupported;
+use super::refusals::{THREAD_LOCAL, unsupported};
 use crate::ir::{Cast, Datum, LayoutUse, Linkage, Symbol, SymbolId, SymbolKind, TypeId, Variable};
+use crate::semantics::bitcast;
 use crate::support::error::{Error, Result, Span};
 use crate::support::int::Int;
 
@@ -24,7 +25,7 @@ impl<'a> Parser<'a> {
         | "externally_initialized") = self.text()
         {
             if word == "thread_local" {
-                refusal = Some((self.span(), "a thread-local variable"));
+                refusal = Some((self.span(), THREAD_LOCAL));
             }
             self.advance();
             self.skip_parentheses()?;
@@ -132,6 +133,9 @@ impl<'a> Parser<'a> {
             Form::Bytes(bytes) if bytes.iter().all(|&byte| byte == 0) => return Ok(()),
             Form::Int(value) => Datum::Int(value),
             Form::Bytes(bytes) => Datum::Bytes(bytes),
+            Form::Aggregate(lanes) if self.types.lanes(constant.ty).is_some() => {
+                return self.flatten_vector(lanes, at, span, contents);
+            }
             Form::Aggregate(members) => {
                 for (index, member) in (0..).zip(members) {
                     let (_, offset) = self.member_at(constant.ty, index, span)?;
@@ -145,6 +149,36 @@ impl<'a> Parser<'a> {
             })?,
         };
         contents.push((at, datum));
+        Ok(())
+    }
+
+    /// Lanes have no padding between them, so those that are not whole bytes make one integer together.
+    fn flatten_vector(
+        &self,
+        lanes: Vec<Expression>,
+        at: u32,
+        span: Span,
+        contents: &mut Vec<(u32, Datum)>,
+    ) -> Result<()> {
+        let width = self.types.scalar_bits(lanes[0].ty);
+        if width.is_multiple_of(8) {
+            for (index, lane) in (0..).zip(lanes) {
+                self.flatten(lane, at + index * width / 8, span, contents)?;
+            }
+            return Ok(());
+        }
+        let mut numbers = Vec::new();
+        for lane in lanes {
+            numbers.push(match lane.form {
+                Form::Int(number) => number,
+                Form::Undef => Int::zero(width),
+                _ => return Err(Error::at(span, "the linker cannot work out a lane that is not whole bytes")),
+            });
+        }
+        let packed = bitcast(&numbers, width * numbers.len() as u32, self.types.data_layout().is_big_endian).remove(0);
+        if !packed.is_zero() {
+            contents.push((at, Datum::Int(packed)));
+        }
         Ok(())
     }
 
@@ -203,7 +237,9 @@ pub fn resolve_aliases(symbols: &mut [Symbol]) {
             let refuse = |message| SymbolKind::Refused(Box::new(Error::at(symbols[index].span, message)));
             symbols[index].kind = match &symbols[target.index()].kind {
                 _ if is_a_loop => refuse("this alias leads into a circle of aliases"),
-                SymbolKind::Declared { .. } => refuse("an alias must name something that this module defines"),
+                SymbolKind::Declared { .. } | SymbolKind::Label { .. } => {
+                    refuse("an alias must name something that this module defines")
+                }
                 SymbolKind::Refused(error) => SymbolKind::Refused(error.clone()),
                 &SymbolKind::Alias { target, offset: more } => {
                     SymbolKind::Alias { target, offset: offset.wrapping_add(more) }

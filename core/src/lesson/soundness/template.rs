@@ -77,7 +77,7 @@ pub fn spelling(op: Op) -> Option<Spelling> {
 /// The width that a term must have, if the pattern leaves no choice.
 fn fixed_width(term: &Term) -> Option<u32> {
     match term {
-        Term::Typed(_, width) => Some(*width),
+        Term::Typed(_, ty) => ty.integer_width(),
         Term::Named(_, inner) => fixed_width(inner),
         Term::Node(head, operands) => match spelling(head.op)? {
             Spelling::Comparison => Some(1),

@@ -1,6 +1,7 @@
 //! Checks the arithmetic in a `when` or a `(const …)`.
 
 use super::Checker;
+use crate::dag::FloatCondition;
 use crate::pattern::expression::{Expression, InfixOperator, PrefixOperator};
 use crate::pattern::syntax::{Form, Tree, integer_type};
 use crate::pattern::{Function, RuleType, RuleValue};
@@ -10,6 +11,7 @@ impl Checker<'_> {
     pub(super) fn expression(&self, tree: &Tree, expected: RuleType) -> Result<Expression> {
         let (expression, actual) = match &tree.form {
             Form::Number(number) => (Expression::Literal(RuleValue::Number(*number)), RuleType::Number),
+            Form::Real(real) => (Expression::Literal(RuleValue::Real(*real)), RuleType::Number),
             Form::Name(name) if let Some(constant) = named_constant(name) => constant,
             Form::Name(name) => {
                 let variable = self.variable(tree, name, expected)?;
@@ -84,6 +86,9 @@ pub fn named_constant(name: &str) -> Option<(Expression, RuleType)> {
     }
     if let Ok(test) = name.parse() {
         return Some((Expression::Literal(RuleValue::Test(test)), RuleType::Test));
+    }
+    if let Some(test) = FloatCondition::named(name) {
+        return Some((Expression::Literal(RuleValue::FloatTest(test)), RuleType::Test));
     }
     let width = integer_type(name)?;
     Some((Expression::Literal(RuleValue::Number(width.into())), RuleType::Number))

@@ -109,6 +109,7 @@ impl<'a> Checker<'a> {
         }
 
         Ok(Case {
+            is_for_floats: root.names_floats(),
             pattern: root,
             conditions: checked_conditions,
             results,

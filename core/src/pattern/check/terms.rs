@@ -25,17 +25,17 @@ impl<'a> Checker<'a> {
     pub(super) fn term(&mut self, tree: &Tree<'a>, operand: OperandType, side: Side) -> Result<Term> {
         match &tree.form {
             Form::Name(name) => self.name(tree, name, operand, side),
-            Form::Number(_) | Form::Call(..) => self.computed(tree, operand.ty, side),
+            Form::Number(_) | Form::Real(_) | Form::Call(..) => self.computed(tree, operand.ty, side),
             Form::Named(..) if side == Side::Result => Err(tree.error("`@` names a node only in a `match`")),
             Form::Named(name, inner) => {
                 let variable = self.bind(tree, name, operand)?;
                 Ok(Term::Named(variable, Box::new(self.term(inner, operand, side)?)))
             }
-            Form::Typed(inner, width) => Ok(Term::Typed(Box::new(self.term(inner, operand, side)?), *width)),
+            Form::Typed(inner, ty) => Ok(Term::Typed(Box::new(self.term(inner, operand, side)?), *ty)),
             Form::List(head, operands) => match &head.form {
-                Form::Typed(head, width) => {
+                Form::Typed(head, ty) => {
                     let node = self.list(head, operands, operand.ty, side)?;
-                    Ok(Term::Typed(Box::new(node), *width))
+                    Ok(Term::Typed(Box::new(node), *ty))
                 }
                 _ => self.list(head, operands, operand.ty, side),
             },
@@ -154,6 +154,9 @@ impl<'a> Checker<'a> {
         if signature.results.contains(&Sort::Chain) && !may_have_chain {
             let message = format!("`{name}` has a chain, so it can stand only at the start of a pattern's `match`");
             return Err(tree.error(message));
+        }
+        if head.op == Op::BuildVector || head.op == Op::Inlineasm {
+            return Err(tree.error(format!("`{name}` has any number of operands, so no rule can name it")));
         }
         if signature.operands.is_empty() {
             let message = format!("`{name}` is a leaf; match a constant with `(const c)`, and any other with a name");

@@ -65,7 +65,7 @@ impl Planner<'_> {
     /// Plans a term whose user needs it to have this type.
     fn value(&self, term: &Term, ty: Type) -> Result<PendingValue> {
         let value = match term {
-            Term::Typed(inner, width) => self.value(inner, Type::Int(*width))?,
+            Term::Typed(inner, own_type) => self.value(inner, *own_type)?,
             Term::Node(head, operands) => match head.op {
                 Op::Machine(instruction) => self.instruction_for_value(instruction, operands)?,
                 op => self.node(op, operands, ty)?,
@@ -84,6 +84,12 @@ impl Planner<'_> {
         match self.evaluate(term)? {
             RuleValue::Value(value) if can_be_reused(self.cx.dag, value) => Ok(PendingValue::Existing(value)),
             RuleValue::Slot(slot) => Ok(PendingValue::Leaf(Op::FrameIndex, Type::WORD, Detail::Slot(slot))),
+            number
+                if let Some(bits) = ty.float_type().and_then(|float| number.to_float(float))
+                    && self.cx.allows_type(ty) =>
+            {
+                Ok(PendingValue::Leaf(Op::ConstantFp, ty, Detail::Float(bits)))
+            }
             _ if !ty.is_integer() => ill_formed(format!("it would put a number where {ty} is needed")),
             _ if !self.cx.allows_type(ty) => Err(Mismatch::Illegal(Op::Constant, ty)),
             _ => Ok(PendingValue::Leaf(Op::Constant, ty, Detail::Int(self.int(term, ty.width())?))),
@@ -104,7 +110,8 @@ impl Planner<'_> {
         let mut operands = Vec::with_capacity(terms.len());
         for (term, &(_, sort)) in terms.iter().zip(signature.operands) {
             operands.push(match sort {
-                Sort::Leaf(Op::CondCode) => self.condition_code(term)?,
+                Sort::Leaf(Op::CondCode) => self.condition_code(term, second_type)?,
+                Sort::Leaf(Op::TargetConstant) => PendingValue::immediate(self.int(term, 32)?.low_u128() as i32),
                 Sort::Leaf(Op::ValueType) => self.value_type(term, op, ty)?,
                 Sort::Choice(names) => self.choice(term, names)?,
                 Sort::Flags => self.flags(term)?,
@@ -117,6 +124,12 @@ impl Planner<'_> {
             operands.iter().map(|value| (value.op(dag), value.ty(dag))).collect();
         if let Err(fault) = check_signature(signature, op, &types, &described) {
             return ill_formed(format!("its {op} {fault}"));
+        }
+        if types.iter().any(|ty| ty.is_vector()) {
+            return ill_formed("it would make a vector");
+        }
+        if !self.cx.allows_type(second_type) && second_type.is_float() {
+            return Err(Mismatch::Illegal(op, second_type));
         }
         if !self.cx.allows(op, types[0]) {
             return Err(Mismatch::Illegal(op, types[0]));
@@ -153,7 +166,7 @@ impl Planner<'_> {
     /// The type that a term has whatever its user needs. A number has none.
     fn own_type(&self, term: &Term) -> Option<Type> {
         match term {
-            Term::Typed(_, width) => Some(Type::Int(*width)),
+            Term::Typed(_, ty) => Some(*ty),
             Term::Variable(variable) => {
                 let value = self.found.bound[*variable].as_ref()?.as_value()?;
                 Some(self.cx.dag.type_of(value))
@@ -175,11 +188,16 @@ impl Planner<'_> {
         if value.is_flags(self.cx.dag) { Ok(value) } else { ill_formed(MIXED_FLAGS) }
     }
 
-    /// The `setlt` of a comparison.
-    fn condition_code(&self, term: &Term) -> Result<PendingValue> {
-        match self.evaluate(term)?.content(self.cx.dag) {
-            RuleValue::Test(test) => Ok(PendingValue::Leaf(Op::CondCode, Type::Other, Detail::Condition(test))),
-            _ => self.data(term, Type::WORD),
+    /// The `setlt` of a comparison of values of this type.
+    fn condition_code(&self, term: &Term, compared: Type) -> Result<PendingValue> {
+        let detail = match self.evaluate(term)?.content(self.cx.dag) {
+            test if compared.is_float() => test.to_float_test().map(Detail::FloatCondition),
+            RuleValue::Test(test) => Some(Detail::Condition(test)),
+            _ => None,
+        };
+        match detail {
+            Some(detail) => Ok(PendingValue::Leaf(Op::CondCode, Type::Other, detail)),
+            None => ill_formed(format!("its test is not one for {compared}")),
         }
     }
 

@@ -12,6 +12,7 @@ use crate::phases::context::Context;
 use crate::phases::settings::Settings;
 use crate::request::Phase;
 use crate::request::{Request, TargetName};
+use crate::semantics::{AtomicOrdering, FloatCondition, float_value};
 use crate::target::Target;
 use crate::trace::Recorder;
 
@@ -25,7 +26,8 @@ impl Graph {
     /// `ty` is the type that the term takes unless it has one of its own.
     fn build(&mut self, tree: &Tree, ty: Type) -> SDValue {
         match &tree.form {
-            Form::Typed(inner, width) => self.build(inner, Type::Int(*width)),
+            Form::Typed(inner, ty) => self.build(inner, *ty),
+            Form::Real(real) => self.dag.float(ty.float_type().unwrap(), *real),
             Form::Number(number) => self.dag.constant(ty, *number),
             Form::Name(name) => self.leaf(name, ty),
             Form::List(head, operands) => self.node(self.head(head), operands, self.own_type(tree).unwrap_or(ty)),
@@ -44,6 +46,7 @@ impl Graph {
             "global" => dag.global_address(Symbol { name: name.into(), offset: 0, align: 4, is_alias: false }),
             "block" => dag.block(BlockId(1), name.into()),
             _ if let Ok(test) = name.parse() => dag.condition_code(test),
+            _ if let Some(test) = FloatCondition::named(name) => dag.float_condition_code(test),
             _ if let Some(width) = integer_type(name) => dag.value_type(width),
             _ => {
                 let operands = [dag.entry(), dag.register(Reg::Virtual(VReg(self.names.len() as u32)))];
@@ -60,6 +63,9 @@ impl Graph {
             let memory =
                 MemOperand { extension: kind.extension, indexing: kind.indexing, ..MemOperand::new(kind.width, 4) };
             node.detail = Detail::Memory(memory);
+        } else if head.op.is_atomic_access() {
+            let ordering = Some(AtomicOrdering::Monotonic);
+            node.detail = Detail::Memory(MemOperand { ordering, ..MemOperand::new(32, 4) });
         }
         let signature = node.signature().unwrap();
         let second = self.type_among(head.op, trees, Sort::U).unwrap_or(Type::WORD);
@@ -78,6 +84,9 @@ impl Graph {
                 (_, None) => panic!("{} lacks its `{name}` operand", head.op),
                 (Sort::Choice(names), Some((_, Form::Name(name)))) => {
                     self.dag.target_constant(names.iter().position(|choice| choice == name).unwrap() as u32)
+                }
+                (Sort::Leaf(Op::TargetConstant), Some((_, Form::Number(number)))) => {
+                    self.dag.target_constant(*number as u32)
                 }
                 (_, Some((tree, _))) => self.build(tree, type_of(sort)),
             });
@@ -99,7 +108,7 @@ impl Graph {
 
     fn own_type(&self, tree: &Tree) -> Option<Type> {
         match &tree.form {
-            Form::Typed(_, width) => Some(Type::Int(*width)),
+            Form::Typed(_, ty) => Some(*ty),
             Form::List(head, operands) => {
                 self.own_type(head).or_else(|| self.type_among(self.head(head).op, operands, Sort::T))
             }
@@ -127,6 +136,7 @@ fn term(dag: &Dag, names: &[(String, SDValue)], mut value: SDValue) -> String {
         _ if let Some((name, _)) = names.iter().find(|(_, named)| *named == value) => name.clone(),
         Detail::Int(int) if int.width() == 1 => int.unsigned().to_string(),
         Detail::Int(int) => int.signed().to_string(),
+        Detail::Float(bits) => float_value(bits).to_string(),
         Detail::Slot(_) => "slot".into(),
         Detail::Symbol(symbol) => symbol.name.to_string(),
         Detail::Width(width) => format!("i{width}"),

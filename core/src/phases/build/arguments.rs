@@ -2,11 +2,11 @@
 
 use smallvec::smallvec;
 
-use super::{DagBuilder, Leaves, fixed_slot};
+use super::{DagBuilder, Leaves};
 use crate::dag::{Extension, MemOperand, Op, SDValue, Slot, Type};
 use crate::ir::{self, Abi, Argument, TypeId};
 use crate::machine::{BlockId, PhysReg, Reg, inst, pseudo};
-use crate::phases::calls::{in_memory_order, join_words};
+use crate::phases::calls::copy_from_parts;
 use crate::phases::context::explain;
 use crate::target::{ArgumentShape, Assignment, Assignments, WordLocation};
 
@@ -22,12 +22,10 @@ pub fn extension(abi: Abi) -> Extension {
 }
 
 impl DagBuilder<'_, '_, '_> {
-    /// Each integer of an aggregate is passed as an argument of its own. A `byval` is one block of words.
+    /// Each leaf of an aggregate is passed as an argument of its own. A `byval` is one block of words.
     fn shapes(&self, argument: &Argument) -> Vec<ArgumentShape> {
-        let of_leaf = |leaf: &ir::Leaf| ArgumentShape {
-            words: leaf.bits.div_ceil(32),
-            align: self.module.types.align(TypeId::int(leaf.bits)),
-        };
+        let most_align = self.cx.function.machine.stack_align;
+        let of_leaf = |leaf: &ir::Leaf| ArgumentShape { words: leaf.ty.words(), align: leaf.align.min(most_align) };
         match argument.abi.byval {
             Some(copied) => vec![ArgumentShape { words: copied.size.div_ceil(4).max(1), align: copied.align }],
             None => self.layout(argument.value).iter().map(of_leaf).collect(),
@@ -35,20 +33,21 @@ impl DagBuilder<'_, '_, '_> {
     }
 
     pub(super) fn returns_through_memory(&self, ty: TypeId) -> bool {
-        let words: u32 = self.module.types.leaves(ty).iter().map(|leaf| leaf.bits.div_ceil(32)).sum();
+        let words: u32 = self.module.types.leaves(ty).iter().map(|leaf| leaf.ty.words()).sum();
         words as usize > self.cx.target.family().convention.result_registers().len()
     }
 
-    /// The integer in these words, which are in the order of their registers.
-    pub(super) fn received(&mut self, words: Vec<SDValue>, width: u32, abi: Abi) -> SDValue {
-        let mut words = in_memory_order(self.cx, words);
+    /// The value in these words, which are in the order of their registers.
+    pub(super) fn received(&mut self, mut words: Vec<SDValue>, ty: Type, abi: Abi) -> SDValue {
         let dag = &mut self.cx.dag;
-        if width < 32 && extension(abi) != Extension::Any {
+        if let Type::Int(width @ ..32) = ty
+            && extension(abi) != Extension::Any
+        {
             let assert = if abi.signext { Op::AssertSext } else { Op::AssertZext };
             let from = dag.value_type(width);
             words[0] = dag.binary(assert, words[0], from);
         }
-        join_words(dag, &words, width)
+        copy_from_parts(dag, &words, ty, self.cx.target.is_big_endian())
     }
 
     /// LLVM's `LowerFormalArguments`.
@@ -119,7 +118,7 @@ impl DagBuilder<'_, '_, '_> {
         let mut leaves = Leaves::new();
         for (leaf, assignment) in self.layout(parameter.value).into_iter().zip(assignments) {
             let mut words = Vec::new();
-            for index in 0..leaf.bits.div_ceil(32) {
+            for index in 0..leaf.ty.words() {
                 words.push(match assignment.word(index) {
                     WordLocation::Register(register) => {
                         self.word_from_register(register, copies.next().expect("each register has its copy"))
@@ -127,7 +126,7 @@ impl DagBuilder<'_, '_, '_> {
                     WordLocation::Stack(offset) => self.word_from_stack(offset),
                 });
             }
-            leaves.push(self.received(words, leaf.bits, parameter.abi));
+            leaves.push(self.received(words, leaf.ty, parameter.abi));
         }
         leaves
     }
@@ -154,9 +153,13 @@ impl DagBuilder<'_, '_, '_> {
             stack_pointer = names.name(names.stack_pointer)
         );
         let entry = cx.dag.entry();
-        let address = cx.dag.frame_index(fixed_slot(cx.function, offset as i32));
-        let (word, _) =
-            cx.dag.load(Type::WORD, entry, address, MemOperand { invariant: true, ..MemOperand::new(32, 4) });
+        let slot = cx.fixed_slot(offset as i32);
+        let address = cx.dag.frame_index(slot);
+        let invariant = !self.function.overwrites_arguments;
+        let (word, chain) = cx.dag.load(Type::WORD, entry, address, MemOperand { invariant, ..MemOperand::new(32, 4) });
+        if !invariant {
+            self.pending_loads.push(chain);
+        }
         word
     }
 
@@ -170,7 +173,7 @@ impl DagBuilder<'_, '_, '_> {
         let offset = if bytes_below == 0 { assignment.stack_offset as i32 } else { -(bytes_below as i32) };
         cx.function.frame.save_area_bytes = cx.function.frame.save_area_bytes.max(bytes_below);
 
-        let slot = fixed_slot(cx.function, offset);
+        let slot = cx.fixed_slot(offset);
         let entry = cx.dag.entry();
         let root = cx.dag.root();
         let mut stores = Vec::new();

@@ -1,6 +1,6 @@
 //! What a graph that is given as text must be, besides passing the verifier, to be compiled as a whole function.
 
-use crate::dag::{Dag, Detail, NodeId, Op, SDValue, Signature, Sort};
+use crate::dag::{Dag, Detail, NodeId, Op, SDValue, Signature, Sort, Type};
 use crate::machine::{PhysReg, Reg, VReg};
 use crate::target::CallingConvention;
 
@@ -29,12 +29,19 @@ fn fault_of_the_node(dag: &Dag, id: NodeId) -> Option<&'static str> {
         (Op::BasicBlock | Op::TargetJumpTable, _) => {
             "names another block, and a DAG is compiled as a function of one block"
         }
+        (Op::Inlineasm, _) => "needs its constraints, which only IR can give",
+        (Op::Returnaddr | Op::Frameaddr, _) if !dag.is_zero(node.operands[0]) => "must have the depth 0",
+        (_, Detail::Memory(memory)) if memory.ordering.is_some() && is_promoted_update(dag, id, memory.width) => {
+            "must have the type that it has in memory"
+        }
         (Op::TargetFrameIndex, _) => "belongs after selection; write `FrameIndex`",
         (_, Detail::Slot(slot)) if !(0..MOST_SLOTS).contains(&slot.index.0) => "must have a number from 0 to 63",
         (_, Detail::Register(Reg::Virtual(VReg(number)))) if *number >= MOST_ARGUMENTS => {
             "must be an argument from %0 to %63"
         }
-        (Op::Udiv | Op::Sdiv | Op::Urem | Op::Srem | Op::Udivrem | Op::Sdivrem, _) if dag.width(id.value()) > 64 => {
+        (Op::Udiv | Op::Sdiv | Op::Urem | Op::Srem | Op::Udivrem | Op::Sdivrem, _)
+            if node.types[0].scalar_size_in_bits() > 64 =>
+        {
             "divides more than 64 bits, which takes a loop and so more than one block"
         }
         (Op::Vaarg | Op::DynamicStackalloc, _) if !is_alignment(&dag[node.operands[2]].detail) => {
@@ -81,8 +88,8 @@ fn fault_of_an_operand(dag: &Dag, id: NodeId, signature: Signature) -> Option<St
     for (&(name, sort), &value) in signature.operands.iter().zip(&dag[id].operands) {
         let op = dag.op(value);
         let is_number = matches!(sort, Sort::T | Sort::U | Sort::Word);
-        let fits_a_register =
-            !dag[value].is_leaf() || matches!(op, Op::Constant | Op::Undef | Op::FrameIndex | Op::GlobalAddress);
+        let fits_a_register = !dag[value].is_leaf()
+            || matches!(op, Op::Constant | Op::ConstantFp | Op::Undef | Op::FrameIndex | Op::GlobalAddress);
         let needs_no_register = matches!(
             (name, op),
             ("callee", Op::TargetGlobalAddress | Op::TargetExternalSymbol) | ("bytes" | "popped", _)
@@ -92,6 +99,11 @@ fn fault_of_an_operand(dag: &Dag, id: NodeId, signature: Signature) -> Option<St
         }
     }
     None
+}
+
+/// Legalization extends the operands of such a node in ways that its instruction counts on, and text need not.
+fn is_promoted_update(dag: &Dag, id: NodeId, width: u32) -> bool {
+    !matches!(dag[id].op, Op::AtomicLoad | Op::AtomicStore) && dag[id].types[0] != Type::Int(width)
 }
 
 fn is_alignment(detail: &Detail) -> bool {

@@ -3,7 +3,7 @@
 //! `Register:i32 %N` is the N-th word argument. Each `FrameIndex` is a slot of `SLOT_BYTES` bytes, aligned as the
 //! stack is.
 
-use super::{dag_checks, fixed_slot};
+use super::dag_checks;
 use crate::dag::{self, Dag, Detail, MemOperand, NodeId, Op, Type};
 use crate::machine::{BlockId, ObjectKind, Reg, VReg, inst, pseudo};
 use crate::phases::context::{Context, explain};
@@ -83,7 +83,8 @@ fn fetch_arguments(cx: &mut Context, convention: &dyn CallingConvention) {
         if let WordLocation::Stack(offset) = assignment.word(number)
             && cx.dag.contains(id)
         {
-            let address = cx.dag.frame_index(fixed_slot(cx.function, offset as i32));
+            let slot = cx.fixed_slot(offset as i32);
+            let address = cx.dag.frame_index(slot);
             let (value, chain) = cx.dag.load(Type::WORD, cx.dag[id].operands[0], address, MemOperand::new(32, 4));
             cx.dag.replace_all_uses_of_value_with(id.value(), value);
             cx.dag.replace_all_uses_of_value_with(id.result(1), chain);

@@ -1,49 +1,63 @@
 //! The nodes for each kind of IR instruction.
 
-use smallvec::smallvec;
+use smallvec::{SmallVec, smallvec};
 
 use super::{DagBuilder, Leaves};
 use crate::dag::{Extension, MemOperand, NodeFlags, Note, Op, SDNode, SDValue, Type};
 use crate::ir::{self, BinaryOperator, Cast, Constant, Instruction, Operation, ValueId, ValueKind};
-use crate::phases::calls::{in_memory_order, join_words};
+use crate::phases::calls::copy_from_parts;
 use crate::phases::context::explain;
-use crate::phases::operators::operation;
+use crate::phases::operators::{operation, shift_amount};
+use crate::semantics::FloatArithmetic;
 use crate::support::error::Result;
 
 impl DagBuilder<'_, '_, '_> {
     pub(super) fn instruction(&mut self, instruction: &Instruction) -> Result<Leaves> {
         let layout = instruction.result.map(|result| self.layout(result)).unwrap_or_default();
-        let width = layout.first().map_or(0, |leaf| leaf.bits);
+        let types: SmallVec<[Type; 2]> = layout.iter().map(|leaf| leaf.ty).collect();
         Ok(match &instruction.operation {
-            &Operation::Binary { operator, flags, left, right } => smallvec![self.binary(operator, flags, left, right)],
+            &Operation::Binary { operator, flags, left, right } => self.binary(operator, flags, left, right),
             &Operation::Compare { predicate, left, right } => {
-                let left = self.scalar(left);
-                let right = self.scalar(right);
-                smallvec![self.cx.dag.setcc(Type::Int(1), left, right, predicate.condition())]
+                let left = self.value(left);
+                let right = self.value(right);
+                smallvec![self.cx.dag.setcc(types[0], left, right, predicate.condition())]
             }
             &Operation::Cast { cast, value } => {
-                let value = self.scalar(value);
-                let extension = if cast == Cast::SExt { Extension::Sign } else { Extension::Zero };
-                smallvec![self.cx.dag.resize(value, width, extension)]
+                let value = self.value(value);
+                let op = match cast {
+                    Cast::Trunc => Op::Truncate,
+                    Cast::ZExt => Op::ZeroExtend,
+                    Cast::SExt => Op::SignExtend,
+                };
+                smallvec![self.cx.dag.value(op, types[0], &[value])]
+            }
+            Operation::Float { operation, flags, operands } => self.float(*operation, *flags, operands, &types),
+            &Operation::Bitcast(value) => {
+                let value = self.value(value);
+                smallvec![self.cx.dag.bitcast(value, types[0])]
             }
             &Operation::Copy(value) => self.leaves(value),
             &Operation::Freeze(value) => {
                 self.leaves(value).into_iter().map(|leaf| self.cx.dag.unary(Op::Freeze, leaf)).collect()
             }
             &Operation::Select { condition, if_true, if_false } => {
-                let condition = self.scalar(condition);
+                let condition = self.value(condition);
                 let choices = self.leaves(if_true).into_iter().zip(self.leaves(if_false));
-                choices.map(|(then, otherwise)| self.cx.dag.select(condition, then, otherwise)).collect()
+                let dag = &mut self.cx.dag;
+                let op = if dag.type_of(condition).is_vector() { Op::Vselect } else { Op::Select };
+                choices
+                    .map(|(then, otherwise)| dag.value(op, dag.type_of(then), &[condition, then, otherwise]))
+                    .collect()
             }
             Operation::Address { base, offset, indices } => smallvec![self.address(*base, *offset, indices)],
             &Operation::Load { address, align, volatile } => {
                 let whole = MemOperand { volatile, note: self.note(address), ..MemOperand::new(0, align) };
-                let address = self.scalar(address);
+                let address = self.value(address);
                 self.load(address, &layout, &whole)
             }
             &Operation::Store { value, address, align, volatile } => {
                 let whole = MemOperand { volatile, note: self.note(address), ..MemOperand::new(0, align) };
-                let address = self.scalar(address);
+                let address = self.value(address);
                 self.store(value, address, &whole);
                 smallvec![]
             }
@@ -65,27 +79,69 @@ impl DagBuilder<'_, '_, '_> {
                 all[leaves.start as usize..leaves.end as usize].copy_from_slice(&self.leaves(*member));
                 all
             }
+            &Operation::ExtractElement { vector, index } => smallvec![self.extract_element(vector, index)],
+            &Operation::InsertElement { vector, element, index } => {
+                smallvec![self.insert_element(vector, element, index)]
+            }
+            Operation::Shuffle { left, right, mask } => smallvec![self.shuffle(*left, *right, mask)],
+            &Operation::Splat(value) => {
+                let lanes = vec![self.value(value); types[0].lanes() as usize];
+                smallvec![self.cx.dag.build_vector(&lanes)]
+            }
+            &Operation::Reduce { reduction, flags, start, vector } => {
+                let operands: Vec<SDValue> = start.into_iter().chain([vector]).map(|id| self.value(id)).collect();
+                self.flagged_node(Op::of_reduction(reduction), flags, &types, &operands)
+            }
+            Operation::Atomic(atomic) => self.atomic(atomic, &types),
+            &Operation::Fence { ordering, is_for_all_threads } => {
+                let chain = self.chain_after_loads();
+                let fence = self.cx.dag.fence(chain, ordering, is_for_all_threads);
+                self.set_root_after(&[fence]);
+                smallvec![]
+            }
+            Operation::InlineAsm(asm) => self.inline_asm(asm, instruction.result)?,
             Operation::Call(call) => self.call(call, instruction.result),
-            Operation::Intrinsic { intrinsic, arguments } => self.intrinsic(*intrinsic, arguments, width)?,
-            &Operation::VaArg { list } => smallvec![self.variadic_argument(list, width)],
+            Operation::Intrinsic { intrinsic, arguments } => self.intrinsic(*intrinsic, arguments, &types)?,
+            &Operation::VaArg { list } => smallvec![self.variadic_argument(list, layout[0])],
         })
     }
 
-    fn binary(&mut self, operator: BinaryOperator, ir_flags: ir::Flags, left: ValueId, right: ValueId) -> SDValue {
+    fn binary(&mut self, operator: BinaryOperator, flags: NodeFlags, left: ValueId, right: ValueId) -> Leaves {
         let op = operation(operator);
-        let left = self.scalar(left);
-        let right = if matches!(op, Op::Shl | Op::Srl | Op::Sra) {
-            self.word(right, Extension::Zero)
-        } else {
-            self.scalar(right)
-        };
-        let mut flags = NodeFlags::empty();
-        flags.set(NodeFlags::NUW, ir_flags.nuw);
-        flags.set(NodeFlags::NSW, ir_flags.nsw);
-        flags.set(NodeFlags::EXACT, ir_flags.exact);
-        flags.set(NodeFlags::DISJOINT, ir_flags.disjoint);
-        let node = SDNode { flags, ..SDNode::new(op, &[self.cx.dag.type_of(left)], &[left, right]) };
-        self.cx.dag.intern(node).value()
+        let left = self.value(left);
+        let right = if op.has_amount() { self.amount(op, right) } else { self.value(right) };
+        self.flagged_node(op, flags, &[self.cx.dag.type_of(left)], &[left, right])
+    }
+
+    fn float(&mut self, operation: FloatArithmetic, flags: NodeFlags, arguments: &[ValueId], types: &[Type]) -> Leaves {
+        let mut operands = vec![self.value(arguments[0])];
+        for &argument in &arguments[1..] {
+            operands.push(match (operation, self.body.as_int(argument)) {
+                (FloatArithmetic::IsClass(_), Some(classes)) => self.cx.dag.target_constant(classes.low_u128() as u32),
+                _ => self.value(argument),
+            });
+        }
+        if let FloatArithmetic::Compare(condition, _) = operation {
+            operands.push(self.cx.dag.float_condition_code(condition));
+        }
+        self.flagged_node(Op::of_float_arithmetic(operation), flags, types, &operands)
+    }
+
+    pub(super) fn flagged_node(&mut self, op: Op, flags: NodeFlags, types: &[Type], operands: &[SDValue]) -> Leaves {
+        let node = self.cx.dag.intern(SDNode { flags, ..SDNode::new(op, types, operands) });
+        self.cx.dag.results(node).into_iter().collect()
+    }
+
+    /// How far a shift goes. It is a word, unless each lane has its own.
+    pub(super) fn amount(&mut self, op: Op, id: ValueId) -> SDValue {
+        if self.module.types.lanes(self.body[id].ty).is_some() {
+            return self.value(id);
+        }
+        if !matches!(op, Op::Fshl | Op::Fshr) || self.module.types.scalar_bits(self.body[id].ty).is_power_of_two() {
+            return self.word(id, Extension::Zero);
+        }
+        let amount = self.value(id);
+        shift_amount(&mut self.cx.dag, op, amount)
     }
 
     /// A shift amount, an index or a size, which the graph always has as an `i32`.
@@ -93,7 +149,7 @@ impl DagBuilder<'_, '_, '_> {
         if let Some(int) = self.body.as_int(id) {
             return self.cx.dag.int(if extension == Extension::Sign { int.sext(32) } else { int.zext(32) });
         }
-        let value = self.scalar(id);
+        let value = self.value(id);
         self.cx.dag.resize(value, 32, extension)
     }
 
@@ -104,7 +160,7 @@ impl DagBuilder<'_, '_, '_> {
 
     /// The constant is added last, where a load or a store can take it as its offset.
     fn address(&mut self, base: ValueId, offset: i32, indices: &[(ValueId, u32)]) -> SDValue {
-        let mut address = self.scalar(base);
+        let mut address = self.value(base);
         for &(index, scale) in indices {
             let bytes = self.scaled(index, Extension::Sign, scale);
             address = self.cx.dag.binary(Op::Add, address, bytes);
@@ -112,7 +168,7 @@ impl DagBuilder<'_, '_, '_> {
         self.cx.dag.offset(address, offset as u32)
     }
 
-    fn note(&self, address: ValueId) -> Note {
+    pub(super) fn note(&self, address: ValueId) -> Note {
         if !self.cx.recorder.is_on {
             return Note::default();
         }
@@ -134,8 +190,8 @@ impl DagBuilder<'_, '_, '_> {
         let mut chains = Leaves::new();
         for leaf in layout {
             let address = dag.offset(address, leaf.offset);
-            let piece = whole.piece(leaf.offset, leaf.bits, Extension::Any);
-            let (value, after) = dag.load(Type::Int(leaf.bits), chain, address, piece);
+            let piece = whole.piece(leaf.offset, leaf.ty.size_in_bits(), Extension::Any);
+            let (value, after) = dag.load(leaf.ty, chain, address, piece);
             leaves.push(value);
             chains.push(after);
         }
@@ -154,7 +210,7 @@ impl DagBuilder<'_, '_, '_> {
         let mut chains = Leaves::new();
         for (leaf, place) in leaves.into_iter().zip(self.layout(value)) {
             let address = self.cx.dag.offset(address, place.offset);
-            let piece = whole.piece(place.offset, place.bits, Extension::Any);
+            let piece = whole.piece(place.offset, place.ty.size_in_bits(), Extension::Any);
             chains.push(self.cx.dag.store(chain, leaf, address, piece));
         }
         self.set_root_after(&chains);
@@ -186,15 +242,14 @@ impl DagBuilder<'_, '_, '_> {
     }
 
     /// A word at a time. Only the first may need more than a word's alignment.
-    fn variadic_argument(&mut self, list: ValueId, width: u32) -> SDValue {
-        let list = self.scalar(list);
-        let first_align = self.module.types.align(ir::TypeId::int(width)).max(4);
+    fn variadic_argument(&mut self, list: ValueId, leaf: ir::Leaf) -> SDValue {
+        let list = self.value(list);
+        let first_align = leaf.align.clamp(4, self.cx.function.machine.stack_align);
         let mut words = Vec::new();
-        for index in 0..width.div_ceil(32) {
+        for index in 0..leaf.ty.words() {
             let align = self.cx.dag.target_constant(if index == 0 { first_align } else { 4 });
             words.push(self.effect_with_result(Op::Vaarg, &[list, align]));
         }
-        let words = in_memory_order(self.cx, words);
-        join_words(&mut self.cx.dag, &words, width)
+        copy_from_parts(&mut self.cx.dag, &words, leaf.ty, self.cx.target.is_big_endian())
     }
 }

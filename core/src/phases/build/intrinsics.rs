@@ -4,55 +4,33 @@ use smallvec::smallvec;
 
 use super::block_copies::{BlockCopy, CopySource};
 use super::{DagBuilder, Leaves};
-use crate::dag::{Extension, MemOperand, Op, SDValue, Type};
+use crate::dag::{Extension, MemOperand, NodeFlags, Op, SDValue, Type};
 use crate::ir::{Intrinsic, ValueId};
-use crate::phases::calls::split_into_words;
+
 use crate::support::error::{Error, Result};
 
 impl DagBuilder<'_, '_, '_> {
-    /// `width` is that of the first result.
-    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[ValueId], width: u32) -> Result<Leaves> {
+    pub(super) fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[ValueId], types: &[Type]) -> Result<Leaves> {
         let op = arithmetic(intrinsic);
         let is_block_copy = matches!(intrinsic, Intrinsic::MemCopy { .. } | Intrinsic::MemSet { .. });
         let operand = |(index, argument): (usize, &ValueId)| match (op, index) {
-            (Some(Op::Fshl | Op::Fshr), 2) => self.funnel_amount(*argument, width),
-            (Some(Op::Ushlsat | Op::Sshlsat), 1) => self.word(*argument, Extension::Zero),
+            (Some(op), _) if op.has_amount() && index + 1 == arguments.len() => self.amount(op, *argument),
             (_, 2) if is_block_copy => self.word(*argument, Extension::Zero),
-            _ => self.scalar(*argument),
+            _ => self.value(*argument),
         };
         let operands: Vec<SDValue> = arguments.iter().enumerate().map(operand).collect();
         let Some(op) = op else { return self.effect(intrinsic, &operands) };
-        let mut types = vec![Type::Int(width)];
-        if matches!(op, Op::Uaddo | Op::Usubo | Op::Umulo | Op::Saddo | Op::Ssubo | Op::Smulo) {
-            types.push(Type::Int(1));
-        }
-        let node = self.cx.dag.node(op, &types, &operands);
-        Ok(self.cx.dag.results(node).into_iter().collect())
-    }
-
-    /// A word that is the same as the amount, modulo the amount's width.
-    fn funnel_amount(&mut self, amount: ValueId, width: u32) -> SDValue {
-        if width <= 32 || width.is_power_of_two() {
-            return self.word(amount, Extension::Zero);
-        }
-        // Horner's rule on the words, so that nothing wider than a word is divided.
-        let amount = self.scalar(amount);
-        let modulus = i128::from(width);
-        let dag = &mut self.cx.dag;
-        let words = split_into_words(dag, amount, Extension::Zero);
-        let mut remainder = dag.word(0);
-        for word in words.into_iter().rev() {
-            let raised = dag.with_constant(Op::Mul, remainder, (1 << 32) % modulus);
-            let reduced = dag.with_constant(Op::Urem, word, modulus);
-            let sum = dag.binary(Op::Add, raised, reduced);
-            remainder = dag.with_constant(Op::Urem, sum, modulus);
-        }
-        remainder
+        Ok(self.flagged_node(op, NodeFlags::empty(), types, &operands))
     }
 
     fn effect(&mut self, intrinsic: Intrinsic, operands: &[SDValue]) -> Result<Leaves> {
         if intrinsic == Intrinsic::StackSave {
             return Ok(smallvec![self.effect_with_result(Op::Stacksave, &[])]);
+        }
+        if matches!(intrinsic, Intrinsic::ReturnAddress | Intrinsic::FrameAddress) {
+            let op = if intrinsic == Intrinsic::ReturnAddress { Op::Returnaddr } else { Op::Frameaddr };
+            let depth = self.cx.dag.word(0);
+            return Ok(smallvec![self.cx.dag.unary(op, depth)]);
         }
         let chain = self.chain_after_loads();
         let word = MemOperand::new(32, 4);
@@ -85,6 +63,12 @@ impl DagBuilder<'_, '_, '_> {
                 self.cx.dag.store(chain, cursor, operands[0], word)
             }
             Intrinsic::StackRestore => self.cx.dag.value(Op::Stackrestore, Type::Chain, &[chain, operands[0]]),
+            Intrinsic::DebugTrap => self.cx.dag.value(Op::Debugtrap, Type::Chain, &[chain]),
+            Intrinsic::Target { name, number } => {
+                let op = self.cx.target.op_named(name).expect("a target has a node for each of its intrinsics");
+                let number = self.cx.dag.target_constant(number);
+                self.cx.dag.value(op, Type::Chain, &[chain, number])
+            }
             _ => self.cx.dag.value(Op::Trap, Type::Chain, &[chain]),
         };
         self.set_root_after(&[root]);
@@ -132,6 +116,7 @@ fn arithmetic(intrinsic: Intrinsic) -> Option<Op> {
         Intrinsic::SShlSat => Op::Sshlsat,
         Intrinsic::UShlSat => Op::Ushlsat,
         Intrinsic::MemCopy { .. } | Intrinsic::MemSet { .. } | Intrinsic::VaStart | Intrinsic::VaCopy => return None,
-        Intrinsic::StackSave | Intrinsic::StackRestore | Intrinsic::Trap => return None,
+        Intrinsic::StackSave | Intrinsic::StackRestore | Intrinsic::Trap | Intrinsic::DebugTrap => return None,
+        Intrinsic::ReturnAddress | Intrinsic::FrameAddress | Intrinsic::Target { .. } => return None,
     })
 }

@@ -11,15 +11,19 @@
 //! Start reading at `FunctionLowering::block`.
 
 mod arguments;
+mod atomics;
 mod block_copies;
 mod call;
 mod dag_checks;
 pub mod from_dag;
+mod inline_asm;
 mod instructions;
 mod intrinsics;
 mod narrow_values;
 mod shared_values;
+mod tail_call;
 mod terminators;
+mod vectors;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use shared_values::SharedValues;
@@ -37,7 +41,7 @@ use crate::trace::Kind;
 const USUAL_NODES_PER_INSTRUCTION: usize = 5;
 const MOST_PLANNED_FOR: usize = 4096;
 
-/// One value for each integer or pointer of an IR value.
+/// One value for each scalar or vector of an IR value.
 type Leaves = SmallVec<[SDValue; 2]>;
 
 /// What lasts from one block to the next: LLVM's `FunctionLoweringInfo`.
@@ -45,6 +49,8 @@ pub struct FunctionLowering<'m> {
     module: &'m Module,
     body: &'m Body,
     may_realign: bool,
+    /// Whether a `musttail` call may write over the arguments on the stack.
+    overwrites_arguments: bool,
     shared: SharedValues,
     slots: FxHashMap<ValueId, Slot>,
     /// Where the result goes, if it is too big for registers.
@@ -73,6 +79,7 @@ impl<'m> FunctionLowering<'m> {
             module,
             body,
             may_realign: !function.no_realign_stack,
+            overwrites_arguments: calls_in(body).any(|call| call.must_tail),
             shared: SharedValues::of(body),
             slots: FxHashMap::default(),
             result_address: None,
@@ -109,7 +116,7 @@ impl<'m> FunctionLowering<'m> {
         builder.phis();
         builder.cx.finish(Kind::Start);
         if block == ir::BlockId::ENTRY {
-            builder.cx.function.frame.is_reentered = has_call_that_returns_twice(body);
+            builder.cx.function.frame.is_reentered = calls_in(body).any(|call| call.returns_twice);
             builder.arguments();
         }
         builder.instructions()?;
@@ -118,9 +125,11 @@ impl<'m> FunctionLowering<'m> {
     }
 }
 
-fn has_call_that_returns_twice(body: &Body) -> bool {
-    let mut instructions = body.blocks.iter().flat_map(|block| &block.instructions);
-    instructions.any(|instruction| matches!(&instruction.operation, ir::Operation::Call(call) if call.returns_twice))
+fn calls_in(body: &Body) -> impl Iterator<Item = &ir::Call> {
+    body.instructions().filter_map(|instruction| match &instruction.operation {
+        ir::Operation::Call(call) => Some(&**call),
+        _ => None,
+    })
 }
 
 impl DagBuilder<'_, '_, '_> {
@@ -130,8 +139,8 @@ impl DagBuilder<'_, '_, '_> {
             self.begin_step(instruction.span);
             self.cx.check_limits()?;
             let is_last = index + 1 == block.instructions.len();
-            if is_last && let Some(call) = self.as_tail_call(instruction) {
-                self.tail_call(call);
+            if let Some(call) = self.as_tail_call(instruction, is_last) {
+                self.tail_call(call)?;
                 self.end_step(None);
                 return Ok(());
             }
@@ -189,9 +198,12 @@ impl DagBuilder<'_, '_, '_> {
             (_, Some(slot)) => smallvec![self.cx.dag.frame_index(*slot)],
             (ValueKind::Local(_), _) => self.import(id),
             (ValueKind::Constant(constants), _) => {
+                let mut rest = &constants[..];
                 let mut leaves = Leaves::new();
-                for (constant, leaf) in constants.iter().zip(&self.layout(id)) {
-                    leaves.push(self.constant(constant, leaf.bits));
+                for leaf in self.layout(id) {
+                    let (lanes, following) = rest.split_at(leaf.ty.lanes() as usize);
+                    leaves.push(self.constant_leaf(lanes, leaf.ty));
+                    rest = following;
                 }
                 leaves
             }
@@ -200,8 +212,8 @@ impl DagBuilder<'_, '_, '_> {
         leaves
     }
 
-    /// An integer or a pointer.
-    fn scalar(&mut self, id: ValueId) -> SDValue {
+    /// A value that is one leaf.
+    fn value(&mut self, id: ValueId) -> SDValue {
         self.leaves(id)[0]
     }
 
@@ -209,10 +221,18 @@ impl DagBuilder<'_, '_, '_> {
         self.module.types.leaves(self.body[id].ty)
     }
 
-    fn constant(&mut self, constant: &Constant, width: u32) -> SDValue {
+    fn constant_leaf(&mut self, lanes: &[Constant], ty: Type) -> SDValue {
+        if !ty.is_vector() || lanes.iter().all(|lane| *lane == Constant::Undef) {
+            return self.constant(&lanes[0], ty);
+        }
+        let lanes: Vec<SDValue> = lanes.iter().map(|lane| self.constant(lane, ty.scalar_type())).collect();
+        self.cx.dag.build_vector(&lanes)
+    }
+
+    fn constant(&mut self, constant: &Constant, ty: Type) -> SDValue {
         match constant {
-            Constant::Int(int) => self.cx.dag.int(int.clone()),
-            Constant::Undef => self.cx.dag.undef(Type::Int(width)),
+            Constant::Int(int) => self.cx.dag.constant_with_bits(ty, int.clone()),
+            Constant::Undef => self.cx.dag.undef(ty),
             // The offset is added separately, so that all the fields of one global share its address.
             Constant::Address { symbol, offset } => {
                 let address = self.cx.dag.global_address(self.symbol(*symbol));
@@ -271,10 +291,4 @@ impl DagBuilder<'_, '_, '_> {
 
 fn machine_block(block: ir::BlockId) -> machine::BlockId {
     BlockId(block.index() as u32)
-}
-
-/// The slot of what the caller left at this distance from the stack pointer.
-fn fixed_slot(function: &mut machine::MachineFunction, offset: i32) -> Slot {
-    let align = crate::dag::common_alignment(function.machine.stack_align, offset as u32);
-    Slot { index: function.frame.add_fixed(offset), align, fixed_offset: Some(offset) }
 }

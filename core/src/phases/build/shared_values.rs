@@ -7,7 +7,7 @@ use super::{DagBuilder, Leaves, machine_block, narrow_values};
 use crate::dag::{Extension, Op, SDValue};
 use crate::ir::{self, Body, ValueId, ValueKind};
 use crate::machine::{Reg, inst, pseudo};
-use crate::phases::calls::{join_words, split_into_words};
+use crate::phases::calls::{copy_from_parts, copy_to_parts};
 use crate::phases::context::explain;
 
 type Registers = SmallVec<[Reg; 2]>;
@@ -70,7 +70,7 @@ impl DagBuilder<'_, '_, '_> {
     }
 
     pub(super) fn word_count(&self, id: ValueId) -> u32 {
-        self.layout(id).iter().map(|leaf| leaf.bits.div_ceil(32)).sum()
+        self.layout(id).iter().map(|leaf| leaf.ty.words()).sum()
     }
 
     pub(super) fn export(&mut self, id: ValueId, leaves: &[SDValue]) {
@@ -85,7 +85,7 @@ impl DagBuilder<'_, '_, '_> {
             if self.function.shared.is_zero_extended[id.index()] { Extension::Zero } else { Extension::Any };
         let registers = self.registers(id, self.block);
         let dag = &mut self.cx.dag;
-        let words: Vec<SDValue> = leaves.iter().flat_map(|leaf| split_into_words(dag, *leaf, extension)).collect();
+        let words: Vec<SDValue> = leaves.iter().flat_map(|leaf| copy_to_parts(dag, *leaf, extension, false)).collect();
         let entry = dag.entry();
         for (register, word) in registers.into_iter().zip(words) {
             self.pending_exports.push(dag.copy_to(entry, register, word));
@@ -99,13 +99,13 @@ impl DagBuilder<'_, '_, '_> {
         let entry = dag.entry();
         let mut leaves = Leaves::new();
         for leaf in layout {
-            let own = registers.by_ref().take(leaf.bits.div_ceil(32) as usize);
+            let own = registers.by_ref().take(leaf.ty.words() as usize);
             let mut words: Vec<SDValue> = own.map(|register| dag.copy_from(entry, register)).collect();
             if self.function.shared.is_zero_extended[id.index()] {
-                let from = dag.value_type(leaf.bits);
+                let from = dag.value_type(leaf.ty.width());
                 words[0] = dag.binary(Op::AssertZext, words[0], from);
             }
-            leaves.push(join_words(dag, &words, leaf.bits));
+            leaves.push(copy_from_parts(dag, &words, leaf.ty, false));
         }
         leaves
     }

@@ -19,16 +19,20 @@ impl DagBuilder<'_, '_, '_> {
                 self.jump(chain, target)
             }
             &Terminator::Branch { condition, if_true, if_false } => {
-                let operands = [self.chain_after_exports(), self.scalar(condition), self.block_leaf(if_true)];
+                let operands = [self.chain_after_exports(), self.value(condition), self.block_leaf(if_true)];
                 let branch = self.cx.dag.value(Op::Brcond, Type::Chain, &operands);
                 self.jump(branch, if_false)
             }
+            Terminator::IndirectBranch { address, targets } => {
+                self.cx.function.address_labels =
+                    targets.iter().map(|(label, _)| self.module[*label].asm_name.clone()).collect();
+                let table = self.jump_table(targets.iter().map(|(_, block)| *block));
+                let operands = [self.chain_after_exports(), table, self.value(*address)];
+                self.cx.dag.value(Op::Brind, Type::Chain, &operands)
+            }
             Terminator::JumpTable { index, targets } => {
-                let tables = &mut self.cx.function.jump_tables;
-                tables.push(targets.iter().copied().map(machine_block).collect());
-                let table =
-                    self.cx.dag.leaf(Op::TargetJumpTable, Type::WORD, Detail::JumpTable(tables.len() as u32 - 1));
-                let operands = [self.chain_after_exports(), table, self.scalar(*index)];
+                let table = self.jump_table(targets.iter().copied());
+                let operands = [self.chain_after_exports(), table, self.value(*index)];
                 self.cx.dag.value(Op::BrJt, Type::Chain, &operands)
             }
             Terminator::Unreachable => self.chain_after_exports(),
@@ -46,6 +50,12 @@ impl DagBuilder<'_, '_, '_> {
             chains.push(root);
         }
         self.cx.dag.token_factor(&chains)
+    }
+
+    fn jump_table(&mut self, targets: impl Iterator<Item = ir::BlockId>) -> SDValue {
+        let tables = &mut self.cx.function.jump_tables;
+        tables.push(targets.map(machine_block).collect());
+        self.cx.dag.leaf(Op::TargetJumpTable, Type::WORD, Detail::JumpTable(tables.len() as u32 - 1))
     }
 
     fn block_leaf(&mut self, block: ir::BlockId) -> SDValue {

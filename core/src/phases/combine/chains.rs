@@ -25,6 +25,15 @@ const RECHAIN: NativeRule = NativeRule {
 
 fn rechain(cx: &mut Context, id: NodeId) -> Rewrite {
     let [old_chain] = cx.dag.operands(id);
+    if cx.dag.op(old_chain).is_atomic_access() || cx.dag.op(old_chain) == Op::AtomicFence {
+        explain!(
+            cx,
+            "{id} follows the atomic {old_chain}. Another thread may count on that order, whatever bytes the two touch.",
+            id,
+            old_chain = old_chain.node
+        );
+        return refuse();
+    }
     if !matches!(cx.dag.op(old_chain), Op::Load | Op::Store | Op::TokenFactor) {
         return None;
     }

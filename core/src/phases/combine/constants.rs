@@ -2,9 +2,11 @@
 //!
 //! LLVM does both in `getNode`, as the node is made, so its combiner seldom meets either case.
 
-use crate::dag::{NodeId, Op, Type};
+use crate::dag::{Dag, NodeId, Op, SDValue, Type};
 use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Rewrite, by_all};
+use crate::semantics::Numbers;
+use crate::support::int::Int;
 
 pub static RULES: &[NativeRule] = &[FOLD_CONSTANTS, CONSTANT_TO_THE_RIGHT];
 
@@ -17,23 +19,51 @@ const FOLD_CONSTANTS: NativeRule = NativeRule {
 };
 
 fn fold(cx: &mut Context, id: NodeId) -> Rewrite {
-    let dag = &mut cx.dag;
-    let mut numbers = Vec::new();
-    for &operand in &dag[id].operands {
-        // A condition or a type says which operation this is, and is no input to it.
-        if dag.type_of(operand) != Type::Other {
-            numbers.push(dag.as_constant(operand)?.clone());
-        }
+    if cx.dag.has_vectors(id) {
+        return fold_each_lane(cx, id);
     }
-    let results = dag.evaluate(&dag[id], &numbers)?;
+    let dag = &mut cx.dag;
+    let results = results_in_lane(dag, id, 0)?;
+    let values: Vec<SDValue> =
+        results.into_iter().zip(dag[id].types.clone()).map(|(bits, ty)| dag.constant_with_bits(ty, bits)).collect();
     explain!(
         cx,
         "The operands of {id} are all constants, and its {op} gives {result}.",
         id,
         op = dag[id].op,
-        result = results[0].clone()
+        result = dag.fact(values[0])
     );
-    by_all(results.into_iter().map(|int| dag.int(int)))
+    by_all(values)
+}
+
+fn fold_each_lane(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    if !dag[id].op.is_element_wise() {
+        return None;
+    }
+    let types = dag[id].types.clone();
+    let lanes = (0..types[0].lanes()).map(|lane| results_in_lane(dag, id, lane)).collect::<Option<Vec<_>>>()?;
+    let mut vectors = Vec::new();
+    for (result, ty) in types.iter().enumerate() {
+        let constants: Vec<SDValue> =
+            lanes.iter().map(|results| dag.constant_with_bits(ty.scalar_type(), results[result].clone())).collect();
+        vectors.push(dag.build_vector(&constants));
+    }
+    explain!(cx, "The operands of {id} are constants in every lane.", id);
+    by_all(vectors)
+}
+
+/// The bits that the node gives in one lane, if each operand has a constant there. A scalar has only the lane 0.
+fn results_in_lane(dag: &Dag, id: NodeId, lane: u32) -> Option<Numbers<Int>> {
+    let mut numbers = Vec::new();
+    for &operand in &dag[id].operands {
+        let value = if dag.op(operand) == Op::BuildVector { dag[operand].operands[lane as usize] } else { operand };
+        // A condition or a type says which operation this is, and is no input to it.
+        if dag.type_of(value) != Type::Other {
+            numbers.push(dag.as_constant_bits(value)?.clone());
+        }
+    }
+    dag.evaluate(&dag[id], &numbers)
 }
 
 const CONSTANT_TO_THE_RIGHT: NativeRule = NativeRule {
@@ -52,18 +82,20 @@ fn to_the_right(cx: &mut Context, id: NodeId) -> Rewrite {
         return None;
     }
     let [left, right] = dag.operands(id);
-    let constant = dag.as_constant(left)?;
-    if dag.as_constant(right).is_some() {
+    if dag.as_constant_bits(left).is_none() || dag.as_constant_bits(right).is_some() {
         return None;
     }
-    explain!(cx, "{id} has the constant {constant} on its left.", id, constant = constant.clone());
+
+    explain!(cx, "{id} has the constant {constant} on its left.", id, constant = dag.fact(left));
 
     let mut node = dag[id].clone();
     node.operands.swap(0, 1);
     if op == Op::Setcc {
         // `3 < x` is `x > 3`.
-        let condition = dag.condition(node.operands[2]);
-        node.operands[2] = dag.condition_code(condition.swapped());
+        node.operands[2] = match dag.as_float_condition(node.operands[2]) {
+            Some(condition) => dag.float_condition_code(condition.swapped()),
+            None => dag.condition_code(dag.condition(node.operands[2]).swapped()),
+        };
     }
     let swapped = dag.intern(node);
     by_all(dag.results(swapped))

@@ -15,13 +15,13 @@ const OVERWRITTEN_STORE: NativeRule = NativeRule {
     name: "overwritten-store",
     explanation: "A store is dead when, on every path down its chain, another store overwrites it before anything \
                   could read it.",
-    roots: &[Op::Store],
+    roots: &[Op::Store, Op::AtomicStore],
     needs: "a later store over the same bytes, with no possible read in between",
     rewrite: overwritten,
 };
 
 fn overwritten(cx: &mut Context, id: NodeId) -> Rewrite {
-    let store = cx.dag.as_access(id)?;
+    let store = cx.dag.as_access_or_atomic(id)?;
     let covering = overwriting_stores(&cx.dag, &store)?;
     explain!(
         cx,
@@ -29,8 +29,8 @@ fn overwritten(cx: &mut Context, id: NodeId) -> Rewrite {
         covering,
         id
     );
-    if store.memory.volatile {
-        explain!(cx, "But {id} is volatile, so it must still happen.", id);
+    if !store.memory.is_simple() {
+        explain!(cx, "But {id} is {kind}, so it must still happen.", id, kind = store.memory.ordered_kind());
         return refuse();
     }
     let mut replacement = Replacement::of(store.chain);
@@ -62,7 +62,9 @@ fn overwriting_stores(dag: &Dag, store: &Access) -> Option<Vec<NodeId>> {
                 continue;
             }
             // What is no load or store, such as a call, may read anything.
-            let later = dag.as_any_access(user)?;
+            // Nor may a plain store wait for an atomic one, which can tell another thread to read it.
+            let later =
+                if store.memory.is_simple() { dag.as_any_access(user)? } else { dag.as_access_or_atomic(user)? };
             if later.is_store() && dag.offset_within(&later, store).is_some() {
                 covering.push(user);
                 continue;

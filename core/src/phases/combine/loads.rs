@@ -10,11 +10,12 @@ use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Replacement, Rewrite, by_all, refuse, replace};
 
 pub static RULES: &[NativeRule] = &[UNUSED_LOAD, FORWARD_STORE_TO_LOAD, EXTENDING_LOAD, NARROW_LOAD];
+pub static FOR_ANY_TYPE: &[NativeRule] = &[UNUSED_LOAD, FORWARD_STORE_TO_LOAD];
 
 const UNUSED_LOAD: NativeRule = NativeRule {
     name: "unused-load",
-    explanation: "A load whose value nothing uses can go, unless it is volatile.",
-    roots: &[Op::Load],
+    explanation: "A load whose value nothing uses can go, unless it is volatile or atomic.",
+    roots: &[Op::Load, Op::AtomicLoad],
     needs: "a value that nothing uses",
     rewrite: unused_load,
 };
@@ -23,10 +24,10 @@ fn unused_load(cx: &mut Context, id: NodeId) -> Rewrite {
     if cx.dag.is_used(id.value()) {
         return None;
     }
-    let load = cx.dag.as_access(id)?;
+    let load = cx.dag.as_access_or_atomic(id)?;
     explain!(cx, "Nothing uses the value that {id} loads.", id);
-    if load.memory.volatile {
-        explain!(cx, "But it is volatile, so it must still happen.");
+    if !load.memory.is_simple() {
+        explain!(cx, "But it is {kind}, so it must still happen.", kind = load.memory.ordered_kind());
         return refuse();
     }
     // The value needs no replacement. What followed the load now follows what the load did.
@@ -36,24 +37,35 @@ fn unused_load(cx: &mut Context, id: NodeId) -> Rewrite {
 const FORWARD_STORE_TO_LOAD: NativeRule = NativeRule {
     name: "forward-store-to-load",
     explanation: "A load that directly follows a store of the same bytes would only read back the stored value.",
-    roots: &[Op::Load],
+    roots: &[Op::Load, Op::AtomicLoad],
     needs: "its chain to come straight from a store that covers the same bytes",
     rewrite: forward,
 };
 
 fn forward(cx: &mut Context, id: NodeId) -> Rewrite {
-    let load = cx.dag.as_access(id)?;
-    let store = cx.dag.as_access(load.chain.node)?;
+    let load = cx.dag.as_access_or_atomic(id)?;
+    let store = cx.dag.as_access_or_atomic(load.chain.node)?;
     let stored = store.stored?;
     let offset = cx.dag.offset_within(&store, &load)?;
     let are_whole_bytes = store.memory.width.is_multiple_of(8) && load.memory.width.is_multiple_of(8);
     if !are_whole_bytes && store.memory.width != load.memory.width {
         return None;
     }
+    // Some bytes of a float or a vector are easier to take once legalization has made integers of it.
+    let ty = cx.dag[id].types[0];
+    let are_integers = ty.is_integer() && cx.dag.is_integer(stored);
+    if !are_integers
+        && [store.memory.width, load.memory.width, ty.size_in_bits()] != [cx.dag.type_of(stored).size_in_bits(); 3]
+    {
+        return None;
+    }
     explain!(cx, "{id} reads bytes that {store}, just before it on the chain, has written.", id, store = store.id);
-    if load.memory.volatile || store.memory.volatile {
-        explain!(cx, "But one of them is volatile, so the memory must really be read.");
+    if let Some(ordered) = [&load.memory, &store.memory].into_iter().find(|memory| !memory.is_simple()) {
+        explain!(cx, "But one of them is {kind}, so the memory must really be read.", kind = ordered.ordered_kind());
         return refuse();
+    }
+    if !are_integers {
+        return by_all([cx.dag.bitcast(stored, ty), load.chain]);
     }
     let bytes_below = mirror_if_big_endian(cx, &store.memory, offset, load.memory.bytes());
     let dag = &mut cx.dag;

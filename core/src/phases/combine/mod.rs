@@ -1,10 +1,12 @@
 //! Simplifies the graph one node at a time, until the worklist is empty.
 //!
-//! Every node starts on the worklist. The combiner takes the top one off and tries the rules on it. If one
-//! fires, the replacement and its neighbours go on the worklist, since a rule may now apply to them too.
+//! Every node that has operands starts on the worklist. The combiner takes the top one off and tries the rules on
+//! it. If one fires, the replacement and its users go on the worklist, since a rule may now apply to them too. The
+//! replacement's operands follow when it is visited.
 //!
 //! Before: a whole graph.
-//! After:  a whole graph that computes the same. Types and operations that were legal have stayed so.
+//! After:  a whole graph that computes the same. If the target could handle all its types, or all its
+//!         operations, it still can: what was *legal* has stayed so.
 //!
 //! LLVM does this in `DAGCombiner.cpp`, and we put nodes on the worklist in the order that it does. Its rules
 //! are C++. Ours are text (`core/rules`), unless they need more than a pattern can say.
@@ -32,6 +34,7 @@ mod demanded_bits;
 mod division;
 mod indexed;
 mod known_values;
+mod lanes;
 mod loads;
 mod narrow_stores;
 pub mod seen_nodes;
@@ -71,6 +74,7 @@ pub fn run(cx: &mut Context, natives: &mut NativeIndex) -> Result<()> {
         cx.check_limits()?;
         worklist.remove(cx, id);
         visited.set(id, true);
+        // The steps that are recorded from here on are about this node.
         cx.focus(id);
 
         if cx.dag.is_dead(id) {
@@ -102,11 +106,13 @@ fn combine_to(cx: &mut Context, worklist: &mut dyn Worklist, id: NodeId, replace
         worklist.add(cx, node, Pushed::ByRule);
     }
 
+    // A node may have several results, as a load has a value and a chain, and each has its own replacement.
     for node in replacement.nodes() {
         // What stands for an unused result has been deleted.
         if !cx.dag.contains(node) {
             continue;
         }
+        // That is every use, unless the node has so many that visiting them after each rewrite would be quadratic.
         let uses = popular_nodes::uses_to_revisit(&cx.dag, node, &old_uses);
         // What is added last is visited first.
         if cx.switches.worklist_order == WorklistOrder::UsersFirst {
@@ -134,8 +140,8 @@ fn add_all_nodes(cx: &mut Context, worklist: &mut dyn Worklist) {
     narrate::start(cx, nodes.len());
 }
 
-/// A rule may make several nodes, but only the last is added as its replacement. This is how the others get
-/// their turn.
+/// A rule may make a whole tree of nodes, but only its top is added as the replacement. This is how those below
+/// get their turn.
 fn add_unvisited_operands(cx: &mut Context, worklist: &mut dyn Worklist, visited: &NodeMap<bool>, id: NodeId) {
     for index in 0..cx.dag[id].operands.len() {
         let operand = cx.dag[id].operands[index].node;
@@ -158,11 +164,12 @@ fn update_after_cleanup(cx: &mut Context, worklist: &mut dyn Worklist, cleanup: 
     for &node in &cleanup.deleted {
         worklist.remove(cx, node);
     }
-    // A node that lost a user may now have only one, which is what many rules wait for.
+    // These are operands of the deleted nodes. One that lost a user may now have only one, as many rules ask.
     for &node in &cleanup.survivors {
         worklist.add(cx, node, Pushed::LostUser);
     }
-    // When two nodes merge, a user of both now has the same operand twice, as in `x - x`.
+    // A new operand can make a node equal to another, and the graph then merges the two (CSE). A user of both now has
+    // the same operand twice, as in `x - x`.
     for &(_, kept) in &cleanup.merged {
         if cx.dag.contains(kept) && !popular_nodes::has_many_uses(&cx.dag, kept) {
             for user in cx.dag.users(kept) {

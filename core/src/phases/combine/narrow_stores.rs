@@ -98,7 +98,7 @@ struct StoredBits {
 fn as_narrow_store(dag: &Dag, id: NodeId) -> Option<Access> {
     let access = dag.as_access(id)?;
     let is_narrow = matches!(access.memory.width, 8 | 16);
-    if access.is_store() && is_narrow && !access.memory.volatile { Some(access) } else { None }
+    if dag.is_integer(access.stored?) && is_narrow && !access.memory.volatile { Some(access) } else { None }
 }
 
 /// Stores that are in no order hang from the same chain, so a neighbour is among that chain's users.

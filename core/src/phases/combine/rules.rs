@@ -5,7 +5,7 @@
 use super::takeover::Takeover;
 use super::{
     NativeIndex, add_to_or, bytes, chains, constants, dead_stores, demanded_bits, division, indexed, known_values,
-    loads, narrow_stores, selects, store_of_load, token_factors,
+    lanes, loads, narrow_stores, selects, store_of_load, token_factors,
 };
 use crate::dag::{Dag, NodeId, Values};
 use crate::pattern::{Case, PendingValue, TextRule, TextRuleKind};
@@ -19,6 +19,7 @@ pub static EARLY_RULES: &[&[NativeRule]] = &[constants::RULES, division::EXACT];
 /// A store is tested for being redundant before it is moved up its chain.
 pub static LATE_RULES: &[&[NativeRule]] = &[
     selects::RULES,
+    lanes::RULES,
     division::RULES,
     loads::RULES,
     store_of_load::RULES,
@@ -33,6 +34,11 @@ pub static LATE_RULES: &[&[NativeRule]] = &[
     indexed::RULES,
 ];
 
+/// For a node that takes or gives a float or a vector, these stand in for both lists. The rest know only integers.
+pub static EARLY_RULES_FOR_ANY_TYPE: &[&[NativeRule]] = &[constants::RULES];
+pub static LATE_RULES_FOR_ANY_TYPE: &[&[NativeRule]] =
+    &[lanes::RULES, loads::FOR_ANY_TYPE, store_of_load::RULES, dead_stores::RULES, chains::RULES];
+
 /// A rule that applies. Its new nodes have been made, but nothing uses them yet.
 pub struct FiredRule<'a> {
     pub rule: &'a str,
@@ -45,7 +51,7 @@ pub fn try_all<'a>(
     takeover: &mut Takeover,
     id: NodeId,
 ) -> Option<FiredRule<'a>> {
-    let native_rules = natives.rules_for(cx.dag[id].op, cx.target_rules);
+    let native_rules = natives.rules_for(&cx.dag, id, cx.target_rules);
     // The learner's come first among these.
     let mut text_cases = cx.rules.likely_cases(TextRuleKind::Combine, &cx.dag, id).peekable();
 

@@ -19,21 +19,21 @@ const STORE_OF_LOAD: NativeRule = NativeRule {
     name: "store-of-load",
     explanation: "Storing a value back where it was loaded from changes nothing, so long as nothing in between can \
                   have written there.",
-    roots: &[Op::Store],
+    roots: &[Op::Store, Op::AtomicStore],
     needs: "its value to have been loaded from the same address",
     rewrite: store_of_load,
 };
 
 fn store_of_load(cx: &mut Context, id: NodeId) -> Rewrite {
-    let store = cx.dag.as_access(id)?;
+    let store = cx.dag.as_access_or_atomic(id)?;
     let stored = cx.dag.peek_through_casts(store.stored?, store.memory.width);
     let load = cx.dag.as_load(stored)?;
     if load.memory.width != store.memory.width || cx.dag.distance(load.address, store.address) != Some(0) {
         return None;
     }
     explain!(cx, "{id} writes back what {load} read from the same address.", id, load = load.id);
-    if store.memory.volatile {
-        explain!(cx, "But it is volatile, so it must still happen.");
+    if !store.memory.is_simple() {
+        explain!(cx, "But it is {kind}, so it must still happen.", kind = store.memory.ordered_kind());
         return refuse();
     }
     let mut path = vec![id.value(), store.chain];

@@ -33,7 +33,7 @@ pub trait Worklist {
     /// Does nothing if the node is not there. LLVM's `removeFromWorklist`.
     fn remove(&mut self, cx: &mut Context, node: NodeId);
 
-    /// LLVM's `AddToWorklist`.
+    /// Pushes the node, if it is worth a visit. LLVM's `AddToWorklist`.
     fn add(&mut self, cx: &mut Context, node: NodeId, why: Pushed) {
         if is_worth_a_visit(&cx.dag, node) {
             self.push(cx, node, why);

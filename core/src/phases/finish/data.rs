@@ -70,7 +70,10 @@ impl Directives<'_> {
     /// An object file can say "this far from here", and an assembler can measure within one section.
     fn check_difference(&self, owner: &Symbol, plus: SymbolId, minus: SymbolId) -> Result<()> {
         let section = |symbol: &Symbol| {
-            let symbol = if let SymbolKind::Alias { target, .. } = symbol.kind { &self.module[target] } else { symbol };
+            let symbol = match symbol.kind {
+                SymbolKind::Alias { target, .. } | SymbolKind::Label { function: target } => &self.module[target],
+                _ => symbol,
+            };
             let is_placed = matches!(symbol.kind, SymbolKind::Variable(_) | SymbolKind::Function(_));
             if is_placed && symbol.linkage != Linkage::Common {
                 Some(self.sections.directive_for(symbol))

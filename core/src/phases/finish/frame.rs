@@ -72,7 +72,8 @@ impl FrameUse {
                 used.dynamic_align = used.dynamic_align.max(inst.number(2) as u32).max(function.machine.stack_align);
             }
             used.written |= inst.writes().registers;
-            used.has_calls |= inst.has(Effects::CALL);
+            // Assembly that spoils the return address may well make a call.
+            used.has_calls |= inst.has(Effects::CALL) || inst.implicit_defs.contains(function.registers().link);
         }
         used
     }
@@ -111,6 +112,9 @@ pub fn lay_out(function: &MachineFunction, target: &dyn MachineTarget, recorder:
         outgoing: outgoing as u32,
         pointers,
     };
+    if function.frame.is_return_address_taken {
+        shape.saved.insert(registers.link);
+    }
     shape.saved = target.determine_callee_saves(function, &shape);
     let has_aligned_object = placed.iter().any(|&index| objects[index].align > WORD_BYTES);
     if used.has_calls || used.dynamic_align > 0 || has_aligned_object {

@@ -5,11 +5,13 @@
 //! After:  only real instructions and data, each in range of whatever it names.
 //!
 //! LLVM has a pass for each line of `run`, and each module's header names it. The target adds passes of its own at
-//! three places.
+//! four places.
 
 mod data;
 mod frame;
+mod inline_asm;
 mod jumps;
+mod labels;
 mod lower;
 mod placement;
 mod pools;
@@ -52,5 +54,8 @@ pub fn run(
     target.run_before_block_placement(function, recorder);
     placement::run(function, target, recorder);
     relax::run(function, &layout.shape, target, recorder)?;
+    labels::run(function, recorder);
+    target.run_before_printing(function, recorder);
+    inline_asm::run(function, &layout.shape, target, recorder);
     Ok(function.assembly())
 }

@@ -67,7 +67,9 @@ impl<'a> SizedInstr<'a> {
     fn new(function: &'a MachineFunction, block: BlockId, index: usize, target: &dyn MachineTarget) -> SizedInstr<'a> {
         let inst = &function.insts(block)[index];
         let mut sized = SizedInstr { inst, size: target.size(inst), block, index, targets: &[], forms: &[], form: 0 };
-        if inst.has(Effects::BRANCH) {
+        if let Some(template) = inst.inline_asm() {
+            sized.size = template.most_bytes(function.machine.asm.comment);
+        } else if inst.has(Effects::BRANCH) && !inst.has(Effects::INDIRECT) {
             sized.targets = function.targets(inst);
             sized.forms = target.branch_forms(inst);
             sized.take_form(0);

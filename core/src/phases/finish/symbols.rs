@@ -3,6 +3,8 @@
 //! A file is `opening`, then `function_header`, the body and `function_footer` for each function, then `closing`.
 //! LLVM does this in `AsmPrinter.cpp`.
 
+use std::sync::Arc;
+
 use super::sections::Sections;
 use crate::ir::{Linkage, Module, Symbol, SymbolId, SymbolKind, Visibility};
 use crate::support::error::Result;
@@ -12,6 +14,7 @@ pub struct Directives<'m> {
     pub(super) module: &'m Module,
     pub(super) info: &'static AsmPrinterInfo,
     pub(super) is_big_endian: bool,
+    comment: &'static str,
     pub(super) sections: Sections<'m>,
 }
 
@@ -19,11 +22,22 @@ impl<'m> Directives<'m> {
     pub fn new(module: &'m Module, target: &dyn Target) -> Directives<'m> {
         let info = target.asm_printer();
         let sections = Sections::new(module, info.type_prefix);
-        Directives { module, info, is_big_endian: target.is_big_endian(), sections }
+        Directives {
+            module,
+            info,
+            is_big_endian: target.is_big_endian(),
+            comment: target.machine().info().asm.comment,
+            sections,
+        }
     }
 
     pub fn opening(&self) -> String {
-        self.info.file_start.into()
+        let start = self.info.file_start;
+        match self.module.assembly.as_str() {
+            "" => start.into(),
+            // It may leave the assembler in another mode, so the opening is said again.
+            own => format!("{start}\t.text\n\t{0}MODULE_ASM\n{own}\t{0}NO_MODULE_ASM\n{start}", self.comment),
+        }
     }
 
     /// Ends with the function's label.
@@ -44,8 +58,25 @@ impl<'m> Directives<'m> {
         format!("\t.type\t{},{}{kind}\n", symbol.asm_name, self.info.type_prefix)
     }
 
-    pub fn function_footer(&self, function: SymbolId) -> String {
-        format!("\t.size\t{0}, .-{0}\n", self.module[function].asm_name)
+    /// `placed` has the labels of the function's blocks that its code defines. Any other needs only an address of its own.
+    pub fn function_footer(&self, function: SymbolId, placed: &[Arc<str>]) -> String {
+        let mut text = String::new();
+        if let SymbolKind::Function(definition) = &self.module[function].kind {
+            for label in definition.labels.iter().map(|label| &self.module[*label].asm_name) {
+                if !placed.contains(label) {
+                    text += &format!(
+                        "{label}:
+	.long	0
+"
+                    );
+                }
+            }
+        }
+        format!(
+            "{text}	.size	{0}, .-{0}
+",
+            self.module[function].asm_name
+        )
     }
 
     /// The variables, the aliases, and what the linker must know about the symbols that are only declared.
@@ -53,7 +84,7 @@ impl<'m> Directives<'m> {
         let mut text = String::new();
         for symbol in &self.module.symbols {
             match &symbol.kind {
-                SymbolKind::Function(_) => {}
+                SymbolKind::Function(_) | SymbolKind::Label { .. } => {}
                 SymbolKind::Refused(error) => return Err((**error).clone()),
                 SymbolKind::Variable(variable) => text += &self.variable(symbol, variable)?,
                 &SymbolKind::Alias { target, offset } => text += &self.alias(symbol, &self.module[target], offset),

@@ -1,7 +1,7 @@
 //! Covers the graph with the target's instructions, by its selection patterns.
 //!
 //! Before: only legal types and operations.
-//! After:  only instructions, copies to and from registers, TokenFactors, and leaves that are part of an instruction.
+//! After:  only instructions, inline assembly, copies to and from registers, TokenFactors, and leaves that are part of an instruction.
 //!
 //! Users go before their operands, so a pattern sees its operands as they were and can take them in.
 //! An operand that every user took in is dead, and gets no instruction.
@@ -43,7 +43,7 @@ pub fn run(cx: &mut Context) -> Result<()> {
 fn needs_instruction(node: &SDNode) -> bool {
     match node.op {
         Op::Constant | Op::FrameIndex | Op::GlobalAddress | Op::Undef => true,
-        Op::EntryToken | Op::TokenFactor | Op::CopyFromReg | Op::CopyToReg | Op::Machine(_) => false,
+        Op::EntryToken | Op::TokenFactor | Op::CopyFromReg | Op::CopyToReg | Op::Inlineasm | Op::Machine(_) => false,
         _ => !node.is_leaf(),
     }
 }

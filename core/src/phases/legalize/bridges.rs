@@ -3,6 +3,9 @@
 //! A promoted value reaches its old users through a `truncate`, and an expanded one through a `build_pair`. Such a
 //! node is a *bridge*. When a user's turn comes it looks behind the bridge, and the last one to do so leaves it dead.
 //!
+//! Likewise a softened float has a `bitcast`, a split vector a `concat_vectors`, a widened one an `extract_subvector`,
+//! and a scalarized one a `BUILD_VECTOR` of its one lane.
+//!
 //! ```text
 //! before            the add is promoted          the store is promoted
 //! t3: i8 = add …    t5: i32 = add …              t5: i32 = add …
@@ -34,6 +37,10 @@ pub fn is_bridge(dag: &Dag, id: NodeId) -> bool {
     match node.op {
         Op::Truncate => is_promoted(ty) && dag.width(node.operands[0]) == promoted_width(ty.width()),
         Op::BuildPair => is_expanded(ty),
+        Op::Bitcast => ty.is_float() && dag.is_integer(node.operands[0]),
+        Op::BuildVector => ty.lanes() == 1,
+        Op::ConcatVectors => ty.lanes().is_power_of_two(),
+        Op::ExtractSubvector => dag.is_zero(node.operands[1]) && dag.type_of(node.operands[0]) == widened_type(ty),
         _ => false,
     }
 }
@@ -89,4 +96,45 @@ pub fn extension_of(dag: &mut Dag, low: SDValue, extension: Extension) -> SDValu
         Extension::Zero => dag.constant(dag.type_of(low), 0),
         Extension::Sign => dag.sign_mask(low),
     }
+}
+
+/// The integer with the float's bits. Any other value stays as it is.
+pub fn get_softened_float(dag: &mut Dag, value: SDValue) -> SDValue {
+    let ty = dag.type_of(value);
+    match dag.as_constant_bits(value) {
+        _ if !ty.is_float() => value,
+        Some(bits) => dag.int(bits.clone()),
+        None if dag.op(value) == Op::Undef => dag.undef(ty.as_integer()),
+        None => dag[value].operands[0],
+    }
+}
+
+pub fn widened_type(ty: Type) -> Type {
+    ty.with_lanes(ty.lanes().next_power_of_two())
+}
+
+/// The first lanes, and the last.
+pub fn get_split_vector(dag: &mut Dag, vector: SDValue) -> [SDValue; 2] {
+    let ty = dag.type_of(vector);
+    if dag.op(vector) == Op::Undef { [dag.undef(ty.with_lanes(ty.lanes() / 2)); 2] } else { dag.operands(vector.node) }
+}
+
+pub fn get_widened_vector(dag: &mut Dag, vector: SDValue) -> SDValue {
+    if dag.op(vector) == Op::Undef { dag.undef(widened_type(dag.type_of(vector))) } else { dag[vector].operands[0] }
+}
+
+/// One lane, from behind as many bridges as it takes.
+pub fn get_lane(dag: &mut Dag, vector: SDValue, index: u32) -> SDValue {
+    let ty = dag.type_of(vector);
+    let half = ty.lanes() / 2;
+    match dag.op(vector) {
+        Op::Undef => dag.undef(ty.scalar_type()),
+        Op::BuildVector => dag[vector].operands[0],
+        Op::ConcatVectors => get_lane(dag, dag[vector].operands[(index / half) as usize], index % half),
+        _ => get_lane(dag, dag[vector].operands[0], index),
+    }
+}
+
+pub fn get_lanes(dag: &mut Dag, vector: SDValue) -> Vec<SDValue> {
+    (0..dag.type_of(vector).lanes()).map(|index| get_lane(dag, vector, index)).collect()
 }

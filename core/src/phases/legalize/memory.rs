@@ -1,4 +1,4 @@
-//! Loads and stores of sizes that the target lacks, and the reading of a variadic argument.
+//! Loads and stores of sizes that the target lacks, the reading of a variadic argument, and the frame's address.
 //!
 //! An `i56` takes two phases, as in LLVM: halving its type gives 32 bits at +0 and 24 bits at +4, and then
 //! the 24 bits become 16 at +4 and 8 at +6. Which bits go where depends on the byte order.
@@ -12,6 +12,7 @@ pub static ROUND: &[NativeRule] = &[ROUND_TO_BYTES];
 pub static EXPAND: &[NativeRule] = &[EXPAND_ACCESS];
 pub static SPLIT: &[NativeRule] = &[SPLIT_ACCESS];
 pub static VARIADIC: &[NativeRule] = &[VAARG_BY_LOADS];
+pub static FRAME: &[NativeRule] = &[FRAME_ADDRESS_AS_SLOT];
 
 /// Whether a word-typed access is one that the target has.
 pub fn is_legal(cx: &Context, memory: &MemOperand) -> bool {
@@ -203,4 +204,18 @@ fn vaarg_by_loads(cx: &mut Context, id: NodeId) -> Rewrite {
     let chain = dag.store(chain, next, list, word.clone());
     let (argument, chain) = dag.load(Type::WORD, chain, cursor, word);
     by_all([argument, chain])
+}
+
+const FRAME_ADDRESS_AS_SLOT: NativeRule = NativeRule {
+    name: "frame-address-as-slot",
+    explanation: "No register need point at the frame. The stack pointer at entry stands for it, and is found as an \
+                  argument on the stack would be.",
+    roots: &[Op::Frameaddr],
+    needs: "",
+    rewrite: frame_address_as_slot,
+};
+
+fn frame_address_as_slot(cx: &mut Context, _: NodeId) -> Rewrite {
+    let slot = cx.fixed_slot(0);
+    by(cx.dag.frame_index(slot))
 }

@@ -4,14 +4,18 @@
 //! cannot do even at that width. In both, an action (`target/actions.rs`) says which treatment a node gets, and the
 //! first rule of that treatment that applies replaces the node. The other files here hold the rules, by topic.
 //!
-//! LLVM does this in `LegalizeIntegerTypes.cpp` and `LegalizeDAG.cpp`, where a `switch` on the operation picks the code.
+//! LLVM does this in `LegalizeIntegerTypes.cpp`, its siblings for floats and vectors, and `LegalizeDAG.cpp`, where a
+//! `switch` on the operation picks the code.
 //!
 //! Start reading at `types::run`.
 
+mod atomic_calls;
+mod atomics;
 mod booleans;
-mod bridges;
+pub mod bridges;
 mod comparisons;
 mod expand;
+mod floats;
 mod libcalls;
 mod memory;
 mod multiply;
@@ -19,9 +23,11 @@ pub mod operations;
 mod promote;
 mod shifts;
 mod simpler;
+mod stack_calls;
 #[cfg(test)]
 mod tests;
 pub mod types;
+mod vectors;
 
 use crate::dag::{NodeId, Type};
 use crate::phases::context::{Context, explain};
@@ -35,6 +41,11 @@ type RuleTables<'a> = &'a [&'static [NativeRule]];
 
 /// Each rule once, for the catalog.
 pub static ALL_RULES: RuleTables = &[
+    vectors::SPLIT,
+    vectors::WIDEN,
+    vectors::SCALARIZE,
+    vectors::ANY,
+    floats::RULES,
     booleans::RULES,
     promote::RULES,
     expand::RULES,
@@ -48,12 +59,16 @@ pub static ALL_RULES: RuleTables = &[
     libcalls::RULES,
     comparisons::RULES,
     memory::VARIADIC,
+    memory::FRAME,
+    atomics::EXPAND,
+    atomics::PROMOTE,
+    atomic_calls::RULES,
 ];
 
 /// What the two phases would do first with the node, and the type that decides it. `None` if that type is unknown.
 pub fn next_action(cx: &Context, id: NodeId) -> Option<(Type, ActionKind)> {
     match types::illegal_type(&cx.dag, id) {
-        Some(ty) => Some((ty, cx.actions.kind(cx.dag[id].op, ty)?)),
+        Some(ty) => Some((ty, types::action(cx, id, ty)?)),
         None => Some((operations::deciding_type(&cx.dag, id), operations::action(cx, id).into())),
     }
 }
@@ -77,7 +92,7 @@ fn apply_first_rule(
     let Some((rule, replacement)) = find_rule(cx, id, tables) else {
         return Err(no_rule_applies(cx, id, tables));
     };
-    if action == ActionKind::LibCall && !libcalls::makes_call(rule) {
+    if action == ActionKind::LibCall && !libcalls::makes_call(rule) && !cx.dag[id].op.is_atomic_access() {
         explain!(cx, "But this rule comes first, so this node makes no call.");
     }
     cx.replace(id, &replacement);

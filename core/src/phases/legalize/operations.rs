@@ -8,7 +8,7 @@
 //!
 //! Start reading at `run`.
 
-use super::{RuleTables, apply_first_rule, comparisons, libcalls, memory, multiply, simpler};
+use super::{RuleTables, apply_first_rule, atomics, comparisons, libcalls, memory, multiply, simpler};
 use crate::dag::{Dag, NodeId, Op, Type};
 use crate::phases::context::{Context, explain};
 use crate::support::error::{Error, Result};
@@ -32,8 +32,9 @@ pub fn run(cx: &mut Context) -> Result<()> {
             continue;
         }
         let action = action(cx, id);
-        let tables = match action {
+        let tables: RuleTables = match action {
             LegalizeAction::Legal => continue,
+            _ if cx.dag[id].op.is_atomic_access() => &[atomics::rules_for(action.into())],
             LegalizeAction::Expand => EXPAND_NODE,
             LegalizeAction::Custom => &[cx.target_rules.lowerings],
             LegalizeAction::LibCall => &[libcalls::RULES],
@@ -57,6 +58,7 @@ pub fn run(cx: &mut Context) -> Result<()> {
 static EXPAND_NODE: RuleTables = &[
     comparisons::RULES,
     memory::VARIADIC,
+    memory::FRAME,
     memory::ROUND,
     memory::SPLIT,
     multiply::RULES,
@@ -69,8 +71,13 @@ pub(super) fn action(cx: &Context, id: NodeId) -> LegalizeAction {
     if node.is_leaf() {
         return LegalizeAction::Legal;
     }
-    if node.memory().is_some_and(|memory| !memory::is_legal(cx, memory)) {
-        return LegalizeAction::Expand;
+    if let Some(memory) = node.memory() {
+        if node.op.is_atomic_access() {
+            return atomics::action(cx, id);
+        }
+        if matches!(node.op, Op::Load | Op::Store) && !memory::is_legal(cx, memory) {
+            return LegalizeAction::Expand;
+        }
     }
     cx.actions.operation_action(node.op, deciding_type(&cx.dag, id))
 }

@@ -3,7 +3,11 @@
 //! An odd width is *promoted* to the next power of two, and at least 32. A wider power of two is *expanded*
 //! into halves, again and again: an `i96` becomes an `i128`, then two `i64`s, then four words.
 //!
-//! Before: values may have any integer type.
+//! A float is *softened* to the integer with its bits. A vector is *split* into halves until one lane is left, which is
+//! *scalarized*; first it is *widened*, if its length is no power of two. So a `v3f64` becomes a `v4f64`, two `v2f64`s,
+//! and in the end three `f64`s, three `i64`s and six words.
+//!
+//! Before: values may have any type.
 //! After:  all are `i32`.
 //!
 //! LLVM's `DAGTypeLegalizer` treats a node's results and its operands apart (`PromoteIntegerResult` and
@@ -13,13 +17,13 @@
 
 use super::bridges::is_bridge;
 use super::{
-    RuleTables, apply_first_rule, booleans, cannot_legalize, expand, libcalls, memory, multiply, promote, shifts,
-    simpler,
+    RuleTables, apply_first_rule, atomics, booleans, cannot_legalize, expand, floats, libcalls, memory, multiply,
+    promote, shifts, simpler, vectors,
 };
 use crate::dag::{Dag, NodeId, Type};
 use crate::phases::context::{Context, explain};
 use crate::support::error::Result;
-use crate::target::{ActionKind, LegalizeTypeAction, is_type_legal, type_action};
+use crate::target::{ActionKind, LegalizeAction, LegalizeTypeAction, is_type_legal, type_action};
 use crate::trace::Kind;
 
 /// Says whether anything changed.
@@ -75,21 +79,26 @@ fn type_to_legalize(dag: &Dag, id: NodeId) -> Option<Type> {
 
 /// The type among the node's results and operands that must be dealt with first, if any is not legal.
 ///
-/// Expansion goes last, since promotion is what gives a node only widths that can be halved.
+/// A vector may turn into floats, a float into an integer, and promotion gives widths that expansion can halve.
 pub(super) fn illegal_type(dag: &Dag, id: NodeId) -> Option<Type> {
-    let results = dag[id].types.iter().copied();
-    let operands = dag[id].operands.iter().map(|operand| dag.type_of(*operand));
-    let mut first_to_expand = None;
-    for ty in results.chain(operands) {
-        if is_type_legal(ty) {
-            continue;
-        }
-        if type_action(ty) != Some(LegalizeTypeAction::ExpandInteger) {
-            return Some(ty);
-        }
-        first_to_expand = first_to_expand.or(Some(ty));
+    let urgency = |ty: &Type| match type_action(*ty) {
+        Some(LegalizeTypeAction::ExpandInteger) => 3,
+        Some(LegalizeTypeAction::PromoteInteger) => 2,
+        Some(LegalizeTypeAction::SoftenFloat) => 1,
+        _ => 0,
+    };
+    dag.types_around(id).filter(|ty| !is_type_legal(*ty)).min_by_key(urgency)
+}
+
+/// `None` if the type is unknown.
+pub(super) fn action(cx: &Context, id: NodeId, ty: Type) -> Option<ActionKind> {
+    if !cx.dag[id].op.is_atomic_access() {
+        return cx.actions.kind(cx.dag[id].op, ty);
     }
-    first_to_expand
+    match atomics::action(cx, id) {
+        LegalizeAction::Legal => Some(ActionKind::Promote),
+        action => Some(action.into()),
+    }
 }
 
 /// LLVM's `PromoteIntegerResult` and `PromoteIntegerOperand`.
@@ -110,12 +119,19 @@ static EXPAND_INTEGER: RuleTables = &[
 static EXPAND_BY_LIBCALL: RuleTables = &[shifts::BY_CONSTANT, libcalls::RULES];
 
 fn legalize_node(cx: &mut Context, id: NodeId, ty: Type) -> Result<Vec<NodeId>> {
-    let Some(action) = cx.actions.kind(cx.dag[id].op, ty) else {
+    let Some(action) = action(cx, id, ty) else {
         return Err(cannot_legalize(cx, id, &format!("the type {ty} has no type action")));
     };
-    let tables = match action {
+    let is_atomic = cx.dag[id].op.is_atomic_access();
+    let tables: RuleTables = match action {
+        ActionKind::Split => &[vectors::SPLIT, vectors::ANY],
+        ActionKind::Widen => &[vectors::WIDEN, vectors::ANY],
+        ActionKind::Scalarize => &[vectors::SCALARIZE, vectors::ANY],
         // Every other rule counts on conditions and carries being words, so none may stand in for these.
         _ if booleans::has_illegal_boolean(&cx.dag, id) => &[booleans::RULES],
+        ActionKind::Soften => &[floats::RULES],
+        ActionKind::Custom => &[cx.target_rules.lowerings],
+        _ if is_atomic => &[atomics::rules_for(action)],
         ActionKind::Promote => PROMOTE_INTEGER,
         ActionKind::LibCall => EXPAND_BY_LIBCALL,
         _ => EXPAND_INTEGER,

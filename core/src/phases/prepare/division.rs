@@ -6,7 +6,7 @@
 
 use super::editor::Editor;
 use crate::ir::BinaryOperator::{AShr, LShr, Or, SDiv, SRem, Shl, Sub, UDiv, URem, Xor};
-use crate::ir::{BinaryOperator, Instruction, Operation, Phi, Predicate, Terminator, TypeId, ValueId};
+use crate::ir::{BinaryOperator, Instruction, Operation, Phi, Predicate, Terminator, TypeId, Types, ValueId};
 use crate::trace::{Kind, Recorder, because};
 
 const WIDEST_LIBRARY_DIVISION: u32 = 64;
@@ -32,7 +32,21 @@ fn wide_division(editor: &Editor, instruction: &Instruction) -> Option<Division>
     Some(Division { operator, dividend: left, divisor: right, result: instruction.result?, bits })
 }
 
-pub fn expand_all(editor: &mut Editor, recorder: &mut Recorder) {
+pub fn expand_all(editor: &mut Editor, types: &Types, recorder: &mut Recorder) {
+    let of_wide_lanes = |editor: &Editor, instruction: &Instruction| {
+        let Operation::Binary { operator: operator @ (UDiv | SDiv | URem | SRem), left, right, .. } =
+            instruction.operation
+        else {
+            return None;
+        };
+        let lanes = types.lanes(editor.body[left].ty)? as u32;
+        let bits = types.scalar_bits(editor.body[left].ty);
+        let division = Division { operator, dividend: left, divisor: right, result: instruction.result?, bits };
+        if bits > WIDEST_LIBRARY_DIVISION { Some((division, lanes)) } else { None }
+    };
+    editor
+        .replace_instructions(of_wide_lanes, |editor, _, (division, lanes)| divide_each_lane(editor, division, lanes));
+
     editor.replace_instructions(wide_division, |editor, instruction, division| {
         expand(editor, division);
         recorder.rule("expand-wide-division").span(instruction.span).explain(because!(
@@ -43,6 +57,20 @@ pub fn expand_all(editor: &mut Editor, recorder: &mut Recorder) {
         ));
         recorder.finish(Kind::Rewrite);
     });
+}
+
+/// Each lane needs a loop of its own.
+fn divide_each_lane(editor: &mut Editor, division: Division, lanes: u32) {
+    let ty = editor.body[division.result].ty;
+    let mut vector = division.dividend;
+    for lane in 0..lanes {
+        let index = editor.number(32, lane);
+        let [left, right] = [division.dividend, division.divisor]
+            .map(|vector| editor.add("lane", TypeId::int(division.bits), Operation::ExtractElement { vector, index }));
+        let element = editor.binary("lane", division.operator, left, right);
+        vector = editor.add("lanes", ty, Operation::InsertElement { vector, element, index });
+    }
+    editor.define(division.result, Operation::Copy(vector));
 }
 
 fn expand(editor: &mut Editor, Division { operator, dividend, divisor, result, bits }: Division) {

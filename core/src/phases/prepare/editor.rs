@@ -5,9 +5,10 @@
 
 use super::order;
 use crate::ir::{
-    BinaryOperator, Block, BlockId, Body, Cast, Flags, Instruction, Operation, Predicate, Terminator, TypeId, ValueId,
+    BinaryOperator, Block, BlockId, Body, Cast, Instruction, Operation, Predicate, Terminator, TypeId, ValueId,
     ValueKind,
 };
+use crate::semantics::NodeFlags;
 use crate::support::error::Span;
 use crate::support::int::Int;
 
@@ -105,7 +106,7 @@ impl Editor<'_> {
     }
 
     pub fn binary(&mut self, purpose: &str, operator: BinaryOperator, left: ValueId, right: ValueId) -> ValueId {
-        self.add(purpose, self.body[left].ty, Operation::Binary { operator, flags: Flags::default(), left, right })
+        self.add(purpose, self.body[left].ty, Operation::Binary { operator, flags: NodeFlags::empty(), left, right })
     }
 
     pub fn compare(&mut self, purpose: &str, predicate: Predicate, left: ValueId, right: ValueId) -> ValueId {

@@ -14,9 +14,18 @@ fn moves_stack(instruction: &Instruction) -> bool {
     )
 }
 
+/// Some library functions have so many arguments too.
+fn may_pass_on_stack(operation: &Operation) -> bool {
+    match operation {
+        Operation::Call(_) | Operation::Atomic(_) => true,
+        Operation::Float { operands, .. } => operands.len() > 2,
+        _ => false,
+    }
+}
+
 pub fn end_blocks(editor: &mut Editor, recorder: &mut Recorder) {
     let mut instructions = editor.body.blocks.iter().flat_map(|block| &block.instructions);
-    if !instructions.any(|instruction| matches!(instruction.operation, Operation::Call(_))) {
+    if !instructions.any(|instruction| may_pass_on_stack(&instruction.operation)) {
         return;
     }
     let pick = |_: &Editor, instruction: &Instruction| if moves_stack(instruction) { Some(()) } else { None };

@@ -13,7 +13,8 @@ fn body_of(source: &str) -> Body {
 /// Returns the prepared body and the rules that fired.
 fn prepare(original: &Body) -> (Body, Vec<String>) {
     let (mut body, mut recorder) = (original.clone(), Recorder::new(true, true));
-    super::run(&mut body, crate::targets::by_name(crate::TargetName::Thumb1), &mut recorder);
+    let (types, target) = (ir::parse("").unwrap().types, crate::targets::by_name(crate::TargetName::Thumb1));
+    super::run(&mut body, &types, target, &Default::default(), &mut recorder);
     ir::verify::control_flow(&body).unwrap();
     let (dominators, predecessors) = (ir::Dominators::new(&body), body.predecessors());
     for block in body.block_ids() {
@@ -65,6 +66,7 @@ fn evaluate(body: &Body, arguments: &[Int]) -> Option<Int> {
         block = match &body[block].terminator {
             Terminator::Return(_) | Terminator::Unreachable => return operand,
             Terminator::Jump(target) => *target,
+            Terminator::IndirectBranch { .. } => panic!("cannot evaluate an indirectbr"),
             Terminator::Branch { if_true, if_false, .. } => *if operand?.is_zero() { if_false } else { if_true },
             Terminator::JumpTable { targets, .. } => targets[operand?.to_u32()? as usize],
             Terminator::Switch { default, cases, .. } => {

@@ -50,16 +50,18 @@ impl Allocator<'_> {
         hints
     }
 
-    /// Allocates a call or a return, with the copies that put values in registers for it.
+    /// Allocates a call, a return or any other instruction with fixed registers, with the copies that put values there.
     pub(super) fn call(&mut self, copies: &[MachineInstr], call: &MachineInstr) {
         let before = self.registers;
         let mut passed = RegisterState::EMPTY;
         for (register, value) in copies.iter().filter_map(MachineInstr::passes) {
             passed.set(register, value);
         }
+        let is_fixed = call.has(Effects::FIXED_REGISTERS);
+        let clobbered = if is_fixed { call.writes().registers | passed.occupied() } else { self.known.call_clobbered };
         let mut wanted = passed;
         for (register, value) in before.iter() {
-            if self.is_live(value) && !self.known.call_clobbered.contains(register) {
+            if self.is_live(value) && !clobbered.contains(register) {
                 wanted.set(register, value);
             }
         }
@@ -72,15 +74,15 @@ impl Allocator<'_> {
                 callee = Some(register);
             }
         }
-        let rescued = self.rescue(&mut wanted);
-        self.tell_call(&passed, &rescued, callee);
+        let rescued = self.rescue(&mut wanted, clobbered, call);
+        self.tell_call(&passed, &rescued, callee, call);
 
         let mut moves = Vec::new();
         for (register, value) in wanted.iter() {
             moves.push(Move { from: self.location(value, before.find(value)), to: Location::Register(register) });
         }
-        if call.has(Effects::CALL | Effects::RETURN) {
-            wanted.clear(self.known.call_clobbered);
+        if is_fixed || call.has(Effects::CALL | Effects::RETURN) {
+            wanted.clear(clobbered);
         }
         self.output.consume(self.block, copies.len(), self.recorder);
         self.rearrange(&moves, &wanted, copies, call);
@@ -113,8 +115,12 @@ impl Allocator<'_> {
 
     /// Finds a safe register for each value that the call would overwrite, or else evicts it. Gives those that move,
     /// each with where from and where to.
-    fn rescue(&mut self, wanted: &mut RegisterState) -> Vec<(VReg, PhysReg, PhysReg)> {
-        let clobbered = self.known.call_clobbered;
+    fn rescue(
+        &mut self,
+        wanted: &mut RegisterState,
+        clobbered: RegSet,
+        call: &MachineInstr,
+    ) -> Vec<(VReg, PhysReg, PhysReg)> {
         let is_safe = |value| wanted.iter().any(|(register, held)| held == value && !clobbered.contains(register));
         let mut exposed: Vec<(PhysReg, VReg)> =
             self.registers.iter().filter(|&(_, value)| self.is_live(value) && !is_safe(value)).collect();
@@ -130,7 +136,7 @@ impl Allocator<'_> {
                 }
                 _ if self.known.values.is_deferred(value) => {}
                 safe => {
-                    self.tell_call_overwrites(value, from, safe.is_some());
+                    self.tell_call_overwrites(value, from, safe.is_some(), call);
                     self.evict(from, value);
                 }
             }

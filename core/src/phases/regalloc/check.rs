@@ -157,7 +157,7 @@ impl AllocationChecker<'_> {
             }
             // Plain loads in a row may change places.
             let mut loads =
-                originals.iter().take_while(|original| original.has(Effects::LOAD) && !original.is_volatile());
+                originals.iter().take_while(|original| original.has(Effects::LOAD) && !original.is_ordered());
             let next = loads.position(|load| self.compare(load, inst, state).is_ok()).unwrap_or(0);
             let original = originals.remove(next).ok_or_else(|| fault("the original block has ended".into()))?;
             let commuted = self.target.commute(original).filter(|commuted| self.compare(commuted, inst, state).is_ok());

@@ -63,8 +63,11 @@ fn as_update(inst: &MachineInstr, feeds_phi: &[bool]) -> Option<(VReg, VReg)> {
 /// How many instructions the first must pass to follow the last use of `old`, if it can.
 fn distance_to_last_use(insts: &[MachineInstr], flags_live: &[bool], old: VReg, new: VReg) -> Option<usize> {
     let distance = (1..insts.len().min(LONGEST_DELAY)).rfind(|&at| insts[at].uses(old))?;
-    let is_in_the_way =
-        |inst: &MachineInstr| inst.uses(new) || inst.has(Effects::CALL | Effects::BRANCH) || inst.passes().is_some();
+    let is_in_the_way = |inst: &MachineInstr| {
+        inst.uses(new)
+            || inst.has(Effects::CALL | Effects::FIXED_REGISTERS | Effects::BRANCH)
+            || inst.passes().is_some()
+    };
     let spoils_flags = insts[0].has(Effects::WRITES_FLAGS) && (flags_live[1] || flags_live[distance + 1]);
     if spoils_flags || insts[1..=distance].iter().any(is_in_the_way) { None } else { Some(distance) }
 }

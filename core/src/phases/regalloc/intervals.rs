@@ -232,7 +232,7 @@ fn append(segments: &mut Segments, segment: Range<u32>) {
 /// Whether two loads in a row can go in either order, or be merged into one. The first reads the base for both,
 /// so that the base's register may be the hint of either result.
 pub fn load_together(first: &MachineInstr, second: &MachineInstr, target: &dyn MachineTarget) -> bool {
-    let is_plain_load = |inst: &MachineInstr| inst.has(Effects::LOAD) && !inst.is_volatile();
+    let is_plain_load = |inst: &MachineInstr| inst.has(Effects::LOAD) && !inst.is_ordered();
     if !is_plain_load(first) || !is_plain_load(second) {
         return false;
     }

@@ -47,13 +47,14 @@ use state::{Allocator, Analyses};
 use values::ValueTable;
 use webs::Webs;
 
-use crate::machine::{Cfg, Effects, Liveness, MachineFunction, PhysReg};
+use crate::machine::{Cfg, Effects, Liveness, MachineFunction, PhysReg, RegSet};
 use crate::support::error::{Error, Result};
 use crate::target::machine::{FramePointers, MachineTarget};
 use crate::trace::Recorder;
 
 pub fn run(function: &mut MachineFunction, target: &dyn MachineTarget, recorder: &mut Recorder) -> Result<()> {
     check_branches_come_last(function)?;
+    check_frame_pointers_are_left_alone(function)?;
     let cfg = Cfg::new(function);
     share::run(function, &cfg, target, recorder);
     prune::run(function, &cfg, recorder);
@@ -103,4 +104,20 @@ fn check_branches_come_last(function: &MachineFunction) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn check_frame_pointers_are_left_alone(function: &MachineFunction) -> Result<()> {
+    let mut demanded = RegSet::EMPTY;
+    for inst in function.all_insts().filter(|inst| inst.has(Effects::FIXED_REGISTERS)) {
+        demanded |= (inst.reads() | inst.writes()).registers;
+    }
+    if demanded.is_empty() {
+        return Ok(());
+    }
+    let Some(register) = (demanded & FramePointers::of(function).registers()).first() else { return Ok(()) };
+    let name = function.registers().name(register);
+    let error =
+        Error::new(format!("inline assembly needs {name}, which this function keeps as a pointer to its frame"));
+    Err(error
+        .with_hint("a function has such a pointer if it has an array of variable length, or an over-aligned local"))
 }

@@ -5,7 +5,7 @@ use super::hints::Hint;
 use super::intervals::LOOP_EXIT;
 use super::moves::Location;
 use super::state::{Allocator, RegisterState};
-use crate::machine::{BlockId, FrameIndex, InstrDesc, MachineInstr, PhysReg, RegSet, VReg};
+use crate::machine::{BlockId, Effects, FrameIndex, InstrDesc, MachineInstr, PhysReg, RegSet, VReg};
 use crate::trace::{Delta, Kind, RegisterEdit, WalkedBlock, because};
 
 /// Why an input is copied before an instruction overwrites it.
@@ -242,10 +242,21 @@ impl Allocator<'_> {
         ));
     }
 
-    pub(super) fn tell_call_overwrites(&mut self, value: VReg, from: PhysReg, is_any_safe_register_free: bool) {
+    pub(super) fn tell_call_overwrites(
+        &mut self,
+        value: VReg,
+        from: PhysReg,
+        is_any_safe_register_free: bool,
+        call: &MachineInstr,
+    ) {
         let from = self.name(from);
-        self.recorder.explain(because!("The call may overwrite {from}, which holds {value}.", from, value));
-        if !is_any_safe_register_free {
+        self.recorder.explain(because!(
+            "The {call} may overwrite {from}, which holds {value}.",
+            call = word_for(call),
+            from,
+            value
+        ));
+        if !is_any_safe_register_free && !call.has(Effects::FIXED_REGISTERS) {
             self.recorder.explain(because!("No register that calls preserve is free."));
         }
     }
@@ -256,20 +267,23 @@ impl Allocator<'_> {
         passed: &RegisterState,
         rescued: &[(VReg, PhysReg, PhysReg)],
         callee: Option<PhysReg>,
+        call: &MachineInstr,
     ) {
         if !self.recorder.is_on {
             return;
         }
         if !passed.occupied().is_empty() {
             let values = self.describe(passed);
-            self.recorder.explain(because!("The calling convention wants {values}.", values));
+            let who = if call.has(Effects::FIXED_REGISTERS) { "instruction" } else { "calling convention" };
+            self.recorder.explain(because!("The {who} wants {values}.", who, values));
         }
         for &(value, from, to) in rescued {
             let from = self.name(from);
             let to = self.name(to);
             self.recorder.explain(because!(
-                "{value} is needed after the call, which may overwrite {from}, so it moves to {to}.",
+                "{value} is needed after the {call}, which may overwrite {from}, so it moves to {to}.",
                 value,
+                call = word_for(call),
                 from,
                 to
             ));
@@ -323,4 +337,9 @@ impl Allocator<'_> {
             block = self.known.function.label(block)
         ));
     }
+}
+
+/// An instruction with fixed registers is allocated as a call is, but is none.
+fn word_for(call: &MachineInstr) -> &'static str {
+    if call.has(Effects::FIXED_REGISTERS) { "instruction" } else { "call" }
 }

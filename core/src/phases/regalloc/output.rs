@@ -33,6 +33,7 @@ impl Output {
             order: source.order.clone(),
             frame: source.frame.clone(),
             jump_tables: source.jump_tables.clone(),
+            address_labels: source.address_labels.clone(),
             ..*source
         };
         Output { function, stores: vec![Vec::new(); source.blocks.len()] }

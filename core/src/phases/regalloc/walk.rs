@@ -51,7 +51,7 @@ impl<'a> Allocator<'a> {
         let (last, copies) = group.split_last().expect("a group has an instruction");
         if last.receives().is_some() {
             self.receive(group);
-        } else if !copies.is_empty() || last.has(Effects::CALL) {
+        } else if !copies.is_empty() || last.has(Effects::CALL | Effects::FIXED_REGISTERS) {
             self.call(copies, last);
         } else if let Some(constant) = last.defined_values().find(|&value| self.known.values.is_deferred(value)) {
             // It gets no register here. Each copy of it will make it afresh.

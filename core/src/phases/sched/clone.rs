@@ -11,9 +11,16 @@
 //! t3 = add-carry t2, e   (placed)         t3 = add-carry t2, e     now reads the flags of t4
 //! ```
 //!
-//! A producer in the middle of a carry chain reads flags too, through a copy to the flags register that is glued to it.
-//! Glue has one user only, so that copy must be cloned with it, which a target may forbid. Placing such a clone makes
-//! the flags that it reads live, and their producer may be stuck in turn. So a chain can be repeated for each reader,
+//! If t1 is itself an add-carry, in the middle of a longer sum, it is a unit of two nodes:
+//!
+//! ```text
+//! t0 = add x, y                  makes the carry that t1 reads
+//! t9 = copy t0 to the flags      glued to t1
+//! t1 = add-carry a, b
+//! ```
+//!
+//! Glue has one user only, so t9 must be cloned with t1, which a target may forbid. Placing the clone frees the flags
+//! of t1 and makes those of t0 live, and t0 may be stuck in turn. So a whole sum can be repeated for each reader,
 //! which is quadratic at worst.
 
 use super::explain;
@@ -56,8 +63,10 @@ pub fn obstacle_to_cloning(cx: &Context, producer: &SUnit) -> Option<CloneObstac
 
 /// Clones the producer of the live flags, and gives the clone the users that are placed.
 pub fn copy_and_move_successors(cx: &mut Context, schedule: &mut Schedule, live: LiveReg) {
+    // A unit's main node is its instruction. The others are copies that are glued to it.
     let original = schedule.units[live.def].main;
     let clone = clone_glued_nodes(&mut cx.dag, &schedule.units[live.def].nodes);
+    // The trace shows where a node came from.
     cx.dag.record_successor(original, clone);
     let clone_unit = schedule.units.add_unit(cx, clone);
 
@@ -78,7 +87,7 @@ fn clone_glued_nodes(dag: &mut Dag, nodes: &[NodeId]) -> NodeId {
             let glue = node.operands.last_mut().expect("a node that is glued to another has it as its last operand");
             glue.node = previous_clone;
         }
-        // This goes round CSE, whose whole job is to merge equal nodes.
+        // The graph would merge two equal nodes (CSE), so this goes round that.
         previous_clone = Some(dag.insert_as(dag.next_id(), node));
     }
     previous_clone.expect("a unit has a node")

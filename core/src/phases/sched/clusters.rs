@@ -50,7 +50,7 @@ fn as_word_load(dag: &Dag, units: &ScheduleDag, unit: SUnitId) -> Option<WordLoa
     let node = &dag[units[unit].main];
     let Op::Machine(instruction) = node.op else { return None };
     let memory = node.memory()?;
-    let is_plain_word = memory.width == 32 && memory.align >= 4 && !memory.volatile;
+    let is_plain_word = memory.width == 32 && memory.align >= 4 && memory.is_simple();
     let has_offset = matches!(instruction.inputs(), [_, (_, Role::Immediate(_))]);
     if !instruction.has(Effects::LOAD) || instruction.def_count() != 1 || !is_plain_word || !has_offset {
         return None;

@@ -1,11 +1,12 @@
 //! What to do when the flags are live, and their producer waits for a unit that would overwrite them.
 //!
-//! Two wide sums whose low words are the same share one add, so two instructions read its carry:
+//! Two wide sums whose low words are the same share one add, so two instructions read its carry. Here the high word of
+//! one sum also goes into the other:
 //!
 //! ```text
-//! t1 = add a, b            the producer: it writes the flags
-//! t2 = add-carry c, d      the blocker: it reads the flags of t1, and writes its own
-//! t3 = add-carry t2, e     the reader: it reads the flags of t1 too
+//! t1 = add a, b                        the producer: it writes the flags
+//! t2 = add-carry c, d, flags of t1     the blocker: it reads them, and writes its own
+//! t3 = add-carry t2, e, flags of t1    the reader: it reads them too
 //! ```
 //!
 //! Going up from the bottom, t3 is placed, and the flags of t1 are live. Now t1 cannot be placed before its user t2,
@@ -33,6 +34,7 @@ pub fn resolve(cx: &mut Context, schedule: &mut Schedule) -> Result<()> {
 
     let obstacle = obstacle_to_cloning(cx, &schedule.units[live.def]);
     let has_other_way = obstacle.is_none() || cx.switches.flag_copy;
+    // The first way: backtrack, unless one of two things speaks against it.
     if has_other_way && is_costly_to_backtrack(schedule, live.last_reader) {
         explain::backtracking_is_costly(cx, schedule, live);
     } else if will_create_cycle(schedule, live.last_reader, blocker) {
@@ -42,12 +44,14 @@ pub fn resolve(cx: &mut Context, schedule: &mut Schedule) -> Result<()> {
         return Ok(());
     }
 
+    // The second way: clone.
     let Some(obstacle) = obstacle else {
         copy_and_move_successors(cx, schedule, live);
         return Ok(());
     };
     explain::cannot_clone(cx, schedule, live, obstacle);
 
+    // The third way: copy.
     if !cx.switches.flag_copy {
         return Err(explain::no_way_out(cx, schedule, live, blocker, obstacle));
     }

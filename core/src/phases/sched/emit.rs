@@ -6,11 +6,11 @@ use std::sync::Arc;
 use super::explain;
 use super::schedule::Schedule;
 use crate::dag::{Dag, Detail, NodeId, Op, SDValue};
-use crate::machine::{BlockId, Effects, InstrDesc, MachineFunction, MachineInstr, MachineOperand, Reg, pseudo};
+use crate::machine::{BlockId, Effects, InstrDesc, MachineFunction, MachineInstr, MachineOperand, Reg, Role, pseudo};
 use crate::phases::context::Context;
 
 /// No instruction that a pattern can select writes more registers than this.
-const MOST_DEFS: usize = 2;
+const MOST_DEFS: usize = 3;
 
 pub fn emit_schedule(cx: &mut Context, block: BlockId, schedule: &Schedule) {
     let mut emitter = InstrEmitter {
@@ -22,9 +22,10 @@ pub fn emit_schedule(cx: &mut Context, block: BlockId, schedule: &Schedule) {
     // The sequence was made from the bottom up.
     for placed in schedule.sequence.iter().rev() {
         for &id in &schedule.units[placed.unit].nodes {
-            if let Some(mut inst) = emitter.emit_node(id) {
+            let first = emitter.insts.len();
+            emitter.emit_node(id);
+            for inst in &mut emitter.insts[first..] {
                 inst.origin = Some((block, id));
-                emitter.insts.push(inst);
             }
         }
     }
@@ -43,16 +44,48 @@ struct InstrEmitter<'a> {
 }
 
 impl InstrEmitter<'_> {
-    /// `None` for a node that makes no code.
-    fn emit_node(&mut self, id: NodeId) -> Option<MachineInstr> {
-        match self.dag[id].op {
+    fn emit_node(&mut self, id: NodeId) {
+        let inst = match self.dag[id].op {
             Op::CopyFromReg => self.emit_copy_from_reg(id),
             Op::CopyToReg => self.emit_copy_to_reg(id),
+            Op::Inlineasm => self.emit_inline_asm(id),
             // The frame has room for every call's arguments, so the stack pointer does not move for one.
             Op::Machine(marker) if *marker == pseudo::ADJCALLSTACKDOWN || *marker == pseudo::ADJCALLSTACKUP => None,
             Op::Machine(instruction) => Some(self.emit_machine_node(id, instruction)),
             _ => None,
+        };
+        match inst {
+            Some(inst) if inst.has(Effects::FIXED_REGISTERS) && inst.inline_asm().is_none() => {
+                self.emit_with_copies(inst)
+            }
+            inst => self.insts.extend(inst),
         }
+    }
+
+    fn emit_inline_asm(&mut self, id: NodeId) -> Option<MachineInstr> {
+        let node = &self.dag[id];
+        let Detail::Assembly(template) = &node.detail else { return None };
+        let registers = node.operands.iter().filter_map(|operand| self.dag.as_register(*operand));
+        let operands = registers.map(MachineOperand::Reg).chain([MachineOperand::Asm(template.clone())]);
+        let mut inst = MachineInstr::new(template.description(), operands);
+        let relayed = template.registers.iter().filter(|operand| operand.register != operand.carrier);
+        inst.implicit_defs = template.clobbers | relayed.map(|operand| operand.register).collect();
+        Some(inst)
+    }
+
+    /// Puts the registers that the instruction demands in the place of its values, with copies on either side.
+    fn emit_with_copies(&mut self, mut inst: MachineInstr) {
+        let mut copies_out = Vec::new();
+        for (operand, (_, role)) in inst.operands.iter_mut().zip(inst.desc.operands) {
+            let (Role::FixedDef(register) | Role::FixedUse(register)) = *role else { continue };
+            let value = std::mem::replace(operand, register.into());
+            match role {
+                Role::FixedDef(_) => copies_out.push(MachineInstr::new(&pseudo::COPY, [value, register.into()])),
+                _ => self.insts.push(MachineInstr::new(&pseudo::COPY, [register.into(), value])),
+            }
+        }
+        self.insts.push(inst);
+        self.insts.extend(copies_out);
     }
 
     fn emit_copy_from_reg(&mut self, id: NodeId) -> Option<MachineInstr> {
@@ -62,8 +95,8 @@ impl InstrEmitter<'_> {
             self.registers[id.index()][0] = Some(source);
             return None;
         };
-        let call = self.insts.iter_mut().rfind(|inst| inst.desc.has(Effects::CALL));
-        call.expect("a physical register is read only after a call").implicit_defs.insert(register);
+        let call = self.insts.iter_mut().rfind(|inst| inst.desc.has(Effects::CALL | Effects::FIXED_REGISTERS));
+        call.expect("a physical register is read only after what has written it").implicit_defs.insert(register);
         Some(MachineInstr::new(&pseudo::COPY, [self.define(id.value()), MachineOperand::Reg(source)]))
     }
 

@@ -1,7 +1,9 @@
 //! Puts the instructions in a line, from the last to the first, without ever overwriting live flags.
 //!
-//! This is list scheduling, bottom-up. Nodes that are glued together form a *unit* (`sunit.rs`). A unit is *ready*
-//! once all its users are placed, and the best ready unit is placed next, above all the others.
+//! This is list scheduling, bottom-up. It places *units* (`sunit.rs`). A unit is one node, or several that are joined
+//! by *glue*, an edge which says that nothing may come between them. A unit is *ready* once all its users are placed,
+//! and the best ready unit is placed next, above all the others. In LLVM's names, a unit's users are its *successors*,
+//! its operands are its *preds*, and the producer of a value is its *def*.
 //!
 //! Values get virtual registers, of which there are as many as needed, so any such order would do. But a processor
 //! that has condition flags has only one set. Placing a unit that reads them makes them *live* until the unit that
@@ -12,7 +14,7 @@
 //! Before: a graph of instructions.
 //! After:  the block's machine code, in virtual registers.
 //!
-//! LLVM does this in `ScheduleDAGRRList.cpp`, and the functions here have the names of those there. Its default order
+//! LLVM does this in `ScheduleDAGRRList.cpp`, and most functions here have the names of those there. Its default order
 //! keeps few values live; ours follows the source, as LLVM's `-pre-RA-sched=source` does.
 //!
 //! Start reading at `run`.
@@ -35,7 +37,7 @@ use crate::machine::BlockId;
 use crate::phases::context::Context;
 use crate::support::error::Result;
 
-/// With the flags live, how many units are tried and delayed before looking at what their producer waits for.
+/// The search for a unit that leaves the live flags alone gives up after this many, so that it stays quick.
 const MOST_DELAYS: usize = 16;
 
 /// LLVM's `ListScheduleBottomUp`.
@@ -52,7 +54,7 @@ pub fn run(cx: &mut Context, block: BlockId) -> Result<()> {
     Ok(())
 }
 
-/// The next unit to place, or `None` in a deadlock.
+/// The next unit to place, or `None` in a deadlock. LLVM says "node" for a unit here.
 fn pick_node_to_schedule_bottom_up(cx: &mut Context, schedule: &mut Schedule) -> Option<SUnitId> {
     let Some(live) = schedule.live_reg else { return schedule.best_ready() };
 
@@ -62,20 +64,20 @@ fn pick_node_to_schedule_bottom_up(cx: &mut Context, schedule: &mut Schedule) ->
     while let Some(unit) = schedule.best_ready()
         && schedule.delayed_count() < MOST_DELAYS
     {
-        if !schedule.delay_for_live_regs_bottom_up(unit) {
+        if !schedule.must_wait_for_flags(unit) {
             return Some(unit);
         }
         schedule.delay(cx, unit, live);
     }
-    // The search may have stopped short of the one unit that would let the producer go on.
+    // The search gave up, or ran out. What the producer waits for is the last hope: if that must wait too, all is stuck.
     let blocker = schedule.blocker_of(live.def);
-    if schedule.delay_for_live_regs_bottom_up(blocker) { None } else { Some(blocker) }
+    if schedule.must_wait_for_flags(blocker) { None } else { Some(blocker) }
 }
 
 /// The producer of the live flags, or else another of their readers, if one can be placed now. The sooner the flags
 /// are free again, the fewer units have to wait.
 fn step_towards_free_flags(schedule: &Schedule, live: LiveReg) -> Option<SUnitId> {
-    let can_be_placed = |unit: SUnitId| schedule.is_ready(unit) && !schedule.delay_for_live_regs_bottom_up(unit);
+    let can_be_placed = |unit: SUnitId| schedule.is_ready(unit) && !schedule.must_wait_for_flags(unit);
     if can_be_placed(live.def) {
         return Some(live.def);
     }

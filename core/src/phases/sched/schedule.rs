@@ -90,7 +90,8 @@ impl Schedule {
     }
 
     /// Whether placing the unit now would put it between the live flags' producer and their reader, and spoil them.
-    pub fn delay_for_live_regs_bottom_up(&self, unit: SUnitId) -> bool {
+    /// LLVM's `DelayForLiveRegsBottomUp`.
+    pub fn must_wait_for_flags(&self, unit: SUnitId) -> bool {
         let Some(live) = self.live_reg else { return false };
         if unit == live.def {
             return false;

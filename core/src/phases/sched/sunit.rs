@@ -77,7 +77,8 @@ impl ScheduleDag {
         }
         nodes.reverse();
 
-        let main = nodes.iter().copied().find(|id| matches!(dag[*id].op, Op::Machine(_))).unwrap_or(last);
+        let main =
+            nodes.iter().copied().find(|id| matches!(dag[*id].op, Op::Machine(_) | Op::Inlineasm)).unwrap_or(last);
         let source_order = nodes.iter().map(|id| dag[*id].origin.order).max().unwrap_or(0);
         cx.recorder.change(|| Delta::Schedule(ScheduleEdit::Unit { unit: main, nodes: nodes[..].into() }));
         let unit = self.graph.add_node(SUnit {
@@ -180,7 +181,10 @@ fn ends_a_unit(dag: &Dag, id: NodeId) -> bool {
 }
 
 fn writes_flags(dag: &Dag, id: NodeId) -> bool {
-    matches!(dag[id].op, Op::Machine(instruction) if instruction.has(Effects::WRITES_FLAGS))
+    match dag[id].op {
+        Op::Machine(instruction) => instruction.has(Effects::WRITES_FLAGS),
+        op => op == Op::Inlineasm,
+    }
 }
 
 impl Index<SUnitId> for ScheduleDag {

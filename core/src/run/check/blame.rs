@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::report::Counterexample;
+use crate::machine::Subtarget;
 use crate::phases::prepare;
 use crate::request::Phase;
 use crate::run::graph::{BlockCode, ORDERS, Probe, Program};
@@ -82,7 +83,14 @@ impl Runner {
     fn survives_prepare(&self, case: &ParsedInput, script: &Script, budget: u64) -> bool {
         let mut definitions = self.definitions.clone();
         for definition in definitions.values_mut() {
-            prepare::run(Arc::make_mut(&mut definition.body), self.image.platform.target, &mut Recorder::default());
+            let body = Arc::make_mut(&mut definition.body);
+            prepare::run(
+                body,
+                &self.module.types,
+                self.image.platform.target,
+                &Subtarget::default(),
+                &mut Recorder::default(),
+            );
         }
         let prepared = self.script(case, &definitions, 100 * budget);
         match (&script.ending, &prepared.ending) {

@@ -3,11 +3,11 @@
 
 use fastrand::Rng;
 
-use crate::ir::{Terminator, ValueId};
+use crate::ir::{Constant, Terminator, ValueId, ValueKind};
 
 use crate::run::image::GlobalKind;
 use crate::run::input::{ParsedInput, USUAL_STACK_POINTER};
-use crate::run::random::{Seed, Stream, own_buffer, pick, telling};
+use crate::run::random::{Seed, Stream, own_buffer, pick, telling, telling_float};
 use crate::run::runner::Runner;
 use crate::support::int::Int;
 
@@ -24,6 +24,15 @@ impl Runner {
         {
             let body = &definition.body;
             constants.extend((0..body.values.len()).filter_map(|index| body.as_int(ValueId::new(index)).cloned()));
+            for value in body.values.iter().filter(|value| self.module.types.holds_float_or_vector(value.ty)) {
+                if let ValueKind::Constant(lanes) = &value.kind {
+                    constants.extend(
+                        lanes
+                            .iter()
+                            .filter_map(|lane| if let Constant::Int(bits) = lane { Some(bits.clone()) } else { None }),
+                    );
+                }
+            }
             for block in &body.blocks {
                 if let Terminator::Switch { cases, .. } = &block.terminator {
                     constants.extend(cases.iter().map(|(case, _)| case.clone()));
@@ -38,14 +47,17 @@ impl Runner {
     pub(super) fn draw(&self, index: usize, seed: u32, constants: &[Int]) -> ParsedInput {
         let function = &self.functions[index];
         let mut rng = Seed(seed).rng(Stream::Arguments, 0);
-        let extra = std::iter::repeat_n((32, false), if function.is_variadic { VARIADIC_WORDS } else { 0 });
+        let extra = std::iter::repeat_n((32, false, None), if function.is_variadic { VARIADIC_WORDS } else { 0 });
         // Counts and indices have to be small all at once for a run to end.
         let is_modest = seed <= Seed::LAST_SMALL || rng.u32(0..4) == 0;
         let mut arguments = Vec::new();
         let mut pointers = Vec::new();
         let mut numbers = Vec::new();
-        for (width, is_pointer) in
-            function.parameters.iter().map(|parameter| (parameter.bits, parameter.is_pointer)).chain(extra)
+        for (width, is_pointer, float) in function
+            .parameters
+            .iter()
+            .map(|parameter| (parameter.bits, parameter.is_pointer, parameter.float_type()))
+            .chain(extra)
         {
             let nudge = Int::new(width, rng.i128(-1..=1));
             let argument = match rng.u32(0..8) {
@@ -54,6 +66,8 @@ impl Runner {
                     arguments.push(Int::new(32, pointers[pointers.len() - 1].into()));
                     continue;
                 }
+                _ if is_modest && let Some(float) = float => float.encode(f64::from(rng.i32(0..24)) / 2.0),
+                3.. if let Some(float) = float => telling_float(&mut rng, float),
                 _ if is_modest => Int::new(width, rng.i128(0..12)),
                 0 | 1 if let Some(constant) = pick(&mut rng, constants) => constant.sext(width).add(&nudge),
                 2 if let Some(earlier) = pick::<Int>(&mut rng, &numbers) => earlier.sext(width).add(&nudge),

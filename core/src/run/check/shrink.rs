@@ -1,7 +1,8 @@
 //! Makes a counterexample as simple as it can be while it still goes wrong in the same phase.
 
+use crate::run::float::edge_floats;
 use crate::run::graph::Probe;
-use crate::run::input::{ParsedInput, USUAL_STACK_POINTER};
+use crate::run::input::{Parameter, ParsedInput, USUAL_STACK_POINTER};
 use crate::run::random::{Seed, own_buffer};
 use crate::run::runner::Runner;
 use crate::support::int::Int;
@@ -56,6 +57,8 @@ impl Runner {
                 let own = Int::new(32, own_buffer(pointers).into());
                 pointers += 1;
                 if own == *argument { Vec::new() } else { vec![own] }
+            } else if let Some(float) = parameters.get(index).and_then(Parameter::float_type) {
+                edge_floats(float).into_iter().take_while(|edge| edge != argument).collect()
             } else {
                 smaller(argument)
             };

@@ -2,10 +2,11 @@
 //!
 //! Instructions take their true sizes, since jump tables count in bytes, but are never encoded. Sections
 //! are ignored, so everything lies in the order of the text. A line that a real assembler would reject is an error.
+//! But in the source's own assembly it may be one that we do not know, so it stops only a run that reaches it.
 
 use rustc_hash::FxHashMap;
 
-use super::expression::evaluate;
+use super::expression::{LocalLabels, evaluate};
 use crate::ir::Module;
 use crate::run::image::{Contents, Image};
 use crate::run::value::to_bytes;
@@ -21,7 +22,8 @@ pub struct Assembled {
 }
 
 pub struct PlacedInstr {
-    pub instruction: Box<dyn AssembledInstr>,
+    /// The error is the text of a line of inline assembly that is not known.
+    pub instruction: std::result::Result<Box<dyn AssembledInstr>, String>,
     /// Counted from 0.
     pub line: u32,
 }
@@ -32,6 +34,7 @@ struct AssemblyLine<'a> {
     number: u32,
     /// Without its comment.
     text: &'a str,
+    is_inline_asm: bool,
 }
 
 impl AssemblyLine<'_> {
@@ -56,9 +59,26 @@ const NO_VALUE: &str = "an expression has no value";
 /// Defines the text's symbols in the image, and then places the rest of the module's.
 pub fn assemble(text: &str, module: &Module, image: &mut Image) -> Result<Assembled> {
     let comment_start = image.platform.target.machine().info().asm.comment;
-    let mut assembler = Assembler { image, assembled: Assembled::default(), pending: Vec::new(), next_tag: 0 };
+    let mut assembler = Assembler {
+        image,
+        assembled: Assembled::default(),
+        pending: Vec::new(),
+        next_tag: 0,
+        local_labels: LocalLabels::default(),
+    };
+    // The comment that opened the source's own assembly, if this line is part of that.
+    let mut marker = None;
     for (number, text) in (0..).zip(text.lines()) {
-        assembler.lay_out(AssemblyLine { number, text: without_comment(text, comment_start).trim() })?;
+        match text.trim().strip_prefix(comment_start) {
+            opening @ Some("APP" | "MODULE_ASM") if marker.is_none() => marker = opening,
+            Some(closing) if marker.is_some() && closing.strip_prefix("NO_") == marker => marker = None,
+            _ if marker == Some("MODULE_ASM") => {}
+            _ => assembler.lay_out(AssemblyLine {
+                number,
+                text: without_comment(text, comment_start).trim(),
+                is_inline_asm: marker.is_some(),
+            })?,
+        }
     }
     assembler.define_aliases()?;
 
@@ -80,18 +100,26 @@ struct Assembler<'a, 'i> {
     pending: Vec<(AssemblyLine<'a>, u32, Pending<'a>)>,
     /// The low bits of the next label.
     next_tag: u32,
+    local_labels: LocalLabels,
 }
 
 impl<'a> Assembler<'a, '_> {
     fn lay_out(&mut self, line: AssemblyLine<'a>) -> Result<()> {
-        if let Some(label) = line.text.strip_suffix(':') {
+        let first_word = line.text.split_whitespace().next().unwrap_or_default();
+        let is_harmless = self.image.platform.processor.directive(first_word) == Some(Directive::MakesNoBytes);
+        if line.is_inline_asm
+            && let Some(label) = line.text.strip_suffix(':')
+        {
+            self.local_labels.define(label, self.image.end);
+            Ok(())
+        } else if let Some(label) = line.text.strip_suffix(':') {
             if self.image.address_of(label).is_some() {
                 return Err(line.rejected("the label is already defined"));
             }
             self.image.define(label, self.image.end | self.next_tag);
             self.next_tag = 0;
             Ok(())
-        } else if line.text.starts_with('.') {
+        } else if line.text.starts_with('.') && (!line.is_inline_asm || is_harmless) {
             self.directive(line)
         } else if line.text.is_empty() {
             Ok(())
@@ -161,13 +189,22 @@ impl<'a> Assembler<'a, '_> {
         let processor = self.image.platform.processor;
         // Any symbol may be defined in another file, except a local label.
         let mut symbol = |name: &str| {
-            if name.starts_with(".L") { self.image.address_of(name) } else { self.image.declare(name).ok() }
+            if line.is_inline_asm {
+                self.local_labels.find(name, address).or_else(|| self.image.address_of(name))
+            } else if name.starts_with(".L") {
+                self.image.address_of(name)
+            } else {
+                self.image.declare(name).ok()
+            }
         };
         let mut value_of = |text: &str| processor.relocated(text, &mut |text| evaluate(text, &mut symbol));
         match item {
             Pending::Instruction => {
-                let instruction =
-                    processor.assemble(line.text, address, &mut value_of).map_err(|reason| line.rejected(reason))?;
+                let instruction = match processor.assemble(line.text, address, &mut value_of) {
+                    Ok(instruction) => Ok(instruction),
+                    Err(_) if line.is_inline_asm => Err(line.text.replace('\t', " ")),
+                    Err(reason) => return Err(line.rejected(reason)),
+                };
                 self.assembled.code.insert(address, PlacedInstr { instruction, line: line.number });
             }
             Pending::Number { text, size } => {

@@ -1,5 +1,7 @@
 //! The expressions that our assembly uses, such as `table+8` and `(.LBB0_2-(.Ltmp0+4))/2`.
 
+use rustc_hash::FxHashMap;
+
 /// Gives the address of a symbol.
 type Symbols<'a> = &'a mut dyn FnMut(&str) -> Option<u32>;
 
@@ -62,7 +64,34 @@ impl ExpressionReader<'_, '_> {
         match word.strip_prefix("0x") {
             Some(digits) => u32::from_str_radix(digits, 16).ok(),
             None if word.starts_with(|first: char| !first.is_ascii_digit()) => (self.symbols)(word),
+            None if word.ends_with(['b', 'f']) => (self.symbols)(word),
             None => word.parse().ok(),
+        }
+    }
+}
+
+/// The labels of inline assembly. One that is a number may be defined again and again.
+#[derive(Default)]
+pub struct LocalLabels(FxHashMap<String, Vec<u32>>);
+
+impl LocalLabels {
+    /// In the order of their addresses.
+    pub fn define(&mut self, name: &str, address: u32) {
+        self.0.entry(name.to_owned()).or_default().push(address);
+    }
+
+    /// As seen from `here`: `1b` is the last `1:` before, and `1f` the first after.
+    pub fn find(&self, name: &str, here: u32) -> Option<u32> {
+        if let Some(addresses) = self.0.get(name) {
+            return addresses.first().copied();
+        }
+        let (number, direction) = name.split_at_checked(name.len().checked_sub(1)?)?;
+        let addresses = self.0.get(number)?;
+        let (before, after) = addresses.split_at(addresses.partition_point(|address| *address <= here));
+        match direction {
+            "b" => before.last().copied(),
+            "f" => after.first().copied(),
+            _ => None,
         }
     }
 }

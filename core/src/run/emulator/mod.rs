@@ -11,11 +11,12 @@ mod qemu_test;
 use std::ops::Range;
 
 pub use assembler::{Assembled, assemble};
+pub use expression::{LocalLabels, evaluate};
 
 use super::image::{CALLER, STACK};
 use super::monitor::Monitor;
 use super::platform::Platform;
-use super::runtime;
+use super::runtime::RoutineCall;
 use super::value::RunValue;
 use super::world::{RunResult, Stop, World, with_memory};
 use crate::machine::PhysReg;
@@ -89,7 +90,8 @@ impl<'a> Emulator<'a> {
             return Err(Stop::Fault(format!("there is no instruction at {address:#x}")));
         };
         self.monitor.spend(1)?;
-        let jump = with_memory(&mut self.monitor, |memory| placed.instruction.execute(&mut self.state, memory))?;
+        let instruction = placed.instruction.as_ref().map_err(|text| Stop::Unknown(text.clone()))?;
+        let jump = with_memory(&mut self.monitor, |memory| instruction.execute(&mut self.state, memory))?;
         if !self.stack.contains(&self.state[self.platform.registers.stack_pointer]) {
             // The fault is this instruction's, and not the next one's.
             self.state[self.platform.processor.program_counter()] = address;
@@ -128,7 +130,10 @@ impl<'a> Emulator<'a> {
         let arguments: Vec<RunValue> =
             platform.argument_registers.iter().map(|register| RunValue::word(self.state[*register])).collect();
         let results = match self.monitor.image.routine_at(callee) {
-            Some(routine) => runtime::run(routine, &mut self.monitor, &arguments)?,
+            Some(routine) => {
+                RoutineCall { world: &mut self.monitor, registers: &arguments, stack: &RunValue::word(stack) }
+                    .run(routine)?
+            }
             None => self.monitor.call(callee, &arguments, stack)?,
         };
 

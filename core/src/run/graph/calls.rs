@@ -4,11 +4,12 @@ use rustc_hash::FxHashMap;
 
 use super::{FunctionCode, GraphActivation, GraphInterpreter};
 use crate::machine::{BlockId, FrameIndex, ObjectKind, PhysReg, Reg, RegSet};
+use crate::run::MOST_CALL_DEPTH;
 use crate::run::image::STACK;
 use crate::run::platform::Platform;
+use crate::run::runtime::RoutineCall;
 use crate::run::value::RunValue;
 use crate::run::world::{MemoryAccess, RunResult, Stop};
-use crate::run::{MOST_CALL_DEPTH, runtime};
 
 /// What a function is called with.
 pub struct Arguments {
@@ -109,7 +110,11 @@ impl GraphInterpreter<'_, '_> {
     pub(super) fn call(&mut self, callee: u32, listed: RegSet, is_tail: bool) -> RunResult<Option<Vec<RunValue>>> {
         let registers = self.words_in(self.image.platform.argument_registers, listed);
         if let Some(routine) = self.image.routine_at(callee) {
-            return Ok(Some(runtime::run(routine, self.world, &registers)?));
+            let stack = match self.outgoing_object() {
+                Some(index) if !is_tail => &self.current.slots[index],
+                _ => &self.current.incoming,
+            };
+            return RoutineCall { world: self.world, registers: &registers, stack }.run(routine).map(Some);
         }
         let stack = if is_tail { self.current.incoming.clone() } else { self.pass_on_stack()? };
         let Some(function) = self.program.get(&callee) else {
@@ -127,10 +132,14 @@ impl GraphInterpreter<'_, '_> {
         Ok(None)
     }
 
+    fn outgoing_object(&self) -> Option<usize> {
+        self.current.function.frame.objects.iter().position(|object| object.kind == ObjectKind::Outgoing)
+    }
+
     /// Copies the outgoing arguments below everything else, where a real frame keeps them, and gives their address.
     fn pass_on_stack(&mut self) -> RunResult<RunValue> {
         let objects = &self.current.function.frame.objects;
-        let outgoing = objects.iter().position(|object| object.kind == ObjectKind::Outgoing);
+        let outgoing = self.outgoing_object();
         let size = outgoing.map_or(0, |index| objects[index].size);
         let top = self.current.top;
         let stack = self.take_stack(size, self.image.platform.stack_align)?;

@@ -3,7 +3,10 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Control, GraphInterpreter};
-use crate::machine::{BlockId, Effects, InstrDesc, MachineInstr, MachineOperand, Reg, RegSet, Role, pseudo};
+use crate::machine::{
+    AsmTemplate, BlockId, Effects, InstrDesc, MachineInstr, MachineOperand, Reg, RegSet, Role, pseudo,
+};
+use crate::run::inline_asm;
 use crate::run::value::{Results, RunValue};
 use crate::run::world::RunResult;
 
@@ -29,6 +32,7 @@ impl GraphInterpreter<'_, '_> {
             MachineOperand::Slot(index) => self.slot(*index),
             MachineOperand::Symbol(name, offset) => self.image.pointer_to(name, *offset),
             MachineOperand::Block(BlockId(number)) | MachineOperand::JumpTable(number) => RunValue::word(*number),
+            MachineOperand::Asm(_) => RunValue::word(0),
         }
     }
 
@@ -41,6 +45,13 @@ impl GraphInterpreter<'_, '_> {
     pub(super) fn run_listed(&mut self, inst: &MachineInstr) -> RunResult<Control> {
         let (results, inputs) = inst.operands.split_at(inst.desc.def_count());
         let inputs: SmallVec<[RunValue; 4]> = inputs.iter().map(|input| self.operand(input)).collect();
+        if let Some(template) = inst.inline_asm() {
+            let outputs = self.run_inline_asm(template, &inputs)?;
+            for (result, value) in results.iter().zip(outputs) {
+                self.define(result, value);
+            }
+            return Ok(Control::Onward);
+        }
         let inputs: SmallVec<[&RunValue; 4]> = inputs.iter().collect();
         if let Some(control) = call_or_return(inst.desc, &inputs, inst.implicit_uses) {
             return Ok(control);
@@ -50,6 +61,14 @@ impl GraphInterpreter<'_, '_> {
             self.define(result, value);
         }
         Ok(Control::Onward)
+    }
+
+    /// Gives the outputs, and leaves whatever else the text may write undefined.
+    pub(super) fn run_inline_asm(&mut self, template: &AsmTemplate, inputs: &[RunValue]) -> RunResult<Vec<RunValue>> {
+        for register in template.clobbers.iter().chain(self.image.platform.registers.flags) {
+            self.current.registers.remove(&Reg::Physical(register));
+        }
+        inline_asm::run(template, inputs, self.world)
     }
 
     /// Any instruction but a call or a return. `key` picks the value of what is undefined.
@@ -68,6 +87,10 @@ impl GraphInterpreter<'_, '_> {
             _ if is(&pseudo::STACK_SAVE) => smallvec![self.stack_top()],
             [top] if is(&pseudo::STACK_RESTORE) => {
                 self.current.top = top.low_word();
+                Results::new()
+            }
+            [address, table] if instruction.has(Effects::INDIRECT) => {
+                self.branch_to_address(table, address)?;
                 Results::new()
             }
             [index, table] if matches!(instruction.inputs(), [_, (_, Role::JumpTable)]) => {

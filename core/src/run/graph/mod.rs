@@ -11,10 +11,12 @@ mod instr;
 mod node;
 mod order;
 mod selected;
+mod vector_node;
 
 use std::cell::OnceCell;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -35,6 +37,7 @@ pub type Program = FxHashMap<u32, FunctionCode>;
 pub struct FunctionCode {
     pub frame: Rc<Frame>,
     pub jump_tables: Rc<[Vec<BlockId>]>,
+    pub address_labels: Rc<[Arc<str>]>,
     pub blocks: Vec<Rc<BlockCode>>,
 }
 
@@ -220,6 +223,14 @@ impl<'a> GraphInterpreter<'a, '_> {
             self.current.next_block = Some(*block);
         }
         Ok(())
+    }
+
+    fn branch_to_address(&mut self, table: &RunValue, address: &RunValue) -> RunResult<()> {
+        let mut labels = self.current.function.address_labels.iter();
+        match labels.position(|label| self.image.address_of(label) == Some(address.low_word())) {
+            Some(index) => self.branch_through(table, &RunValue::word(index as u32)),
+            None => Err(Stop::Fault("a jump to an address that is no block's".into())),
+        }
     }
 
     fn undefined_word(&self, key: u32) -> RunValue {

@@ -3,18 +3,22 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
+use smallvec::smallvec;
 
 use super::{IrActivation, IrInterpreter, Leaves};
-use crate::ir::{Abi, BlockId, Body, Call, Module, TypeId};
+use crate::ir::{Abi, BlockId, Body, Call, Leaf, Module, TypeId};
+use crate::run::MOST_CALL_DEPTH;
 use crate::run::abi::{
-    ArgumentWords, ResultShape, in_registers, join_words, pointer_leaves, returns_in_memory, words_of,
+    ArgumentLocation, ArgumentWords, ResultShape, by_leaf, in_registers, leaf_kinds, returns_in_memory, scalars,
+    words_of,
 };
+use crate::run::lanes::regroup;
 use crate::run::platform::Platform;
 use crate::run::random::{BUFFER_BYTES, BUFFERS};
 use crate::run::reference::{CallResults, Reference};
-use crate::run::value::RunValue;
+use crate::run::runtime::RoutineCall;
+use crate::run::value::{RunValue, ScalarKind};
 use crate::run::world::{MemoryAccess, RunResult, Stop, World};
-use crate::run::{MOST_CALL_DEPTH, runtime};
 use crate::support::int::Int;
 use crate::target::ArgumentShape;
 
@@ -34,6 +38,7 @@ pub struct Definition {
 /// One argument of a call.
 struct PassedArgument {
     leaves: Leaves,
+    ty: TypeId,
     abi: Abi,
 }
 
@@ -69,16 +74,24 @@ impl<'a, 'w> IrInterpreter<'a, 'w> {
         let mut leaves = leaves.into_iter();
         let mut arguments: Vec<PassedArgument> = Vec::new();
         for parameter in &body.parameters {
-            let count = types.leaf_count(body[parameter.value].ty) as usize;
-            arguments.push(PassedArgument { leaves: leaves.by_ref().take(count).collect(), abi: parameter.abi });
+            let ty = body[parameter.value].ty;
+            arguments.push(PassedArgument {
+                leaves: leaves.by_ref().take(types.lane_count(ty) as usize).collect(),
+                ty,
+                abi: parameter.abi,
+            });
         }
-        arguments.extend(leaves.map(|leaf| PassedArgument { leaves: [leaf].into(), abi: Abi::default() }));
+        arguments.extend(leaves.map(|leaf| PassedArgument {
+            leaves: smallvec![leaf],
+            ty: TypeId::I32,
+            abi: Abi::default(),
+        }));
 
         let result_leaves = types.leaves(body.result).to_vec();
         let buffer = if returns_in_memory(&world.image.platform, &result_leaves) { Some(RESULT_BUFFER) } else { None };
-        let is_unsigned = pointer_leaves(types, body.result)
+        let is_unsigned = leaf_kinds(types, body.result)
             .iter()
-            .map(|is_pointer| *is_pointer || body.result_abi.zeroext)
+            .map(|kind| *kind == ScalarKind::Pointer || body.result_abi.zeroext)
             .collect();
         let mut interpreter = IrInterpreter {
             module,
@@ -96,20 +109,21 @@ impl<'a, 'w> IrInterpreter<'a, 'w> {
                 interpreter.store(body.result, &result, &RunValue::word(buffer), 1, false)?;
                 Ok(Vec::new())
             }
-            None => Ok(interpreter.words_of(&result, body.result_abi)),
+            None => Ok(interpreter.words_of(body.result, &result, body.result_abi).concat()),
         }
     }
 
-    fn platform(&self) -> &'w Platform {
+    pub(super) fn platform(&self) -> &'w Platform {
         &self.world.image.platform
     }
 
     pub(super) fn call(&mut self, call: &Call, result: TypeId) -> RunResult<Option<Leaves>> {
         let callee = self.defined(call.callee, "a call through an undefined pointer")?.low_u128() as u32;
-        let passed = call
-            .arguments
-            .iter()
-            .map(|argument| PassedArgument { leaves: self.leaves(argument.value), abi: argument.abi });
+        let passed = call.arguments.iter().map(|argument| PassedArgument {
+            leaves: self.leaves(argument.value),
+            ty: self.body()[argument.value].ty,
+            abi: argument.abi,
+        });
         let arguments: Vec<PassedArgument> = passed.collect();
         let mark = self.world.stack_mark();
         // A `tail` call promises not to touch this function's stack objects.
@@ -202,13 +216,17 @@ impl<'a, 'w> IrInterpreter<'a, 'w> {
         Ok(())
     }
 
-    fn words_of(&self, leaves: &[RunValue], abi: Abi) -> Vec<RunValue> {
+    /// The words of each leaf.
+    fn words_of(&self, ty: TypeId, scalars: &[RunValue], abi: Abi) -> Vec<Vec<RunValue>> {
         let seed = self.world.seed();
         let big_endian = self.platform().is_big_endian;
-        leaves
-            .iter()
-            .flat_map(|leaf| words_of(leaf, abi, big_endian, |width| seed.noise(leaf.low_word(), width)))
-            .collect()
+        let of_leaf = |(leaf, lanes): (&Leaf, &[RunValue])| {
+            let of_lane = |lane: &RunValue| {
+                words_of(lane, leaf.ty.words_per_lane(), abi, big_endian, |width| seed.noise(lane.low_word(), width))
+            };
+            lanes.iter().flat_map(of_lane).collect()
+        };
+        by_leaf(&self.types().leaves(ty), scalars).map(of_leaf).collect()
     }
 
     fn argument_words(
@@ -225,13 +243,13 @@ impl<'a, 'w> IrInterpreter<'a, 'w> {
         if let Some(buffer) = result_buffer {
             pass(vec![buffer], 4);
         }
-        for PassedArgument { leaves, abi } in arguments {
+        for PassedArgument { leaves, ty, abi } in arguments {
             if let Some(byval) = abi.byval {
                 pass(self.words_behind(&leaves[0], byval.size, byval.align)?, byval.align);
                 continue;
             }
-            for leaf in leaves.chunks(1) {
-                pass(self.words_of(leaf, *abi), if leaf[0].width() > 32 { 8 } else { 4 });
+            for (words, leaf) in self.words_of(*ty, leaves, *abi).into_iter().zip(self.types().leaves(*ty)) {
+                pass(words, leaf.align.min(self.platform().stack_align));
             }
         }
         Ok(self.platform().place_arguments(&shapes).into_iter().zip(words).collect())
@@ -254,48 +272,57 @@ impl<'a, 'w> IrInterpreter<'a, 'w> {
     fn call_outside(&mut self, callee: u32, words: ArgumentWords, result: TypeId, abi: Abi) -> RunResult<Leaves> {
         if let Some(routine) = self.world.image.routine_at(callee) {
             let registers = in_registers(self.platform(), &words, |_| RunValue::undef(Int::zero(32)));
-            let results = runtime::run(routine, self.world, &registers)?;
-            return self.routine_result(&results, result);
+            let stack = self.world.allocate(4 * words.len() as u32, 8)?;
+            for (location, word) in &words {
+                if let ArgumentLocation::Stack(offset) = location {
+                    self.world.store(&stack.offset(*offset), word, MemoryAccess::plain(32, 4))?;
+                }
+            }
+            let results = RoutineCall { world: self.world, registers: &registers, stack: &stack }.run(routine)?;
+            return self.in_words(&results, result).ok_or(Stop::Undefined("a misuse of a runtime routine"));
         }
         let shape = self.types().leaves(result);
-        let mut leaves = Leaves::new();
-        for (leaf, is_pointer) in shape.iter().zip(pointer_leaves(self.types(), result)) {
-            leaves.push(self.world.draw_result(leaves.len() as u32, leaf.bits, is_pointer));
+        let mut drawn = Leaves::new();
+        for (bits, kind) in scalars(self.types(), result) {
+            drawn.push(self.world.draw_result(drawn.len() as u32, bits, kind));
         }
         let mut results = CallResults::default();
         if returns_in_memory(self.platform(), &shape) {
-            results.in_memory = shape.iter().map(|leaf| leaf.offset).zip(leaves.clone()).collect();
+            for (leaf, lanes) in by_leaf(&shape, &drawn) {
+                let bits = regroup(lanes, leaf.ty.size_in_bits(), self.platform().is_big_endian).remove(0);
+                results.in_memory.push((leaf.offset, bits));
+            }
         } else {
-            results.registers = self.words_of(&leaves, abi);
+            results.registers = self.words_of(result, &drawn, abi).concat();
         }
         self.world.record_call(callee, words, results)?;
-        Ok(leaves)
+        Ok(drawn)
     }
 
-    fn routine_result(&self, mut registers: &[RunValue], result: TypeId) -> RunResult<Leaves> {
-        let mut leaves = Leaves::new();
-        for leaf in self.types().leaves(result) {
-            leaves.push(match (leaf.bits, registers) {
-                (32, [word, ..]) => word.clone(),
-                (64, [first, second, ..]) => {
-                    let joined = join_words([first.low_word(), second.low_word()], 64, self.platform().is_big_endian);
-                    RunValue::depending_on(joined, &[first, second])
-                }
-                _ => return Err(Stop::Undefined("a misuse of a runtime routine")),
-            });
-            registers = &registers[leaf.bits as usize / 32..];
+    /// The value that is passed in these words, if they are enough.
+    fn in_words(&self, mut words: &[RunValue], ty: TypeId) -> Option<Leaves> {
+        let mut scalars = Leaves::new();
+        for leaf in self.types().leaves(ty) {
+            let (own, rest) = words.split_at_checked(leaf.ty.words() as usize)?;
+            let lanes = regroup(own, 32 * leaf.ty.words_per_lane(), self.platform().is_big_endian);
+            scalars.extend(lanes.iter().map(|lane| lane.zext(leaf.ty.scalar_size_in_bits())));
+            words = rest;
         }
-        Ok(leaves)
+        Some(scalars)
     }
 
-    pub(super) fn next_variadic_argument(&mut self, list: &RunValue, width: u32) -> RunResult<RunValue> {
-        let cursor = MemoryAccess { is_pointer: true, ..MemoryAccess::plain(32, 4) };
-        let bytes = 4 * width.div_ceil(32);
+    pub(super) fn next_variadic_argument(&mut self, list: &RunValue, ty: TypeId) -> RunResult<Leaves> {
+        let cursor = MemoryAccess { kind: ScalarKind::Pointer, ..MemoryAccess::plain(32, 4) };
+        let leaf = self.types().leaves(ty)[0];
         let mut next = self.world.load(list, cursor)?;
-        if width > 32 {
-            next = next.aligned_up(8);
+        if leaf.align > 4 {
+            next = next.aligned_up(self.platform().stack_align);
         }
-        self.world.store(list, &next.offset(bytes), cursor)?;
-        Ok(self.world.load(&next, MemoryAccess::plain(8 * bytes, 4))?.zext(width))
+        self.world.store(list, &next.offset(4 * leaf.ty.words()), cursor)?;
+        let mut words = Vec::new();
+        for index in 0..leaf.ty.words() {
+            words.push(self.world.load(&next.offset(4 * index), MemoryAccess::plain(32, 4))?);
+        }
+        Ok(self.in_words(&words, ty).expect("all its words were read"))
     }
 }

@@ -5,23 +5,28 @@
 
 mod calls;
 mod intrinsics;
+mod memory;
+
+use std::cell::LazyCell;
+use std::ops::Range;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::abi::pointer_leaves;
-use super::arithmetic::{evaluate, undefined_behaviour};
+use super::abi::scalars;
+use super::lanes;
 use super::reference::Reference;
-use super::value::RunValue;
-use super::world::{MemoryAccess, RunResult, Stop, World};
+use super::value::{Results, RunValue};
+use super::world::{RunResult, Stop, World};
 use crate::ir::{BinaryOperator, BlockId, Body, Constant, Instruction, Module, Operation};
 use crate::ir::{Terminator, TypeId, Types, ValueId, ValueKind};
+use crate::semantics::LaneOperation::{self, Float, Integer};
 use crate::semantics::{Arithmetic, NodeFlags};
 use crate::support::int::Int;
 
 pub use calls::{Definition, Definitions};
 
-/// The integers and pointers of one value.
-type Leaves = SmallVec<[RunValue; 1]>;
+/// The scalars of one value: each lane of each of its leaves.
+type Leaves = Results;
 
 pub struct IrInterpreter<'a, 'w> {
     module: &'a Module,
@@ -44,13 +49,6 @@ struct IrActivation<'a> {
     saved_stacks: Vec<(RunValue, u32)>,
     /// Where `va_start` points.
     variadic_arguments: Option<RunValue>,
-}
-
-fn compute(operation: Arithmetic, flags: NodeFlags, operands: &[&RunValue]) -> RunResult<Leaves> {
-    if let Some(reason) = undefined_behaviour(operation, operands) {
-        return Err(Stop::Undefined(reason));
-    }
-    Ok(evaluate(operation, flags, operands, &mut Int::zero).into_iter().collect())
 }
 
 impl<'a> IrInterpreter<'a, '_> {
@@ -90,7 +88,7 @@ impl<'a> IrInterpreter<'a, '_> {
     }
 
     fn words(&self, value: ValueId) -> u64 {
-        self.types().leaves(self.body()[value].ty).iter().map(|leaf| u64::from(leaf.bits.div_ceil(32))).sum()
+        self.types().leaves(self.body()[value].ty).iter().map(|leaf| u64::from(leaf.ty.words())).sum()
     }
 
     /// Roughly the word-sized operations that the instruction becomes. A wide division goes bit by bit.
@@ -99,6 +97,15 @@ impl<'a> IrInterpreter<'a, '_> {
         let words: u64 =
             instruction.operation.operands().into_iter().chain(instruction.result).map(|value| self.words(value)).sum();
         match instruction.operation {
+            // A vector's lanes cost the same each, and no more for being many.
+            _ if instruction
+                .operation
+                .operands()
+                .iter()
+                .any(|value| self.types().lanes(self.body()[*value].ty).is_some()) =>
+            {
+                1 + 2 * words
+            }
             Operation::Binary { operator: UDiv | SDiv | URem | SRem, .. } if words > 6 => 4 * words * words,
             Operation::Binary { .. } | Operation::Intrinsic { .. } => 1 + words * words / 12,
             _ => 1 + words / 4,
@@ -109,9 +116,10 @@ impl<'a> IrInterpreter<'a, '_> {
         let ValueKind::Constant(constants) = &self.body()[value].kind else {
             return self.current.values[value.index()].clone();
         };
+        let scalars = LazyCell::new(|| scalars(self.types(), self.body()[value].ty));
         let leaf = |(index, constant): (usize, &Constant)| match constant {
             Constant::Int(int) => int.clone().into(),
-            Constant::Undef => RunValue::undef(Int::zero(self.types().leaves(self.body()[value].ty)[index].bits)),
+            Constant::Undef => RunValue::undef(Int::zero(scalars[index].0)),
             Constant::Address { symbol, offset } => {
                 self.world.image().pointer_to(&self.module[*symbol].asm_name, *offset)
             }
@@ -146,6 +154,13 @@ impl<'a> IrInterpreter<'a, '_> {
                 cases.iter().find(|(case, _)| *case == tested).map_or(*default, |(_, target)| *target)
             }
             Terminator::JumpTable { index, targets } => targets[test(index)?.low_u128() as usize],
+            Terminator::IndirectBranch { address, targets } => {
+                let address = test(address)?.to_u32();
+                let mut labelled = targets
+                    .iter()
+                    .filter(|(label, _)| self.world.image.address_of(&self.module[*label].asm_name) == address);
+                labelled.next().ok_or(Stop::Undefined("a jump to an address that is no block's"))?.1
+            }
             Terminator::Return(_) | Terminator::Unreachable => return Err(Stop::Undefined("an `unreachable`")),
         };
         // All of a block's phis take their values at once.
@@ -163,32 +178,23 @@ impl<'a> IrInterpreter<'a, '_> {
     /// `None` if it has begun a call, which completes the instruction when it returns.
     fn execute(&mut self, instruction: &'a Instruction) -> RunResult<Option<Leaves>> {
         let ty = instruction.result.map_or(TypeId::VOID, |result| self.body()[result].ty);
-        let width = self.types().bits(ty).unwrap_or(0);
+        let width = self.types().scalar_bits(ty);
+        let no_flags = NodeFlags::empty();
         Ok(Some(match instruction.operation {
             Operation::Binary { operator, flags, left, right } => {
-                compute(operator.arithmetic(), flags.node_flags(), &[&self.scalar(left), &self.scalar(right)])?
+                self.compute(Integer(operator.arithmetic()), flags, &[left, right])?
             }
             Operation::Compare { predicate, left, right } => {
-                smallvec![self.world.compare(predicate.condition(), &self.scalar(left), &self.scalar(right))]
+                let pairs = self.leaves(left).into_iter().zip(self.leaves(right));
+                pairs.map(|(left, right)| self.world.compare(predicate.condition(), &left, &right)).collect()
             }
-            Operation::Cast { cast, value } => {
-                compute(cast.arithmetic(width), NodeFlags::empty(), &[&self.scalar(value)])?
-            }
+            Operation::Cast { cast, value } => self.compute(Integer(cast.arithmetic(width)), no_flags, &[value])?,
+            Operation::Float { operation, flags, ref operands } => self.compute(Float(operation), flags, operands)?,
+            Operation::Bitcast(value) => lanes::regroup(&self.leaves(value), width, self.platform().is_big_endian),
             Operation::Copy(value) => self.leaves(value),
-            Operation::Freeze(value) => {
-                let mut frozen = Leaves::new();
-                for leaf in &self.leaves(value) {
-                    frozen.extend(compute(Arithmetic::Freeze, NodeFlags::empty(), &[leaf])?);
-                }
-                frozen
-            }
+            Operation::Freeze(value) => self.compute(Integer(Arithmetic::Freeze), no_flags, &[value])?,
             Operation::Select { condition, if_true, if_false } => {
-                let condition = self.scalar(condition);
-                let mut chosen = Leaves::new();
-                for (then, otherwise) in self.leaves(if_true).iter().zip(&self.leaves(if_false)) {
-                    chosen.extend(compute(Arithmetic::Select, NodeFlags::empty(), &[&condition, then, otherwise])?);
-                }
-                chosen
+                self.compute(Integer(Arithmetic::Select), no_flags, &[condition, if_true, if_false])?
             }
             Operation::Address { base, offset, ref indices } => {
                 let mut address = self.scalar(base).offset(offset as u32);
@@ -209,69 +215,59 @@ impl<'a> IrInterpreter<'a, '_> {
                 smallvec![self.world.allocate(size, align.min(self.current.definition.most_align))?]
             }
             Operation::Extract { aggregate, ref leaves } => {
-                self.leaves(aggregate).drain(leaves.start as usize..leaves.end as usize).collect()
+                self.leaves(aggregate)[self.lanes_of(aggregate, leaves)].into()
             }
             Operation::Insert { aggregate, member, ref leaves } => {
                 let mut whole = self.leaves(aggregate);
-                whole[leaves.start as usize..leaves.end as usize].clone_from_slice(&self.leaves(member));
+                whole[self.lanes_of(aggregate, leaves)].clone_from_slice(&self.leaves(member));
                 whole
             }
+            Operation::ExtractElement { vector, index } => {
+                smallvec![lanes::extract(&self.leaves(vector), &self.scalar(index))]
+            }
+            Operation::InsertElement { vector, element, index } => {
+                lanes::insert(&self.leaves(vector), &self.scalar(element), &self.scalar(index))
+            }
+            Operation::Shuffle { left, right, ref mask } => {
+                lanes::shuffle(&self.leaves(left), &self.leaves(right), mask)
+            }
+            Operation::Splat(value) => smallvec![self.scalar(value); self.types().lane_count(ty) as usize],
+            Operation::Reduce { reduction, flags, start, vector } => {
+                let values: Leaves = start.into_iter().chain([vector]).flat_map(|value| self.leaves(value)).collect();
+                lanes::reduce(reduction, flags, &values, self.world)?
+            }
+            Operation::Atomic(ref atomic) => self.atomic(atomic, ty)?,
+            Operation::Fence { .. } => Leaves::new(),
+            Operation::InlineAsm(ref asm) => self.inline_asm(asm, ty)?,
             Operation::Call(ref call) => return self.call(call, ty),
+            Operation::Intrinsic { intrinsic, ref arguments } if let Some(operation) = intrinsic.arithmetic(width) => {
+                self.compute(Integer(operation), no_flags, arguments)?
+            }
             Operation::Intrinsic { intrinsic, ref arguments } => {
                 let arguments: SmallVec<[RunValue; 3]> =
                     arguments.iter().map(|argument| self.scalar(*argument)).collect();
-                self.intrinsic(intrinsic, &arguments, width)?
+                self.intrinsic(intrinsic, &arguments)?
             }
-            Operation::VaArg { list } => smallvec![self.next_variadic_argument(&self.scalar(list), width)?],
+            Operation::VaArg { list } => self.next_variadic_argument(&self.scalar(list), ty)?,
         }))
     }
 
-    fn load(&mut self, ty: TypeId, address: &RunValue, align: u32, volatile: bool) -> RunResult<Leaves> {
-        let events = self.world.event_count();
-        let mut leaves = Leaves::new();
-        for (leaf, is_pointer) in self.types().leaves(ty).into_iter().zip(pointer_leaves(self.types(), ty)) {
-            let access = MemoryAccess {
-                width: leaf.bits,
-                align: if leaf.offset == 0 { align } else { 1 },
-                volatile,
-                is_pointer,
-            };
-            leaves.push(self.world.load(&address.offset(leaf.offset), access)?);
-        }
-        self.world.merge_events_after(events);
-        Ok(leaves)
+    fn compute(&mut self, operation: LaneOperation, flags: NodeFlags, operands: &[ValueId]) -> RunResult<Leaves> {
+        let values: SmallVec<[Leaves; 3]> = operands.iter().map(|operand| self.leaves(*operand)).collect();
+        let operands: SmallVec<[&[RunValue]; 3]> = values.iter().map(Leaves::as_slice).collect();
+        // Only a select's first operand may have fewer lanes than its result.
+        let count = operands[usize::from(operation == Integer(Arithmetic::Select))].len();
+        lanes::each_lane(operation, flags, &operands, count, self.world, &mut Int::zero)
     }
 
-    fn store(
-        &mut self,
-        ty: TypeId,
-        values: &[RunValue],
-        address: &RunValue,
-        align: u32,
-        volatile: bool,
-    ) -> RunResult<()> {
-        let events = self.world.event_count();
-        for (leaf, value) in self.types().leaves(ty).into_iter().zip(values) {
-            let access =
-                MemoryAccess { volatile, ..MemoryAccess::plain(leaf.bits, if leaf.offset == 0 { align } else { 1 }) };
-            self.world.store(&address.offset(leaf.offset), value, access)?;
+    /// Where some of an aggregate's leaves are among its scalars.
+    fn lanes_of(&self, aggregate: ValueId, leaves: &Range<u32>) -> Range<usize> {
+        let ty = self.body()[aggregate].ty;
+        if !self.types().holds_float_or_vector(ty) {
+            return leaves.start as usize..leaves.end as usize;
         }
-        self.world.merge_events_after(events);
-        // Storing an aggregate leaves the gaps between its fields undefined.
-        let mut end = 0;
-        let size = if self.types().bits(ty).is_some() { 0 } else { self.types().size(ty).unwrap_or(0) as u32 };
-        for (start, bytes) in
-            self.types().leaves(ty).iter().map(|leaf| (leaf.offset, leaf.bits.div_ceil(8))).chain([(size, 0)])
-        {
-            if start > end {
-                self.world.fill(
-                    (&address.offset(end), 1),
-                    &RunValue::undef(Int::zero(8)),
-                    &RunValue::word(start - end),
-                )?;
-            }
-            end = start + bytes;
-        }
-        Ok(())
+        let all = self.types().leaves(ty);
+        let before = |end: u32| all[..end as usize].iter().map(|leaf| leaf.ty.lanes() as usize).sum();
+        before(leaves.start)..before(leaves.end)
     }
 }

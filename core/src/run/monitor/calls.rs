@@ -13,6 +13,7 @@ const MOST_CALLS_KEPT: usize = 1000;
 
 impl Monitor<'_> {
     pub(super) fn answer(&mut self, callee: u32, registers: &[RunValue], stack: u32) -> RunResult<Vec<u32>> {
+        self.image.check_is_known(callee)?;
         let script = self.script;
         let zeros = vec![0; self.image.platform.result_registers.len()];
         let unscripted = ExternalCall { results: zeros, ..ExternalCall::default() };

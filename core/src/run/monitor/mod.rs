@@ -195,7 +195,8 @@ impl<'a> Monitor<'a> {
         let shape = &self.script.result_shape;
         let expected = shape.text(&self.result(&words.iter().map(RunValue::low_word).collect::<Vec<u32>>()));
         let actual = shape.text(&self.result(registers));
-        let can_be_printed = words.len() > 1 || words[0].undefined.zext(shape.leaves[0].bits).is_zero();
+        let can_be_printed =
+            words.len() > 1 || words[0].undefined.zext(shape.leaves[0].ty.scalar_size_in_bits().min(32)).is_zero();
         if expected != actual && can_be_printed {
             return Err(Stop::differs("the result", expected, actual));
         }

@@ -9,7 +9,7 @@ use crate::run::abi::ArgumentLocation;
 use crate::run::image::GlobalKind;
 use crate::run::random::Stream;
 use crate::run::script::{Event, ExternalCall};
-use crate::run::value::{RunValue, to_bytes};
+use crate::run::value::{RunValue, ScalarKind, to_bytes};
 use crate::run::world::{MemoryAccess, RunResult, Stop, World};
 
 /// How much of a stack object a callee looks at.
@@ -24,9 +24,9 @@ pub struct CallResults {
 }
 
 impl Reference<'_> {
-    /// One leaf of the next call's result.
-    pub fn draw_result(&self, leaf: u32, width: u32, is_pointer: bool) -> RunValue {
-        self.script.seed.draw(Stream::Answers, self.key(leaf), width, is_pointer).into()
+    /// One scalar of the next call's result.
+    pub fn draw_result(&self, index: u32, width: u32, kind: ScalarKind) -> RunValue {
+        self.script.seed.draw(Stream::Answers, self.key(index), width, kind).into()
     }
 
     fn key(&self, index: u32) -> u32 {
@@ -39,6 +39,7 @@ impl Reference<'_> {
         arguments: Vec<(ArgumentLocation, RunValue)>,
         answer: CallResults,
     ) -> RunResult<()> {
+        self.image.check_is_known(callee)?;
         let is_callable = match self.image.globals.get(&callee) {
             Some(global) => matches!(global.kind, GlobalKind::Function | GlobalKind::Declared),
             None => self.locate((&RunValue::word(callee), 1), 1, false).is_ok(),
@@ -75,7 +76,8 @@ impl Reference<'_> {
         let seed = self.script.seed;
         let key = self.key(!(index as u32));
         let overwrites = seed.0 != 0 && seed.rng(Stream::Answers, key).u32(0..3) == 0;
-        let word = to_bytes(&seed.draw(Stream::Answers, !key, 32, false), self.image.platform.is_big_endian);
+        let word =
+            to_bytes(&seed.draw(Stream::Answers, !key, 32, ScalarKind::Integer), self.image.platform.is_big_endian);
         for offset in 0..POINTEE_BYTES {
             let Ok(place) = self.locate((&pointer.offset(offset), 1), 1, true) else { return };
             let mut is_blank = false;

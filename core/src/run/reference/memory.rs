@@ -103,6 +103,7 @@ impl Reference<'_> {
                     GlobalKind::Constant => true,
                     GlobalKind::Variable => !self.script.seed.scrambles_variables(),
                     GlobalKind::Declared => false,
+                    GlobalKind::InAssembly => return Err(Stop::Unknown(global.name.to_string())),
                     GlobalKind::Function | GlobalKind::Routine(_) => {
                         return undefined("an access to a function's code");
                     }
@@ -134,7 +135,7 @@ impl Reference<'_> {
                 if place.is_initialised {
                     return Byte { provenance: image.pointers.get(&at).copied(), ..Byte::of(image.contents.byte(at)) };
                 }
-                let draw = || seed.draw(Stream::Memory, place.address, access.width, access.is_pointer);
+                let draw = || seed.draw(Stream::Memory, place.address, access.width, access.kind);
                 let value = drawn.get_or_insert_with(|| to_bytes(&draw(), image.platform.is_big_endian))
                     [(at - place.address) as usize];
                 self.script.initial.insert(at, value);

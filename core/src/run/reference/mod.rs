@@ -13,7 +13,7 @@ use super::abi::{ArgumentLocation, ResultShape};
 use super::image::{Image, STACK};
 use super::random::Seed;
 use super::script::{Event, ExpectedByte, Script};
-use super::value::{Provenance, RunValue};
+use super::value::{Provenance, RunValue, ScalarKind};
 use super::world::{Aligned, MemoryAccess, RunResult, Stop, World};
 use crate::semantics::{Arithmetic, Condition};
 use crate::support::int::Int;
@@ -228,7 +228,7 @@ impl World for Reference<'_> {
     fn call(&mut self, callee: u32, registers: &[RunValue], _: u32) -> RunResult<Vec<RunValue>> {
         let arguments = (0..).map(ArgumentLocation::Register).zip(registers.iter().cloned()).collect();
         let count = self.image.platform.result_registers.len() as u32;
-        let results: Vec<RunValue> = (0..count).map(|index| self.draw_result(index, 32, false)).collect();
+        let results: Vec<RunValue> = (0..count).map(|index| self.draw_result(index, 32, ScalarKind::Integer)).collect();
         self.record_call(callee, arguments, CallResults { registers: results.clone(), ..CallResults::default() })?;
         Ok(results)
     }

@@ -2,7 +2,8 @@
 
 use fastrand::Rng;
 
-use crate::run::random::{pick, telling};
+use crate::run::random::{pick, telling, telling_float};
+use crate::semantics::FloatType;
 use crate::support::int::Int;
 
 pub enum Choices {
@@ -70,6 +71,12 @@ impl Choices {
             Choices::Every { widest, .. } => 1 + self.below(widest),
             Choices::Random { .. } => self.one_of(&[1, 8, 16, 32, 32, 32, 33, 64, 64, 128]),
         }
+    }
+
+    /// The bits of a float. There are too many to try each, so its cases are only tried at random.
+    pub fn float(&mut self, float: FloatType) -> Int {
+        let Choices::Random { rng, .. } = self else { panic!("floats cannot all be tried") };
+        telling_float(rng, float)
     }
 
     /// `shifted` is the width of what it shifts, if it is a shift amount.

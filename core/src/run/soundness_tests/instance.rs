@@ -5,6 +5,7 @@ use crate::dag::{Condition, Detail, MemOperand, NodeId, Op, SDNode, SDValue, Slo
 use crate::machine::{BlockId, FrameIndex, PhysReg, Reg};
 use crate::pattern::{Case, Head, Match, RuleValue, Term, TextRuleKind};
 use crate::phases::context::Context;
+use crate::semantics::{AtomicOrdering, FloatCondition, FloatType};
 use crate::support::int::Int;
 use crate::targets::arm::nodes::{CMP, RET_GLUE, TC_RETURN};
 
@@ -13,7 +14,7 @@ pub const SLOT: Slot = Slot { index: FrameIndex(0), align: 8, fixed_offset: None
 
 /// One argument of the function.
 pub struct InstanceArgument {
-    pub width: u32,
+    pub ty: Type,
     /// The width of what it shifts, if it is a shift amount.
     pub shifted: Option<u32>,
 }
@@ -31,19 +32,19 @@ pub struct InstanceBuilder<'a, 'c> {
 #[derive(Clone, Copy)]
 struct WantedOperand {
     sort: Sort,
-    width: u32,
+    ty: Type,
     shifted: Option<u32>,
 }
 
-const WORD: WantedOperand = WantedOperand { sort: Sort::Word, width: 32, shifted: None };
+const WORD: WantedOperand = WantedOperand { sort: Sort::Word, ty: Type::WORD, shifted: None };
 
 impl InstanceBuilder<'_, '_> {
     /// The node that the pattern should match. `None` if the choices do not fit together.
     pub fn function(&mut self) -> Option<NodeId> {
-        let width = self.pinned(&self.case.pattern).unwrap_or_else(|| self.width());
-        let root = self.term(&self.case.pattern, WantedOperand { sort: Sort::T, width, shifted: None })?.node;
+        let ty = self.pinned(&self.case.pattern).unwrap_or_else(|| self.choose_type());
+        let root = self.term(&self.case.pattern, WantedOperand { sort: Sort::T, ty, shifted: None })?.node;
         let results: Vec<SDValue> =
-            self.cx.dag.results(root).into_iter().filter(|value| self.cx.dag.is_integer(*value)).collect();
+            self.cx.dag.results(root).into_iter().filter(|value| self.cx.dag.type_of(*value).is_data()).collect();
         let used = if results.len() > 1 { 1 + self.choices.below(3) } else { 1 };
         let dag = &mut self.cx.dag;
         let mut chain = dag.chain_result(root).unwrap_or_else(|| dag.entry());
@@ -72,18 +73,22 @@ impl InstanceBuilder<'_, '_> {
         Some(root)
     }
 
-    fn width(&mut self) -> u32 {
-        if self.purpose == TextRuleKind::Select { 32 } else { self.choices.width() }
+    fn choose_type(&mut self) -> Type {
+        if self.purpose == TextRuleKind::Select {
+            Type::WORD
+        } else if self.case.is_for_floats {
+            Type::Float(self.choices.one_of(&[FloatType::F32, FloatType::F64]))
+        } else {
+            Type::Int(self.choices.width())
+        }
     }
 
-    /// The width that a term must have.
-    fn pinned(&self, term: &Term) -> Option<u32> {
+    /// The type that a term must have.
+    fn pinned(&self, term: &Term) -> Option<Type> {
         match term {
-            Term::Typed(_, width) => Some(*width),
-            Term::Variable(variable) => {
-                self.bound[*variable].and_then(|value| self.cx.dag.type_of(value).integer_width())
-            }
-            Term::Node(Head { op: Op::Target(_), .. }, _) => Some(32),
+            Term::Typed(_, ty) => Some(*ty),
+            Term::Variable(variable) => self.bound[*variable].map(|value| self.cx.dag.type_of(value)),
+            Term::Node(Head { op: Op::Target(_), .. }, _) => Some(Type::WORD),
             _ => None,
         }
     }
@@ -94,13 +99,13 @@ impl InstanceBuilder<'_, '_> {
             Term::Anything | Term::Variable(_) => self.anything(wanted)?,
             Term::AnyConstant(_) => self.leaf(wanted, None)?,
             Term::Named(_, inner) => self.term(inner, wanted)?,
-            Term::Typed(inner, width) => self.term(inner, WantedOperand { width: *width, ..wanted })?,
+            Term::Typed(inner, ty) => self.term(inner, WantedOperand { ty: *ty, ..wanted })?,
             Term::Computed(expression) => {
-                let root = self.cx.dag.undef(Type::Int(wanted.width)).node;
+                let root = self.cx.dag.undef(wanted.ty).node;
                 let content = expression.evaluate(&self.cx.match_context(), &Match::at(root, 0))?;
                 self.leaf(wanted, Some(content))?
             }
-            Term::Node(head, operands) => self.node(*head, operands, wanted.width)?,
+            Term::Node(head, operands) => self.node(*head, operands, wanted.ty)?,
             Term::Complex(matcher, operands) => self.complex(matcher.name, operands)?,
         };
         if let Term::Variable(variable) | Term::AnyConstant(variable) | Term::Named(variable, _) = term {
@@ -113,22 +118,25 @@ impl InstanceBuilder<'_, '_> {
         use Condition::*;
         let dag = &mut self.cx.dag;
         let choices = &mut *self.choices;
-        let number = content.as_ref().and_then(|content| content.to_int(wanted.width.max(32)));
+        let width = wanted.ty.size_in_bits();
+        let number = content.as_ref().and_then(|content| content.to_int(width.max(32)));
         let count = number.as_ref().and_then(Int::to_u32);
         Some(match (wanted.sort, content) {
             (Sort::Leaf(Op::CondCode), Some(RuleValue::Test(test))) => dag.condition_code(test),
+            (Sort::Leaf(Op::CondCode), _) if self.case.is_for_floats => {
+                dag.float_condition_code(choices.one_of(&FloatCondition::all().collect::<Vec<_>>()))
+            }
             (Sort::Leaf(Op::CondCode), _) => {
                 dag.condition_code(choices.one_of(&[Eq, Ne, Lt, Le, Gt, Ge, Ult, Ule, Ugt, Uge]))
             }
-            (Sort::Leaf(Op::ValueType), _) => dag.value_type(count.unwrap_or_else(|| 1 + choices.below(wanted.width))),
+            (Sort::Leaf(Op::ValueType), _) => dag.value_type(count.unwrap_or_else(|| 1 + choices.below(width))),
             (Sort::Leaf(Op::BasicBlock), _) => dag.block(BlockId(1), "".into()),
             (Sort::Leaf(Op::TargetJumpTable), _) => dag.leaf(Op::TargetJumpTable, Type::WORD, Detail::JumpTable(0)),
-            (Sort::Leaf(_), _) => dag.target_constant(1 << choices.below(7)),
+            (Sort::Leaf(_), _) => dag.target_constant(count.unwrap_or_else(|| 1 << choices.below(7))),
             (Sort::Choice(names), _) => dag.target_constant(count.unwrap_or_else(|| choices.below(names.len() as u32))),
-            _ => dag.int(
-                number
-                    .map_or_else(|| choices.constant(wanted.width, wanted.shifted), |number| number.zext(wanted.width)),
-            ),
+            (_, Some(RuleValue::Real(real))) => dag.float(wanted.ty.float_type()?, real),
+            _ if let Some(float) = wanted.ty.float_type() => dag.constant_with_bits(wanted.ty, choices.float(float)),
+            _ => dag.int(number.map_or_else(|| choices.constant(width, wanted.shifted), |number| number.zext(width))),
         })
     }
 
@@ -138,11 +146,11 @@ impl InstanceBuilder<'_, '_> {
         if matches!(wanted.sort, Sort::Leaf(_) | Sort::Choice(_)) || self.arguments.len() == 4 {
             return self.leaf(wanted, None);
         }
-        let width = wanted.width;
+        let width = wanted.ty.size_in_bits();
         let entry = self.cx.dag.entry();
         let register = self.cx.dag.register(Reg::Physical(PhysReg(self.arguments.len() as u8)));
-        let argument = self.cx.dag.node(Op::CopyFromReg, &[Type::Int(width), Type::Chain], &[entry, register]).value();
-        self.arguments.push(InstanceArgument { width, shifted: wanted.shifted });
+        let argument = self.cx.dag.node(Op::CopyFromReg, &[wanted.ty, Type::Chain], &[entry, register]).value();
+        self.arguments.push(InstanceArgument { ty: wanted.ty, shifted: wanted.shifted });
         let asks_about_bits = self
             .case
             .conditions
@@ -164,7 +172,7 @@ impl InstanceBuilder<'_, '_> {
         Some(self.cx.dag.value(op, Type::Int(width), &[argument, operand]))
     }
 
-    fn node(&mut self, head: Head, terms: &[Term], width: u32) -> Option<SDValue> {
+    fn node(&mut self, head: Head, terms: &[Term], ty: Type) -> Option<SDValue> {
         let mut node = SDNode::new(head.op, &[], &[]);
         if let Some(kind) = head.access {
             let memory = MemOperand {
@@ -173,23 +181,24 @@ impl InstanceBuilder<'_, '_> {
                 ..MemOperand::new(kind.width, kind.width / 8)
             };
             node.detail = Detail::Memory(memory);
+        } else if head.op.is_atomic_access() || head.op.to_string().ends_with("_PAIR") {
+            let width = if head.op.is_atomic_access() { self.choices.one_of(&[8, 16, 32]) } else { 64 };
+            let ordering = Some(AtomicOrdering::Monotonic);
+            node.detail = Detail::Memory(MemOperand { ordering, ..MemOperand::new(width, width / 8) });
         }
         let signature = node.signature()?;
         let written = || signature.operands.iter().filter(|(_, sort)| *sort != Sort::Chain);
         let has_second = signature.results.contains(&Sort::U) || written().any(|(_, sort)| *sort == Sort::U);
         let pinned =
             written().zip(terms).filter(|((_, sort), _)| *sort == Sort::U).find_map(|(_, term)| self.pinned(term));
-        let second = if has_second { pinned.unwrap_or_else(|| self.width()) } else { 0 };
-        let width_of = |sort: Sort| match sort {
-            Sort::T | Sort::Leaf(Op::ValueType) => width,
+        let second = if has_second { pinned.unwrap_or_else(|| self.choose_type()) } else { ty };
+        let type_of = |sort: Sort| match sort {
+            Sort::T | Sort::Leaf(Op::ValueType) => ty,
             Sort::U => second,
-            _ => 32,
+            Sort::Chain => Type::Chain,
+            _ => Type::WORD,
         };
-        node.types = signature
-            .results
-            .iter()
-            .map(|sort| if *sort == Sort::Chain { Type::Chain } else { Type::Int(width_of(*sort)) })
-            .collect();
+        node.types = signature.results.iter().map(|sort| type_of(*sort)).collect();
         let mut terms = terms.iter();
         for &(name, sort) in signature.operands {
             node.operands.push(match sort {
@@ -198,15 +207,34 @@ impl InstanceBuilder<'_, '_> {
                     term,
                     WantedOperand {
                         sort,
-                        width: width_of(sort),
-                        shifted: if name == "amount" { Some(width) } else { None },
+                        ty: type_of(sort),
+                        shifted: if name == "amount" { Some(ty.size_in_bits()) } else { None },
                     },
                 )?,
                 _ => self.cx.dag.undef(Type::WORD),
             });
         }
+        self.meet_assumptions(&mut node);
         self.cx.dag.check_node(&node).ok()?;
         Some(self.cx.dag.intern(node).value())
+    }
+
+    /// Some nodes are only ever made with an operand of a certain kind.
+    fn meet_assumptions(&mut self, node: &mut SDNode) {
+        let dag = &mut self.cx.dag;
+        let shift_back = match node.op {
+            Op::Brind => {
+                let label = Symbol { name: SYMBOL.into(), offset: 0, align: 1, is_alias: false };
+                return node.operands[2] = dag.global_address(label);
+            }
+            // What is compared with narrow memory has been extended.
+            Op::AtomicLoadMin | Op::AtomicLoadMax => Op::Sra,
+            Op::AtomicLoadUMin | Op::AtomicLoadUMax | Op::AtomicCmpSwap => Op::Srl,
+            _ => return,
+        };
+        let spare_bits = 32 - node.memory().unwrap().width;
+        let at_top = dag.shift(Op::Shl, node.operands[2], spare_bits);
+        node.operands[2] = dag.shift(shift_back, at_top, spare_bits);
     }
 
     /// Something that the named matcher may accept.

@@ -23,7 +23,8 @@ fn cases(tester: &RuleTester, purpose: TextRuleKind) -> impl Iterator<Item = (&T
 
 /// Whether a case makes sense only for a word or for whole bytes, and so has no small widths.
 fn needs_wide_types(case: &Case) -> bool {
-    ["i32", "ARMISD", "bswap"].iter().any(|word| case.pattern_text.contains(word))
+    case.is_for_floats
+        || ["i32", "ARMISD", "bswap"].iter().any(|word| case.pattern_text.contains(word))
         || case.conditions.iter().any(|(_, text)| text.contains("are_legal"))
 }
 
@@ -102,6 +103,9 @@ fn rules_with_well_known_mistakes_are_caught() {
         (Arm, "rule", "(zero_extend (any_extend x))", "rewrite (any_extend x)"),
         (Arm, "rule", "(uaddo x y)", "when is_non_negative(x)\n rewrite (add x y), 0"),
         (Arm, "rule", "(and x undef)", "rewrite undef"),
+        (Arm, "rule", "(fadd x 0.0)", "rewrite x"),
+        (Arm, "rule", "(fmul x 0.0)", "rewrite 0.0"),
+        (Arm, "rule", "(fdiv x (const c))", "rewrite (fmul x (const 1.0 / c))"),
         (Arm, "pattern", "(ARMISD::CMP x (const c))", "select (CMNri x (const -c))"),
         (Arm, "pattern", "(ARMISD::CMP (and x y) 0)", "select (TSTrr x y)"),
         (Arm, "pattern", "(sextloadi8 address)", "select (LDRBi12 address 0)"),

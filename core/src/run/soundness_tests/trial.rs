@@ -18,9 +18,10 @@ use crate::request::{Request, TargetName};
 use crate::run::graph::{self, Arguments, BlockCode, FunctionCode, Probe, Program, SelectedInstrs};
 use crate::run::image::Image;
 use crate::run::input::USUAL_STACK_POINTER;
-use crate::run::random::{Seed, telling};
+use crate::run::random::{Seed, telling, telling_float};
 use crate::run::value::RunValue;
 use crate::run::world::{RunResult, Stop};
+use crate::semantics::float_value;
 use crate::support::int::Int;
 use crate::targets::arm::a32::instructions::{BX_RET, MOVi};
 use crate::trace::Recorder;
@@ -46,6 +47,7 @@ pub type TrialResult = Result<u32, String>;
 struct BeforeAndAfter {
     programs: [Program; 2],
     arguments: Vec<InstanceArgument>,
+    gives_float: bool,
 }
 
 impl RuleTester {
@@ -88,7 +90,8 @@ impl RuleTester {
             for _ in 0..INPUTS_PER_GRAPH {
                 let draw = |argument: &InstanceArgument| match argument.shifted {
                     Some(width) if rng.u32(0..4) > 0 => Int::new(32, rng.u32(0..width).into()),
-                    _ => telling(&mut rng, argument.width),
+                    _ if let Some(float) = argument.ty.float_type() => telling_float(&mut rng, float),
+                    _ => telling(&mut rng, argument.ty.width()),
                 };
                 compared +=
                     self.compare(&rewrite, &rewrite.arguments.iter().map(draw).collect::<Vec<Int>>(), Seed(compared))?;
@@ -122,8 +125,9 @@ impl RuleTester {
         let arguments = builder.arguments;
         let (_, plans) = case.try_on(&cx.match_context(), root).ok()?;
         let before = cx.dag.clone();
+        let gives_float = before[root].types[0].is_float();
         apply(&mut cx.dag, root, &plans, purpose);
-        Some(BeforeAndAfter { programs: [before, cx.dag].map(program), arguments })
+        Some(BeforeAndAfter { programs: [before, cx.dag].map(program), arguments, gives_float })
     }
 
     /// 1 if the two were compared, and 0 if the graph is undefined for this input even before the rule.
@@ -137,9 +141,12 @@ impl RuleTester {
             return Ok(0);
         }
         let (actual, actual_log, _) = self.run(&rewrite.programs[1], inputs, seed);
+        // Which NaN arithmetic makes is left open.
+        let is_nan = |value: &RunValue| rewrite.gives_float && float_value(&value.int).is_nan();
         let agrees = match (&expected, &actual) {
             (Ok(expected), Ok(actual)) => {
-                expected.len() == actual.len() && expected.iter().zip(actual).all(|(a, b)| a.allows(&b.int))
+                expected.len() == actual.len()
+                    && expected.iter().zip(actual).all(|(a, b)| a.allows(&b.int) || (is_nan(a) && is_nan(b)))
             }
             _ => expected == actual,
         };
@@ -181,11 +188,11 @@ impl RuleTester {
 fn every_input(arguments: &[InstanceArgument], widest: u32) -> Vec<Vec<Int>> {
     let mut inputs = vec![Vec::new()];
     for argument in arguments {
-        let count = argument.shifted.map_or(1 << argument.width.min(widest), |width| width.min(widest) + 2);
+        let count = argument.shifted.map_or(1 << argument.ty.width().min(widest), |width| width.min(widest) + 2);
         let mut longer = Vec::new();
         for number in 0..count {
             for input in &inputs {
-                longer.push([input.clone(), vec![Int::new(argument.width, number.into())]].concat());
+                longer.push([input.clone(), vec![Int::new(argument.ty.width(), number.into())]].concat());
             }
         }
         inputs = longer;
@@ -223,6 +230,11 @@ fn program(dag: Dag) -> Program {
     let mut frame = Frame::default();
     frame.add(64, 8, ObjectKind::Local);
     let blocks = [BlockCode::new(Vec::new(), Some(dag))].into_iter().chain((1..4).map(returns)).collect();
-    let code = FunctionCode { frame: Rc::new(frame), jump_tables: [[3, 1, 2].map(BlockId).into()].into(), blocks };
+    let code = FunctionCode {
+        frame: Rc::new(frame),
+        jump_tables: [[3, 1, 2].map(BlockId).into()].into(),
+        address_labels: [SYMBOL.into()].into(),
+        blocks,
+    };
     [(ENTRY, code)].into_iter().collect()
 }

@@ -32,4 +32,7 @@ pub trait PassConfig {
 
     /// The prologue and the epilogues are in. Every edge still has a branch of its own.
     fn run_before_block_placement(&self, _function: &mut MachineFunction, _recorder: &mut Recorder) {}
+
+    /// Everything is in its place, so no other pass will come between the instructions that this one writes.
+    fn run_before_printing(&self, _function: &mut MachineFunction, _recorder: &mut Recorder) {}
 }

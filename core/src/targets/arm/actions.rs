@@ -15,8 +15,8 @@ pub const fn row(ty: Type, action: LegalizeAction, ops: &'static [Op]) -> Action
 }
 
 pub static ACTIONS: &[ActionRow] = &[
-    row(I32, Custom, &[SelectCc, BrCc, Uaddo, Usubo, UaddoCarry, UsuboCarry, Saddo, Ssubo, Setcccarry]),
-    row(I32, Expand, &[Setcc, Select, Brcond, Vaarg, Umulo, Smulo, Fshl, Fshr, Abs, Cttz, Ctpop]),
+    row(I32, Custom, &[SelectCc, BrCc, Uaddo, Usubo, UaddoCarry, UsuboCarry, Saddo, Ssubo, Setcccarry, Returnaddr]),
+    row(I32, Expand, &[Setcc, Select, Brcond, Vaarg, Umulo, Smulo, Fshl, Fshr, Abs, Cttz, Ctpop, Frameaddr]),
     row(I32, Expand, &[Uaddsat, Usubsat, Saddsat, Ssubsat, Ushlsat, Sshlsat, Smin, Smax, Umin, Umax, Scmp, Ucmp]),
     // Neither v6-M nor v7-A need have a divide instruction.
     row(I32, LibCall, &[Udiv, Sdiv, Urem, Srem, Udivrem, Sdivrem]),

@@ -11,7 +11,7 @@ use crate::targets::demand::Demand;
 
 /// These allow more instructions, or say which are quick, so code that takes no notice of them is right.
 static OPTIONAL: LazyLock<FxHashSet<&str>> = LazyLock::new(|| {
-    let extensions = "32bit 8msecext acquire-release aes atomics-32 bf16 cde clrbhb crc crypto d32 db dfb dotprod dsp
+    let extensions = "32bit 8msecext acquire-release aes bf16 cde clrbhb crc crypto d32 db dfb dotprod dsp
         hwdiv hwdiv-arm i8mm iwmmxt iwmmxt2 lob mp neon pacbti perfmon ras sb sha2 thumb2 trustzone virtualization
         fullfp16 soft-float soft-float-abi";
     // ARM and Thumb functions can call each other. The last three bind the assembler or the linker alone.
@@ -38,6 +38,7 @@ pub fn apply(feature: &str, target: TargetName, subtarget: &mut Subtarget) -> De
     let is_thumb = target == TargetName::Thumb1;
     match feature {
         "strict-align" => subtarget.strict_align = true,
+        "atomics-32" => subtarget.has_word_atomics = true,
         "reserve-r9" => subtarget.reserved.insert(R9),
         "long-calls" => {
             subtarget.long_calls = true;

@@ -2,6 +2,7 @@
 //!
 //! LLVM does this in `ARMTargetLowering::LowerOperation`, in `ARMISelLowering.cpp`.
 
+use super::lower_memory::{LOWER_RETURN_ADDRESS, LOWER_WIDE_ATOMIC};
 use super::nodes::{ADDC, ADDE, BRCOND, CMOV, CMP, CMPZ, SUBC, SUBE};
 use super::operands::FlagTest;
 use crate::dag::{Condition, Dag, NodeId, Op, SDValue, Type};
@@ -9,7 +10,15 @@ use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Rewrite, by, by_all};
 use crate::support::int::Int;
 
-pub static LOWERINGS: &[NativeRule] = &[LOWER_SELECT, LOWER_BRANCH, LOWER_CARRY, LOWER_OVERFLOW, LOWER_WIDE_COMPARE];
+pub static LOWERINGS: &[NativeRule] = &[
+    LOWER_SELECT,
+    LOWER_BRANCH,
+    LOWER_CARRY,
+    LOWER_OVERFLOW,
+    LOWER_WIDE_COMPARE,
+    LOWER_RETURN_ADDRESS,
+    LOWER_WIDE_ATOMIC,
+];
 
 const LOWER_SELECT: NativeRule = NativeRule {
     name: "lower-select",

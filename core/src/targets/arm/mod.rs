@@ -11,7 +11,10 @@ mod dialect;
 mod emulator;
 mod features;
 mod flags;
+mod float_routines;
+mod inline_asm;
 mod lower;
+mod lower_memory;
 pub mod machine;
 mod matchers;
 mod memory_routines;
@@ -34,6 +37,7 @@ pub static FAMILY: Family = Family {
     ops: nodes::ALL,
     actions: actions::ACTIONS,
     libcalls: actions::LIBCALLS,
+    float_routines: float_routines::FLOAT_ROUTINES,
     // A byte, or the complement of one.
     cheap_constants: -256..=255,
 };

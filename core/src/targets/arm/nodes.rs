@@ -1,14 +1,35 @@
 //! The `ARMISD` operations: what ARM and Thumb1 can do that no generic node says, mostly with the flags.
 
 use super::node_meanings::{addc, adde, cmp, cmpz, mlal, passes, sat, subc, sube};
-use super::operands::CONDITIONS;
+use super::operands::{BARRIERS, BYTE_ORDERS, CONDITIONS, HINTS, SYSTEM_BARRIERS, UPDATES};
 use crate::dag::Sort::*;
 use crate::dag::TargetBehaviour::{self, *};
-use crate::dag::{Dag, KnownBits, Op, SDValue, Signature, Sort, TargetOp};
+use crate::dag::{Dag, KnownBits, Op, SDNode, SDValue, Signature, Sort, TargetOp};
 use crate::semantics::Signedness::{Signed, Unsigned};
 
 pub static ALL: &[&TargetOp] = &[
-    &ADDC, &ADDE, &SUBC, &SUBE, &CMP, &CMPZ, &CMOV, &SSAT, &USAT, &UMLAL, &SMLAL, &BRCOND, &CALL, &TC_RETURN, &RET_GLUE,
+    &ADDC,
+    &ADDE,
+    &SUBC,
+    &SUBE,
+    &CMP,
+    &CMPZ,
+    &CMOV,
+    &SSAT,
+    &USAT,
+    &UMLAL,
+    &SMLAL,
+    &BRCOND,
+    &CALL,
+    &TC_RETURN,
+    &RET_GLUE,
+    &ATOMIC_LOAD_PAIR,
+    &ATOMIC_UPDATE_PAIR,
+    &ATOMIC_CMP_SWAP_PAIR,
+    &HINT,
+    &DMB,
+    &DSB,
+    &ISB,
 ];
 
 const LEFT: (&str, Sort) = ("left", Word);
@@ -119,6 +140,68 @@ pub static RET_GLUE: TargetOp = op(
     Signature::open(&[Chain], &[CHAIN]),
     Returns,
     "Returns, with the results in the registers listed.",
+);
+
+const ADDRESS: (&str, Sort) = ("address", Word);
+const FIRST: (&str, Sort) = ("first", Word);
+const SECOND: (&str, Sort) = ("second", Word);
+const PAIR_AND_CHAIN: &[Sort] = &[Word, Word, Chain];
+
+pub static ATOMIC_LOAD_PAIR: TargetOp = op(
+    "ARMISD::ATOMIC_LOAD_PAIR",
+    Signature::fixed(PAIR_AND_CHAIN, &[CHAIN, ADDRESS]),
+    AtomicOnPair(|_, _| Op::AtomicLoad),
+    "Reads two words in one indivisible access.",
+);
+
+pub static ATOMIC_UPDATE_PAIR: TargetOp = op(
+    "ARMISD::ATOMIC_UPDATE_PAIR",
+    Signature::fixed(
+        PAIR_AND_CHAIN,
+        &[CHAIN, ADDRESS, FIRST, SECOND, ("operation", Choice(UPDATES)), ("order", Choice(BYTE_ORDERS))],
+    ),
+    AtomicOnPair(update_named_by),
+    "Changes two words of memory as one number, and gives what they held, with nothing in between.",
+);
+
+fn update_named_by(dag: &Dag, node: &SDNode) -> Op {
+    let name = dag.as_unsigned(node.operands[4]).and_then(|index| UPDATES.get(index as usize));
+    name.and_then(|name| Op::of_atomic_update(name.parse().ok()?)).unwrap_or(Op::AtomicSwap)
+}
+
+pub static ATOMIC_CMP_SWAP_PAIR: TargetOp = op(
+    "ARMISD::ATOMIC_CMP_SWAP_PAIR",
+    Signature::fixed(PAIR_AND_CHAIN, &[CHAIN, ADDRESS, FIRST, SECOND, ("new first", Word), ("new second", Word)]),
+    AtomicOnPair(|_, _| Op::AtomicCmpSwap),
+    "Writes two words of memory if both hold what is expected, and gives what they held, with nothing in between.",
+);
+
+pub static HINT: TargetOp = op(
+    "llvm.arm.hint",
+    Signature::fixed(&[Chain], &[CHAIN, ("hint", Choice(HINTS))]),
+    Waits,
+    "Tells the processor that it may rest, for instance until an interrupt, or wakes the others.",
+);
+
+pub static DMB: TargetOp = op(
+    "llvm.arm.dmb",
+    Signature::fixed(&[Chain], &[CHAIN, ("option", Choice(BARRIERS))]),
+    Waits,
+    "Others see the accesses before it earlier than those after it.",
+);
+
+pub static DSB: TargetOp = op(
+    "llvm.arm.dsb",
+    Signature::fixed(&[Chain], &[CHAIN, ("option", Choice(BARRIERS))]),
+    Waits,
+    "Waits until the accesses before it are complete.",
+);
+
+pub static ISB: TargetOp = op(
+    "llvm.arm.isb",
+    Signature::fixed(&[Chain], &[CHAIN, ("option", Choice(SYSTEM_BARRIERS))]),
+    Waits,
+    "Fetches the instructions after it anew, so that they see a change to the processor's state.",
 );
 
 /// The flags whose carry the value is, as 0 or 1: `ADDE 0, 0, flags`.

@@ -8,6 +8,18 @@ use crate::machine::{ANY_NUMBER, OperandList};
 pub const CONDITIONS: &[&str] = &["eq", "ne", "hs", "lo", "mi", "pl", "vs", "vc", "hi", "ls", "ge", "lt", "gt", "le"];
 pub const SHIFTS: &[&str] = &["lsl", "lsr", "asr", "ror"];
 
+pub const HINTS: &[&str] = &["nop", "yield", "wfe", "wfi", "sev"];
+/// Which observers, and which accesses, a barrier is for. `sy` is the whole system, and `ish` the cores that share memory.
+pub const BARRIERS: &[&str] =
+    &["#0", "#1", "oshst", "osh", "#4", "#5", "nshst", "nsh", "#8", "#9", "ishst", "ish", "#12", "#13", "st", "sy"];
+/// An `isb` has a name for only one of them, and so has every barrier of a Cortex-M0.
+pub const SYSTEM_BARRIERS: &[&str] =
+    &["#0", "#1", "#2", "#3", "#4", "#5", "#6", "#7", "#8", "#9", "#10", "#11", "#12", "#13", "#14", "sy"];
+/// What an exclusive loop can do, as `atomicrmw` names it.
+pub const UPDATES: &[&str] = &["xchg", "add", "sub", "and", "or", "xor", "nand", "min", "max", "umin", "umax"];
+/// Which end of a pair is first in memory.
+pub const BYTE_ORDERS: &[&str] = &["little", "big"];
+
 /// A test of the flags, in the order of `CONDITIONS`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FlagTest {
@@ -63,3 +75,4 @@ pub const LOAD_INDEXED: OperandList = &[DST, ("base", Use), ("index", Use)];
 pub const STORE_INDEXED: OperandList = &[VALUE, ("base", Use), ("index", Use)];
 /// The index is overwritten on the way, so it is tied to a result that nothing uses.
 pub const JUMP_THROUGH_TABLE: OperandList = &[("scratch", Def), ("index", Tied(0)), ("table", JumpTable)];
+pub const JUMP_TO_ADDRESS: OperandList = &[("address", Use), ("table", JumpTable)];

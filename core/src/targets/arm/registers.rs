@@ -22,6 +22,8 @@ pub const PC: PhysReg = PhysReg(15);
 pub const CPSR: PhysReg = PhysReg(16);
 
 pub const CALL_CLOBBERED: RegSet = RegSet::of(&[R0, R1, R2, R3, R12, LR]);
+/// Those that every Thumb1 instruction can name.
+pub const LOW_REGISTERS: RegSet = RegSet::of(&[R0, R1, R2, R3, R4, R5, R6, R7]);
 pub const CALLEE_SAVED: RegSet = RegSet::of(&[R4, R5, R6, R7, R8, R9, R10, R11]);
 
 /// As the ARM instruction set has them.

@@ -12,6 +12,7 @@ pub static A32: TargetRules = with_files(&[
     include_str!("rules/a32/logic.rules"),
     include_str!("rules/a32/control.rules"),
     include_str!("rules/a32/memory.rules"),
+    include_str!("rules/a32/atomics.rules"),
 ]);
 
 pub static THUMB1: TargetRules = with_files(&[
@@ -19,6 +20,7 @@ pub static THUMB1: TargetRules = with_files(&[
     include_str!("rules/thumb1/arithmetic.rules"),
     include_str!("rules/thumb1/control.rules"),
     include_str!("rules/thumb1/memory.rules"),
+    include_str!("rules/thumb1/atomics.rules"),
 ]);
 
 const fn with_files(files: &'static [&'static str]) -> TargetRules {

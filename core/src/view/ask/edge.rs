@@ -97,7 +97,7 @@ fn past_token_factors(dag: &Dag, start: NodeId, next: impl Fn(NodeId) -> Vec<Nod
 fn hazard(dag: &Dag, convention: &dyn CallingConvention, first: NodeId, second: NodeId) -> Option<Evidence> {
     let has = |id: NodeId, effects: Effects| matches!(dag[id].op, Op::Machine(it) if it.has(effects));
     let is_call = |id: &NodeId| dag[*id].op == convention.call() || has(*id, Effects::CALL);
-    let exits = [Op::Br, Op::Brcond, Op::BrCc, Op::BrJt, convention.ret(), convention.tail_call()];
+    let exits = [Op::Br, Op::Brcond, Op::BrCc, Op::BrJt, Op::Brind, convention.ret(), convention.tail_call()];
     if exits.contains(&dag[second].op) || has(second, Effects::BRANCH | Effects::RETURN) {
         return Some(because!("{second} can leave the block, and then {first} would never happen.", first, second)());
     }
@@ -106,6 +106,18 @@ fn hazard(dag: &Dag, convention: &dyn CallingConvention, first: NodeId, second: 
     }
     if dag[first].op == Op::CallseqEnd || dag[second].op == Op::CallseqStart {
         return Some(because!("That keeps it on its own side of a call, which may read or write any memory.")());
+    }
+    if let Some(assembly) = [first, second].into_iter().find(|id| dag[*id].op == Op::Inlineasm) {
+        return Some(because!("{assembly} is inline assembly, which may read or write any memory.", assembly)());
+    }
+    let is_atomic = |id: &NodeId| {
+        dag[*id].op == Op::AtomicFence || dag[*id].memory().is_some_and(|memory| memory.ordering.is_some())
+    };
+    if let Some(atomic) = [first, second].into_iter().find(is_atomic) {
+        return Some(because!(
+            "{atomic} is atomic. Another thread may count on the order, whatever bytes the two touch.",
+            atomic
+        )());
     }
     if dag[first].memory()?.volatile & dag[second].memory()?.volatile {
         return Some(because!("Both are volatile, so they must happen in the order that they were written.")());

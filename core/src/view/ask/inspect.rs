@@ -139,9 +139,23 @@ fn legality(request: &Request, dag: &Dag, id: NodeId) -> Option<Legality> {
     let meaning = match action {
         ActionKind::Legal => "Legalization leaves it as it is.".into(),
         ActionKind::Promote => "It is done in a wider type.".into(),
+        ActionKind::Expand if dag[id].op.is_atomic_access() => {
+            "It becomes a plainer atomic access, with fences or a comparison beside it.".into()
+        }
         ActionKind::Expand if ty != Type::WORD => "It is split into halves, or made of simpler operations.".into(),
         ActionKind::Expand => "It is made of other operations.".into(),
         ActionKind::Custom => "The target has code of its own to replace it.".into(),
+        ActionKind::Soften => {
+            "No register holds a float, so it works on an integer with the same bits, by a call if need be.".into()
+        }
+        ActionKind::Split => "No register holds a vector, so it is done on each half.".into(),
+        ActionKind::Widen => {
+            "The vector's length is no power of two, so it gets more lanes, or is done lane by lane.".into()
+        }
+        ActionKind::Scalarize => "The vector has one lane, so it is done on that.".into(),
+        ActionKind::LibCall if dag[id].op.is_atomic_access() => {
+            "No instruction does it indivisibly, so a library function must.".into()
+        }
         ActionKind::LibCall => {
             format!("The runtime library has `{}` for it.", cx.actions.libcall(dag[id].op, ty)?.name)
         }

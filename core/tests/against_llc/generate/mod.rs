@@ -6,11 +6,14 @@
 //! stay nearly as they were.
 
 mod arithmetic;
+mod atomics;
 mod calls;
 mod control;
+mod floats;
 mod idioms;
 mod memory;
 mod values;
+mod vectors;
 
 use fastrand::Rng;
 
@@ -55,6 +58,9 @@ const STATEMENTS: &[(Statement, u32)] = &[
     (Generator::odd_round_trip, 1),
     (Generator::block_operation, 2),
     (Generator::call, 3),
+    (Generator::float_arithmetic, 6),
+    (Generator::vector_arithmetic, 4),
+    (Generator::atomic, 3),
     (Generator::dynamic_alloca, 1),
     (Generator::branch, 4),
     (Generator::switch, 1),

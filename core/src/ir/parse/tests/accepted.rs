@@ -269,7 +269,9 @@ fn one_bad_function_leaves_the_others() {
         define void @unclosed() { ret void
         define void @good() { ret void }";
     expect![[r#"
-        real: floating point (`float`) is not supported
+        real(%x)
+        0:
+          ret %x
         unclosed: expected `}` after this
         good()
         0:

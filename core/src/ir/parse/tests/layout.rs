@@ -39,6 +39,7 @@ fn types_are_laid_out_by_the_aapcs_whatever_the_module_says() {
 fn an_aggregate_is_a_flat_list_of_leaves() {
     let module = ir::parse("define { i1, [2 x { ptr, i8 }], {}, i40 } @f() { unreachable }").unwrap();
     let result = module.functions().next().unwrap().1.body.as_ref().unwrap().result;
-    let expected = [(1, 0), (32, 4), (8, 8), (32, 12), (8, 16), (40, 24)].map(|(bits, offset)| Leaf { bits, offset });
+    let expected = [(1, 0, 1), (32, 4, 4), (8, 8, 1), (32, 12, 4), (8, 16, 1), (40, 24, 8)]
+        .map(|(bits, offset, align)| Leaf { ty: crate::semantics::ValueType::Int(bits), offset, align });
     assert_eq!(module.types.leaves(result)[..], expected);
 }

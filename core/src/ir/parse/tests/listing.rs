@@ -8,7 +8,7 @@ pub fn listing(source: &str) -> String {
     for symbol in &module.symbols {
         let name = &symbol.asm_name;
         text += &match &symbol.kind {
-            SymbolKind::Declared { .. } => continue,
+            SymbolKind::Declared { .. } | SymbolKind::Label { .. } => continue,
             SymbolKind::Refused(error) => format!("{name}: {error}\n"),
             SymbolKind::Alias { target, offset } => format!("{name} = {}{offset:+}\n", module[*target].asm_name),
             SymbolKind::Variable(it) => {
@@ -78,9 +78,8 @@ impl Lister<'_> {
     fn operation(&self, operation: &Operation) -> String {
         let head = match operation {
             Operation::Binary { operator, flags, .. } => {
-                let words =
-                    [(flags.nuw, " nuw"), (flags.nsw, " nsw"), (flags.exact, " exact"), (flags.disjoint, " disjoint")];
-                format!("{operator:?}{}", words.iter().filter(|word| word.0).map(|word| word.1).collect::<String>())
+                let words = flags.iter_names().map(|(name, _)| format!(" {}", name.to_lowercase()));
+                format!("{operator:?}{}", words.collect::<String>())
             }
             Operation::Compare { predicate, .. } => format!("{predicate:?}"),
             Operation::Cast { cast, .. } => format!("{cast:?}"),
@@ -102,6 +101,8 @@ impl Lister<'_> {
                 let tail = if call.tail { "tail " } else { "" };
                 return format!("{tail}Call {}{}({arguments})", abi(call.result_abi), self.value(call.callee));
             }
+            Operation::Float { operation, flags, .. } => format!("{operation:?} {:#x}", flags.bits()),
+            other => format!("{other:?}").split([' ', '(']).next().unwrap().into(),
         };
         format!("{head} {}", commas(operation.operands().into_iter().map(|value| self.value(value))))
     }

@@ -32,22 +32,16 @@ fn check_bodies(table: &[(&str, &str)]) {
 #[test]
 fn what_is_out_of_scope_is_named() {
     check_bodies(&[
-        ("%y = «sitofp» i32 %x to float", "floating point (`sitofp`)"),
-        ("%y = load «{ i8, double }», ptr %p", "floating point (`double`)"),
-        ("%y = bitcast i32 %x to «<4 x i8>»", "a vector (`<4 x i8>`)"),
-        ("%y = alloca «<vscale x 4 x i8>»", "a vector"),
-        ("%y = load «atomic» i32, ptr %p acquire, align 4", "an atomic operation (`load atomic`)"),
-        ("%y = «atomicrmw» add ptr %p, i32 1 seq_cst", "an atomic operation"),
+        ("%y = sitofp i32 %x to «half»", "floating-point type (`half`)"),
+        ("%y = load «{ i8, fp128 }», ptr %p", "floating-point type (`fp128`)"),
+        ("%y = alloca «<vscale x 4 x i8>»", "a scalable vector"),
         ("«invoke» void %p() to label %a unwind label %b", "exception handling"),
         ("«resume» { ptr, i32 } undef", "exception handling (`resume`)"),
-        ("call void «asm» sideeffect \"nop\", \"\"()", "inline assembly"),
-        ("«indirectbr» ptr %p, []", "a computed goto"),
-        ("store ptr «blockaddress»(@f, %a), ptr %p", "a computed goto"),
-        ("«musttail» call void @f(i32 %x, ptr %p)", "a guaranteed tail call"),
+        ("«callbr» void asm \"\", \"!i\"() to label %a [label %b]", "jumps to a label"),
         ("call «cc 10» void %p()", "calling convention (`cc 10`)"),
         ("call void %p(ptr «swiftself» %p)", "`swiftself`"),
         ("call void %p() «[» \"kcfi\"(i32 1) ]", "an operand bundle"),
-        ("call void «@llvm.arm.dmb»(i32 15)", "a target intrinsic (`llvm.arm.dmb`)"),
+        ("call void «@llvm.arm.dbg»(i32 15)", "a target intrinsic (`llvm.arm.dbg`)"),
         ("%y = call i32 «@llvm.read_register.i32»(metadata !0)", "this intrinsic"),
         ("call void «@llvm.memset.element.unordered.atomic.p0.i32»(ptr %p, i8 0, i32 4, i32 4)", "this intrinsic"),
     ]);
@@ -56,8 +50,6 @@ fn what_is_out_of_scope_is_named() {
     check("@t = «thread_local»(localexec) global i32 0", "thread-local");
     check("@t = external thread_local global i32 define ptr @f() { ret ptr «@t» }", "thread-local");
     check("@i = «ifunc» void (), ptr @f", "load time");
-    check("«module asm \"nop\"»", "inline assembly");
-    check("@v = global <2 x i8> «<»i8 1, i8 2>", "a vector");
 }
 
 #[test]
@@ -221,10 +213,13 @@ fn no_edit_of_a_good_module_panics() {
         match first_error(&source) {
             Some(error) => assert!(error.render("in.ll", &source).contains("in.ll:1:")),
             None => {
-                for (_, function) in ir::parse(&source).unwrap().functions() {
+                let module = ir::parse(&source).unwrap();
+                for (_, function) in module.functions() {
                     crate::phases::prepare::run(
                         &mut function.body.clone().unwrap(),
+                        &module.types,
                         crate::targets::by_name(crate::TargetName::Thumb1),
+                        &Default::default(),
                         &mut Recorder::default(),
                     );
                 }

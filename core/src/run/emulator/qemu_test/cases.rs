@@ -101,7 +101,7 @@ impl InstrCase {
         };
         match (form.assembly.split(' ').next().unwrap(), register.map(|register| ARM.info().registers.name(register))) {
             ("mrs", Some(result)) => (String::new(), format!("lsrs {result}, {result}, #28")),
-            ("blx" | "bx", Some(target)) => {
+            (mnemonic, Some(target)) if mnemonic == "blx" || mnemonic == "bx" || form.name == "tBRIND" => {
                 (format!("ldr {target}, .Lend_address"), format!("mov {target}, sp\n{link}"))
             }
             ("bx", None) => ("ldr r7, .Lend_address\nmov lr, r7\nmov r7, sp".into(), String::new()),
@@ -151,7 +151,9 @@ fn operands(form: &'static InstrDesc, rng: &mut Rng) -> MachineInstr {
             Role::Symbol if name == "symbol" => MachineOperand::Symbol("buffer".into(), 0),
             Role::Symbol if name == "label" => MachineOperand::Symbol(".Lliteral".into(), 0),
             Role::Symbol | Role::Block => MachineOperand::Symbol(".Lend".into(), 0),
-            Role::JumpTable => panic!("{} has assembly, so its table must be written out", form.name),
+            // The table of an indirect branch only lists where it may go.
+            Role::JumpTable => MachineOperand::JumpTable(0),
+            Role::FixedDef(fixed) | Role::FixedUse(fixed) => register(fixed.0),
         });
     }
     let mut list: RegSet =

@@ -103,8 +103,10 @@ fn under_qemu(target: TargetName, text: &str, cases: &[InstrCase]) -> Vec<Vec<u3
 fn agrees_with_qemu(target: TargetName) {
     let mut rng = Rng::with_seed(5);
     let mut cases = Vec::new();
-    // A trap would end the program; the tests of `dagstep run` cover it.
-    for form in forms(target).filter(|form| !form.assembly.starts_with("udf")) {
+    // A trap would end the program, a hint may wait for ever, and an exclusive access needs its partner. The file
+    // tests cover those.
+    let untried = ["udf", "bkpt", "{hint}", "ldrex", "strex"];
+    for form in forms(target).filter(|form| !untried.iter().any(|start| form.assembly.starts_with(start))) {
         for _ in 0..CASES_PER_FORM {
             cases.push(InstrCase::draw(form, target, cases.len(), &mut rng));
         }

@@ -8,6 +8,7 @@ use crate::machine::{BlockId, MachineInstr, MachineOperand, inst};
 use crate::target::machine::{BranchForm, BranchRelaxation};
 
 const REACH: u32 = (1 << 25) - 4;
+const LONGEST_LOOP: u32 = 40;
 
 static BRANCH: BranchForm = BranchForm {
     description: "one branch",
@@ -28,8 +29,9 @@ static TABLE: BranchForm = BranchForm {
 };
 
 impl BranchRelaxation for ArmMachine {
-    fn size(&self, _: &MachineInstr) -> u32 {
-        4
+    fn size(&self, inst: &MachineInstr) -> u32 {
+        // The only pseudo-instructions that are left stand for exclusive loops.
+        if inst.desc.is_pseudo() { LONGEST_LOOP } else { 4 }
     }
 
     fn branch_forms(&self, branch: &MachineInstr) -> &'static [BranchForm] {

@@ -7,7 +7,7 @@ use crate::machine::{MachineFunction, MachineInstr, PhysReg, RegSet, Role, inst}
 use crate::target::machine::{FrameLowering, FrameShape};
 use crate::targets::arm::aapcs::STACK_ALIGN;
 use crate::targets::arm::machine::{padding_register, reading, with_return_address, writing};
-use crate::targets::arm::registers::{LR, PC, SP};
+use crate::targets::arm::registers::{LR, PC, R12, SP};
 
 impl FrameLowering for ArmMachine {
     fn determine_callee_saves(&self, _: &MachineFunction, shape: &FrameShape) -> RegSet {
@@ -43,17 +43,24 @@ impl FrameLowering for ArmMachine {
             code.push(leave.clone());
             return code;
         }
-        let mut code = match shape.pointers.frame_pointer() {
-            Some(frame_pointer) => vec![inst!(MOVr, SP, frame_pointer)],
-            None => add_constant(SP, shape.pointers.base_pointer.unwrap_or(SP), shape.locals as i32),
-        };
+        let mut code = Vec::new();
+        let mut leave = leave.clone();
+        // The address of a tail call must outlast the pop.
+        if leave.is(&TCRETURNri) && shape.saved.contains(leave.register(0)) {
+            code.push(inst!(MOVr, R12, leave.register(0)));
+            leave.operands[0] = R12.into();
+        }
+        match shape.pointers.frame_pointer() {
+            Some(frame_pointer) => code.push(inst!(MOVr, SP, frame_pointer)),
+            None => code.extend(add_constant(SP, shape.pointers.base_pointer.unwrap_or(SP), shape.locals as i32)),
+        }
         if leave.is(&BX_RET) && shape.save_area == 0 {
             let pop = writing(&LDMIA_RET, shape.saved.without(LR).with(PC));
             code.push(MachineInstr { implicit_uses: leave.implicit_uses, ..pop });
         } else {
             code.push(writing(&POP, shape.saved));
             code.extend(add_constant(SP, SP, shape.save_area as i32));
-            code.push(leave.clone());
+            code.push(leave);
         }
         code
     }

@@ -4,9 +4,9 @@
 //! shifted by an immediate, and `rsr` one shifted by a register.
 
 use crate::machine::Role::*;
-use crate::machine::{ImmediateRange, OperandList, instructions};
+use crate::machine::{ImmediateRange, OperandList, RegSet, instructions};
 use crate::targets::arm::operands::*;
-use crate::targets::arm::registers::CALL_CLOBBERED;
+use crate::targets::arm::registers::{CALL_CLOBBERED, LR, R0, R1, R2, R3, R4, R5, R12};
 
 pub static ROTATED_BYTE: ImmediateRange = ImmediateRange::Rotated { bits: 8 };
 pub static HALFWORD: ImmediateRange = ImmediateRange::between(0, 65535);
@@ -44,6 +44,31 @@ const LOAD_UPDATE_FAR: OperandList = &[DST, ("next", Def), ("base", Tied(1)), FA
 const LOAD_UPDATE_NEAR: OperandList = &[DST, ("next", Def), ("base", Tied(1)), NEAR];
 const STORE_UPDATE_FAR: OperandList = &[("next", EarlyDef), VALUE, ("base", Tied(0)), FAR];
 const STORE_UPDATE_NEAR: OperandList = &[("next", EarlyDef), VALUE, ("base", Tied(0)), NEAR];
+
+const OPERATION: Named = ("operation", Choice(UPDATES));
+const SIZE: Named = ("bits", Immediate(&BIT_COUNT));
+const UPDATE_LOOP: OperandList =
+    &[("dst", EarlyDef), ("new", EarlyDef), ("status", EarlyDef), ("address", Use), VALUE, OPERATION, SIZE];
+const SWAP_LOOP: OperandList =
+    &[("dst", EarlyDef), ("status", EarlyDef), ("address", Use), ("expected", Use), ("new", Use), SIZE];
+
+// An exclusive access to two words needs an even register and the next, which the allocator cannot promise.
+const OLD_FIRST: Named = ("first", FixedDef(R0));
+const OLD_SECOND: Named = ("second", FixedDef(R1));
+const PAIR_ADDRESS: Named = ("address", FixedUse(R12));
+const GIVEN_FIRST: Named = ("given first", FixedUse(R2));
+const GIVEN_SECOND: Named = ("given second", FixedUse(R3));
+const UPDATE_PAIR_LOOP: OperandList =
+    &[OLD_FIRST, OLD_SECOND, PAIR_ADDRESS, GIVEN_FIRST, GIVEN_SECOND, OPERATION, ("order", Choice(BYTE_ORDERS))];
+const SWAP_PAIR_LOOP: OperandList = &[
+    OLD_FIRST,
+    OLD_SECOND,
+    PAIR_ADDRESS,
+    GIVEN_FIRST,
+    GIVEN_SECOND,
+    ("new first", FixedUse(R4)),
+    ("new second", FixedUse(R5)),
+];
 
 instructions! {
     /// Puts a small or rotated constant in a register.
@@ -339,12 +364,36 @@ instructions! {
     /// Stores a halfword, then moves the base.
     STRH_POST "strh {value}, [{base}], #{offset}" STORE_UPDATE_NEAR, STORE;
 
+    /// Changes memory indivisibly, and gives what it held. It becomes a loop around ldrex and strex.
+    ATOMIC_UPDATE "" UPDATE_LOOP, LOAD | STORE | SIDE_EFFECT | WRITES_FLAGS;
+    /// Writes memory if it holds what is expected, and gives what it held. It becomes a loop around ldrex and strex.
+    CMP_SWAP "" SWAP_LOOP, LOAD | STORE | SIDE_EFFECT | WRITES_FLAGS;
+    /// Reads two words indivisibly. It becomes an ldrexd.
+    ATOMIC_LOAD_64 "" &[OLD_FIRST, OLD_SECOND, ("address", FixedUse(R0))], LOAD | SIDE_EFFECT | FIXED_REGISTERS;
+    /// Changes two words indivisibly, and gives what they held. It becomes a loop around ldrexd and strexd.
+    ATOMIC_UPDATE_64 "" UPDATE_PAIR_LOOP, LOAD | STORE | SIDE_EFFECT | WRITES_FLAGS | FIXED_REGISTERS
+        => RegSet::of(&[R4, R5, LR]);
+    /// Writes two words if they hold what is expected, and gives what they held. It becomes a loop likewise.
+    CMP_SWAP_64 "" SWAP_PAIR_LOOP, LOAD | STORE | SIDE_EFFECT | WRITES_FLAGS | FIXED_REGISTERS => RegSet::of(&[LR]);
+    /// Others see the accesses before it earlier than those after it.
+    DMB "dmb {option}" &[("option", Choice(BARRIERS))], SIDE_EFFECT;
+    /// Waits until the accesses before it are complete.
+    DSB "dsb {option}" &[("option", Choice(BARRIERS))], SIDE_EFFECT;
+    /// Fetches the instructions after it anew.
+    ISB "isb {option}" &[("option", Choice(SYSTEM_BARRIERS))], SIDE_EFFECT;
+    /// Makes no code, but keeps the compiler from moving an access across it.
+    MEMBARRIER "@MEMBARRIER" &[], SIDE_EFFECT;
+    /// Lets the processor rest, or wakes the others.
+    HINT "{hint}" &[("hint", Choice(HINTS))], SIDE_EFFECT;
+
     /// Jumps to a block.
     B "b {block}" &[BLOCK], BRANCH;
     /// Jumps to a block if the flags pass the test.
     Bcc "b{test} {block}" &[BLOCK, TEST], BRANCH | CONDITIONAL | READS_FLAGS;
     /// Jumps to the block at an index of a table.
     BR_JTr "" &[("index", Use), ("table", JumpTable)], BRANCH;
+    /// Jumps to the block at an address.
+    BX "bx {address}" JUMP_TO_ADDRESS, BRANCH | INDIRECT;
     /// Calls a function by name.
     BL "bl {callee}" &[("callee", Symbol)], CALL | WRITES_FLAGS => CALL_CLOBBERED;
     /// Calls the function at an address.
@@ -353,6 +402,10 @@ instructions! {
     BX_RET "bx lr" &[], RETURN;
     /// Leaves by jumping to a function, which then returns for this one.
     TCRETURNdi "b {callee}" &[("callee", Symbol)], RETURN;
+    /// Leaves by jumping to the function at an address.
+    TCRETURNri "bx {callee}" &[("callee", Use)], RETURN;
+    /// Stops the program for a debugger.
+    BKPT "bkpt #0" &[], SIDE_EFFECT;
     /// Stops the program.
     TRAP "udf #65006" &[], SIDE_EFFECT;
 }

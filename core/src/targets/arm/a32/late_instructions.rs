@@ -7,6 +7,9 @@ use crate::targets::arm::operands::*;
 const BASE: OperandList = &[("base", Use)];
 const OFFSET: Named = ("offset", NUMBER.1);
 
+const ADDRESS: Named = ("address", Use);
+const STORE_PAIR_EXCLUSIVE: OperandList = &[("status", Def), ("low", Use), ("high", Use), ADDRESS];
+
 instructions! {
     /// Copies a register.
     MOVr "mov {dst}, {value}" UNARY;
@@ -44,6 +47,16 @@ instructions! {
     STRD "strd {low}, {high}, [{base}, #{offset}]" &[("low", Use), ("high", Use), ("base", Use), OFFSET], STORE;
     /// Jumps to an address in the table that starts two words on, which is where pc points.
     BR_JTm "ldr pc, [pc, {index}, lsl #2]" &[("index", Use)], BRANCH;
+    /// Loads, and has the processor watch that address for other writes.
+    LDREX "ldrex {dst}, [{address}]" &[DST, ADDRESS], LOAD | SIDE_EFFECT;
+    /// Stores only if nothing has written there since the ldrex. The status is 0 if it did store.
+    STREX "strex {status}, {value}, [{address}]" &[("status", Def), VALUE, ADDRESS], STORE | SIDE_EFFECT;
+    /// Loads two words indivisibly, and has the processor watch them for other writes.
+    LDREXD "ldrexd {low}, {high}, [{address}]" &[("low", Def), ("high", Def), ADDRESS], LOAD | SIDE_EFFECT;
+    /// Stores two words only if nothing has written there since the ldrexd. The status is 0 if it did store.
+    STREXD "strexd {status}, {low}, {high}, [{address}]" STORE_PAIR_EXCLUSIVE, STORE | SIDE_EFFECT;
+    /// Stops watching the address of the last ldrex.
+    CLREX "clrex" &[], SIDE_EFFECT;
     /// Does nothing.
     NOP "nop" &[];
 }

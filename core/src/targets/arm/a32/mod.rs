@@ -1,17 +1,19 @@
 //! ARM v7-A, in either byte order.
 
 mod branches;
+pub mod exclusive_loops;
 mod frame;
 pub mod instructions;
 pub mod late_instructions;
 pub mod machine;
 mod passes;
 
-use super::actions::{I32, row};
+use super::actions::{I32, I64, row};
 use crate::dag::{Extension, Indexing, MemOperand, Op};
 use crate::ir::Dialect;
 use crate::machine::InstrDesc;
 use crate::target::emulation::ProcessorModel;
+use crate::target::inline_asm::AsmOperands;
 use crate::target::machine::MachineTarget;
 use crate::target::{ActionRow, AsmPrinterInfo, Family, LegalizeAction, Target};
 
@@ -19,8 +21,28 @@ pub struct Arm {
     pub big_endian: bool,
 }
 
-static ACTIONS: &[ActionRow] =
-    &[row(I32, LegalizeAction::Expand, &[Op::Mulhu]), row(I32, LegalizeAction::Legal, &[Op::Saddsat, Op::Ssubsat])];
+static ACTIONS: &[ActionRow] = &[
+    row(I32, LegalizeAction::Expand, &[Op::Mulhu]),
+    row(I32, LegalizeAction::Legal, &[Op::Saddsat, Op::Ssubsat]),
+    row(I64, LegalizeAction::Custom, ATOMICS),
+];
+
+const ATOMICS: &[Op] = &[
+    Op::AtomicLoad,
+    Op::AtomicStore,
+    Op::AtomicSwap,
+    Op::AtomicCmpSwap,
+    Op::AtomicLoadAdd,
+    Op::AtomicLoadSub,
+    Op::AtomicLoadAnd,
+    Op::AtomicLoadOr,
+    Op::AtomicLoadXor,
+    Op::AtomicLoadNand,
+    Op::AtomicLoadMin,
+    Op::AtomicLoadMax,
+    Op::AtomicLoadUMin,
+    Op::AtomicLoadUMax,
+];
 
 impl Target for Arm {
     fn instruction_set(&self) -> &'static str {
@@ -49,6 +71,14 @@ impl Target for Arm {
 
     fn allows_unaligned_access(&self) -> bool {
         true
+    }
+
+    fn widest_atomic(&self) -> u32 {
+        64
+    }
+
+    fn asm_operands(&self) -> &'static dyn AsmOperands {
+        if self.big_endian { &super::inline_asm::ARM_BIG_ENDIAN } else { &super::inline_asm::ARM }
     }
 
     fn compares_with(&self, number: i32) -> bool {

@@ -1,5 +1,6 @@
 //! Which of the family's late passes ARM runs, and its answers to their questions.
 
+use super::exclusive_loops;
 use super::frame::add_constant;
 use super::instructions::*;
 use super::late_instructions::*;
@@ -15,7 +16,7 @@ use crate::trace::Recorder;
 
 impl PassConfig for ArmMachine {
     fn pass_rules(&self) -> &'static [PassRule] {
-        &[library_jumps::RULE, compare::RULE, load_store_merge::RULE, if_convert::RULE]
+        &[library_jumps::RULE, compare::RULE, load_store_merge::RULE, if_convert::RULE, exclusive_loops::RULE]
     }
 
     fn run_before_frame_layout(&self, function: &mut MachineFunction, recorder: &mut Recorder) {
@@ -36,6 +37,10 @@ impl PassConfig for ArmMachine {
     fn run_before_block_placement(&self, function: &mut MachineFunction, recorder: &mut Recorder) {
         if_convert::run(function, recorder);
     }
+
+    fn run_before_printing(&self, function: &mut MachineFunction, recorder: &mut Recorder) {
+        exclusive_loops::run(function, recorder);
+    }
 }
 
 impl FlagSetting for ArmMachine {
@@ -46,7 +51,7 @@ impl FlagSetting for ArmMachine {
     fn setting_flags(&self, inst: &MachineInstr) -> Option<MachineInstr> {
         const TAKE_AN_S: [&str; 11] = ["add", "sub", "rsb", "and", "orr", "eor", "bic", "mov", "mvn", "mul", "{shift}"];
         let mnemonic = inst.desc.assembly.split(' ').next()?;
-        if inst.has(Effects::WRITES_FLAGS) && !inst.has(Effects::CALL) {
+        if inst.has(Effects::WRITES_FLAGS) && !inst.has(Effects::CALL | Effects::SIDE_EFFECT) {
             Some(inst.clone())
         } else if TAKE_AN_S.contains(&mnemonic) {
             Some(inst.with_suffix("s", Effects::WRITES_FLAGS))

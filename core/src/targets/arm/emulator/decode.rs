@@ -3,7 +3,7 @@
 use super::instruction::*;
 use crate::semantics::Signedness::{self, Signed, Unsigned};
 use crate::target::emulation::{Evaluate, split_operands};
-use crate::targets::arm::operands::CONDITIONS;
+use crate::targets::arm::operands::{BARRIERS, CONDITIONS, HINTS, SYSTEM_BARRIERS};
 
 /// Also gives the mnemonic without its suffixes, such as `add` for `addseq`.
 pub fn decode<'a>(text: &'a str, evaluate: Evaluate) -> Option<(&'a str, DecodedInstr)> {
@@ -31,6 +31,10 @@ pub fn decode<'a>(text: &'a str, evaluate: Evaluate) -> Option<(&'a str, Decoded
         }
     }
     None
+}
+
+fn is_barrier_option(text: &str) -> bool {
+    BARRIERS.contains(&text) || SYSTEM_BARRIERS.contains(&text) || text == "#15"
 }
 
 fn may_set_flags(name: &str) -> bool {
@@ -77,12 +81,22 @@ impl Decoder<'_> {
             ("bx" | "blx", [target]) => {
                 InstrKind::Branch { target: Operand2::Register(register(target)?), links: name == "blx" }
             }
-            ("nop", []) => InstrKind::Nop,
-            ("udf", [number]) => InstrKind::Trap(self.number(number)?),
+            ("clrex", []) | ("cpsid" | "cpsie", ["i" | "f" | "if"]) => InstrKind::Nop,
+            (_, []) if HINTS.contains(&name) => InstrKind::Nop,
+            ("dmb" | "dsb" | "isb", [] | [_]) if operands.iter().all(|option| is_barrier_option(option)) => {
+                InstrKind::Nop
+            }
+            (_, _) if name.starts_with("ldrex") => InstrKind::Exclusive(self.exclusive(name, operands)?, None),
+            (_, [status, rest @ ..]) if name.starts_with("strex") => {
+                InstrKind::Exclusive(self.exclusive(name, rest)?, Some(register(status)?))
+            }
+            ("udf" | "bkpt", [number]) => InstrKind::Trap(self.number(number)?),
             ("push", [list]) => load_store_multiple("stmdb", "sp!", list)?,
             ("pop", [list]) => load_store_multiple("ldm", "sp!", list)?,
             (_, [base, list]) if list.starts_with('{') => load_store_multiple(name, base, list)?,
-            _ if name.starts_with("ldr") || name.starts_with("str") => self.load_store(name, operands)?,
+            _ if name.starts_with("ldr") || name.starts_with("str") => {
+                InstrKind::LoadStore(self.load_store(name, operands)?)
+            }
             _ => InstrKind::Alu(self.alu(name, operands)?),
         })
     }
@@ -185,7 +199,15 @@ impl Decoder<'_> {
         Some(BitField { lowest, bits })
     }
 
-    fn load_store(&mut self, name: &str, operands: &[&str]) -> Option<InstrKind> {
+    /// It is written as the plain access is, but has no offset.
+    fn exclusive(&mut self, name: &str, operands: &[&str]) -> Option<LoadStore> {
+        let access = self.load_store(&name.replacen("ex", "", 1), operands)?;
+        let AddressingMode { base, offset, updates, .. } = access.address;
+        let is_bare = base.is_some() && offset == Operand2::Number(0) && !updates;
+        if is_bare && access.signedness == Unsigned { Some(access) } else { None }
+    }
+
+    fn load_store(&mut self, name: &str, operands: &[&str]) -> Option<LoadStore> {
         let (first, mut rest) = operands.split_first()?;
         let (bytes, signedness) = match name {
             "ldr" | "str" | "ldrd" | "strd" => (4, Unsigned),
@@ -202,7 +224,7 @@ impl Decoder<'_> {
         }
         let loads = name.starts_with("ldr");
         let address = self.addressing_mode(rest)?;
-        Some(InstrKind::LoadStore(LoadStore { loads, bytes, signedness, first: register(first)?, second, address }))
+        Some(LoadStore { loads, bytes, signedness, first: register(first)?, second, address })
     }
 
     fn addressing_mode(&mut self, operands: &[&str]) -> Option<AddressingMode> {

@@ -7,6 +7,7 @@
 use super::instruction::Operand2::{Number, Register, ShiftedByNumber, ShiftedByRegister};
 use super::instruction::*;
 use crate::semantics::Signedness;
+use crate::targets::arm::operands::HINTS;
 
 /// The error says what is wrong.
 type Checked = Result<(), &'static str>;
@@ -41,6 +42,14 @@ pub fn check_arm(name: &str, instr: &DecodedInstr, address: u32) -> Checked {
             require(!(access.updates && access.lists(access.base)), "the base is updated, so the list cannot hold it")
         }
         InstrKind::Branch { target: Register(target), links: true } => no_pc(&[target]),
+        InstrKind::Exclusive(access, status) => {
+            check_arm_load_store(access, address)?;
+            let named = [Some(access.first), access.second, access.address.base];
+            require(status.is_none() || !named.contains(&status), "the status needs a register of its own")
+        }
+        InstrKind::Nop if !HINTS.contains(&name) => {
+            require(instr.only_if.is_none(), "a barrier cannot have a condition")
+        }
         InstrKind::Branch { .. } | InstrKind::Nop => Ok(()),
         InstrKind::Trap(number) => {
             require(instr.only_if.is_none(), "`udf` cannot have a condition")?;
@@ -131,6 +140,8 @@ pub fn check_thumb1(name: &str, instr: &DecodedInstr, address: u32) -> Checked {
         InstrKind::Alu(alu) => check_thumb1_alu(name, alu, instr.sets_flags),
         InstrKind::LoadStore(access) => check_thumb1_load_store(access, address),
         InstrKind::LoadStoreMultiple(access) => check_thumb1_multiple(name, access),
+        InstrKind::Exclusive(..) => Err(NO_THUMB1_FORM),
+        InstrKind::Nop if name == "clrex" => Err(NO_THUMB1_FORM),
         InstrKind::Branch { target: Number(target), links: false } => {
             let distance = (target & !1).wrapping_sub(address + 4) as i32;
             let reach = if instr.only_if.is_some() { 256 } else { 2048 };

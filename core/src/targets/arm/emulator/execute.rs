@@ -54,6 +54,14 @@ impl Execution<'_> {
                 let (address, moved_base) = alu.addresses(access.address);
                 self.load_or_store(access, address.low_word(), moved_base.low_word())?;
             }
+            InstrKind::Exclusive(access, status) => {
+                let address = alu.addresses(access.address).0.low_word();
+                check_alignment(address, if access.second.is_some() { 8 } else { access.bytes })?;
+                self.load_or_store(access, address, address)?;
+                if let Some(status) = status {
+                    self.registers[status] = 0;
+                }
+            }
             InstrKind::LoadStoreMultiple(access) => self.load_or_store_multiple(access)?,
             InstrKind::Branch { target, links } => {
                 let needs_tag = matches!(target, Operand2::Register(_));

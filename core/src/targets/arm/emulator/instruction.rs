@@ -24,7 +24,13 @@ pub enum InstrKind {
     Alu(AluInstr),
     LoadStore(LoadStore),
     LoadStoreMultiple(LoadStoreMultiple),
-    Branch { target: Operand2, links: bool },
+    /// A store has a register for its status. Nothing else runs here, so it never fails.
+    Exclusive(LoadStore, Option<RegisterNumber>),
+    Branch {
+        target: Operand2,
+        links: bool,
+    },
+    /// A hint or a barrier too, since there is no other core and no interrupt.
     Nop,
     Trap(u32),
 }

@@ -64,7 +64,7 @@ impl ProcessorModel for ArmModel {
     }
 
     fn instruction_size(&self, text: &str) -> u32 {
-        let is_long = matches!(text.split_whitespace().next(), Some("bl" | "mrs" | "msr"));
+        let is_long = matches!(text.split_whitespace().next(), Some("bl" | "mrs" | "msr" | "dmb" | "dsb" | "isb"));
         if self.is_thumb && !is_long { 2 } else { 4 }
     }
 

@@ -5,8 +5,9 @@
 use crate::machine::{BlockExit, BlockId, Cfg, Effects, Liveness, MachineFunction, MachineInstr, inst};
 use crate::phases::patch::Patch;
 use crate::target::machine::PassRule;
-use crate::targets::arm::a32::instructions::{B, MOVCCr, TRAP};
-use crate::targets::arm::machine::opposite;
+use crate::targets::arm::a32::instructions::{B, BKPT, DMB, DSB, ISB, MEMBARRIER, MOVCCr, TRAP};
+use crate::targets::arm::a32::late_instructions::CLREX;
+use crate::targets::arm::machine::{is_any, opposite};
 use crate::targets::arm::operands::CONDITIONS;
 use crate::trace::{Kind, Recorder, because};
 
@@ -71,9 +72,9 @@ pub fn predicated(inst: &MachineInstr, test: i32) -> MachineInstr {
     inst.with_suffix(CONDITIONS[test as usize], Effects::CONDITIONAL | Effects::READS_FLAGS)
 }
 
-/// The encoding of `udf` has no room for a test. Every other instruction that we make has.
+/// These have no room for a test in their encodings. A pseudo-instruction that is still here stands for several lines.
 pub fn is_predicable(inst: &MachineInstr) -> bool {
-    !inst.is(&TRAP)
+    !inst.desc.is_pseudo() && !is_any(inst, &[&TRAP, &BKPT, &DMB, &DSB, &ISB, &MEMBARRIER, &CLREX])
 }
 
 /// The arms of a block's branch that can move into it, in order, and the block that comes after them.

@@ -186,7 +186,7 @@ impl Merger<'_> {
             |access: &MachineInstr| access.memory.as_ref().map_or(access.spill.is_some(), |memory| memory.align >= 4);
         if !self.is_on {
             Some("the ldm switch is off")
-        } else if low.is_volatile() || high.is_volatile() {
+        } else if low.is_ordered() || high.is_ordered() {
             Some("a volatile access must stay an access of its own")
         } else if !is_aligned(low) || !is_aligned(high) {
             Some("their addresses may not be multiples of 4, which only a single access tolerates")

@@ -8,7 +8,7 @@ use super::machine::Thumb1Machine;
 use crate::machine::directive::{ALIGN, LABEL};
 use crate::machine::{BlockId, MachineFunction, MachineInstr, MachineOperand, PhysReg, inst, instructions};
 use crate::target::machine::{BranchForm, BranchRelaxation, ConstantPool};
-use crate::targets::arm::machine::{is_any, opposite};
+use crate::targets::arm::machine::{ASM, is_any, opposite};
 use crate::targets::arm::operands::BLOCK;
 use crate::targets::arm::registers::PC;
 
@@ -64,12 +64,14 @@ static POOL: ConstantPool = ConstantPool { load: &tLDRpool, reach: 1020, overhea
 pub fn may_need_bl(function: &MachineFunction) -> bool {
     let instructions: usize = function.blocks.iter().map(|block| block.insts.len()).sum();
     let table_entries: usize = function.jump_tables.iter().map(Vec::len).sum();
-    instructions + table_entries > 100
+    let assembly = function.all_insts().filter_map(MachineInstr::inline_asm);
+    let assembly_bytes: usize = assembly.map(|template| template.most_bytes(ASM.comment) as usize).sum();
+    instructions + table_entries + assembly_bytes.div_ceil(20) > 100
 }
 
 impl BranchRelaxation for Thumb1Machine {
     fn size(&self, inst: &MachineInstr) -> u32 {
-        if is_any(inst, &[&tBL, &tBfar, &t2MRS_M, &t2MSR_M]) { 4 } else { 2 }
+        if is_any(inst, &[&tBL, &tBfar, &t2MRS_M, &t2MSR_M, &t2DMB, &t2DSB, &t2ISB]) { 4 } else { 2 }
     }
 
     fn branch_forms(&self, branch: &MachineInstr) -> &'static [BranchForm] {

@@ -10,7 +10,7 @@ use crate::machine::{Effects, ImmediateRange, MachineFunction, MachineInstr, Phy
 use crate::target::machine::{FrameLowering, FrameShape};
 use crate::targets::arm::aapcs::STACK_ALIGN;
 use crate::targets::arm::machine::{padding_register, reading, with_return_address, writing};
-use crate::targets::arm::registers::{LR, PC, R3, R4, R12, SP};
+use crate::targets::arm::registers::{LOW_REGISTERS, LR, PC, R3, R4, R12, SP};
 
 /// Once it is saved it holds neither an argument nor a result.
 const SCRATCH: PhysReg = R4;
@@ -29,6 +29,10 @@ impl FrameLowering for Thumb1Machine {
         if may_need_bl(function) {
             saved.insert(LR);
         }
+        let makes_tail_call = || function.all_insts().any(|inst| inst.is(&TCRETURNri));
+        if !high_registers(saved).is_empty() || (!saved.is_empty() && makes_tail_call()) {
+            saved.insert(SCRATCH);
+        }
         with_return_address(saved)
     }
 
@@ -41,7 +45,12 @@ impl FrameLowering for Thumb1Machine {
             return move_sp(-((shape.save_area + shape.locals) as i32));
         }
         let mut code = move_sp(-(shape.save_area as i32));
-        code.push(reading(&tPUSH, shape.saved));
+        let high = high_registers(shape.saved);
+        code.push(reading(&tPUSH, shape.saved - high));
+        for register in high.iter() {
+            code.push(inst!(tMOVr, SCRATCH, register));
+            code.extend(self.push(SCRATCH));
+        }
         if let Some(frame_pointer) = shape.pointers.frame_pointer() {
             code.push(inst!(tMOVr, frame_pointer, SP));
         }
@@ -64,6 +73,9 @@ impl FrameLowering for Thumb1Machine {
             return code;
         }
         let mut code = Vec::new();
+        if leave.is(&TCRETURNri) {
+            code.push(inst!(tMOVr, R12, leave.register(0)));
+        }
         if let Some(frame_pointer) = shape.pointers.frame_pointer() {
             code.push(inst!(tMOVr, SP, frame_pointer));
         } else {
@@ -72,8 +84,18 @@ impl FrameLowering for Thumb1Machine {
             }
             code.extend(move_sp(shape.locals as i32));
         }
+        let mut saved = shape.saved;
+        while let Some(register) = high_registers(saved).last() {
+            code.extend(self.pop(SCRATCH));
+            code.push(inst!(tMOVr, register, SCRATCH));
+            saved = saved.without(register);
+        }
+        let shape = &FrameShape { saved, ..*shape };
         let results = leave.implicit_uses;
-        if shape.save_area == 0 {
+        if leave.is(&TCRETURNri) {
+            code.extend(restore_for_tail_call(shape));
+            code.push(leave.with_operand(0, R12));
+        } else if shape.save_area == 0 {
             let pop = writing(&tPOP_RET, shape.saved.without(LR).with(PC));
             code.push(MachineInstr { implicit_uses: results, ..pop });
         } else {
@@ -107,6 +129,20 @@ impl FrameLowering for Thumb1Machine {
     fn pop(&self, register: PhysReg) -> Vec<MachineInstr> {
         vec![writing(&tPOP, RegSet::of(&[register]))]
     }
+}
+
+/// Only inline assembly overwrites these. No push or pop can name them, so they go through a low register.
+fn high_registers(saved: RegSet) -> RegSet {
+    saved.without(LR) - LOW_REGISTERS
+}
+
+/// The callee needs the return address in lr, which no pop reaches, and r0 to r3 may all hold its arguments.
+fn restore_for_tail_call(shape: &FrameShape) -> Vec<MachineInstr> {
+    let low = shape.saved.without(LR);
+    let mut code =
+        vec![inst!(tLDRspi, SCRATCH, SP, 4 * low.count() as i32), inst!(tMOVr, LR, SCRATCH), writing(&tPOP, low)];
+    code.extend(move_sp(4 + shape.save_area as i32));
+    code
 }
 
 /// The save area must go after the return address is popped, and no pop reaches lr. So r3 carries the address.

@@ -25,6 +25,8 @@ const WITH_IMM3: OperandList = &[DST, LEFT, ("imm", Immediate(&THREE_BITS))];
 const WITH_IMM8: OperandList = &[DST, ("left", Tied(0)), IMM8];
 const SHIFT: OperandList = &[DST, VALUE, ("amount", Immediate(&SHIFT_AMOUNT))];
 
+const BARRIER: OperandList = &[("option", Choice(SYSTEM_BARRIERS))];
+
 instructions! {
     /// Puts a byte-sized constant in a register.
     tMOVi8 "movs {dst}, #{imm}" &[DST, IMM8], WRITES_FLAGS | REMATERIALISES;
@@ -147,18 +149,35 @@ instructions! {
     /// Stores a word, then moves the base past it: an stm of one register.
     tSTR_postidx "stm {base}!, {{value}}" &[("next", EarlyDef), VALUE, ("base", Tied(0))], STORE;
 
+    /// Others see the accesses before it earlier than those after it.
+    t2DMB "dmb {option}" BARRIER, SIDE_EFFECT;
+    /// Waits until the accesses before it are complete.
+    t2DSB "dsb {option}" BARRIER, SIDE_EFFECT;
+    /// Fetches the instructions after it anew.
+    t2ISB "isb {option}" BARRIER, SIDE_EFFECT;
+    /// Makes no code, but keeps the compiler from moving an access across it.
+    MEMBARRIER "@MEMBARRIER" &[], SIDE_EFFECT;
+    /// Lets the processor rest, or wakes the others.
+    tHINT "{hint}" &[("hint", Choice(HINTS))], SIDE_EFFECT;
+
     /// Jumps to a block.
     tB "b {block}" &[BLOCK], BRANCH;
     /// Jumps to a block if the flags pass the test.
     tBcc "b{test} {block}" &[BLOCK, TEST], BRANCH | CONDITIONAL | READS_FLAGS;
     /// Jumps to the block at an index of a table.
     tBR_JTr "" JUMP_THROUGH_TABLE, BRANCH | WRITES_FLAGS;
+    /// Jumps to the block at an address.
+    tBRIND "mov pc, {address}" JUMP_TO_ADDRESS, BRANCH | INDIRECT;
     /// Calls a function by name.
     tBL "bl {callee}" &[("callee", Symbol)], CALL | WRITES_FLAGS => CALL_CLOBBERED;
     /// Calls the function at an address.
     tBLXr "blx {callee}" &[("callee", Use)], CALL | WRITES_FLAGS => CALL_CLOBBERED;
     /// Returns.
     tBX_RET "bx lr" &[], RETURN;
+    /// Leaves by jumping to the function at an address.
+    TCRETURNri "bx {callee}" &[("callee", Use)], RETURN;
+    /// Stops the program for a debugger.
+    tBKPT "bkpt #0" &[], SIDE_EFFECT;
     /// Stops the program.
     tTRAP "udf #254" &[], SIDE_EFFECT;
 }

@@ -12,6 +12,7 @@ use crate::dag::{Extension, Indexing, MemOperand, Op};
 use crate::ir::Dialect;
 use crate::machine::InstrDesc;
 use crate::target::emulation::ProcessorModel;
+use crate::target::inline_asm::AsmOperands;
 use crate::target::machine::MachineTarget;
 use crate::target::{ActionRow, AsmPrinterInfo, Family, LegalizeAction, Target};
 
@@ -51,6 +52,15 @@ impl Target for Thumb1 {
 
     fn allows_unaligned_access(&self) -> bool {
         false
+    }
+
+    /// A Cortex-M0 has no exclusive accesses.
+    fn widest_atomic(&self) -> u32 {
+        0
+    }
+
+    fn asm_operands(&self) -> &'static dyn AsmOperands {
+        &super::inline_asm::THUMB1
     }
 
     fn compares_with(&self, number: i32) -> bool {

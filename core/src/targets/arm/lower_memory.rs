@@ -1,0 +1,67 @@
+//! Custom lowerings that touch memory: the return address, and atomics of 64 bits.
+
+use super::nodes::{ATOMIC_CMP_SWAP_PAIR, ATOMIC_LOAD_PAIR, ATOMIC_UPDATE_PAIR};
+use super::operands::UPDATES;
+use crate::dag::{MemOperand, NodeId, Op, Type};
+use crate::phases::calls::in_memory_order;
+use crate::phases::context::Context;
+use crate::phases::legalize::bridges::{build_pair, get_expanded_integer};
+use crate::phases::native::{NativeRule, Rewrite, by, by_all};
+use crate::semantics::AtomicUpdate;
+
+pub const LOWER_RETURN_ADDRESS: NativeRule = NativeRule {
+    name: "lower-return-address",
+    explanation: "The return address arrives in lr, which any call overwrites. So the prologue is made to save it, and \
+                  it is loaded from there.",
+    roots: &[Op::Returnaddr],
+    needs: "",
+    rewrite: lower_return_address,
+};
+
+fn lower_return_address(cx: &mut Context, _: NodeId) -> Rewrite {
+    cx.function.frame.is_return_address_taken = true;
+    // A push puts the highest register at the highest address.
+    let slot = cx.fixed_slot(-(cx.function.frame.save_area_bytes as i32) - 4);
+    let address = cx.dag.frame_index(slot);
+    let entry = cx.dag.entry();
+    let (value, _) = cx.dag.load(Type::WORD, entry, address, MemOperand::new(32, 4));
+    by(value)
+}
+
+pub const LOWER_WIDE_ATOMIC: NativeRule = NativeRule {
+    name: "lower-wide-atomic",
+    explanation: "Two accesses of a word each could be torn apart, so one node takes both halves. Only the exclusive \
+                  instructions move two words indivisibly, so even a store is a swap.",
+    roots: &[],
+    needs: "",
+    rewrite: lower_wide_atomic,
+};
+
+fn lower_wide_atomic(cx: &mut Context, id: NodeId) -> Rewrite {
+    let node = cx.dag[id].clone();
+    if !node.op.is_atomic_access() {
+        return None;
+    }
+    let mut values = node.operands[1..].to_vec();
+    let mut operands = vec![node.operands[0], values.remove(usize::from(node.op == Op::AtomicStore))];
+    for value in values {
+        let halves = get_expanded_integer(&mut cx.dag, value);
+        operands.extend(in_memory_order(cx, halves.to_vec()));
+    }
+    let op = match node.op {
+        Op::AtomicLoad => &ATOMIC_LOAD_PAIR,
+        Op::AtomicCmpSwap => &ATOMIC_CMP_SWAP_PAIR,
+        other => {
+            let update: &str = other.atomic_update().unwrap_or(AtomicUpdate::Xchg).into();
+            operands.push(cx.dag.target_constant(UPDATES.iter().position(|name| *name == update)? as u32));
+            operands.push(cx.dag.target_constant(cx.target.is_big_endian()));
+            &ATOMIC_UPDATE_PAIR
+        }
+    };
+    let pair = cx.dag.access(Op::Target(op), &[Type::WORD, Type::WORD, Type::Chain], &operands, node.memory()?.clone());
+    if node.op == Op::AtomicStore {
+        return by(pair.result(2));
+    }
+    let halves = in_memory_order(cx, vec![pair.result(0), pair.result(1)]);
+    by_all([build_pair(&mut cx.dag, halves[0], halves[1]), pair.result(2)])
+}
