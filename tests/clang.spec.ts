@@ -24,8 +24,8 @@ const SITE = `${ROOT}dist/site`;
 const LINK = readFileSync(`${ROOT}tests/formats/link-1-c.txt`, "utf8").trim();
 
 const STRUCT = `#include <stdint.h>
-struct point { int16_t x; int32_t y; };
-int32_t scale(const struct point *p) {
+struct point { int16_t x; float y; };
+float scale(const struct point *p) {
   return p->y * p->x;
 }`;
 const VIRTUAL_CALL = `struct Shape { virtual int area() const = 0; };
@@ -73,7 +73,7 @@ test.describe("with a service worker", () => {
       for (const target of await targets.allTextContents()) {
         await choose(page, "Target", target);
         await expect(page.getByText("Note:")).toHaveCount(0);
-        await expect(assembly(page), target).toContainText(new RegExp(`${edition}:.*mul`, "s"));
+        await expect(assembly(page), target).toContainText(new RegExp(`${edition}:.*(fmul|mulsf3)`, "s"));
       }
       await write(page, "C++", VIRTUAL_CALL);
       for (const target of await targets.allTextContents()) {
@@ -175,12 +175,17 @@ test("an endless compile or a crash costs only the worker", async ({ page }) => 
   // Each macro is twice the last.
   const doublings = Array.from({ length: 40 }, (_, n) => `#define M${n + 1} M${n} M${n}\n`).join("");
   const endless = `#define M0\n${doublings}M40`;
+  await page.clock.install();
   await openSandbox(page);
   await write(page, "C", STRUCT);
   await source(page).fill(endless);
   await expect(page.getByText("Clang is compiling…")).toBeVisible();
   await press(page, "Cancel");
   await expect(source(page)).toContainText("M0");
+  await button(page, "Try again").click();
+  await expect(page.getByText("Clang is compiling…")).toBeVisible({ timeout: 90_000 });
+  await page.clock.fastForward(61_000);
+  await expect(page.getByText("Clang was stopped after 60 seconds")).toBeVisible();
   await button(page, "Try again").click();
   await expect(page.getByText("Clang is compiling…")).toBeVisible({ timeout: 90_000 });
   await source(page).fill("int next(int x) { return x + 1; }");

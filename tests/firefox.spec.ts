@@ -81,3 +81,14 @@ test("the single file works in Firefox", async ({ firefox: page }) => {
   await page.reload();
   await textOf(page, ".way-in .primary").toContain("ContinueThe worklist");
 });
+
+test("Clang works in Firefox", async ({ firefox: page }) => {
+  test.slow();
+  const host = new Host();
+  host.folders.set("/", `${ROOT}dist/site`);
+  await host.start();
+  await page.goto(`${host.origin}/#/sandbox`);
+  await settled(page);
+  await page.select('[aria-label="Language"]', "c++");
+  await page.waitForSelector(".assembly ::-p-text(_Z5twice)", { timeout: 120_000 }).finally(() => host.stop());
+});

@@ -132,3 +132,13 @@ test("panes drag, fold and maximise, and stay as they were left", async ({ page 
   expect(await widthOf(page, ".centre")).toBe(1366);
   await expect(region(page, "Assembly")).toBeHidden();
 });
+
+test("a screen that was arranged in format 1 is still so", async ({ page }) => {
+  const stored = readFileSync(`${ROOT}tests/formats/screen-1.json`, "utf8");
+  await page.addInitScript((stored) => localStorage.setItem("dagstep.screen", stored), stored);
+  await openSandbox(page, DOT_PRODUCT);
+  expect(await widthOf(page, ".left")).toBeCloseTo(0.4 * 1366, 0);
+  await expect(page.locator(".upper .unfold")).toBeVisible();
+  await expect(button(page, "Fold plumbing")).toHaveAttribute("aria-pressed", "true");
+  await expect(button(page, "Fold metadata")).toBeVisible();
+});

@@ -14,6 +14,7 @@ use crate::trace::replay::Replay;
 
 /// A graph with more nodes fits no screen, and is not laid out to find that out.
 const MOST_NODES_TO_FIT: usize = 400;
+const MOST_NODES_OF_SMALL_GRAPH: usize = 100;
 
 /// The size of the figure, in a Layout's pixels.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -39,15 +40,17 @@ impl Style {
         Arrangement::fresh_at(&self.picture(dag), self.level)
     }
 
-    /// With the most detail at which the chapter's graph fits. A graph that fits at none has to be explored in parts
-    /// anyway, and keeps its ids for that.
+    /// With the most detail at which the chapter's graph fits.
     pub fn fitted(self, room: Room, chapter: Chapter, steps: &[Step], replay: &mut Replay) -> Style {
         let samples = [chapter.start, largest_step(chapter.clone(), steps), chapter.end - 1];
         let dags = samples.map(|index| replay.after(steps, index).dag);
         let levels = [LevelOfDetail::Ports, LevelOfDetail::Names, LevelOfDetail::Operations];
         let mut styles = levels.into_iter().map(|level| Style { level, ..self });
         let fitting = styles.find(|style| dags.iter().all(|dag| style.fits(dag, room)));
-        fitting.unwrap_or(Style { level: LevelOfDetail::Names, ..self })
+        // Most of a small graph can still be seen at once. A large one is explored in parts, and keeps its ids for that.
+        let is_small = dags.iter().all(|dag| dag.node_count() <= MOST_NODES_OF_SMALL_GRAPH);
+        let otherwise = if is_small { LevelOfDetail::Operations } else { LevelOfDetail::Names };
+        fitting.unwrap_or(Style { level: otherwise, ..self })
     }
 
     fn fits(self, dag: &Dag, room: Room) -> bool {

@@ -39,7 +39,7 @@ fn a_graph_has_the_most_detail_that_fits_and_keeps_it_for_the_phase() {
         levels.push(level);
     }
     use LevelOfDetail::*;
-    assert_eq!(levels, [Ports, Names, Operations, Names]);
+    assert_eq!(levels, [Ports, Names, Operations, Operations]);
 }
 
 #[test]

@@ -10,6 +10,8 @@ const FLAGS = [
   ["-S", "-emit-llvm"],
   // These let a line be followed to its IR, and give that IR the source's names.
   ["-gline-tables-only", "-fno-discard-value-names"],
+  // No target has a vector unit, which this Clang does not know.
+  ["-fno-vectorize", "-fno-slp-vectorize"],
   ["-nostdinc", "-isystem", "include", "-isystem", "/usr/include"],
   ["-Wall", "-fno-caret-diagnostics", "-fdiagnostics-print-source-range-info"],
 ].flat();

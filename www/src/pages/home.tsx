@@ -53,7 +53,7 @@ function WayIn({ next }: { next: Listing | undefined }) {
         <small>{next?.cover.title ?? "You have finished the course"}</small>
       </a>
       <p>
-        Or <a href="#/sandbox">open the sandbox</a>, and bring your own IR.
+        Or <a href="#/sandbox">open the sandbox</a>, and bring your own C, C++ or IR.
       </p>
     </div>
   );

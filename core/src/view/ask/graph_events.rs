@@ -252,10 +252,11 @@ impl EventReader<'_> {
     fn event(&self, id: NodeId, fate: Fate, successors: &[NodeId], text: String) -> NodeEvent {
         let old = if self.step.subject == Some(id) { self.change.old_subject.as_ref() } else { self.node(id) };
         let new: Vec<Op> = successors.iter().filter_map(|new| self.node(*new)).map(|new| new.op).collect();
+        // An access that is only moved along its chain is replaced by one like it, and is still the same access.
+        let is_merged =
+            |old: &SDNode| fate == Fate::Absorbed && (old.memory().is_none() || self.merged_access(old).is_some());
         let turn = match old {
-            Some(old) if !new.is_empty() && (new != [old.op] || fate == Fate::Absorbed) => {
-                Turn::Operations(old.op, new)
-            }
+            Some(old) if !new.is_empty() && (new != [old.op] || is_merged(old)) => Turn::Operations(old.op, new),
             _ => Turn::None,
         };
         let successors = successors.to_vec();

@@ -7,9 +7,13 @@ use super::lineage::{Fate, Lineage, NodeEvent, Turn, list};
 use super::plain_words::{description, noun};
 use crate::dag::Op;
 use crate::request::Phase;
-use crate::trace::{Fact, Kind, Step, Trace};
+use crate::trace::{Kind, Step, Trace};
 
 const MOST_SENTENCES: usize = 5;
+/// Of operation, in one sentence.
+const MOST_KINDS: usize = 4;
+/// A jump table, for one, is too long to quote.
+const LONGEST_QUOTATION: usize = 160;
 
 pub(super) struct StoryTeller<'a> {
     pub trace: &'a Trace,
@@ -43,50 +47,76 @@ impl StoryTeller<'_> {
 
     fn sentence(&self, event: &NodeEvent) -> Option<String> {
         let step = &self.trace.steps[event.step];
-        let (old, new) = match &event.turn {
-            Turn::None => return None,
-            Turn::Instructions => return Some(format!("{} {}", event.text, self.idea(step)?)),
-            Turn::Operations(old, new) => (*old, new),
-        };
-        let subject = self.subject(event, old);
-        Some(match (step.kind, event.fate) {
-            (Kind::Select, Fate::Absorbed) => format!("{subject} is done inside `{}`, at no extra cost.", new[0]),
-            (Kind::Select, _) => {
-                let names = list(new.iter().map(|op| format!("`{op}`")).collect());
-                format!("{subject} was selected as {names}. {}", self.idea(step).unwrap_or_default())
+        match &event.turn {
+            Turn::None => None,
+            Turn::Instructions if event.text.len() > LONGEST_QUOTATION => self.idea(step).map(str::to_owned),
+            Turn::Instructions => Some(format!("{} {}", event.text, self.idea(step)?)),
+            Turn::Operations(old, new) => {
+                let subject = self.subject(event, *old)?;
+                let is_subject = step.subject == Some(event.node.1);
+                let predicate = match (step.kind, event.fate) {
+                    // The step's rule was about another node, and is not the reason.
+                    (_, Fate::Absorbed) if !is_subject && *new == [*old] && !is_access(*old) => {
+                        "had become the same as another node, so the two were merged.".to_owned()
+                    }
+                    (Kind::Select, _) => self.selection(step, event.fate, new),
+
+                    (Kind::Rewrite, _) if step.phase.is_combining() => self.combine(step, event.fate, *old, new)?,
+                    (Kind::Rewrite, Fate::Changed) if is_subject => self.legalization(step, *old, new)?,
+                    _ => return None,
+                };
+                Some(format!("{subject} {}", predicate.trim_end()))
             }
-            (Kind::Rewrite, Fate::Absorbed) if step.phase.is_combining() => {
-                format!("{subject} needs no node of its own, because {}", self.reason(step)?)
-            }
-            (Kind::Rewrite, Fate::Changed) => {
-                format!("{subject} became {}, because {}", outcome(step, new), self.reason(step)?)
-            }
-            _ => return None,
-        })
+        }
     }
 
-    /// An operation of the source goes by its expression, and any other by its kind.
-    fn subject(&self, event: &NodeEvent, op: Op) -> String {
+    /// An operation of the source goes by its expression, and any other by its kind. Type legalization's scaffolding
+    /// is not worth telling of.
+    fn subject(&self, event: &NodeEvent, op: Op) -> Option<String> {
         let (block, id) = event.node;
         let built = self.lineage.built.iter().find(|built| built.block == block && built.operation == [id]);
+        if built.is_none() && matches!(op, Op::Truncate | Op::BuildPair) {
+            return None;
+        }
         let text = built.and_then(|built| self.source.get(built.span.range()));
         let function = self.trace.functions[self.lineage.function as usize].span;
         let header = self.source.get(function.range()).and_then(|text| text.lines().next()).unwrap_or_default();
-        text.and_then(|text| description(text, header)).unwrap_or_else(|| format!("The {}", noun(op)))
+        Some(text.and_then(|text| description(text, header)).unwrap_or_else(|| format!("The {}", noun(op))))
     }
 
-    /// The end of a sentence that has come to its "because".
-    fn reason(&self, step: &Step) -> Option<String> {
-        let Some(ty) = fact(step, "action").and(fact(step, "ty")) else {
-            return Some(match self.idea(step) {
-                Some(idea) => as_clause(idea),
-                None => format!("the rule `{}` says so.", step.rule.as_deref()?),
-            });
+    fn selection(&self, step: &Step, fate: Fate, new: &[Op]) -> String {
+        let names = list(new.iter().map(|op| format!("`{op}`")).collect());
+        match fate {
+            Fate::Absorbed => format!("is done inside {names}, and needs no instruction of its own."),
+            _ => format!("was selected as {names}. {}", self.idea(step).unwrap_or_default()),
+        }
+    }
+
+    fn combine(&self, step: &Step, fate: Fate, old: Op, new: &[Op]) -> Option<String> {
+        let reason = match self.idea(step) {
+            Some(idea) => as_clause(idea),
+            None => format!("the rule `{}` says so.", step.rule.as_deref()?),
         };
-        Some(match step.phase {
-            Phase::LegalizeTypes => format!("the target has no registers for an {ty}."),
-            _ if has_action(step, "custom") => "the target has its own way to do that.".to_owned(),
+        Some(match fate {
+            Fate::Absorbed if new == [old] => format!("was merged with another, because {reason}"),
+            Fate::Absorbed => format!("needs no node of its own, because {reason}"),
+            _ => format!("became {}, because {reason}", outcome(old, new)),
+        })
+    }
+
+    fn legalization(&self, step: &Step, old: Op, new: &[Op]) -> Option<String> {
+        let action = fact(step, "action")?;
+        let idea = self.idea(step).unwrap_or_default();
+        let reason = match (step.phase, &*action) {
+            (Phase::LegalizeTypes, _) => format!("the target has no registers for an {}.", fact(step, "ty")?),
+            (_, "custom") => "the target has its own way to do that.".to_owned(),
             _ => format!("the target has no instruction for this `{}`.", fact(step, "op")?),
+        };
+        Some(match (fact(step, "name"), step.phase, &*action) {
+            (Some(routine), ..) => format!("became a call to `{routine}`, because {reason}"),
+            (_, Phase::LegalizeTypes, "promote") => format!("is done in a wider type, because {reason}"),
+            (_, Phase::LegalizeTypes, "expand") => format!("is done in parts, because {reason} {idea}"),
+            _ => format!("became {}, because {reason} {idea}", outcome(old, new)),
         })
     }
 
@@ -95,33 +125,36 @@ impl StoryTeller<'_> {
     }
 }
 
-/// As in "2 adds and a shift right".
-fn outcome(step: &Step, ops: &[Op]) -> String {
-    if let Some(name) = fact(step, "name").filter(|_| has_action(step, "libcall")) {
-        return format!("a call to `{name}`");
-    }
+/// As in "2 adds and a right shift".
+fn outcome(old: Op, new: &[Op]) -> String {
+    // "The branch became a branch" would say nothing.
+    let name_of = |op: &Op| if new.len() == 1 && noun(*op) == noun(old) { format!("`{op}` node") } else { noun(*op) };
     let mut counts: Vec<(String, usize)> = Vec::new();
-    for name in ops.iter().map(|op| noun(*op)) {
+    for name in new.iter().map(name_of) {
         match counts.iter_mut().find(|(known, _)| *known == name) {
             Some((_, count)) => *count += 1,
             None => counts.push((name, 1)),
         }
     }
+    if counts.len() > MOST_KINDS {
+        return format!("{} other operations", new.len());
+    }
     let counted = |(name, count): (String, usize)| match count {
         1 if name.trim_start_matches('`').starts_with(['a', 'e', 'i', 'o', 'A']) => format!("an {name}"),
         1 => format!("a {name}"),
-        _ => format!("{count} {}s", name.replace("multiply", "multiplie")),
+        _ if name.ends_with('y') => format!("{count} {}ies", name.trim_end_matches('y')),
+        _ => format!("{count} {name}s"),
     };
     list(counts.into_iter().map(counted).collect())
 }
 
-fn fact<'a>(step: &'a Step, sought: &str) -> Option<&'a Fact> {
-    let mut facts = step.evidence.iter().flat_map(|sentence| sentence.named_facts());
-    facts.find(|(name, _)| *name == sought).map(|(_, fact)| fact)
+fn is_access(op: Op) -> bool {
+    matches!(op, Op::Load | Op::Store)
 }
 
-fn has_action(step: &Step, action: &str) -> bool {
-    fact(step, "action").is_some_and(|fact| fact.to_string() == action)
+fn fact(step: &Step, sought: &str) -> Option<String> {
+    let mut facts = step.evidence.iter().flat_map(|sentence| sentence.named_facts());
+    facts.find(|(name, _)| *name == sought).map(|(_, fact)| fact.to_string())
 }
 
 /// Takes the capital off a sentence, unless its first word is a name such as `TokenFactor`.

@@ -59,11 +59,11 @@ fn a_story_gives_the_reasons_first_and_leaves_out_the_routine() {
     check(
         "umull",
         expect![[r#"
-        The 64-bit product of two unsigned words.
-        combine1: `x / 10` became a multiply and a right shift, because dividing by a constant is multiplying by its reciprocal. The reciprocal is scaled up to a whole number, and the high half of the product scales it down again.
-        legalize: The multiply became a long multiply, because the target has no instruction for this `mulhu`.
-        isel: The long multiply was selected as `UMULL`. The low word of a product, the high word, or both.
-    "#]],
+            The 64-bit product of two unsigned words.
+            combine1: `x / 10` became a multiply and a right shift, because dividing by a constant is multiplying by its reciprocal. The reciprocal is scaled up to a whole number, and the high half of the product scales it down again.
+            legalize: The multiply became a long multiply, because the target has no instruction for this `mulhu`. The high half of a product is the second result of the node that gives both.
+            isel: The long multiply was selected as `UMULL`. The low word of a product, the high word, or both.
+        "#]],
     );
     check(
         "bl",
@@ -76,10 +76,10 @@ fn a_story_gives_the_reasons_first_and_leaves_out_the_routine() {
     check(
         "str",
         expect![[r#"
-        Stores a word at a base plus a constant.
-        isel: The store was selected as `STRi12`. A store can add a constant to its base.
-        isel: The sum for the address is done inside `STRi12`, at no extra cost.
-    "#]],
+            Stores a word at a base plus a constant.
+            isel: The store was selected as `STRi12`. A store can add a constant to its base.
+            isel: The sum for the address is done inside `STRi12`, and needs no instruction of its own.
+        "#]],
     );
     check(
         "push",
@@ -88,6 +88,21 @@ fn a_story_gives_the_reasons_first_and_leaves_out_the_routine() {
         finish: The function starts by saving registers and making room on the stack. The code gains `push {r4, r5, r11, lr}`. The prologue saves r4, r5, r11, lr: the return address, each register that the caller expects back and that may be overwritten, and one more if that keeps sp a multiple of 8.
     "#]],
     );
+}
+
+#[test]
+fn a_story_blames_no_rule_for_what_only_followed_from_it() {
+    let source = "define i32 @f(i32 %x, i32 %y) {
+      %same = add i32 %x, 0
+      %a = mul i32 %x, %y
+      %b = mul i32 %same, %y
+      %r = udiv i32 %a, %b
+      ret i32 %r
+    }";
+    let mut player = Player::new(Request::new(source, TargetName::Arm));
+    let story = player.history(Topic::Instruction(line_of(&player, "mul")), 0).unwrap().story;
+    let merger = story.iter().find(|sentence| sentence.rule.as_deref() == Some("add-zero")).unwrap();
+    assert!(merger.text.ends_with("had become the same as another node, so the two were merged."), "{story:?}");
 }
 
 #[test]

@@ -14,6 +14,7 @@ use crate::dag::{Detail, Edit};
 use crate::machine::{BlockId, CodeEdit, MachineFunction, MachineInstr, MachineOperand, PhysReg, Reg, VReg, pseudo};
 use crate::trace::{Delta, Evidence, Fact, Kind, Step, Trace};
 use crate::view::change::graph_edits;
+use crate::view::retelling::retold;
 
 /// An instruction, by where it stands once a step is done.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -102,7 +103,8 @@ fn cite(trace: &Trace, index: usize, what_happened: &str, values: &BTreeSet<VReg
         let named: Vec<VReg> = sentence.facts.iter().filter_map(virtual_register).collect();
         named.is_empty() || values.is_empty() || named.iter().any(|value| values.contains(value))
     };
-    let sentences = trace.steps[index].evidence.iter().filter(is_relevant).map(Evidence::to_string);
+    let evidence = retold(&trace.steps[index], None);
+    let sentences = evidence.iter().filter(is_relevant).map(Evidence::to_string);
     let text: Vec<String> = [what_happened.to_owned()].into_iter().chain(sentences).collect();
     CitedStep { text: text.join(" "), ..CitedStep::of(trace, index) }
 }

@@ -22,7 +22,7 @@ impl LevelOfDetail {
         match self {
             LevelOfDetail::Ports => 30,
             LevelOfDetail::Names => 20,
-            LevelOfDetail::Operations => 12,
+            LevelOfDetail::Operations => 10,
         }
     }
 

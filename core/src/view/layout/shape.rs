@@ -37,7 +37,7 @@ impl LevelOfDetail {
         match self {
             LevelOfDetail::Ports => BOX_HEIGHT,
             LevelOfDetail::Names => 24,
-            LevelOfDetail::Operations => 18,
+            LevelOfDetail::Operations => 16,
         }
     }
 }
