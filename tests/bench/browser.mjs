@@ -45,7 +45,9 @@ const settled = (page) => page.locator("main[aria-busy=false]").waitFor();
 const lastStep = async (page) => Number(await page.getByRole("slider", { name: "Step" }).getAttribute("max"));
 
 async function open(page, source) {
-  await page.locator("input[type=file]").setInputFiles({ name: "a.ll", mimeType: "", buffer: Buffer.from(source) });
+  await page
+    .locator("[aria-label=Open] input[type=file]")
+    .setInputFiles({ name: "a.ll", mimeType: "", buffer: Buffer.from(source) });
   await page.locator(".cm-content", { hasText: source.trim().split("\n", 1)[0] }).waitFor();
   await settled(page);
   const problem = await page.locator(".problems, .placard").allTextContents();
@@ -136,6 +138,7 @@ try {
   const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, reducedMotion: "reduce" });
   page.setDefaultTimeout(300_000);
   await page.goto(`${server.resolvedUrls.local[0]}#/sandbox`);
+  await page.getByRole("button", { name: "More controls" }).click();
   await settled(page);
   const figures = {
     browser: `Chromium ${browser.version()}`,

@@ -82,7 +82,7 @@ pub struct Libcall {
 }
 
 /// What legalization does with an operation on a type, in one word.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, strum::EnumString, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]

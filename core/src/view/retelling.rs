@@ -6,6 +6,7 @@
 use super::hexadecimal::{hexadecimal, looks_like_bits};
 use crate::dag::{Dag, SDValue, Type};
 use crate::request::Phase;
+use crate::target::ActionKind;
 use crate::trace::{Evidence, Fact, Kind, Step, because};
 
 /// Given the step's graph, it says what each node is as well as which.
@@ -16,9 +17,10 @@ pub(super) fn retold(step: &Step, dag: Option<&Dag>) -> Vec<Evidence> {
     }
     for sentence in &step.evidence {
         sentences.push(match (sentence.wording.names, &*sentence.facts) {
-            (["op", "ty", "action"], [op, ty, action]) => {
-                action_taken(step.phase, op, ty, &action.to_string()).unwrap_or_else(|| sentence.clone())
-            }
+            (["op", "ty", "action"], [op, ty, action]) => match action.to_string().parse() {
+                Ok(action) => action_taken(step.phase, op, ty, action),
+                Err(_) => sentence.clone(),
+            },
             (["old", "new"], [Fact::Value(old), new]) => replacement(*old, new, dag),
             (["made"], [made]) if step.phase == Phase::Build => because!("That adds {made} to the graph.", made)(),
             (["illegal"], [Fact::Number(1)]) => because!("One node has a type that fits no register.")(),
@@ -31,24 +33,24 @@ pub(super) fn retold(step: &Step, dag: Option<&Dag>) -> Vec<Evidence> {
     sentences
 }
 
-fn action_taken(phase: Phase, op: &Fact, ty: &Fact, action: &str) -> Option<Evidence> {
-    Some(match (phase, action) {
-        (Phase::LegalizeTypes, "promote") => {
-            because!("The target has no registers for an {ty}, so this `{op}` is promoted to a wider type.", ty, op)()
-        }
-        (Phase::LegalizeTypes, "expand") => {
-            because!("An {ty} is too wide for a register, so this `{op}` is expanded into parts.", ty, op)()
-        }
-        (_, "promote") => {
-            because!("The target has no `{op}` for an {ty}, so it is promoted to a wider type.", op, ty)()
-        }
-        (_, "expand") => {
-            because!("The target has no such `{op}` for an {ty}, so it is expanded into other operations.", op, ty)()
-        }
-        (_, "custom") => because!("The target has a custom way to do `{op}` on an {ty}.", op, ty)(),
-        (_, "libcall") => because!("The target leaves `{op}` on an {ty} to its library, as a libcall.", op, ty)(),
-        _ => return None,
-    })
+fn action_taken(phase: Phase, op: &Fact, ty: &Fact, action: ActionKind) -> Evidence {
+    let cause = match action {
+        ActionKind::Legal => return because!("The target can do `{op}` on {ty} as it is.", op, ty)(),
+        ActionKind::Custom => return because!("The target has a custom way to do `{op}` on {ty}.", op, ty)(),
+        _ if phase == Phase::LegalizeTypes => "registers for",
+        _ => "instruction that does this on",
+    };
+    let outcome = match action {
+        ActionKind::Promote => "is promoted to a wider type",
+        ActionKind::LibCall => "is left to its library, as a libcall",
+        ActionKind::Soften => "is softened: it works on an integer with the same bits",
+        ActionKind::Split => "is split into one for each half of the vector",
+        ActionKind::Widen => "is widened to more lanes, or done lane by lane",
+        ActionKind::Scalarize => "is done on the vector's one lane",
+        ActionKind::Expand | ActionKind::Legal | ActionKind::Custom => "is expanded into other operations",
+    };
+
+    because!("The target has no {cause} {ty}, so the `{op}` {outcome}.", cause, ty, op, outcome)()
 }
 
 fn replacement(old: SDValue, new: &Fact, dag: Option<&Dag>) -> Evidence {

@@ -108,14 +108,18 @@ impl StoryTeller<'_> {
         let action = fact(step, "action")?;
         let idea = self.idea(step).unwrap_or_default();
         let reason = match (step.phase, &*action) {
-            (Phase::LegalizeTypes, _) => format!("the target has no registers for an {}.", fact(step, "ty")?),
+            (Phase::LegalizeTypes, _) => format!("the target has no registers for {}.", fact(step, "ty")?),
             (_, "custom") => "the target has its own way to do that.".to_owned(),
             _ => format!("the target has no instruction for this `{}`.", fact(step, "op")?),
         };
         Some(match (fact(step, "name"), step.phase, &*action) {
             (Some(routine), ..) => format!("became a call to `{routine}`, because {reason}"),
             (_, Phase::LegalizeTypes, "promote") => format!("is done in a wider type, because {reason}"),
-            (_, Phase::LegalizeTypes, "expand") => format!("is done in parts, because {reason} {idea}"),
+            (_, Phase::LegalizeTypes, "soften") => format!("is done on the float's bits, because {reason} {idea}"),
+            (_, Phase::LegalizeTypes, "scalarize") => format!("is done on a single lane, because {reason}"),
+            (_, Phase::LegalizeTypes, "expand" | "split") if !old.is_atomic_access() => {
+                format!("is done in parts, because {reason} {idea}")
+            }
             _ => format!("became {}, because {reason} {idea}", outcome(old, new)),
         })
     }

@@ -35,6 +35,18 @@ define i32 @f(i32 %x, i32 %y) !dbg !3 {
 !12 = !DILocation(line: 5, scope: !3)
 !13 = !DILocation(line: 6, scope: !3)"#;
 
+const FLOATS_AND_MORE: &str = r#"define float @f(float %x, i32 %n, ptr %p) {
+  %c = sitofp i32 %n to float
+  %m = fmul float %x, %c
+  %g = fneg float %m
+  %v = load <3 x i16>, ptr %p
+  %w = add <3 x i16> %v, %v
+  store <3 x i16> %w, ptr %p
+  %old = atomicrmw add ptr %p, i32 1 seq_cst
+  call void asm sideeffect "nop\0Anop", ""()
+  ret float %g
+}"#;
+
 fn line_of(player: &Player, mnemonic: &str) -> usize {
     player.trace.assembly.lines().position(|line| line.split_whitespace().next() == Some(mnemonic)).unwrap()
 }
@@ -107,8 +119,12 @@ fn a_story_blames_no_rule_for_what_only_followed_from_it() {
 
 #[test]
 fn every_instruction_has_a_meaning_a_story_and_a_step_to_go_to() {
-    let examples =
-        [MIXED, include_str!("../../../../tests/mixed.ll"), include_str!("../../../../tests/dot-product.ll")];
+    let examples = [
+        MIXED,
+        FLOATS_AND_MORE,
+        include_str!("../../../../tests/mixed.ll"),
+        include_str!("../../../../tests/dot-product.ll"),
+    ];
     for source in examples {
         for target in [TargetName::Thumb1, TargetName::Arm] {
             let mut player = Player::new(Request::new(source, target));
@@ -125,17 +141,17 @@ fn every_instruction_has_a_meaning_a_story_and_a_step_to_go_to() {
 
 #[test]
 fn an_explanation_reads_as_sentences() {
-    let mut player = Player::new(Request::new(MIXED, TargetName::Arm));
     let mut told = String::new();
-    for step in 0..player.trace.step_count() {
-        told.extend(player.view(step).unwrap().explanation.into_iter().map(|piece| piece.text));
+    for source in [MIXED, FLOATS_AND_MORE] {
+        let mut player = Player::new(Request::new(source, TargetName::Arm));
+        for step in 0..player.trace.step_count() {
+            told.extend(player.view(step).unwrap().explanation.into_iter().map(|piece| piece.text));
+        }
     }
     for terse in ["The action for", "is replaced by", "New:", "other than i32:"] {
         assert!(!told.contains(terse), "{terse}");
     }
-    assert!(
-        told.contains("no registers for an i16, so this `add` is promoted to a wider type. Whatever used the `add`")
-    );
+    assert!(told.contains("no registers for i16, so the `add` is promoted to a wider type. Whatever used the `add`"));
 }
 
 #[test]
