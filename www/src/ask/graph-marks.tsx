@@ -30,13 +30,12 @@ export function GraphMarks({ session, layout }: { session: Session; layout: Layo
           />
         ))}
       {[relatives, node === undefined ? [] : boxesOf(layout, node)].flatMap((boxes, isChosen) =>
-        boxes.map((box) => <Ring box={box} isSelected={isChosen === 1} gap={layout.level === "ports" ? 7 : 4} />),
+        boxes.map((box) => <Ring box={box} isSelected={isChosen === 1} />),
       )}
     </g>
   );
 }
 
-export function Ring({ box, isSelected, gap = 7 }: { box: Rectangle; isSelected: boolean; gap?: number }) {
-  const around = { x: box.x - gap, y: box.y - gap, width: box.width + 2 * gap, height: box.height + 2 * gap };
-  return <rect {...around} rx={gap} data-selected={isSelected} />;
+export function Ring({ box: { x, y, width, height }, isSelected }: { box: Rectangle; isSelected: boolean }) {
+  return <rect x={x - 7} y={y - 7} width={width + 14} height={height + 14} rx={7} data-selected={isSelected} />;
 }
