@@ -206,11 +206,11 @@ test("a rule can be turned off, and the result compared with the defaults", asyn
 
   await tab(page, "Compare");
   await expect(region(page, "Comparison")).toContainText(/They part at step \d+/);
-  await expect(page.getByRole("insertion").filter({ hasText: "muls" })).toHaveCount(2);
-  await expect(page.getByRole("deletion").filter({ hasText: "lsls" })).toHaveCount(2);
+  await expect(page.getByRole("insertion").filter({ hasText: "muls" })).toHaveCount(1);
+  await expect(page.getByRole("deletion").filter({ hasText: "lsls" })).toHaveCount(1);
   await press(page, "Swap");
   await expect(assembly(page)).not.toContainText("muls");
-  await expect(page.getByRole("deletion").filter({ hasText: "muls" })).toHaveCount(2);
+  await expect(page.getByRole("deletion").filter({ hasText: "muls" })).toHaveCount(1);
 });
 
 test("a legalize action can be changed", async ({ page }) => {

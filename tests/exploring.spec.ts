@@ -72,10 +72,8 @@ test("the arrows keep to one rule, or to one node", async ({ page }) => {
   await openSandbox(page);
   await choose(page, "Example", "Reading a table");
   await choose(page, "Filter", "multiply-by-power-of-two");
-  for (const _ of ["the index", "the product"]) {
-    await press(page, "Next step");
-    await expect(region(page, "Explanation")).toContainText("multiply-by-power-of-two");
-  }
+  await press(page, "Next step");
+  await expect(region(page, "Explanation")).toContainText("multiply-by-power-of-two");
   await expect(button(page, "Next step")).toBeDisabled();
 
   await press(page, "combine1");

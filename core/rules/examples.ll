@@ -304,14 +304,14 @@ define i32 @f(i32 %a, i32 %b) {
   ret i32 %r
 }
 
-; for three-way-by-setcc, hoist-short-arm
-declare i32 @llvm.ucmp.i32.i32(i32, i32)
+; for three-way-by-setcc, lower-three-way, hoist-short-arm
+declare i32 @llvm.scmp.i32.i32(i32, i32)
 define i32 @f(i32 %a, i32 %b) {
-  %r = call i32 @llvm.ucmp.i32.i32(i32 %a, i32 %b)
+  %r = call i32 @llvm.scmp.i32.i32(i32 %a, i32 %b)
   ret i32 %r
 }
 
-; for abs-by-sign-mask
+; for abs-by-sign-mask, lower-abs
 declare i32 @llvm.abs.i32(i32, i1)
 define i32 @f(i32 %a) {
   %r = call i32 @llvm.abs.i32(i32 %a, i1 false)
@@ -359,6 +359,83 @@ define i32 @f(i32 %a) {
   %r = call i32 @llvm.bitreverse.i32(i32 %a)
   ret i32 %r
 }
+
+; for promote-three-way
+declare i32 @llvm.ucmp.i32.i8(i8, i8)
+define i32 @f(i8 %a, i8 %b) {
+  %r = call i32 @llvm.ucmp.i32.i8(i8 %a, i8 %b)
+  ret i32 %r
+}
+
+; for form-select-cc, lower-saturation
+define i32 @f(i32 %a) {
+  %small = icmp slt i32 %a, 127
+  %capped = select i1 %small, i32 %a, i32 127
+  %large = icmp sgt i32 %capped, -128
+  %r = select i1 %large, i32 %capped, i32 -128
+  ret i32 %r
+}
+
+; for lower-global-address
+@count = external global i32
+define ptr @f() {
+  ret ptr @count
+}
+
+; for multiply-word-by-half
+define i32 @f(i32 %a, i16 %scale) {
+  %x = sext i32 %a to i64
+  %y = sext i16 %scale to i64
+  %product = mul i64 %x, %y
+  %scaled = ashr i64 %product, 16
+  %r = trunc i64 %scaled to i32
+  ret i32 %r
+}
+
+; for expand-half
+define i64 @f(i64 %a) {
+  %r = xor i64 %a, 1
+  ret i64 %r
+}
+
+; for rotate-the-other-way
+declare i32 @llvm.fshl.i32(i32, i32, i32)
+define i32 @f(i32 %a, i32 %n) {
+  %r = call i32 @llvm.fshl.i32(i32 %a, i32 %a, i32 %n)
+  ret i32 %r
+}
+
+; for count-zero-too
+declare i32 @llvm.cttz.i32(i32, i1)
+define i32 @f(i32 %a) {
+  %r = call i32 @llvm.cttz.i32(i32 %a, i1 true)
+  ret i32 %r
+}
+
+; for parity-by-folding
+declare i32 @llvm.ctpop.i32(i32)
+define i32 @f(i32 %a) {
+  %ones = call i32 @llvm.ctpop.i32(i32 %a)
+  %r = and i32 %ones, 1
+  ret i32 %r
+}
+
+; for distance-by-subtracting
+define i32 @f(i32 %a, i32 %b) {
+  %greater = icmp sgt i32 %a, %b
+  %down = sub i32 %a, %b
+  %up = sub i32 %b, %a
+  %r = select i1 %greater, i32 %down, i32 %up
+  ret i32 %r
+}
+
+; for half-by-shift
+t0: ch = EntryToken
+t1: i32,ch = CopyFromReg t0, Register:i32 %0
+t2: i16 = extract_element t1, Constant:i32<1>
+t7: i32 = zero_extend t2
+t8: ch,glue = CopyToReg t0, Register:i32 $r0, t7
+t9: ch = ARMISD::RET_GLUE t8, Register:i32 $r0, t8:1
 
 ; for pair-by-shift
 t0: ch = EntryToken

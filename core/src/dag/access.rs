@@ -52,6 +52,8 @@ impl Dag {
     pub fn as_any_access(&self, id: NodeId) -> Option<Access> {
         let node = &self[id];
         let (stored, base) = match node.op {
+            // A load from the constant pool only makes an address, and the rules about memory leave it alone.
+            Op::Load if self.as_pool_load(id.value()).is_some() => return None,
             Op::Load => (None, node.operands[1]),
             Op::Store => (Some(node.operands[1]), node.operands[2]),
             _ => return None,
@@ -85,7 +87,7 @@ impl Dag {
             return distance < first.memory.bytes().into() && -distance < second.memory.bytes().into();
         }
         // Two different objects do not overlap, but an unknown pointer may point anywhere.
-        match (&self[first_address.base].detail, &self[second_address.base].detail) {
+        match (self.object_at(first_address.base), self.object_at(second_address.base)) {
             (Detail::Symbol(first), Detail::Symbol(second)) => first.is_alias || second.is_alias,
             (Detail::Slot(_) | Detail::Symbol(_), Detail::Slot(_) | Detail::Symbol(_)) => false,
             _ => true,

@@ -2,7 +2,7 @@
 //!
 //! LLVM does this with `BaseIndexOffset`. We have no index: `p + i` is simply a base.
 
-use super::{Dag, Detail, NodeFlags, Op, SDValue, SEARCH_DEPTH};
+use super::{Dag, Detail, NodeFlags, Op, SDValue, SEARCH_DEPTH, TargetBehaviour, Type};
 
 /// An address as a base plus a constant.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,7 +19,7 @@ impl Dag {
 
     /// LLVM's `equalBaseIndex`.
     pub(super) fn distance_between(&self, first: BaseOffset, second: BaseOffset) -> Option<i64> {
-        let between_bases = match (&self[first.base].detail, &self[second.base].detail) {
+        let between_bases = match (self.object_at(first.base), self.object_at(second.base)) {
             _ if first.base == second.base => 0,
             (Detail::Slot(from), Detail::Slot(to)) => to.fixed_offset? - from.fixed_offset?,
             (Detail::Symbol(from), Detail::Symbol(to)) if from.name == to.name => to.offset.wrapping_sub(from.offset),
@@ -63,6 +63,36 @@ impl Dag {
         let is_disjoint = self[value].flags.contains(NodeFlags::DISJOINT)
             || self.known_bits(left).is_disjoint_from(self.known_bits(right));
         if is_disjoint { Some([left, right]) } else { None }
+    }
+
+    /// The detail of the leaf that names a base, which says whether it is a slot or a global.
+    pub(super) fn object_at(&self, base: SDValue) -> &Detail {
+        &self[self.peek_through_wrapper(base)].detail
+    }
+
+    /// The leaf that names a global, if the value is that global's address as legalization leaves it. Otherwise the
+    /// value itself.
+    pub fn peek_through_wrapper(&self, value: SDValue) -> SDValue {
+        let leaf = self.as_wrapped(value, Op::TargetGlobalAddress).or_else(|| self.as_pool_load(value));
+        leaf.unwrap_or(value)
+    }
+
+    /// The `TargetConstantPool` that the value is loaded from. Nothing writes there, so no chain follows such a load.
+    pub fn as_pool_load(&self, value: SDValue) -> Option<SDValue> {
+        let [_, address] = self.as_op(value, Op::Load)?;
+        let entry = self.as_wrapped(address, Op::TargetConstantPool)?;
+        let node = &self[value];
+        let is_whole_word = node.types[..] == [Type::WORD, Type::Chain] && node.memory()?.width == Type::WORD.width();
+        if is_whole_word && !self.is_used(value.node.result(1)) { Some(entry) } else { None }
+    }
+
+    fn as_wrapped(&self, value: SDValue, leaf: Op) -> Option<SDValue> {
+        let is_wrapper = matches!(self.op(value), Op::Target(op) if matches!(op.behaviour, TargetBehaviour::Wraps));
+        if !is_wrapper {
+            return None;
+        }
+        let [wrapped] = self.operands(value.node);
+        if self.op(wrapped) == leaf { Some(wrapped) } else { None }
     }
 
     /// The address that an indexed access gives back is the sum of its last two operands.

@@ -25,7 +25,7 @@ impl Dag {
             return unknown;
         }
         // A node's own detail needs no search, so it counts at any depth.
-        match &node.detail {
+        match &self[self.peek_through_wrapper(value)].detail {
             Detail::Int(int) => KnownBits::exactly(width, int.low_u128()),
             Detail::Slot(slot) => KnownBits::aligned(width, slot.align),
             Detail::Symbol(symbol) => {
@@ -72,7 +72,9 @@ impl Dag {
             }
             Op::Udiv => below_bit(operand(0).active_bits()),
             Op::Urem | Op::Umin => below_bit(operand(0).active_bits().min(operand(1).active_bits())),
-            Op::Ctlz | Op::Cttz | Op::Ctpop => below_bit(width.ilog2() + 1),
+            Op::Ctlz | Op::Cttz | Op::CtlzZeroUndef | Op::CttzZeroUndef | Op::Ctpop => below_bit(width.ilog2() + 1),
+            Op::Parity => below_bit(1),
+            Op::Abdu => below_bit(operand(0).active_bits().max(operand(1).active_bits())),
 
             Op::Shl => match self.shift_amount(value) {
                 Some(amount) => operand(0).shl(amount),
@@ -141,12 +143,26 @@ impl Dag {
                 Some(amount) => operand(0).saturating_sub(amount),
                 None => 1,
             },
+            Op::Smin | Op::Smax if let Some(bounds) = self.as_clamp(value) => {
+                self.sign_bits_at(bounds[0], depth).min(self.sign_bits_at(bounds[1], depth))
+            }
             Op::And | Op::Or | Op::Xor | Op::Smin | Op::Smax => operand(0).min(operand(1)),
             // A carry can spoil one of them.
             Op::Add | Op::Sub => operand(0).min(operand(1)) - 1,
             Op::Select => operand(1).min(operand(2)),
+            Op::SelectCc => operand(2).min(operand(3)),
             _ => 1,
         }
+    }
+
+    /// The two constants of a signed minimum of a maximum, or of the reverse. The value lies between them.
+    fn as_clamp(&self, value: SDValue) -> Option<[SDValue; 2]> {
+        let opposite = if self.op(value) == Op::Smin { Op::Smax } else { Op::Smin };
+        let [inner, outer_bound] = self.operands(value.node);
+        let [_, inner_bound] = self.as_op(inner, opposite)?;
+        self.as_constant(outer_bound)?;
+        self.as_constant(inner_bound)?;
+        Some([inner_bound, outer_bound])
     }
 
     /// Whether the bits above the lowest `from` are already what `extension` would make them.

@@ -14,6 +14,8 @@ pub enum TargetBehaviour {
     Chooses(NodeTest),
     /// Jumps to its block if the operands after that pass the test.
     BranchesIf(NodeTest),
+    /// Gives the address that its operand, a leaf, stands for.
+    Wraps,
     /// Changes nothing that the program can see, as a barrier does not.
     Waits,
     /// Does to two words of memory what the function's generic atomic operation does to one value. It takes an address
@@ -90,6 +92,7 @@ impl Dag {
             Op::Shl => Arithmetic::ShiftLeft,
             Op::Srl => Arithmetic::ShiftRight(Unsigned),
             Op::Sra => Arithmetic::ShiftRight(Signed),
+            Op::Rotl => Arithmetic::RotateLeft,
             Op::Rotr => Arithmetic::RotateRight,
             Op::Fshl => Arithmetic::FunnelLeft,
             Op::Fshr => Arithmetic::FunnelRight,
@@ -113,9 +116,14 @@ impl Dag {
             Op::Ucmp => Arithmetic::ThreeWayCompare(Unsigned, width),
             Op::Scmp => Arithmetic::ThreeWayCompare(Signed, width),
             Op::Abs => Arithmetic::Abs,
+            Op::Abds => Arithmetic::Distance(Signed),
+            Op::Abdu => Arithmetic::Distance(Unsigned),
             Op::Ctlz => Arithmetic::LeadingZeros { zero_is_poison: false },
             Op::Cttz => Arithmetic::TrailingZeros { zero_is_poison: false },
+            Op::CtlzZeroUndef => Arithmetic::LeadingZeros { zero_is_poison: true },
+            Op::CttzZeroUndef => Arithmetic::TrailingZeros { zero_is_poison: true },
             Op::Ctpop => Arithmetic::CountOnes,
+            Op::Parity => Arithmetic::Parity,
             Op::Bswap => Arithmetic::ReverseBytes,
             Op::Bitreverse => Arithmetic::ReverseBits,
 
@@ -125,6 +133,7 @@ impl Dag {
             Op::Truncate => Arithmetic::Truncate(width),
             Op::SignExtendInreg => Arithmetic::SignExtendInPlace(named_width()),
             Op::BuildPair => Arithmetic::Pair,
+            Op::ExtractElement => Arithmetic::Half,
 
             Op::Setcc => Arithmetic::Compare(condition(), width),
             Op::Setcccarry => Arithmetic::CompareWithBorrow(condition(), width),

@@ -172,6 +172,15 @@ impl Dag {
         self.resize(value, width, Extension::Any)
     }
 
+    /// The low half and the high half. LLVM's `SplitScalar`.
+    pub fn halves(&mut self, value: SDValue) -> [SDValue; 2] {
+        let half = Type::Int(self.width(value) / 2);
+        [0, 1].map(|index| {
+            let index = self.word(index);
+            self.value(Op::ExtractElement, half, &[value, index])
+        })
+    }
+
     /// Fills the bits above the lowest `from`, without changing the type.
     pub fn extend_in_place(&mut self, value: SDValue, from: u32, extension: Extension) -> SDValue {
         match extension {

@@ -40,6 +40,9 @@ pub enum Op {
     /// A global's name as part of an instruction.
     #[strum(to_string = "TargetGlobalAddress")]
     TargetGlobalAddress,
+    /// A word of data near the code, which holds a global's address.
+    #[strum(to_string = "TargetConstantPool")]
+    TargetConstantPool,
     /// The name of a function of the runtime library.
     #[strum(to_string = "TargetExternalSymbol")]
     TargetExternalSymbol,
@@ -117,6 +120,8 @@ pub enum Op {
     Srl,
     /// Shifts right, filling with copies of the sign bit.
     Sra,
+    /// Rotates left, by the amount modulo the width.
+    Rotl,
     /// Rotates right, by the amount modulo the width.
     Rotr,
     /// Joins two values, shifts left by the amount modulo the width, and keeps the high half.
@@ -166,12 +171,22 @@ pub enum Op {
     Ucmp,
     /// The absolute value. The most negative number stays as it is.
     Abs,
+    /// The larger of two signed values minus the smaller. The result is unsigned.
+    Abds,
+    /// The larger of two unsigned values minus the smaller.
+    Abdu,
     /// Counts the zeros above the highest one.
     Ctlz,
     /// Counts the zeros below the lowest one.
     Cttz,
+    /// Counts the zeros above the highest one. It is poison if there is no one.
+    CtlzZeroUndef,
+    /// Counts the zeros below the lowest one. It is poison if there is no one.
+    CttzZeroUndef,
     /// Counts the ones.
     Ctpop,
+    /// 1 if the number of ones is odd, and 0 if it is even.
+    Parity,
     /// Reverses the order of the bytes.
     Bswap,
     /// Reverses the order of the bits.
@@ -189,6 +204,8 @@ pub enum Op {
     SignExtendInreg,
     /// Joins a low half and a high half.
     BuildPair,
+    /// Half of a wide value: the low half for the index 0, and the high half for 1.
+    ExtractElement,
     /// The same bits as another type, as if they were stored and loaded again.
     Bitcast,
 
@@ -491,7 +508,7 @@ impl Op {
         match self {
             Add | Mul | Mulhu | Mulhs | UmulLohi | SmulLohi | And | Or | Xor => true,
             Uaddo | Saddo | Umulo | Smulo | UaddoCarry | Uaddsat | Saddsat | Smin | Smax | Umin | Umax => true,
-            Fadd | Fmul | Fma => true,
+            Abds | Abdu | Fadd | Fmul | Fma => true,
             Target(op) => op.commutative,
             _ => false,
         }

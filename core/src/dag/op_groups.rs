@@ -164,6 +164,7 @@ impl Op {
             Uaddo | Usubo | Saddo | Ssubo | Umulo | Smulo | Smin | Smax | Umin | Umax | Scmp | Ucmp => true,
             Uaddsat | Usubsat | Saddsat | Ssubsat | Ushlsat | Sshlsat => true,
             Abs | Ctlz | Cttz | Ctpop | Bswap | Bitreverse | ZeroExtend | SignExtend | AnyExtend | Truncate => true,
+            Rotl | Rotr | Abds | Abdu | CtlzZeroUndef | CttzZeroUndef | Parity => true,
             Freeze | Setcc | Select | Vselect => true,
             _ => self.is_float_operation(),
         }
@@ -171,6 +172,7 @@ impl Op {
 
     /// Whether its last operand says how far to shift. That is a word, unless the values are vectors.
     pub fn has_amount(self) -> bool {
-        matches!(self, Op::Shl | Op::Srl | Op::Sra | Op::Rotr | Op::Ushlsat | Op::Sshlsat | Op::Fshl | Op::Fshr)
+        use Op::*;
+        matches!(self, Shl | Srl | Sra | Rotl | Rotr | Ushlsat | Sshlsat | Fshl | Fshr)
     }
 }

@@ -43,7 +43,7 @@ pub fn details<'t>(op: Op, ty: Type, text: &'t str, machine: &MachineInfo) -> Re
             .ok_or("a register: `%` and a number, or `$` and a name that the target has"),
         Op::ValueType => to_the_end(text, value_type).ok_or("a type, as in `ValueType:ch:i8`"),
         Op::TargetExternalSymbol => to_the_end(text, external_symbol).ok_or("a name in single quotes"),
-        Op::GlobalAddress | Op::TargetGlobalAddress => {
+        Op::GlobalAddress | Op::TargetGlobalAddress | Op::TargetConstantPool => {
             to_the_end(text, global_address).ok_or("a global, as in `<ptr @name> 0`")
         }
         _ => Ok((Detail::None, text)),

@@ -144,6 +144,7 @@ fn check_sizes(op: Op, t: u32, u: u32) -> Result<(), String> {
         }
         Op::Truncate | Op::FpRound => require(t < u, "must be narrower than its operand"),
         Op::BuildPair => require(t == 2 * u, "must be twice as wide as its operands"),
+        Op::ExtractElement => require(2 * t == u, "must be half as wide as its operand"),
         Op::Bswap => require(t.is_multiple_of(16), "must have an even number of bytes"),
         Op::Scmp | Op::Ucmp => require(t > 1, "needs two bits or more for its result"),
         Op::Fldexp | Op::Ffrexp => require(u == 32, "needs an i32 as its exponent"),

@@ -133,6 +133,7 @@ impl Match {
             Term::Node(head, operands) => {
                 if let RuleValue::Value(SDValue { node, result: 0 }) = found
                     && head.matches(&dag[node])
+                    && dag.as_pool_load(node.value()).is_none()
                 {
                     if !dag.has_only_integers(node) && (!self.is_for_floats || dag.has_vectors(node)) {
                         return Err(Mismatch::OtherTypes(node));

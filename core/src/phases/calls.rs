@@ -87,7 +87,8 @@ pub fn external_symbol(dag: &mut Dag, name: &str) -> SDValue {
 pub fn outgoing_address(cx: &mut Context, stack_bytes: u32, offset: u32) -> SDValue {
     let align = cx.function.machine.stack_align;
     let index = cx.function.frame.outgoing(stack_bytes, align);
-    let base = cx.dag.frame_index(Slot { index, align, fixed_offset: None });
+    // As with a copy of the stack pointer, nothing is promised about its bits, so an offset from it stays an add.
+    let base = cx.dag.frame_index(Slot { index, align: 1, fixed_offset: None });
     cx.dag.offset(base, offset)
 }
 
@@ -175,11 +176,18 @@ pub fn copy_from_parts(dag: &mut Dag, parts: &[SDValue], ty: Type, high_word_fir
 pub fn split_into_words(dag: &mut Dag, value: SDValue, extension: Extension) -> Vec<SDValue> {
     let count = dag.width(value).div_ceil(32);
     let whole = dag.resize(value, 32 * count, extension);
-    let word = |index| {
-        let shifted = dag.shift(Op::Srl, whole, 32 * index);
-        dag.truncate(shifted, 32)
+    if count == 1 {
+        return vec![whole];
+    }
+    let parts = if count.is_power_of_two() {
+        dag.halves(whole)
+    } else {
+        // The words that are left over from a power of two come off first.
+        let low_bits = 32 << count.ilog2();
+        let shifted = dag.shift(Op::Srl, whole, low_bits);
+        [dag.truncate(whole, low_bits), dag.truncate(shifted, 32 * count - low_bits)]
     };
-    (0..count).map(word).collect()
+    parts.into_iter().flat_map(|part| split_into_words(dag, part, extension)).collect()
 }
 
 /// The integer of this width in these words, the lowest first.

@@ -36,6 +36,8 @@ pub struct Context<'a> {
     pub most_nodes: u32,
     /// Whether some call with arguments on the stack has been put on the chain at a place of the legalizer's choosing.
     pub has_inserted_call: bool,
+    /// Whether the worklist of this combiner run has been empty, so that every node has had its chance.
+    pub has_settled: bool,
 }
 
 impl<'a> Context<'a> {
@@ -59,6 +61,7 @@ impl<'a> Context<'a> {
             choices,
             most_nodes: MOST_NODES,
             has_inserted_call: false,
+            has_settled: false,
         }
     }
 

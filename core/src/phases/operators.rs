@@ -22,10 +22,11 @@ pub fn operation(operator: BinaryOperator) -> Op {
     }
 }
 
-/// The amount of a shift as a word. That of a funnel shift counts modulo its own width, which truncation may not keep.
+/// The amount of a shift as a word. That of a funnel shift or a rotation counts modulo its own width, which truncation
+/// may not keep.
 pub fn shift_amount(dag: &mut Dag, op: Op, amount: SDValue) -> SDValue {
     let width = dag.width(amount);
-    if !matches!(op, Op::Fshl | Op::Fshr) || width <= 32 || width.is_power_of_two() {
+    if !matches!(op, Op::Fshl | Op::Fshr | Op::Rotl | Op::Rotr) || width <= 32 || width.is_power_of_two() {
         return match dag.as_constant(amount) {
             Some(constant) => dag.int(constant.zext(32)),
             None => dag.resize(amount, 32, Extension::Zero),

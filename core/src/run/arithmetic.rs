@@ -73,6 +73,11 @@ fn marked(operation: Arithmetic, flags: NodeFlags, operands: &[&RunValue], resul
             let marks: Operands = operands.iter().map(|operand| operand.undefined.clone()).collect();
             RunValue::partly(result, operation.results(&marks, &mut Int::all_ones).remove(0))
         }
+        (Half, [value, index]) if index.is_defined() => {
+            let marks = [value.undefined.clone(), index.int.clone()];
+            RunValue::partly(result, operation.results(&marks, &mut Int::all_ones).remove(0))
+        }
+        (Half, _) => RunValue::depending_on(result, operands),
         (LeadingZeros { zero_is_poison: true } | TrailingZeros { zero_is_poison: true }, [value])
             if value.allows(&Int::zero(value.width())) =>
         {

@@ -28,6 +28,7 @@ pub enum Arithmetic {
     Xor,
     ShiftLeft,
     ShiftRight(Signedness),
+    RotateLeft,
     RotateRight,
     /// Of a high half, a low half and an amount.
     FunnelLeft,
@@ -43,6 +44,8 @@ pub enum Arithmetic {
     Min(Signedness),
     Max(Signedness),
     Abs,
+    /// The larger minus the smaller.
+    Distance(Signedness),
     LeadingZeros {
         zero_is_poison: bool,
     },
@@ -50,6 +53,7 @@ pub enum Arithmetic {
         zero_is_poison: bool,
     },
     CountOnes,
+    Parity,
     ReverseBytes,
     ReverseBits,
     Extend(Signedness, u32),
@@ -61,6 +65,8 @@ pub enum Arithmetic {
     AssertExtended(Signedness, u32),
     /// Of a low half and a high half.
     Pair,
+    /// The low half if the second operand is zero, and otherwise the high half.
+    Half,
     /// 1 or 0.
     Compare(Condition, u32),
     /// Of two high halves, and the borrow from subtracting the low ones.
@@ -105,11 +111,9 @@ impl Arithmetic {
 
             (ShiftLeft, [a, amount]) => a.shl_by(amount),
             (ShiftRight(signedness), [a, amount]) => signedness.shift_right(a, amount),
+            (RotateLeft, [a, amount]) => funnel_left(a, a, amount),
             (RotateRight, [a, amount]) => rotate_right(a, amount),
-            (FunnelLeft, [high, low, amount]) => {
-                let (amount, rest) = split_width(high.width(), amount);
-                high.shl_by(&amount).or(&low.lshr_by(&rest))
-            }
+            (FunnelLeft, [high, low, amount]) => funnel_left(high, low, amount),
             (FunnelRight, [high, low, amount]) => funnel_right(high, low, amount),
 
             (WithOverflow { exact, signedness, flag_width }, [a, b, carry @ ..]) => {
@@ -120,10 +124,12 @@ impl Arithmetic {
             (Min(signedness), [a, b]) => B::select(signedness.is_less(a, b), a.clone(), b.clone()),
             (Max(signedness), [a, b]) => B::select(signedness.is_less(a, b), b.clone(), a.clone()),
             (Abs, [a]) => magnitude(a),
+            (Distance(signedness), [a, b]) => B::select(signedness.is_less(a, b), b.sub(a), a.sub(b)),
 
             (LeadingZeros { .. }, [a]) => leading_zeros(a),
             (TrailingZeros { .. }, [a]) => trailing_zeros(a),
             (CountOnes, [a]) => count_ones(a),
+            (Parity, [a]) => B::from_truth(a.width(), count_ones(a).bit(0)),
             (ReverseBytes, [a]) => reverse(a, 8),
             (ReverseBits, [a]) => reverse(a, 1),
 
@@ -133,6 +139,10 @@ impl Arithmetic {
             (SignExtendInPlace(from), [a]) => a.zext(from).sext(a.width()),
             (AssertExtended(..) | Freeze, [a]) => a.clone(),
             (Pair, [low, high]) => high.concat(low),
+            (Half, [a, index]) => {
+                let half_width = a.width() / 2;
+                B::select(index.is_zero(), a.zext(half_width), a.lshr(half_width).zext(half_width))
+            }
 
             (Compare(condition, width), [a, b]) => B::from_truth(width, condition.holds(a, b)),
             (CompareWithBorrow(condition, width), [a, b, borrow]) => {
@@ -230,6 +240,11 @@ fn split_width<B: BitVector>(width: u32, amount: &B) -> (B, B) {
     let amount = remainder(Unsigned, &amount.zext(room), &width);
     let rest = width.sub(&amount);
     (amount, rest)
+}
+
+fn funnel_left<B: BitVector>(high: &B, low: &B, amount: &B) -> B {
+    let (amount, rest) = split_width(high.width(), amount);
+    high.shl_by(&amount).or(&low.lshr_by(&rest))
 }
 
 fn funnel_right<B: BitVector>(high: &B, low: &B, amount: &B) -> B {

@@ -153,6 +153,8 @@ pub enum Pushed {
     LostUser,
     /// the rule asked for it
     ByRule,
+    /// waited until nothing else was left
+    Waited,
     /// moved to stay after its operands
     Resorted,
 }

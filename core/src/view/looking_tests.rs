@@ -124,7 +124,7 @@ fn search_wants_every_word_and_puts_whole_words_first() {
     let mut player = play(TABLE);
     let NodeAt { step, key } = first(&mut player, "load");
     let mut count = |query: &str| player.search(step, query).count;
-    assert_eq!([count("MUL"), count(" mul  8 "), count("mul 77"), count("")], [2, 1, 0, 0]);
+    assert_eq!([count("MUL"), count(" mul  8 "), count("mul 77"), count("")], [1, 1, 0, 0]);
     assert_eq!(first(&mut player, &format!("t{key}")).key, key);
     assert!(player.search(step, "8").lines[0].text.contains("Constant:i32<8>"));
     assert_eq!(player.search(0, "mul"), Found::default());

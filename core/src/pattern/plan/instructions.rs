@@ -19,9 +19,10 @@ impl Planner<'_> {
         for _ in 0..instruction.def_count() {
             types.push(Type::WORD);
         }
+        let only_makes_address = dag.as_pool_load(self.found.root.value()).is_some();
         for result in dag.results(self.found.root) {
             let ty = dag.type_of(result);
-            if matches!(ty, Type::Chain | Type::Glue) {
+            if matches!(ty, Type::Chain | Type::Glue) && !only_makes_address {
                 types.push(ty);
             } else if dag.is_used(result) {
                 if !self.can_give(instruction, result) {
@@ -124,7 +125,7 @@ impl Planner<'_> {
             }
             Role::Symbol | Role::Block | Role::JumpTable if let Ok(RuleValue::Value(leaf)) = self.evaluate(term) => {
                 let node = &self.cx.dag[leaf];
-                if node.op == Op::GlobalAddress {
+                if matches!(node.op, Op::GlobalAddress | Op::TargetConstantPool) {
                     return Ok(PendingValue::Leaf(Op::TargetGlobalAddress, Type::WORD, node.detail.clone()));
                 }
                 Ok(PendingValue::Existing(leaf))

@@ -256,6 +256,6 @@ fn covers(dag: &Dag, replacement: &[PendingValue], result: SDValue) -> bool {
 
 /// A constant is made afresh, in the type that is needed. A callee's name is typed as a word, but is in no register.
 fn can_be_reused(dag: &Dag, value: SDValue) -> bool {
-    let is_callee = matches!(dag.op(value), Op::TargetGlobalAddress | Op::TargetExternalSymbol);
-    dag.as_constant(value).is_none() && !is_callee
+    let is_name = matches!(dag.op(value), Op::TargetGlobalAddress | Op::TargetExternalSymbol | Op::TargetConstantPool);
+    dag.as_constant(value).is_none() && !is_name
 }

@@ -92,7 +92,9 @@ fn fault_of_an_operand(dag: &Dag, id: NodeId, signature: Signature) -> Option<St
             || matches!(op, Op::Constant | Op::ConstantFp | Op::Undef | Op::FrameIndex | Op::GlobalAddress);
         let needs_no_register = matches!(
             (name, op),
-            ("callee", Op::TargetGlobalAddress | Op::TargetExternalSymbol) | ("bytes" | "popped", _)
+            ("callee", Op::TargetGlobalAddress | Op::TargetExternalSymbol)
+                | ("symbol", Op::TargetGlobalAddress | Op::TargetConstantPool)
+                | ("bytes" | "popped", _)
         );
         if is_number && !fits_a_register && !needs_no_register {
             return Some(format!("cannot take a {op} as its `{name}` operand"));

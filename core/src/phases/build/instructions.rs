@@ -155,7 +155,11 @@ impl DagBuilder<'_, '_, '_> {
 
     fn scaled(&mut self, id: ValueId, extension: Extension, scale: u32) -> SDValue {
         let word = self.word(id, extension);
-        if scale == 1 { word } else { self.cx.dag.with_constant(Op::Mul, word, scale.into()) }
+        if scale.is_power_of_two() {
+            self.cx.dag.shift(Op::Shl, word, scale.ilog2())
+        } else {
+            self.cx.dag.with_constant(Op::Mul, word, scale.into())
+        }
     }
 
     /// The constant is added last, where a load or a store can take it as its offset.

@@ -6,7 +6,7 @@ use super::block_copies::{BlockCopy, CopySource};
 use super::{DagBuilder, Leaves};
 use crate::dag::{Extension, MemOperand, NodeFlags, Op, SDValue, Type};
 use crate::ir::{Intrinsic, ValueId};
-
+use crate::phases::context::explain;
 use crate::support::error::{Error, Result};
 
 impl DagBuilder<'_, '_, '_> {
@@ -20,6 +20,11 @@ impl DagBuilder<'_, '_, '_> {
         };
         let operands: Vec<SDValue> = arguments.iter().enumerate().map(operand).collect();
         let Some(op) = op else { return self.effect(intrinsic, &operands) };
+        if matches!(op, Op::Fshl | Op::Fshr) && operands[0] == operands[1] {
+            explain!(self.cx, "A funnel shift of a value with itself is a rotation.");
+            let rotation = if op == Op::Fshl { Op::Rotl } else { Op::Rotr };
+            return Ok(self.flagged_node(rotation, NodeFlags::empty(), types, &operands[1..]));
+        }
         Ok(self.flagged_node(op, NodeFlags::empty(), types, &operands))
     }
 
@@ -89,8 +94,10 @@ impl DagBuilder<'_, '_, '_> {
 
 fn arithmetic(intrinsic: Intrinsic) -> Option<Op> {
     Some(match intrinsic {
-        Intrinsic::Ctlz { .. } => Op::Ctlz,
-        Intrinsic::Cttz { .. } => Op::Cttz,
+        Intrinsic::Ctlz { zero_is_poison: false } => Op::Ctlz,
+        Intrinsic::Cttz { zero_is_poison: false } => Op::Cttz,
+        Intrinsic::Ctlz { zero_is_poison: true } => Op::CtlzZeroUndef,
+        Intrinsic::Cttz { zero_is_poison: true } => Op::CttzZeroUndef,
         Intrinsic::Ctpop => Op::Ctpop,
         Intrinsic::Bswap => Op::Bswap,
         Intrinsic::BitReverse => Op::Bitreverse,

@@ -26,7 +26,8 @@ impl DagBuilder<'_, '_, '_> {
             [Extension::Any, extension(call.result_abi)].contains(&extension(self.body.result_abi));
         let returns_its_result = returned.is_none() || (returned == instruction.result && extends_as_promised);
         // A linker turns a call to a missing weak function into nothing, which would fall off the end.
-        let surely_exists = self.module[self.direct_callee(call)?].linkage != Linkage::ExternWeak;
+        let surely_exists =
+            self.direct_callee(call).is_none_or(|callee| self.module[callee].linkage != Linkage::ExternWeak);
         let needs_the_frame =
             instruction.result.is_some_and(|result| self.returns_through_memory(self.body[result].ty))
                 || call.arguments.iter().any(|argument| argument.abi.byval.is_some())

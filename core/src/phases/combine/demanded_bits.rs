@@ -220,7 +220,7 @@ fn demanded_of_operand(dag: &Dag, value: SDValue, index: usize, demanded: u128, 
         (Op::And, _) => demanded & !dag.known_bits_at(operands[1 - index], depth + 1).zeros,
         (Op::Or, _) => demanded & !dag.known_bits_at(operands[1 - index], depth + 1).ones,
         (Op::Xor | Op::Truncate | Op::ZeroExtend | Op::AnyExtend, _) => demanded,
-        (Op::Select, 1 | 2) => demanded,
+        (Op::Select, 1 | 2) | (Op::SelectCc, 2 | 3) => demanded,
         // A carry moves only upwards.
         (Op::Add | Op::Sub | Op::Mul, _) => up_to_highest(demanded),
         (Op::Shl, 0) => match dag.shift_amount(value) {

@@ -126,9 +126,13 @@ const NARROW_LOAD: NativeRule = NativeRule {
 };
 
 fn narrow_load(cx: &mut Context, id: NodeId) -> Rewrite {
-    let (load, field) = field_of_load(&cx.dag, id)?;
+    let (load, mut field) = field_of_load(&cx.dag, id)?;
     let memory = &load.memory;
     let ty = cx.dag[id].types[0];
+    if field.lowest == 0 && field.width > memory.width && cx.dag[id].op == Op::Truncate {
+        // It keeps all that is read, so the load need only extend less far.
+        field = BitField { lowest: 0, width: memory.width, extension: memory.extension };
+    }
     if field.lowest + field.width > memory.width {
         return None;
     }

@@ -66,8 +66,12 @@ pub fn run(cx: &mut Context, natives: &mut NativeIndex) -> Result<()> {
     let mut loops = LoopDetector::new(&cx.dag);
     let mut takeover = Takeover::default();
 
+    cx.has_settled = false;
     add_all_nodes(cx, worklist);
     loop {
+        if !cx.has_settled && worklist.top().is_none() {
+            add_waiting_selects(cx, worklist);
+        }
         // The learner may choose the next node. Otherwise it is the top one.
         let chosen = takeover.next_visit(cx);
         let Some(id) = chosen.or_else(|| worklist.top()) else { return Ok(()) };
@@ -148,6 +152,18 @@ fn add_unvisited_operands(cx: &mut Context, worklist: &mut dyn Worklist, visited
         if !cx.dag[operand].is_leaf() && !visited.get(operand) && !worklist.contains(operand) {
             worklist.add(cx, operand, Pushed::Operand);
         }
+    }
+}
+
+/// `form-select-cc` hides a comparison from all the other rules, so it waits until they have finished.
+fn add_waiting_selects(cx: &mut Context, worklist: &mut dyn Worklist) {
+    cx.has_settled = true;
+    let waiting: Vec<NodeId> = cx.dag.ids().filter(|id| selects::comparison_to_take_in(cx, *id).is_some()).collect();
+    for &id in &waiting {
+        worklist.push(cx, id, Pushed::Waited);
+    }
+    if !waiting.is_empty() {
+        narrate::settled(cx, waiting);
     }
 }
 

@@ -15,6 +15,16 @@ pub fn start(cx: &mut Context, count: usize) {
     cx.finish(Kind::Start);
 }
 
+/// Ends the step that puts the selects back.
+pub fn settled(cx: &mut Context, selects: Vec<NodeId>) {
+    explain!(
+        cx,
+        "The worklist is empty, so each select that can take in its comparison goes back on: {selects}.",
+        selects
+    );
+    cx.finish(Kind::Start);
+}
+
 /// Ends the step that takes a node off the worklist. A choice of the learner's has been explained already.
 pub fn visit(cx: &mut Context, id: NodeId, is_chosen: bool) {
     if !is_chosen {

@@ -22,6 +22,10 @@ pub fn apply(dag: &mut Dag, id: NodeId, replacement: &[PendingValue]) {
 /// The instruction inherits what the pattern does not name: the chain, the glue, a call's registers, and what is
 /// known of an access to memory. Its operands are in LLVM's order: inputs, registers, chain, glue.
 fn make_instruction(dag: &mut Dag, id: NodeId, instruction: &InstrDesc, pending: &PendingValue) -> SDNode {
+    if dag.as_pool_load(id.value()).is_some() {
+        // It has nothing to pass on, so its instruction is free to move or to be repeated.
+        return SDNode { origin: dag[id].origin, ..pending.make_operands(dag, None) };
+    }
     let chain = dag[id].operands.first().copied().filter(|operand| dag.type_of(*operand) == Type::Chain);
     let mut node = pending.make_operands(dag, chain);
 

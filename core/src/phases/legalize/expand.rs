@@ -19,6 +19,7 @@ pub static RULES: &[NativeRule] = &[
     EXPAND_EXTENSION,
     EXPAND_EXTENSION_IN_PLACE,
     EXPAND_TRUNCATION,
+    EXPAND_HALF,
     EXPAND_BIT_OPERATION,
 ];
 
@@ -198,10 +199,35 @@ fn expand_truncation(cx: &mut Context, id: NodeId) -> Rewrite {
     by(dag.truncate(low, dag.width(id.value())))
 }
 
+const EXPAND_HALF: NativeRule = NativeRule {
+    name: "expand-half",
+    explanation: "The value is held as two halves now, and this node only asks for one of them.",
+    roots: &[Op::ExtractElement],
+    needs: "",
+    rewrite: expand_half,
+};
+
+fn expand_half(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let [operand, index] = dag.operands(id);
+    let is_low = dag.as_constant(index)?.is_zero();
+    let [low, high] = get_expanded_integer(dag, operand);
+    by(if is_low { low } else { high })
+}
+
 const EXPAND_BIT_OPERATION: NativeRule = NativeRule {
     name: "expand-bit-operation",
     explanation: "Each half is counted or reversed, and the two results are put together.",
-    roots: &[Op::Ctlz, Op::Cttz, Op::Ctpop, Op::Bswap, Op::Bitreverse],
+    roots: &[
+        Op::Ctlz,
+        Op::Cttz,
+        Op::CtlzZeroUndef,
+        Op::CttzZeroUndef,
+        Op::Ctpop,
+        Op::Parity,
+        Op::Bswap,
+        Op::Bitreverse,
+    ],
     needs: "",
     rewrite: expand_bit_operation,
 };
@@ -211,21 +237,30 @@ fn expand_bit_operation(cx: &mut Context, id: NodeId) -> Rewrite {
     let op = dag[id].op;
     let [operand] = dag.operands(id);
     let [low, high] = get_expanded_integer(dag, operand);
-    let of_low = dag.unary(op, low);
-    let of_high = dag.unary(op, high);
     let count = match op {
-        Op::Ctpop => dag.binary(Op::Add, of_low, of_high),
-        Op::Ctlz => count_zeros_across(dag, high, of_high, of_low),
-        Op::Cttz => count_zeros_across(dag, low, of_low, of_high),
-        // In a reversal the halves change places too.
-        _ => return by(build_pair(dag, of_high, of_low)),
+        Op::Ctlz | Op::CtlzZeroUndef => count_zeros_across(dag, [(Op::CtlzZeroUndef, high), (op, low)]),
+        Op::Cttz | Op::CttzZeroUndef => count_zeros_across(dag, [(Op::CttzZeroUndef, low), (op, high)]),
+        Op::Parity => {
+            let folded = dag.binary(Op::Xor, low, high);
+            dag.unary(op, folded)
+        }
+        _ => {
+            let [of_low, of_high] = [low, high].map(|half| dag.unary(op, half));
+            if op != Op::Ctpop {
+                // In a reversal the halves change places too.
+                return by(build_pair(dag, of_high, of_low));
+            }
+            dag.binary(Op::Add, of_low, of_high)
+        }
     };
     let zero = extension_of(dag, count, Extension::Zero);
     by(build_pair(dag, count, zero))
 }
 
-/// The count starts in the half `first`, and goes on into the other only if that is all zeros.
-fn count_zeros_across(dag: &mut Dag, first: SDValue, zeros_in_first: SDValue, zeros_in_second: SDValue) -> SDValue {
+/// Each half comes with the operation that counts it. The count goes on into the second only if the first is all zeros.
+fn count_zeros_across(dag: &mut Dag, halves: [(Op, SDValue); 2]) -> SDValue {
+    let [zeros_in_first, zeros_in_second] = halves.map(|(op, half)| dag.unary(op, half));
+    let (_, first) = halves[0];
     let first_has_a_one = dag.compare_with(first, Condition::Ne, 0);
     let zeros_in_both = dag.with_constant(Op::Add, zeros_in_second, dag.width(first).into());
     dag.select(first_has_a_one, zeros_in_first, zeros_in_both)

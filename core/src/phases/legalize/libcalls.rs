@@ -34,6 +34,7 @@ const CALL_LIBRARY: NativeRule = NativeRule {
         Op::Srl,
         Op::Sra,
         Op::Ctlz,
+        Op::CtlzZeroUndef,
     ],
     needs: "",
     rewrite: call_library,

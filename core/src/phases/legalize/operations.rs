@@ -68,7 +68,7 @@ static EXPAND_NODE: RuleTables = &[
 
 pub(super) fn action(cx: &Context, id: NodeId) -> LegalizeAction {
     let node = &cx.dag[id];
-    if node.is_leaf() {
+    if node.is_leaf() && node.op != Op::GlobalAddress {
         return LegalizeAction::Legal;
     }
     if let Some(memory) = node.memory() {

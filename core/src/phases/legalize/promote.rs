@@ -14,6 +14,7 @@ pub static RULES: &[NativeRule] = &[
     PROMOTE_UNSIGNED,
     PROMOTE_SIGNED,
     PROMOTE_COMPARISON,
+    PROMOTE_THREE_WAY,
     PROMOTE_CAST,
     PROMOTE_BIT_OPERATION,
     PROMOTE_OVERFLOW,
@@ -33,7 +34,18 @@ const PROMOTE_PLAIN: NativeRule = NativeRule {
 const PROMOTE_UNSIGNED: NativeRule = NativeRule {
     name: "promote-unsigned",
     explanation: "The extra bits would change the answer, so they are cleared first.",
-    roots: &[Op::Udiv, Op::Urem, Op::Udivrem, Op::Srl, Op::Umin, Op::Umax, Op::Ctpop, Op::AssertZext],
+    roots: &[
+        Op::Udiv,
+        Op::Urem,
+        Op::Udivrem,
+        Op::Srl,
+        Op::Umin,
+        Op::Umax,
+        Op::Abdu,
+        Op::Ctpop,
+        Op::Parity,
+        Op::AssertZext,
+    ],
     needs: "",
     rewrite: |cx, id| promote_integer_result(&mut cx.dag, id, Extension::Zero),
 };
@@ -41,7 +53,7 @@ const PROMOTE_UNSIGNED: NativeRule = NativeRule {
 const PROMOTE_SIGNED: NativeRule = NativeRule {
     name: "promote-signed",
     explanation: "The extra bits would change the answer, so they are first filled with the sign.",
-    roots: &[Op::Sdiv, Op::Srem, Op::Sdivrem, Op::Sra, Op::Smin, Op::Smax, Op::Abs, Op::AssertSext],
+    roots: &[Op::Sdiv, Op::Srem, Op::Sdivrem, Op::Sra, Op::Smin, Op::Smax, Op::Abs, Op::Abds, Op::AssertSext],
     needs: "",
     rewrite: |cx, id| promote_integer_result(&mut cx.dag, id, Extension::Sign),
 };
@@ -102,6 +114,24 @@ fn is_sign_extension_free(dag: &Dag, value: SDValue) -> bool {
     }
 }
 
+const PROMOTE_THREE_WAY: NativeRule = NativeRule {
+    name: "promote-three-way",
+    explanation: "Extending both sides alike keeps their order, and -1, 0 and 1 are the same in the low bits of a word.",
+    roots: &[Op::Scmp, Op::Ucmp],
+    needs: "",
+    rewrite: promote_three_way,
+};
+
+fn promote_three_way(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let op = dag[id].op;
+    let width = dag.width(id.value());
+    let extension = if op == Op::Scmp { Extension::Sign } else { Extension::Zero };
+    let operands: [SDValue; 2] = dag.operands(id).map(|operand| get_promoted_integer(dag, operand, extension));
+    let wide = dag.value(op, Type::Int(promoted_width(width)), &operands);
+    by(dag.truncate(wide, width))
+}
+
 const PROMOTE_CAST: NativeRule = NativeRule {
     name: "promote-cast",
     explanation: "A cast between promoted types is a mask, a sign extension in place, or nothing at all.",
@@ -123,7 +153,7 @@ fn promote_cast(cx: &mut Context, id: NodeId) -> Rewrite {
 const PROMOTE_BIT_OPERATION: NativeRule = NativeRule {
     name: "promote-bit-operation",
     explanation: "The wide operation counts or moves the extra bits too, so the result is corrected for them.",
-    roots: &[Op::Ctlz, Op::Cttz, Op::Bswap, Op::Bitreverse],
+    roots: &[Op::Ctlz, Op::Cttz, Op::CtlzZeroUndef, Op::CttzZeroUndef, Op::Bswap, Op::Bitreverse],
     needs: "",
     rewrite: promote_bit_operation,
 };
@@ -144,6 +174,17 @@ fn promote_bit_operation(cx: &mut Context, id: NodeId) -> Rewrite {
             let wide = get_promoted_integer(dag, operand, Extension::Any);
             let stopped = dag.with_int(Op::Or, wide, Int::new(width + extra, 1).shl(width));
             dag.unary(Op::Cttz, stopped)
+        }
+        Op::CtlzZeroUndef => {
+            // At the top of the wide type, the value has nothing above it to count.
+            let wide = get_promoted_integer(dag, operand, Extension::Any);
+            let raised = dag.shift(Op::Shl, wide, extra);
+            dag.unary(Op::CtlzZeroUndef, raised)
+        }
+        Op::CttzZeroUndef => {
+            // The value has a one, which stops the count before the extra bits.
+            let wide = get_promoted_integer(dag, operand, Extension::Zero);
+            dag.unary(Op::CttzZeroUndef, wide)
         }
         reversal => {
             // The extra bits end up at the bottom, and are shifted out.

@@ -4,6 +4,7 @@
 //! the *sink*, the half that they move into. In a left shift the source is the low half.
 
 use super::bridges::{build_pair, extension_of, get_expanded_integer};
+use super::simpler::as_funnel_shift;
 use crate::dag::{Condition, Dag, Extension, NodeId, Op, SDValue};
 use crate::phases::context::Context;
 use crate::phases::native::{NativeRule, Rewrite, by};
@@ -117,15 +118,14 @@ const EXPAND_FUNNEL_SHIFT: NativeRule = NativeRule {
     name: "expand-funnel-shift",
     explanation: "Of the four halves, one bit of the amount selects three neighbours. Each pair of those gives half of \
                   the result.",
-    roots: &[Op::Fshl, Op::Fshr],
+    roots: &[Op::Fshl, Op::Fshr, Op::Rotl, Op::Rotr],
     needs: "",
     rewrite: expand_funnel_shift,
 };
 
 fn expand_funnel_shift(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
-    let op = dag[id].op;
-    let [high, low, amount] = dag.operands(id);
+    let (op, [high, low, amount]) = as_funnel_shift(dag, id);
     // From the least significant up.
     let [first, second] = get_expanded_integer(dag, low);
     let [third, fourth] = get_expanded_integer(dag, high);

@@ -26,6 +26,9 @@ const BODIES: &[&str] = &[
     "%r = call T @llvm.sadd.sat.T(T %x, T %y)",
     "%r = call T @llvm.fshl.T(T %x, T %y, T %y)",
     "%r = call T @llvm.cttz.T(T %x, i1 false)",
+    "%r = call T @llvm.ctlz.T(T %x, i1 true)",
+    "%c = icmp sgt T %x, %y\n%d = sub T %x, %y\n%e = sub T %y, %x\n%r = select i1 %c, T %d, T %e",
+    "%n = call T @llvm.ctpop.T(T %x)\n%r = and T %n, 1",
     "%r = call T @llvm.bitreverse.T(T %x)",
     "%o = call {T, i1} @llvm.uadd.with.overflow.T(T %x, T %y)\n%c = extractvalue {T, i1} %o, 1\n%r = select i1 %c, T %x, T %y",
     "%o = call {T, i1} @llvm.smul.with.overflow.T(T %x, T %y)\n%c = extractvalue {T, i1} %o, 1\n%r = select i1 %c, T %x, T %y",
@@ -34,7 +37,14 @@ const BODIES: &[&str] = &[
 fn function(body: &str, width: u32) -> String {
     let mut source = format!("define T @f(T %x, T %y, ptr %p) {{\n{body}\nret T %r\n}}\n");
     if let Some((_, call)) = body.split_once("call ") {
-        let signature = call.lines().next().unwrap().replace(" %x", "").replace(" %y", "").replace(" false", "");
+        let signature = call
+            .lines()
+            .next()
+            .unwrap()
+            .replace(" %x", "")
+            .replace(" %y", "")
+            .replace(" false", "")
+            .replace(" true", "");
         source += &format!("declare {signature}\n");
     }
     source.replace('T', &format!("i{width}"))
@@ -111,7 +121,9 @@ fn no_other_rule_stands_in_for_the_promotion_of_a_boolean() {
     for rule in ["promote-boolean", "promote-condition"] {
         for width in WIDTHS {
             let source = function("%c = icmp ult T %x, %y\n%r = select i1 %c, T %x, T %y", width);
-            let request = Request { disabled: vec![rule.into()], ..Request::new(source, TargetName::Thumb1) };
+            // A `select_cc` would have no condition to promote.
+            let disabled = vec![rule.into(), "form-select-cc".into()];
+            let request = Request { disabled, ..Request::new(source, TargetName::Thumb1) };
             let message = crate::compile(&request).unwrap_err().message;
             assert!(message.starts_with("cannot legalize"), "{message}");
             assert!(message.ends_with(&format!("`{rule}` is turned off")), "{message}");

@@ -111,6 +111,7 @@ impl GraphInterpreter<'_, '_> {
                 (TargetBehaviour::BranchesIf(test), [block, tested @ ..]) => {
                     self.branch(&evaluate_test(|numbers| test(dag, node, numbers), tested), block.low_word())?;
                 }
+                (TargetBehaviour::Wraps, [address]) => results.push((*address).clone()),
                 (TargetBehaviour::Waits, _) => {}
                 (TargetBehaviour::AtomicOnPair(generic_op), [address, words @ ..]) => {
                     results = self.atomic_on_pair(generic_op(dag, node), address, words)?;
@@ -136,6 +137,8 @@ impl GraphInterpreter<'_, '_> {
             (Op::CopyToReg, _, [value]) => {
                 self.current.registers.insert(register(), (*value).clone());
             }
+            // No pool is laid out yet, so its entry stands for the address that it will hold.
+            (Op::Load, _, [held, _]) if dag.as_pool_load(id.value()).is_some() => results.push((*held).clone()),
             (Op::Load, Detail::Memory(memory), [base, offset]) => {
                 let (address, moved_base) = addresses(memory, base, offset);
                 let access = self.note_access(id, memory, &address, false);

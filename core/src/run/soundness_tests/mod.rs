@@ -172,6 +172,7 @@ fn mutants_of_the_built_in_rules_are_caught() {
     // Where the last two differ, their field runs past bit 31, and selection passes them over.
     expect_test::expect![[r#"
         shift-before-mask: (srl inner@(and x (const c)) (const n)) => (and (sra x n) (const c >> n))
+        zero-test-of-wide-shift: (setcc all@(or:i32 low@(or (srl y (const n)) (shl x (const m))) (srl x (const n))) 0 test) => (setcc (or x (sra y n)) 0 test)
         extract-field: (srl (shl x (const m)) (const n)) => (UBFX x (const n + m) (const 32 - n))
         extract-field: (sra (shl x (const m)) (const n)) => (SBFX x (const n + m) (const 32 - n))
     "#]]

@@ -16,6 +16,8 @@ pub const fn row(ty: Type, action: LegalizeAction, ops: &'static [Op]) -> Action
 
 pub static ACTIONS: &[ActionRow] = &[
     row(I32, Custom, &[SelectCc, BrCc, Uaddo, Usubo, UaddoCarry, UsuboCarry, Saddo, Ssubo, Setcccarry, Returnaddr]),
+    row(I32, Custom, &[GlobalAddress]),
+    row(I32, Expand, &[Rotl, Abds, Abdu, Parity, CtlzZeroUndef, CttzZeroUndef]),
     row(I32, Expand, &[Setcc, Select, Brcond, Vaarg, Umulo, Smulo, Fshl, Fshr, Abs, Cttz, Ctpop, Frameaddr]),
     row(I32, Expand, &[Uaddsat, Usubsat, Saddsat, Ssubsat, Ushlsat, Sshlsat, Smin, Smax, Umin, Umax, Scmp, Ucmp]),
     // Neither v6-M nor v7-A need have a divide instruction.
@@ -31,6 +33,7 @@ pub static LIBCALLS: &[Libcall] = &[
     second_result_of(Urem, I32, "__aeabi_uidivmod"),
     second_result_of(Srem, I32, "__aeabi_idivmod"),
     function(Ctlz, I32, "__clzsi2"),
+    function(CtlzZeroUndef, I32, "__clzsi2"),
     function(Udiv, I64, "__aeabi_uldivmod"),
     function(Sdiv, I64, "__aeabi_ldivmod"),
     function(Udivrem, I64, "__aeabi_uldivmod"),

@@ -61,7 +61,12 @@ fn boolean_by_arithmetic(cx: &mut Context, id: NodeId) -> Rewrite {
         _ => return None,
     };
     explain!(cx, "{id} only turns the outcome of {flags} into a 0 or a 1. {how}", id, flags, how);
-    by(boolean)
+    if !matches!(test, EQ | NE) {
+        return by(boolean);
+    }
+    explain!(cx, "Known bits cannot see that the arithmetic gives only 0 or 1, so an `AssertZext` says so.");
+    let one_bit = cx.dag.value_type(1);
+    by(cx.dag.binary(Op::AssertZext, boolean, one_bit))
 }
 
 fn is_comparison(dag: &Dag, flags: SDValue) -> bool {
@@ -76,7 +81,7 @@ fn is_tested_again(dag: &Dag, id: NodeId) -> bool {
 /// A 0 or a 1, and a sentence that says why it is the right one.
 type Explained = (SDValue, &'static str);
 
-/// What the four tests of equality start from.
+/// What the tests of equality start from.
 struct Difference {
     value: SDValue,
     zero: SDValue,
@@ -95,8 +100,12 @@ fn equal_by_counting(dag: &mut Dag, left: SDValue, right: SDValue) -> Explained 
 }
 
 fn unequal_by_moving(dag: &mut Dag, left: SDValue, right: SDValue) -> Explained {
-    let Difference { value, zero, one } = difference(dag, left, right);
-    let flags = dag.value(Op::Target(&CMPZ), Type::WORD, &[value, zero]);
+    let (value, flags) = if dag.is_zero(right) {
+        (left, dag.binary(Op::Target(&CMPZ), left, right))
+    } else {
+        dag.pair(Op::Target(&SUBC), Type::WORD, &[left, right])
+    };
+    let one = dag.word(1);
     (conditional_move(dag, value, one, FlagTest::Ne, flags), "A difference of zero can serve as the 0.")
 }
 

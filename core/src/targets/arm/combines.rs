@@ -2,15 +2,22 @@
 //!
 //! LLVM has these in `ARMTargetLowering::PerformDAGCombine`. They are tried after all the generic rules.
 
+use super::a32::instructions;
 use super::booleans::{BOOLEAN_BY_ARITHMETIC, CONDITIONAL_OPERATION};
-use super::nodes::{ADDC, ADDE, BRCOND, CMOV, CMPZ, SMLAL, SUBC, UMLAL, carry_read_by};
+use super::nodes::{ADDC, ADDE, BRCOND, CMOV, CMPZ, SMLAL, SMULWB, SMULWT, SUBC, UMLAL, carry_read_by};
 use super::operands::FlagTest;
-use crate::dag::{Dag, NodeId, Op, SDValue, Type, Values};
+use crate::dag::{Dag, Extension, NodeId, Op, SDValue, Type, Values};
 use crate::phases::context::{Context, explain};
 use crate::phases::native::{NativeRule, Replacement, Rewrite, by, by_all, replace};
 
-pub static COMBINES: &[NativeRule] =
-    &[CANCEL_CARRY_ROUND_TRIP, REUSE_FLAGS, BOOLEAN_BY_ARITHMETIC, CONDITIONAL_OPERATION, ACCUMULATE_LONG_PRODUCT];
+pub static COMBINES: &[NativeRule] = &[
+    CANCEL_CARRY_ROUND_TRIP,
+    REUSE_FLAGS,
+    BOOLEAN_BY_ARITHMETIC,
+    CONDITIONAL_OPERATION,
+    ACCUMULATE_LONG_PRODUCT,
+    MULTIPLY_WORD_BY_HALF,
+];
 
 const CANCEL_CARRY_ROUND_TRIP: NativeRule = NativeRule {
     name: "cancel-carry-round-trip",
@@ -177,4 +184,48 @@ fn as_product_sum(dag: &Dag, low_sum: NodeId, high_sum: NodeId) -> Option<Produc
         }
     }
     None
+}
+
+const MULTIPLY_WORD_BY_HALF: NativeRule = NativeRule {
+    name: "multiply-word-by-half",
+    explanation: "A word times a signed halfword has 48 bits. ARM can give the top 32 of them at once, which is how \
+                  fixed-point code scales a value.",
+    roots: &[Op::Or],
+    needs: "on ARM, to join the middle 32 bits of a signed long product, one of whose factors has 16 bits",
+    rewrite: multiply_word_by_half,
+};
+
+fn multiply_word_by_half(cx: &mut Context, id: NodeId) -> Rewrite {
+    let [first, second] = cx.dag.operands(id);
+    let product = as_middle_of_product(&cx.dag, first, second).or(as_middle_of_product(&cx.dag, second, first))?;
+    if !cx.target.instructions().contains(&&instructions::SMULWB) {
+        return None;
+    }
+    let dag = &mut cx.dag;
+    let [left, right] = dag.operands(product);
+    let mut orders = [[left, right], [right, left]].into_iter();
+    let [word, half] = orders.find(|[_, half]| dag.is_extended(*half, 16, Extension::Sign))?;
+    explain!(
+        cx,
+        "{id} is bits 16 to 47 of {product}, and {half} has only 16 bits.",
+        id,
+        product,
+        half = dag.fact(half)
+    );
+    let (op, holder) = match dag.op(half) {
+        Op::Sra if dag.shift_amount(half) == Some(16) => (&SMULWT, dag[half].operands[0]),
+        Op::SignExtendInreg if dag.named_width(dag[half].operands[1]) == 16 => (&SMULWB, dag[half].operands[0]),
+        _ => (&SMULWB, half),
+    };
+    by(dag.binary(Op::Target(op), word, holder))
+}
+
+/// The `smul_lohi` of words whose low result is shifted down by 16, and whose high one up, and that has no other use.
+fn as_middle_of_product(dag: &Dag, lower: SDValue, upper: SDValue) -> Option<NodeId> {
+    let [low, down] = dag.as_op(lower, Op::Srl)?;
+    let [high, up] = dag.as_op(upper, Op::Shl)?;
+    let product = low.node;
+    let is_whole_product = dag.op(low) == Op::SmulLohi && [low, high] == [product.result(0), product.result(1)];
+    let is_middle = dag.type_of(low) == Type::WORD && down == up && dag.as_unsigned(up) == Some(16);
+    if is_whole_product && is_middle && dag.uses(product).len() == 2 { Some(product) } else { None }
 }

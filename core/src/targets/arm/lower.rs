@@ -2,7 +2,8 @@
 //!
 //! LLVM does this in `ARMTargetLowering::LowerOperation`, in `ARMISelLowering.cpp`.
 
-use super::lower_memory::{LOWER_RETURN_ADDRESS, LOWER_WIDE_ATOMIC};
+use super::lower_choices::{LOWER_ABS, LOWER_SATURATION, LOWER_THREE_WAY};
+use super::lower_memory::{LOWER_GLOBAL_ADDRESS, LOWER_RETURN_ADDRESS, LOWER_WIDE_ATOMIC};
 use super::nodes::{ADDC, ADDE, BRCOND, CMOV, CMP, CMPZ, SUBC, SUBE};
 use super::operands::FlagTest;
 use crate::dag::{Condition, Dag, NodeId, Op, SDValue, Type};
@@ -11,7 +12,11 @@ use crate::phases::native::{NativeRule, Rewrite, by, by_all};
 use crate::support::int::Int;
 
 pub static LOWERINGS: &[NativeRule] = &[
+    LOWER_SATURATION,
     LOWER_SELECT,
+    LOWER_ABS,
+    LOWER_THREE_WAY,
+    LOWER_GLOBAL_ADDRESS,
     LOWER_BRANCH,
     LOWER_CARRY,
     LOWER_OVERFLOW,

@@ -1,6 +1,7 @@
-//! Custom lowerings that touch memory: the return address, and atomics of 64 bits.
+//! Custom lowerings that touch memory: the addresses of globals, the return address, and atomics of 64 bits.
 
-use super::nodes::{ATOMIC_CMP_SWAP_PAIR, ATOMIC_LOAD_PAIR, ATOMIC_UPDATE_PAIR};
+use super::a32::instructions::MOVaddr;
+use super::nodes::{ATOMIC_CMP_SWAP_PAIR, ATOMIC_LOAD_PAIR, ATOMIC_UPDATE_PAIR, WRAPPER};
 use super::operands::UPDATES;
 use crate::dag::{MemOperand, NodeId, Op, Type};
 use crate::phases::calls::in_memory_order;
@@ -8,6 +9,29 @@ use crate::phases::context::Context;
 use crate::phases::legalize::bridges::{build_pair, get_expanded_integer};
 use crate::phases::native::{NativeRule, Rewrite, by, by_all};
 use crate::semantics::AtomicUpdate;
+
+pub const LOWER_GLOBAL_ADDRESS: NativeRule = NativeRule {
+    name: "lower-global-address",
+    explanation: "Only the linker knows a global's address. ARM has instructions that it can fill in, and Thumb1 loads \
+                  the address from a constant pool. A `Wrapper` gives selection a node to match.",
+    roots: &[Op::GlobalAddress],
+    needs: "",
+    rewrite: lower_global_address,
+};
+
+fn lower_global_address(cx: &mut Context, id: NodeId) -> Rewrite {
+    let fits_in_instructions = cx.target.instructions().contains(&&MOVaddr);
+    let dag = &mut cx.dag;
+    let op = if fits_in_instructions { Op::TargetGlobalAddress } else { Op::TargetConstantPool };
+    let leaf = dag.leaf(op, Type::WORD, dag[id].detail.clone());
+    let wrapper = dag.unary(Op::Target(&WRAPPER), leaf);
+    if fits_in_instructions {
+        return by(wrapper);
+    }
+    let entry = dag.entry();
+    let (address, _) = dag.load(Type::WORD, entry, wrapper, MemOperand { invariant: true, ..MemOperand::new(32, 4) });
+    by(address)
+}
 
 pub const LOWER_RETURN_ADDRESS: NativeRule = NativeRule {
     name: "lower-return-address",

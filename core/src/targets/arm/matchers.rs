@@ -5,6 +5,7 @@
 
 use smallvec::smallvec;
 
+use super::nodes::WRAPPER;
 use super::operands::SHIFTS;
 use crate::dag::{Dag, Detail, Op, SDValue};
 use crate::machine::{Effects, InstrDesc};
@@ -30,7 +31,7 @@ pub static COMPLEX_PATTERNS: &[ComplexPattern] = &[
     pattern("base_plus_offset", &[VALUE, NUMBER], &[Op::Add, Op::Or, Op::Sub], base_plus_offset),
     ComplexPattern { commutes: true, ..pattern("sum", &[VALUE, VALUE], &[Op::Add, Op::Or], sum) },
     pattern("shifted", &[VALUE, SHIFT_KIND, VALUE], SHIFT_OPS, shifted),
-    pattern("symbol", &[SYMBOL], &[Op::GlobalAddress], symbol),
+    pattern("symbol", &[SYMBOL], &[Op::GlobalAddress, Op::Target(&WRAPPER), Op::Load], symbol),
 ];
 
 const fn pattern(
@@ -85,10 +86,11 @@ fn shifted(dag: &Dag, value: SDValue) -> Option<Parts> {
     Some(smallvec![RuleValue::Value(shifted), RuleValue::Number(kind as i128), RuleValue::Value(amount)])
 }
 
-/// A global's address, or a callee's name.
+/// A global's address, before or after `lower-global-address`, or a callee's name.
 fn symbol(dag: &Dag, value: SDValue) -> Option<Parts> {
-    let Detail::Symbol(_) = dag[value].detail else { return None };
-    Some(smallvec![RuleValue::Value(value)])
+    let leaf = dag.peek_through_wrapper(value);
+    let Detail::Symbol(_) = dag[leaf].detail else { return None };
+    Some(smallvec![RuleValue::Value(leaf)])
 }
 
 fn slot(dag: &Dag, value: SDValue) -> Option<RuleValue> {

@@ -14,6 +14,7 @@ mod flags;
 mod float_routines;
 mod inline_asm;
 mod lower;
+mod lower_choices;
 mod lower_memory;
 pub mod machine;
 mod matchers;

@@ -2,7 +2,7 @@
 
 use smallvec::smallvec;
 
-use super::emulator::alu::{long_product, saturate};
+use super::emulator::alu::{long_product, saturate, word_by_half};
 use super::flags::{Nzcv, add_with_carry};
 use crate::dag::{Dag, Detail, SDNode};
 use crate::semantics::{Arbitrary, BitVector, Numbers, Signedness};
@@ -46,6 +46,11 @@ pub fn mlal<B: BitVector>(signedness: Signedness, operands: &[B]) -> Numbers<B> 
     let [left, right, low, high] = operands else { unreachable!("the signature has four operands") };
     let sum = long_product(signedness, left, right).add(&high.concat(low));
     smallvec![sum.zext(32), sum.lshr(32).zext(32)]
+}
+
+/// `lowest` is the bit of the second operand at which its half starts.
+pub fn smulw<B: BitVector>(lowest: u32, operands: &[B]) -> Numbers<B> {
+    smallvec![word_by_half(&operands[0], &operands[1].lshr(lowest))]
 }
 
 /// For `CMOV` and `BRCOND`, whose operands end in a test and the flags.

@@ -1,6 +1,6 @@
 //! The `ARMISD` operations: what ARM and Thumb1 can do that no generic node says, mostly with the flags.
 
-use super::node_meanings::{addc, adde, cmp, cmpz, mlal, passes, sat, subc, sube};
+use super::node_meanings::{addc, adde, cmp, cmpz, mlal, passes, sat, smulw, subc, sube};
 use super::operands::{BARRIERS, BYTE_ORDERS, CONDITIONS, HINTS, SYSTEM_BARRIERS, UPDATES};
 use crate::dag::Sort::*;
 use crate::dag::TargetBehaviour::{self, *};
@@ -19,6 +19,9 @@ pub static ALL: &[&TargetOp] = &[
     &USAT,
     &UMLAL,
     &SMLAL,
+    &SMULWB,
+    &SMULWT,
+    &WRAPPER,
     &BRCOND,
     &CALL,
     &TC_RETURN,
@@ -124,6 +127,24 @@ pub static SMLAL: TargetOp = op(
     ACCUMULATES,
     Computes(|_, _, operands, _| mlal(Signed, operands)),
     "Adds the product of two signed words to a pair, the low word first.",
+);
+pub static SMULWB: TargetOp = op(
+    "ARMISD::SMULWB",
+    Signature::fixed(&[Word], &[LEFT, RIGHT]),
+    Computes(|_, _, operands, _| smulw(0, operands)),
+    "The product of a signed word and the signed bottom half of another, without its lowest 16 bits.",
+);
+pub static SMULWT: TargetOp = op(
+    "ARMISD::SMULWT",
+    Signature::fixed(&[Word], &[LEFT, RIGHT]),
+    Computes(|_, _, operands, _| smulw(16, operands)),
+    "The product of a signed word and the signed top half of another, without its lowest 16 bits.",
+);
+pub static WRAPPER: TargetOp = op(
+    "ARMISD::Wrapper",
+    Signature::fixed(&[Word], &[("symbol", Word)]),
+    Wraps,
+    "The address of a global or of a word in the constant pool, as a value that a pattern can match.",
 );
 pub static BRCOND: TargetOp = op(
     "ARMISD::BRCOND",

@@ -123,14 +123,17 @@ impl EventReader<'_> {
         events
     }
 
-    /// A constant belongs to no line of its own. If it needs an instruction, it helps whatever uses it by then.
+    /// A constant or a global's address belongs to no line of its own. If it needs an instruction, it helps whatever
+    /// uses it by then.
     fn users_of_selected_leaf(&self) -> Vec<NodeEvent> {
-        let is_leaf = self.change.old_subject.as_ref().is_some_and(SDNode::is_leaf);
         let Some(leaf) = self.step.subject else { return Vec::new() };
-        if !is_leaf || self.step.kind != Kind::Select {
+        let Some(selected) = self.survivor(leaf) else { return Vec::new() };
+        let is_leaf = self.change.old_subject.as_ref().is_some_and(SDNode::is_leaf);
+        let is_global =
+            matches!(self.dag[selected].operands[..], [only] if self.dag.op(only) == Op::TargetGlobalAddress);
+        if !(is_leaf || is_global) || self.step.kind != Kind::Select {
             return Vec::new();
         }
-        let Some(selected) = self.survivor(leaf) else { return Vec::new() };
         let helped = |user| NodeEvent { helpers: vec![leaf], ..self.event(user, Fate::Changed, &[], String::new()) };
         self.dag.users(selected).into_iter().map(helped).collect()
     }

@@ -102,10 +102,7 @@ fn arithmetic_that_folds_names_the_rule_and_what_has_its_value() {
         fate("%q = getelementptr i8, ptr %p, i32 4; %v = load i32, ptr %q; ret i32 %v", "getelementptr");
     assert!(end.is_some_and(|rule| rule.starts_with("load")) && mnemonics == ["ldr"]);
     let (end, mnemonics) = fate("%c = icmp ult i32 %a, %b; %s = select i1 %c, i32 %a, i32 7; ret i32 %s", "icmp");
-    assert!(
-        end.as_deref() == Some("fuse-comparison") && mnemonics.contains(&"cmp".to_owned()),
-        "{end:?} {mnemonics:?}"
-    );
+    assert!(end.as_deref() == Some("form-select-cc") && mnemonics.contains(&"cmp".to_owned()), "{end:?} {mnemonics:?}");
 }
 
 #[test]

@@ -8,7 +8,6 @@ define i32 @element(ptr %array, i32 %index) {
 
 ; SETTINGS: --target arm
 ; STEPS:
-;   combine1        multiply-by-power-of-two
 ;   isel            leave
 ;   isel            load-base-index
 ; ASSEMBLY:

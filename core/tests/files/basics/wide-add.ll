@@ -8,9 +8,8 @@ define i64 @sum(i64 %a, i64 %b) {
 ; SETTINGS: --target thumb1
 ; STEPS:
 ;   legalize-types  expand-add
-;   legalize-types  expand-truncation
-;   legalize-types  expand-shift-by-constant
-;   legalize-types  expand-truncation
+;   legalize-types  expand-half
+;   legalize-types  expand-half
 ;   legalize        lower-carry
 ;   legalize        lower-carry
 ;   combine2        cancel-carry-round-trip

@@ -18,9 +18,8 @@ odd:
 ; ASSEMBLY:
 ;   choose:
 ;   .LBB0_0:
-;     movs r1, #1
-;     ands r0, r1
-;     lsls r0, r0, #2
+;     lsls r0, r0, #31
+;     lsrs r0, r0, #29
 ;     ldr r1, .LCPI0_0
 ;     ldr r0, [r1, r0]
 ;     mov pc, r0

@@ -61,6 +61,31 @@ fn abs_by_sign_mask(cx: &mut Context, id: NodeId) -> Rewrite {
     by(dag.binary(Op::Sub, flipped, sign))
 }
 
+pub const DISTANCE_BY_SUBTRACTING: NativeRule = NativeRule {
+    name: "distance-by-subtracting",
+    explanation: "A comparison picks the difference that is not negative. If the values are too small for a difference \
+                  to overflow, its absolute value does as well.",
+    roots: &[Op::Abds, Op::Abdu],
+    needs: "",
+    rewrite: distance_by_subtracting,
+};
+
+fn distance_by_subtracting(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let is_signed = dag[id].op == Op::Abds;
+    let [left, right] = dag.operands(id);
+    let has_spare_bit =
+        |value| if is_signed { dag.sign_bits(value) > 1 } else { dag.known_bits(value).is_non_negative() };
+    let cannot_overflow = has_spare_bit(left) && has_spare_bit(right);
+    let forwards = dag.binary(Op::Sub, left, right);
+    if cannot_overflow {
+        return by(dag.unary(Op::Abs, forwards));
+    }
+    let backwards = dag.binary(Op::Sub, right, left);
+    let is_greater = dag.setcc(Type::WORD, left, right, if is_signed { Condition::Gt } else { Condition::Ugt });
+    by(dag.select(is_greater, forwards, backwards))
+}
+
 pub const SATURATE_BY_SELECT: NativeRule = NativeRule {
     name: "saturate-by-select",
     explanation: "The plain result, unless it overflowed; then the limit on that side.",

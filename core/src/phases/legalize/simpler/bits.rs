@@ -1,13 +1,45 @@
 //! Operations that move or count bits, written out in shifts and masks.
 
-use crate::dag::{Dag, Extension, NodeId, Op, SDValue, Type};
+use crate::dag::{Condition, Dag, Extension, NodeId, Op, SDValue, Type};
 use crate::phases::context::Context;
 use crate::phases::native::{NativeRule, Rewrite, by};
+
+pub const ROTATE_THE_OTHER_WAY: NativeRule = NativeRule {
+    name: "rotate-the-other-way",
+    explanation: "A whole turn changes nothing, so rotating left by `n` is rotating right by `-n`.",
+    roots: &[Op::Rotl],
+    needs: "",
+    rewrite: rotate_the_other_way,
+};
+
+fn rotate_the_other_way(cx: &mut Context, id: NodeId) -> Rewrite {
+    let value = word_operand(&cx.dag, id)?;
+    if !cx.is_operation_legal(Op::Rotr, Type::WORD) {
+        return None;
+    }
+    let dag = &mut cx.dag;
+    let [_, amount] = dag.operands(id);
+    let other_amount = match dag.as_unsigned(amount) {
+        Some(amount) => dag.word(amount.wrapping_neg() % 32),
+        None => dag.negate(amount),
+    };
+    by(dag.binary(Op::Rotr, value, other_amount))
+}
+
+/// `fshl` or `fshr`, and its operands. A rotation is a funnel shift of a value with itself.
+pub fn as_funnel_shift(dag: &Dag, id: NodeId) -> (Op, [SDValue; 3]) {
+    let [value, amount] = dag.operands(id);
+    match dag[id].op {
+        Op::Rotl => (Op::Fshl, [value, value, amount]),
+        Op::Rotr => (Op::Fshr, [value, value, amount]),
+        op => (op, dag.operands(id)),
+    }
+}
 
 pub const FUNNEL_BY_SHIFTS: NativeRule = NativeRule {
     name: "funnel-by-shifts",
     explanation: "One shift for each operand, and an `or` to join them.",
-    roots: &[Op::Fshl, Op::Fshr, Op::Rotr],
+    roots: &[Op::Fshl, Op::Fshr, Op::Rotl, Op::Rotr],
     needs: "",
     rewrite: funnel_by_shifts,
 };
@@ -15,15 +47,9 @@ pub const FUNNEL_BY_SHIFTS: NativeRule = NativeRule {
 fn funnel_by_shifts(cx: &mut Context, id: NodeId) -> Rewrite {
     let dag = &mut cx.dag;
     let width = dag.width(id.value());
-    let [high, low, amount] = if dag[id].op == Op::Rotr {
-        // A rotation is a funnel shift of a value with itself.
-        let [value, amount] = dag.operands(id);
-        [value, value, amount]
-    } else {
-        dag.operands(id)
-    };
+    let (op, [high, low, amount]) = as_funnel_shift(dag, id);
     // One operand is shifted by the amount, and bits of the other fill the room that it leaves.
-    let goes_left = dag[id].op == Op::Fshl;
+    let goes_left = op == Op::Fshl;
     let [main, filler] = if goes_left { [high, low] } else { [low, high] };
     let [forwards, backwards] = if goes_left { [Op::Shl, Op::Srl] } else { [Op::Srl, Op::Shl] };
 
@@ -56,6 +82,41 @@ fn amount_and_complement(dag: &mut Dag, amount: SDValue, width: u32) -> (SDValue
         let amount = dag.with_constant(Op::Urem, amount, width.into());
         (amount, dag.binary(Op::Sub, last_bit, amount))
     }
+}
+
+pub const COUNT_ZERO_TOO: NativeRule = NativeRule {
+    name: "count-zero-too",
+    explanation: "Any answer will do for zero, so the count that has one for it will do.",
+    roots: &[Op::CtlzZeroUndef, Op::CttzZeroUndef],
+    needs: "",
+    rewrite: count_zero_too,
+};
+
+fn count_zero_too(cx: &mut Context, id: NodeId) -> Rewrite {
+    let op = if cx.dag[id].op == Op::CtlzZeroUndef { Op::Ctlz } else { Op::Cttz };
+    let [value] = cx.dag.operands(id);
+    by(cx.dag.unary(op, value))
+}
+
+pub const PARITY_BY_FOLDING: NativeRule = NativeRule {
+    name: "parity-by-folding",
+    explanation: "An xor of two halves has the parity of the whole, so the word is folded until one bit is left.",
+    roots: &[Op::Parity],
+    needs: "",
+    rewrite: parity_by_folding,
+};
+
+fn parity_by_folding(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let mut folded = word_operand(dag, id)?;
+    let active_bits = dag.known_bits(folded).active_bits();
+    for bits in [16, 8, 4, 2, 1] {
+        if bits < active_bits {
+            let upper = dag.shift(Op::Srl, folded, bits);
+            folded = dag.binary(Op::Xor, folded, upper);
+        }
+    }
+    by(dag.with_constant(Op::And, folded, 1))
 }
 
 pub const CTTZ_BY_CTLZ: NativeRule = NativeRule {
@@ -190,6 +251,24 @@ fn pair_by_shift(cx: &mut Context, id: NodeId) -> Rewrite {
     let [low, high] = dag.operands(id).map(|half| dag.resize(half, width, Extension::Zero));
     let high = dag.shift(Op::Shl, high, width / 2);
     by(dag.binary(Op::Or, low, high))
+}
+
+pub const HALF_BY_SHIFT: NativeRule = NativeRule {
+    name: "half-by-shift",
+    explanation: "The low half is a truncation, and the high half is one after a shift.",
+    roots: &[Op::ExtractElement],
+    needs: "",
+    rewrite: half_by_shift,
+};
+
+fn half_by_shift(cx: &mut Context, id: NodeId) -> Rewrite {
+    let dag = &mut cx.dag;
+    let [value, index] = dag.operands(id);
+    let width = dag.width(id.value());
+    let shifted = dag.shift(Op::Srl, value, width);
+    let [low, high] = [value, shifted].map(|bits| dag.truncate(bits, width));
+    let is_low = dag.compare_with(index, Condition::Eq, 0);
+    by(dag.select(is_low, low, high))
 }
 
 /// The first operand, for the rules whose masks and counts are written for a word alone.

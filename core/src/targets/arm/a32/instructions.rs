@@ -42,6 +42,8 @@ const LOAD_SCALED: OperandList = &[DST, ("base", Use), ("index", Use), SHIFT, AM
 const STORE_SCALED: OperandList = &[VALUE, ("base", Use), ("index", Use), SHIFT, AMOUNT];
 const LOAD_UPDATE_FAR: OperandList = &[DST, ("next", Def), ("base", Tied(1)), FAR];
 const LOAD_UPDATE_NEAR: OperandList = &[DST, ("next", Def), ("base", Tied(1)), NEAR];
+const LOAD_UPDATE_INDEXED: OperandList = &[DST, ("next", Def), ("base", Tied(1)), ("index", Use)];
+const STORE_UPDATE_INDEXED: OperandList = &[("next", EarlyDef), VALUE, ("base", Tied(0)), ("index", Use)];
 const STORE_UPDATE_FAR: OperandList = &[("next", EarlyDef), VALUE, ("base", Tied(0)), FAR];
 const STORE_UPDATE_NEAR: OperandList = &[("next", EarlyDef), VALUE, ("base", Tied(0)), NEAR];
 
@@ -161,6 +163,8 @@ instructions! {
     SUBSri "subs {dst}, {left}, #{imm}" RI, WRITES_FLAGS;
     /// Subtracts a register, and sets the flags.
     SUBSrr "subs {dst}, {left}, {right}" BINARY, WRITES_FLAGS;
+    /// Subtracts a shifted register, and sets the flags.
+    SUBSrsi "subs {dst}, {left}, {right}, {shift} #{amount}" RSI, WRITES_FLAGS;
     /// Subtracts from a constant, and sets the flags.
     RSBSri "rsbs {dst}, {left}, #{imm}" RI, WRITES_FLAGS;
     /// Adds a constant and the carry.
@@ -227,6 +231,10 @@ instructions! {
     SMULBT "smulbt {dst}, {left}, {right}" BINARY;
     /// Multiplies the signed high halves of two registers.
     SMULTT "smultt {dst}, {left}, {right}" BINARY, COMMUTES;
+    /// Multiplies a signed word by the low half of another register, and drops the lowest 16 bits.
+    SMULWB "smulwb {dst}, {left}, {right}" BINARY;
+    /// Multiplies a signed word by the high half of another register, and drops the lowest 16 bits.
+    SMULWT "smulwt {dst}, {left}, {right}" BINARY;
     /// Multiplies the signed low halves of two registers, and adds.
     SMLABB "smlabb {dst}, {left}, {right}, {sum}" ACCUMULATE;
     /// Multiplies the signed low half of one register by the high half of another, and adds.
@@ -298,6 +306,8 @@ instructions! {
     LDRrs "ldr {dst}, [{base}, {index}, {shift} #{amount}]" LOAD_SCALED, LOAD;
     /// Moves the base, then loads a word there.
     LDR_PRE "ldr {dst}, [{base}, #{offset}]!" LOAD_UPDATE_FAR, LOAD;
+    /// Moves the base by a register, then loads a word there.
+    LDR_PRE_REG "ldr {dst}, [{base}, {index}]!" LOAD_UPDATE_INDEXED, LOAD;
     /// Loads a word, then moves the base.
     LDR_POST "ldr {dst}, [{base}], #{offset}" LOAD_UPDATE_FAR, LOAD;
     /// Loads a byte at a base plus a constant.
@@ -308,6 +318,8 @@ instructions! {
     LDRBrs "ldrb {dst}, [{base}, {index}, {shift} #{amount}]" LOAD_SCALED, LOAD;
     /// Moves the base, then loads a byte there.
     LDRB_PRE "ldrb {dst}, [{base}, #{offset}]!" LOAD_UPDATE_FAR, LOAD;
+    /// Moves the base by a register, then loads a byte there.
+    LDRB_PRE_REG "ldrb {dst}, [{base}, {index}]!" LOAD_UPDATE_INDEXED, LOAD;
     /// Loads a byte, then moves the base.
     LDRB_POST "ldrb {dst}, [{base}], #{offset}" LOAD_UPDATE_FAR, LOAD;
     /// Loads a halfword at a base plus a constant.
@@ -316,6 +328,8 @@ instructions! {
     LDRHrr "ldrh {dst}, [{base}, {index}]" LOAD_INDEXED, LOAD;
     /// Moves the base, then loads a halfword there.
     LDRH_PRE "ldrh {dst}, [{base}, #{offset}]!" LOAD_UPDATE_NEAR, LOAD;
+    /// Moves the base by a register, then loads a halfword there.
+    LDRH_PRE_REG "ldrh {dst}, [{base}, {index}]!" LOAD_UPDATE_INDEXED, LOAD;
     /// Loads a halfword, then moves the base.
     LDRH_POST "ldrh {dst}, [{base}], #{offset}" LOAD_UPDATE_NEAR, LOAD;
     /// Loads a signed byte at a base plus a constant.
@@ -324,6 +338,8 @@ instructions! {
     LDRSBrr "ldrsb {dst}, [{base}, {index}]" LOAD_INDEXED, LOAD;
     /// Moves the base, then loads a signed byte there.
     LDRSB_PRE "ldrsb {dst}, [{base}, #{offset}]!" LOAD_UPDATE_NEAR, LOAD;
+    /// Moves the base by a register, then loads a signed byte there.
+    LDRSB_PRE_REG "ldrsb {dst}, [{base}, {index}]!" LOAD_UPDATE_INDEXED, LOAD;
     /// Loads a signed byte, then moves the base.
     LDRSB_POST "ldrsb {dst}, [{base}], #{offset}" LOAD_UPDATE_NEAR, LOAD;
     /// Loads a signed halfword at a base plus a constant.
@@ -332,6 +348,8 @@ instructions! {
     LDRSHrr "ldrsh {dst}, [{base}, {index}]" LOAD_INDEXED, LOAD;
     /// Moves the base, then loads a signed halfword there.
     LDRSH_PRE "ldrsh {dst}, [{base}, #{offset}]!" LOAD_UPDATE_NEAR, LOAD;
+    /// Moves the base by a register, then loads a signed halfword there.
+    LDRSH_PRE_REG "ldrsh {dst}, [{base}, {index}]!" LOAD_UPDATE_INDEXED, LOAD;
     /// Loads a signed halfword, then moves the base.
     LDRSH_POST "ldrsh {dst}, [{base}], #{offset}" LOAD_UPDATE_NEAR, LOAD;
 
@@ -343,6 +361,8 @@ instructions! {
     STRrs "str {value}, [{base}, {index}, {shift} #{amount}]" STORE_SCALED, STORE;
     /// Moves the base, then stores a word there.
     STR_PRE "str {value}, [{base}, #{offset}]!" STORE_UPDATE_FAR, STORE;
+    /// Moves the base by a register, then stores a word there.
+    STR_PRE_REG "str {value}, [{base}, {index}]!" STORE_UPDATE_INDEXED, STORE;
     /// Stores a word, then moves the base.
     STR_POST "str {value}, [{base}], #{offset}" STORE_UPDATE_FAR, STORE;
     /// Stores a byte at a base plus a constant.
@@ -353,6 +373,8 @@ instructions! {
     STRBrs "strb {value}, [{base}, {index}, {shift} #{amount}]" STORE_SCALED, STORE;
     /// Moves the base, then stores a byte there.
     STRB_PRE "strb {value}, [{base}, #{offset}]!" STORE_UPDATE_FAR, STORE;
+    /// Moves the base by a register, then stores a byte there.
+    STRB_PRE_REG "strb {value}, [{base}, {index}]!" STORE_UPDATE_INDEXED, STORE;
     /// Stores a byte, then moves the base.
     STRB_POST "strb {value}, [{base}], #{offset}" STORE_UPDATE_FAR, STORE;
     /// Stores a halfword at a base plus a constant.
@@ -361,6 +383,8 @@ instructions! {
     STRHrr "strh {value}, [{base}, {index}]" STORE_INDEXED, STORE;
     /// Moves the base, then stores a halfword there.
     STRH_PRE "strh {value}, [{base}, #{offset}]!" STORE_UPDATE_NEAR, STORE;
+    /// Moves the base by a register, then stores a halfword there.
+    STRH_PRE_REG "strh {value}, [{base}, {index}]!" STORE_UPDATE_INDEXED, STORE;
     /// Stores a halfword, then moves the base.
     STRH_POST "strh {value}, [{base}], #{offset}" STORE_UPDATE_NEAR, STORE;
 

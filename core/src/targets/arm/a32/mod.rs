@@ -24,6 +24,7 @@ pub struct Arm {
 static ACTIONS: &[ActionRow] = &[
     row(I32, LegalizeAction::Expand, &[Op::Mulhu]),
     row(I32, LegalizeAction::Legal, &[Op::Saddsat, Op::Ssubsat]),
+    row(I32, LegalizeAction::Custom, &[Op::Abs, Op::Scmp, Op::Ucmp]),
     row(I64, LegalizeAction::Custom, ATOMICS),
 ];
 
@@ -85,10 +86,14 @@ impl Target for Arm {
         [number, number.wrapping_neg()].into_iter().any(|number| instructions::ROTATED_BYTE.contains(number))
     }
 
-    fn allows_offset(&self, memory: &MemOperand, _: Indexing, offset: i32) -> bool {
+    fn allows_offset(&self, memory: &MemOperand, indexing: Indexing, offset: i32) -> bool {
         let is_near = memory.width == 16 || memory.extension == Extension::Sign;
         let range = if is_near { &instructions::HALF_OFFSET } else { &instructions::WORD_OFFSET };
-        range.contains(offset)
+        // A pre-increment can also take its step from a register, which is no loss if one move makes the step.
+        let takes_one_move = instructions::HALFWORD.contains(offset)
+            || instructions::ROTATED_BYTE.contains(offset)
+            || instructions::ROTATED_BYTE.contains(!offset);
+        range.contains(offset) || (indexing == Indexing::Pre && takes_one_move)
     }
 
     fn instructions(&self) -> &'static [&'static InstrDesc] {

@@ -169,6 +169,8 @@ fn multiply<B: BitVector>(opcode: MultiplyOpcode, [a, b, c, d]: [B; 4]) -> B {
         MultiplyOpcode::Smulbb => bottom(&b).mul(&bottom(&c)),
         MultiplyOpcode::Smulbt => bottom(&b).mul(&top(&c)),
         MultiplyOpcode::Smultt => top(&b).mul(&top(&c)),
+        MultiplyOpcode::Smulwb => word_by_half(&b, &c),
+        MultiplyOpcode::Smulwt => word_by_half(&b, &top(&c)),
         MultiplyOpcode::Smlabb => bottom(&b).mul(&bottom(&c)).add(&d),
         MultiplyOpcode::Smlabt => bottom(&b).mul(&top(&c)).add(&d),
         MultiplyOpcode::Smlatt => top(&b).mul(&top(&c)).add(&d),
@@ -211,4 +213,9 @@ fn unary<B: BitVector>(opcode: UnaryOpcode, value: &B) -> B {
         UnaryOpcode::Rev16 => rotate_right(&reverse(value, 8), &word(16)),
         UnaryOpcode::Revsh => reverse(&value.zext(16), 8).sext(32),
     }
+}
+
+/// The top 32 bits of the 48 in the product of a signed word and the signed low half of another.
+pub fn word_by_half<B: BitVector>(word: &B, half: &B) -> B {
+    long_product(Signedness::Signed, word, &half.zext(16).sext(32)).lshr(16).zext(32)
 }

@@ -158,6 +158,8 @@ pub enum MultiplyOpcode {
     Smulbb,
     Smulbt,
     Smultt,
+    Smulwb,
+    Smulwt,
     Smlabb,
     Smlabt,
     Smlatt,
@@ -166,7 +168,7 @@ pub enum MultiplyOpcode {
 impl MultiplyOpcode {
     pub fn operand_count(self) -> usize {
         use MultiplyOpcode::*;
-        if matches!(self, Mul | Smmul | Smulbb | Smulbt | Smultt) { 3 } else { 4 }
+        if matches!(self, Mul | Smmul | Smulbb | Smulbt | Smultt | Smulwb | Smulwt) { 3 } else { 4 }
     }
 
     /// Whether it gives two words.

@@ -22,7 +22,7 @@ const FORMS: &[(&str, &[&str])] = &[
     ("add adc sub sbc rsb rsc and orr eor bic", &["R, R", "R, #N", "R, R, R", "R, R, #N", "R, R, R, ror #N"]),
     ("add sub", &["sp, #N", "sp, sp, #N", "r0, sp, #N", "r0, r0, #N", "r0, r1, #N", "R, R, R, asr R"]),
     ("lsl lsr asr ror", &["R, R", "R, R, R", "R, R, #N", "r0, r1, #N", "R, R, R, R"]),
-    ("mul mla mls umull smlal smmul smmla smulbt smlatt qadd qdsub", &["R, R, R", "R, R, R, R"]),
+    ("mul mla mls umull smlal smmul smmla smulbt smulwb smlatt qadd qdsub", &["R, R, R", "R, R, R, R"]),
     ("clz rbit rev rev16 revsh uxtb sxth", &["R, R", "R, #N"]),
     ("uxtab sxtah", &["R, R, R", "R, R, R, ror #N"]),
     ("ssat usat", &["R, #N, R"]),

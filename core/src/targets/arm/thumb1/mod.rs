@@ -20,7 +20,8 @@ pub struct Thumb1;
 
 static ACTIONS: &[ActionRow] = &[
     row(I32, LegalizeAction::Expand, &[Op::Mulhu, Op::Mulhs, Op::UmulLohi, Op::SmulLohi, Op::Bitreverse]),
-    row(I32, LegalizeAction::LibCall, &[Op::Ctlz]),
+    row(I32, LegalizeAction::LibCall, &[Op::Ctlz, Op::CtlzZeroUndef]),
+    row(I32, LegalizeAction::Custom, &[Op::Ucmp]),
     row(I64, LegalizeAction::LibCall, &[Op::Mul, Op::Shl, Op::Srl, Op::Sra]),
 ];
 
