@@ -51,7 +51,7 @@ export function ClangStatus({ session, frontEnd }: { session: Session; frontEnd:
       case "crashed":
         return [<span>Clang stopped unexpectedly ({status.reason}). Your text is safe.</span>, offer("Try again")];
       case "unfetched":
-        return [<span>Clang could not be fetched ({status.reason}). Check the network.</span>, offer("Try again")];
+        return [<span>Clang could not be fetched or started ({status.reason}).</span>, offer("Try again")];
       case "idle":
         if (program?.triple !== null || isExplained) return null;
         return [
