@@ -168,11 +168,11 @@ test("pasting a whole file shows its first function, and not its metadata", asyn
 test("an unsupported function does not stop the others", async ({ page }) => {
   await openSandbox(
     page,
-    `define float @half(float %x) {\n  %y = fmul float %x, 0.5\n  ret float %y\n}\n${TIMES_EIGHT}`,
+    `define i64 @now() {\n  %t = call i64 @llvm.readcyclecounter()\n  ret i64 %t\n}\n${TIMES_EIGHT}`,
   );
-  await expect(page.getByRole("alert")).toContainText(/Line [12], .*(float|fmul)/);
-  await expect(page.getByRole("combobox", { name: "Function" })).toContainText("@half (does not compile)");
-  await expect(page.getByText("@half is left out of the assembly")).toBeVisible();
+  await expect(page.getByRole("alert")).toContainText(/Line 2, .*readcyclecounter/);
+  await expect(page.getByRole("combobox", { name: "Function" })).toContainText("@now (does not compile)");
+  await expect(page.getByText("@now is left out of the assembly")).toBeVisible();
   await expect(region(page, "Assembly")).toContainText("eight:");
   await expect(box(page, "mul")).toHaveCount(1);
 });
