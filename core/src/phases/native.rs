@@ -70,6 +70,7 @@ impl NativeRule {
     }
 
     /// If the rule applies, the step is left open with the rule's name on it. A refusal is a step of its own.
+    #[inline(always)]
     pub fn try_on(&self, cx: &mut Context, id: NodeId) -> Option<Replacement> {
         if cx.rules.is_disabled(self.name) {
             return None;

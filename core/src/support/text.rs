@@ -52,8 +52,8 @@ struct Cut {
 
 impl<'a> CleanText<'a> {
     pub fn new(original: &'a str, syntax: Syntax) -> CleanText<'a> {
-        let may_need_cleaning =
-            !original.is_ascii() || ['\r', ESCAPE, '`', '~'].iter().any(|&suspect| original.contains(suspect));
+        let has_either = |one, other| memchr::memchr2(one, other, original.as_bytes()).is_some();
+        let may_need_cleaning = !original.is_ascii() || has_either(b'\r', ESCAPE as u8) || has_either(b'`', b'~');
         if !may_need_cleaning {
             return CleanText { original, text: original.into(), cuts: Vec::new() };
         }
@@ -76,8 +76,12 @@ impl<'a> CleanText<'a> {
     }
 
     /// Where a part of the clean text stands in the original, without whatever was cut at its two ends.
+    #[inline]
     pub fn original_span(&self, part: Range<usize>) -> Span {
-        let Span { start, end } = part.into();
+        if self.cuts.is_empty() { part.into() } else { self.span_around_cuts(part.into()) }
+    }
+
+    fn span_around_cuts(&self, Span { start, end }: Span) -> Span {
         let start = start + self.removed_while(|cut| cut.at <= start);
         let end = end + self.removed_while(|cut| cut.at < end);
         // The part may end in a space that stands for a longer character.
@@ -86,6 +90,7 @@ impl<'a> CleanText<'a> {
     }
 
     /// Where an offset into the original is in the clean text. One inside a cut gives the place of the cut.
+    #[cold]
     pub fn clean_offset(&self, offset: u32) -> usize {
         let passed = self.cuts.partition_point(|cut| cut.at + cut.removed <= offset);
         let offset = offset - self.removed_by(passed);
@@ -96,7 +101,7 @@ impl<'a> CleanText<'a> {
     }
 
     /// The clean form of a part of the original.
-    #[inline]
+    #[inline(always)]
     pub fn slice(&self, span: Span) -> &str {
         if self.cuts.is_empty() {
             return &self.text[span.start as usize..span.end as usize];

@@ -8,6 +8,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use serde::Serialize;
 use strum::Display;
 
@@ -122,14 +124,20 @@ impl From<LegalizeAction> for ActionKind {
 /// The operation actions of one compile: the target's, with the learner's changes.
 pub struct ActionTable {
     target: &'static dyn Target,
-    /// Searched in order, so the target's own rows come before its family's.
-    rows: [&'static [ActionRow]; 2],
+    listed: FxHashMap<(Op, Type), LegalizeAction>,
     changed: Vec<(Op, Type, LegalizeAction)>,
 }
 
 impl ActionTable {
     pub fn new(target: &'static dyn Target) -> ActionTable {
-        ActionTable { target, rows: [target.actions(), target.family().actions], changed: Vec::new() }
+        let mut listed = FxHashMap::default();
+        // The first row counts, so the target's own come before its family's.
+        for row in target.actions().iter().chain(target.family().actions) {
+            for &op in row.ops {
+                listed.entry((op, row.ty)).or_insert(row.action);
+            }
+        }
+        ActionTable { target, listed, changed: Vec::new() }
     }
 
     /// Applies settings such as `mul.i64` = `libcall`.
@@ -169,10 +177,8 @@ impl ActionTable {
         if op == Op::AtomicCmpSwapWithSuccess {
             return LegalizeAction::Expand;
         }
-        for rows in self.rows {
-            if let Some(row) = rows.iter().find(|row| row.ty == ty && row.ops.contains(&op)) {
-                return row.action;
-            }
+        if let Some(&action) = self.listed.get(&(op, ty)) {
+            return action;
         }
         if is_type_legal(ty) { LegalizeAction::Legal } else { LegalizeAction::Expand }
     }

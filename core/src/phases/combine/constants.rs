@@ -23,6 +23,8 @@ fn fold(cx: &mut Context, id: NodeId) -> Rewrite {
         return fold_each_lane(cx, id);
     }
     let dag = &mut cx.dag;
+    // This rule sees every node, and the first operand rules most of them out.
+    dag.as_constant_bits(*dag[id].operands.first()?)?;
     let results = results_in_lane(dag, id, 0)?;
     let values: Vec<SDValue> =
         results.into_iter().zip(dag[id].types.clone()).map(|(bits, ty)| dag.constant_with_bits(ty, bits)).collect();

@@ -83,6 +83,7 @@ fn is_learners(rule: &TextRule) -> bool {
     rule.place.is_some()
 }
 
+#[inline(always)]
 fn try_native(cx: &mut Context, takeover: &mut Takeover, id: NodeId, rule: &NativeRule) -> Option<FiredRule<'static>> {
     if takeover.has_vetoed(id, rule.name) {
         return None;

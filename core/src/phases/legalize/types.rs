@@ -87,6 +87,9 @@ pub(super) fn illegal_type(dag: &Dag, id: NodeId) -> Option<Type> {
         Some(LegalizeTypeAction::SoftenFloat) => 1,
         _ => 0,
     };
+    if dag.types_around(id).all(is_type_legal) {
+        return None;
+    }
     dag.types_around(id).filter(|ty| !is_type_legal(*ty)).min_by_key(urgency)
 }
 
