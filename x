@@ -17,7 +17,7 @@ usage: ./x COMMAND
   run [OPTIONS]   build the site and serve it on loopback (--port N chooses the port)
   build           write dist/site/, dist/dagstep.html and dist/dagstep-site.zip
   dev             serve an unoptimised site, and reload it when www/ or lessons/ changes
-  test [PART...]  run every check, or some of: lint rust wasm site
+  test [PART...]  run every check, or some of: lint rust wasm site proofs
   bench [PART...] measure speed and size, or some of: compile scale layout limits browser download
 END
 }
@@ -187,6 +187,21 @@ test_site() {
   CHROMIUM=$(command -v chromium-headless-shell) FIREFOX=$(command -v firefox-esr) playwright test --config tests
 }
 
+# It takes an optimised build. A rule may be too hard for the solver, but none may be wrong or never apply.
+test_proofs() {
+  cargo build --locked --release
+  say "Proving the built-in rules"
+  together "prove_built_in arm" "prove_built_in thumb1"
+}
+
+prove_built_in() {
+  local report=target/proofs-$1.txt
+  target/release/dagstep prove --built-in --target "$1" --budget 2000 >"$report" || [ $? -eq 4 ] ||
+    stop "a built-in rule is wrong; see $report"
+  if grep 'never applies\|found a fault' "$report"; then stop "a built-in rule is in doubt"; fi
+  tail -n 1 "$report"
+}
+
 # Measuring
 
 bench() {
@@ -211,7 +226,7 @@ case $command in
   dev) build_engine dev debug 0; exec vite www "$@" ;;
   bench) bench "$@" ;;
   test)
-    if [ $# -eq 0 ]; then set -- lint rust wasm site; fi
+    if [ $# -eq 0 ]; then set -- lint rust wasm site proofs; fi
     for part in "$@"; do declare -F "test_$part" >/dev/null || { usage >&2; exit 2; }; done
     for part in "$@"; do "test_$part"; done
     say "Passed: $*"

@@ -69,7 +69,9 @@ fn compile_module(
     let module = Arc::new(module);
     if compiler.recorder.is_on {
         let switches = compiler.settings.switches;
-        trace.source = Some(Source { module: module.clone(), is_dag, target: trace.target, switches });
+        let own_rules =
+            compiler.settings.rules.all().filter(|rule| rule.place.is_some()).map(|rule| rule.name.clone()).collect();
+        trace.source = Some(Source { module: module.clone(), is_dag, target: trace.target, switches, own_rules });
     }
     compiler.recorder.bytes = MODULE_BYTES_PER_SOURCE_BYTE * request.source.len();
 

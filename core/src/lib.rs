@@ -30,6 +30,7 @@ mod machine;
 mod pattern;
 mod phases;
 mod pipeline;
+pub mod prove;
 mod request;
 pub mod run;
 mod semantics;

@@ -2,14 +2,14 @@
 
 use super::{Dag, Op, SDNode};
 use crate::semantics::Signedness::{Signed, Unsigned};
-use crate::semantics::{Arbitrary, Arithmetic, Exact, FloatArithmetic, LaneOperation, Numbers};
+use crate::semantics::{Arbitrary, Arithmetic, Bit, Exact, FloatArithmetic, Formula, LaneOperation, Numbers};
 use crate::support::int::Int;
 
 /// What a target's own node does. Each function is given the numbers in the node's integer operands. It is written
-/// over any `BitVector`, and named here for constants.
+/// once, over any `BitVector`.
 #[derive(Clone, Copy, Debug)]
 pub enum TargetBehaviour {
-    Computes(fn(&Dag, &SDNode, &[Int], Arbitrary<Int>) -> Numbers<Int>),
+    Computes(Meaning),
     /// Gives its second operand if those after it pass the test, and otherwise its first.
     Chooses(NodeTest),
     /// Jumps to its block if the operands after that pass the test.
@@ -27,7 +27,20 @@ pub enum TargetBehaviour {
     Returns,
 }
 
-pub type NodeTest = fn(&Dag, &SDNode, &[Int]) -> bool;
+type Computation<B> = fn(&Dag, &SDNode, &[B], Arbitrary<B>) -> Numbers<B>;
+
+/// One generic function, for the interpreter and for the prover.
+#[derive(Clone, Copy, Debug)]
+pub struct Meaning {
+    pub of_constants: Computation<Int>,
+    pub of_formulas: Computation<Formula>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct NodeTest {
+    pub of_constants: fn(&Dag, &SDNode, &[Int]) -> bool,
+    pub of_formulas: fn(&Dag, &SDNode, &[Formula]) -> Bit,
+}
 
 impl Dag {
     /// The bits of the node's results, given those of each operand that is data. None of them may be a vector.

@@ -56,7 +56,7 @@ pub use access::Access;
 pub use address::BaseOffset;
 pub use compute_known_bits::SEARCH_DEPTH;
 pub use edit::Cleanup;
-pub use evaluate::TargetBehaviour;
+pub use evaluate::{Meaning, NodeTest, TargetBehaviour};
 pub use graph::{Dag, Edit, Use, Uses};
 pub use known_bits::{KnownBits, WIDEST_KNOWN};
 pub use node::*;

@@ -89,6 +89,26 @@ static ATOMIC_UPDATES: &[(Op, AtomicUpdate)] = &[
 ];
 
 impl Op {
+    /// The promises that an operation on integers can make.
+    pub fn possible_flags(self) -> super::NodeFlags {
+        use super::NodeFlags;
+        match self {
+            Op::Add | Op::Sub | Op::Mul | Op::Shl => NodeFlags::NUW | NodeFlags::NSW,
+            Op::Udiv | Op::Sdiv | Op::Srl | Op::Sra => NodeFlags::EXACT,
+            Op::Or => NodeFlags::DISJOINT,
+            _ => NodeFlags::empty(),
+        }
+    }
+
+    /// Which operand is a condition or a carry. Whatever its type, it must be 0 or 1.
+    pub fn boolean_operand(self) -> Option<usize> {
+        match self {
+            Op::Select => Some(0),
+            Op::UaddoCarry | Op::UsuboCarry | Op::Setcccarry => Some(2),
+            _ => None,
+        }
+    }
+
     /// What it does, if it works on floats and is no comparison. `result_bits` is the size of one lane of its result.
     pub fn float_arithmetic(self, result_bits: u32) -> Option<FloatArithmetic> {
         let float = || FloatType::with_bits(result_bits);

@@ -66,9 +66,22 @@ pub struct ComplexPattern {
     pub roots: &'static [Op],
     /// Whether the first two parts can change places.
     pub commutes: bool,
+    pub meaning: ComplexMeaning,
     pub take_apart: fn(&Dag, SDValue) -> Option<Parts>,
     /// The switch, if any, that keeps it from accepting a value of the right shape.
     pub switched_off: fn(&MatchContext, SDValue) -> Option<&'static str>,
+}
+
+/// How a complex pattern's parts make up the value, which the prover takes on trust.
+#[derive(Clone, Copy, Debug)]
+pub enum ComplexMeaning {
+    Slot,
+    SlotPlusOffset,
+    BasePlusOffset,
+    Sum,
+    /// A value, an index into these operations, and an amount.
+    Shift(&'static [Op]),
+    Symbol,
 }
 
 pub type Parts = SmallVec<[RuleValue; 3]>;

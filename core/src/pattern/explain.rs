@@ -92,7 +92,11 @@ impl Case {
             Term::Typed(_, ty) => format!("of type {ty}"),
             Term::AnyConstant(_) => "a constant".into(),
             Term::Anything | Term::Computed(_) => "the constant that the pattern names".into(),
-            Term::Node(Head { op, access: Some(_) }, _) => format!("this kind of {op}"),
+            Term::Node(Head { op, access: Some(_), .. }, _) => format!("this kind of {op}"),
+            Term::Node(head, _) if !head.flags.is_empty() => {
+                let flags: Vec<String> = head.flags.iter_names().map(|(name, _)| name.to_lowercase()).collect();
+                format!("the result of `{} {}`", head.op, flags.join(" "))
+            }
             Term::Node(head, _) => format!("the result of `{}`", head.op),
             Term::Complex(pattern, _) => format!("what `{}` accepts", pattern.name),
         }

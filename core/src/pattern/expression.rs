@@ -75,6 +75,16 @@ pub enum InfixOperator {
 }
 
 impl Expression {
+    /// Whether it calls a function whose name passes the test.
+    pub fn calls(&self, test: &dyn Fn(&str) -> bool) -> bool {
+        match self {
+            Expression::Prefix(_, operand) => operand.calls(test),
+            Expression::Infix(_, operands) => operands.iter().any(|operand| operand.calls(test)),
+            Expression::Call(function, arguments) => test(function.name) || arguments.iter().any(|it| it.calls(test)),
+            _ => false,
+        }
+    }
+
     /// `None` where there is no answer, as for a division by zero. The rule then does not apply.
     pub fn evaluate(&self, cx: &MatchContext, found: &Match) -> Option<RuleValue> {
         match self {

@@ -2,11 +2,13 @@
 
 use super::{Match, MatchContext, RuleType, RuleValue};
 use crate::dag::{Condition, Extension, FloatCondition, KnownBits, NodeFlags, SDValue};
-use crate::semantics::{FloatClasses, FloatType, float_value};
+use crate::semantics::{FloatClasses, FloatType, Formula, float_value};
 use crate::support::int::Int;
 
 /// `zext` makes no constant wider than this.
 const WIDEST_CONSTANT: u32 = 1024;
+/// A plain number has room for this many, for one more added to them, and for its sign.
+const MOST_PLAIN_ONES: u32 = 126;
 
 #[derive(Debug)]
 pub struct Function {
@@ -17,6 +19,8 @@ pub struct Function {
     pub result: RuleType,
     /// `None` if there is no answer for these arguments.
     pub run: fn(&Arguments) -> Option<RuleValue>,
+    /// The same for the prover, if it is a target's own function from a constant to a constant.
+    pub of_formula: Option<fn(&Formula) -> Formula>,
 }
 
 /// One call's arguments, and the match that it is part of.
@@ -51,6 +55,11 @@ impl Arguments<'_> {
         Some(self.cx.dag.known_bits(self.integer(index)?))
     }
 
+    fn known_mask(&self, of_ones: bool) -> Option<Int> {
+        let known = self.known_bits(0)?;
+        Some(Int::from_u128(self.cx.dag.width(self.integer(0)?), if of_ones { known.ones } else { known.zeros }))
+    }
+
     fn test(&self, index: usize) -> Option<Condition> {
         if let RuleValue::Test(test) = self.values[index] { Some(test) } else { None }
     }
@@ -73,6 +82,21 @@ impl Arguments<'_> {
 
     fn root_has(&self, flag: NodeFlags) -> Option<RuleValue> {
         boolean(self.cx.dag[self.found.root].flags.contains(flag))
+    }
+
+    fn has_flag(&self, flag: NodeFlags) -> Option<RuleValue> {
+        boolean(self.cx.dag[self.value(0)?].flags.contains(flag))
+    }
+
+    /// It is a plain number, so that it takes the type that it meets. Only a very wide type needs more ones than that holds.
+    fn low_mask(&self, count: u32) -> RuleValue {
+        let dag = self.cx.dag;
+        let matched = self.found.bound.iter().flatten().filter_map(RuleValue::as_value).map(|value| dag.type_of(value));
+        let mut widths = matched.chain(dag.types_around(self.found.root)).filter_map(|ty| ty.integer_width());
+        if count > MOST_PLAIN_ONES && widths.any(|width| width > MOST_PLAIN_ONES) {
+            return RuleValue::Int(Int::low_bits(WIDEST_CONSTANT, count));
+        }
+        RuleValue::Number((1 << count.min(MOST_PLAIN_ONES)) - 1)
     }
 
     fn root_width(&self) -> u32 {
@@ -112,6 +136,7 @@ macro_rules! functions {
                 parameters: &[$(RuleType::$parameter),*],
                 result: RuleType::$result,
                 run: $run,
+                of_formula: None,
             }
         ),*];
     };
@@ -143,8 +168,8 @@ functions! {
     trailing_zeros(Number) -> Number = |args| number(args.int(0)?.trailing_zeros());
     /// Its signed value, as a plain number.
     signed(Number) -> Number = |args| number(i128::try_from(args.int(0)?.signed()).ok()?);
-    /// A constant with that many of its lowest bits set.
-    low_mask(Number) -> Number = |args| Some(RuleValue::Int(Int::low_bits(args.root_width(), args.count(0)?)));
+    /// A number with that many of its lowest bits set.
+    low_mask(Number) -> Number = |args| Some(args.low_mask(args.count(0)?));
     /// The smaller count.
     min(Number, Number) -> Number = |args| number(args.count(0)?.min(args.count(1)?));
     /// The constant, zero-extended or truncated to that many bits.
@@ -173,6 +198,10 @@ functions! {
     is_constant(Value) -> Bool = |args| boolean(args.cx.dag.as_constant_bits(args.value(0)?).is_some());
     /// Whether a load or a store uses it as its address.
     is_address(Value) -> Bool = |args| boolean(args.cx.dag.is_address(args.value(0)?));
+    /// The bits that are known to be zero, as a constant of its type.
+    known_zeros(Value) -> Number = |args| Some(RuleValue::Int(args.known_mask(false)?));
+    /// The bits that are known to be one.
+    known_ones(Value) -> Number = |args| Some(RuleValue::Int(args.known_mask(true)?));
     /// Its width, less the top bits that are known to be zero.
     active_bits(Value) -> Number = |args| number(args.known_bits(0)?.active_bits());
     /// How many top bits are known to equal the sign bit, that one included.
@@ -185,6 +214,14 @@ functions! {
     };
     /// Whether each bit is known to be zero in one of the two.
     no_common_bits(Value, Value) -> Bool = |args| boolean(args.known_bits(0)?.is_disjoint_from(args.known_bits(1)?));
+    /// Whether the node has the flag nuw.
+    has_nuw(Value) -> Bool = |args| args.has_flag(NodeFlags::NUW);
+    /// Whether the node has the flag nsw.
+    has_nsw(Value) -> Bool = |args| args.has_flag(NodeFlags::NSW);
+    /// Whether the node has the flag exact.
+    has_exact(Value) -> Bool = |args| args.has_flag(NodeFlags::EXACT);
+    /// Whether the node has the flag disjoint.
+    has_disjoint(Value) -> Bool = |args| args.has_flag(NodeFlags::DISJOINT);
 
     /// Whether that result of the node being rewritten, from 0, has a user.
     result_is_used(Number) -> Bool = |args| {

@@ -21,6 +21,8 @@ pub struct Match {
     /// An `or` that a complex pattern took for a sum, which the learner is told about.
     pub(super) or_as_sum: Option<SDValue>,
     is_for_floats: bool,
+    /// The variables that a `(const c)` has bound.
+    constants: SmallVec<[usize; 4]>,
 }
 
 /// Why a case does not apply.
@@ -73,7 +75,7 @@ impl Case {
                 return Err(Mismatch::Condition(text));
             }
         }
-        let replacement = plan::replacement(cx, &found, &self.results)?;
+        let replacement = plan::replacement(cx, &found, self)?;
         Ok((found, replacement))
     }
 }
@@ -85,7 +87,7 @@ impl Match {
         for _ in 0..variables {
             bound.push(None);
         }
-        Match { root, bound, or_as_sum: None, is_for_floats: false }
+        Match { root, bound, or_as_sum: None, is_for_floats: false, constants: SmallVec::new() }
     }
 
     /// The width of the node being rewritten, or of a word if it gives no integer.
@@ -116,6 +118,7 @@ impl Match {
             }
             Term::AnyConstant(variable) => {
                 if found.content(dag).is_numeric() && self.is_free_for(dag, *variable, &found) {
+                    self.constants.push(*variable);
                     self.bind(*variable, found);
                     return Ok(());
                 }
@@ -183,6 +186,12 @@ impl Match {
     /// A variable that occurs twice, as in `(sub x x)`, must find the same thing both times.
     fn is_free_for(&self, dag: &Dag, variable: usize, found: &RuleValue) -> bool {
         match &self.bound[variable] {
+            // A plain name is one node, so equal constants of two types are not the same thing to it.
+            Some(earlier @ RuleValue::Value(value))
+                if dag.op(*value) == Op::Constant && !self.constants.contains(&variable) =>
+            {
+                earlier == found
+            }
             Some(earlier) => earlier.content(dag).equals(&found.content(dag)),
             None => true,
         }
@@ -201,7 +210,7 @@ pub(super) fn written_operands(dag: &Dag, id: NodeId) -> impl Iterator<Item = SD
 
 impl Head {
     fn matches(&self, node: &SDNode) -> bool {
-        if node.op != self.op {
+        if node.op != self.op || !node.flags.contains(self.flags) {
             return false;
         }
         let Some(wanted) = self.access else { return true };

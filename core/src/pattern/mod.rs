@@ -37,13 +37,13 @@ mod syntax;
 mod tests;
 mod value;
 
-pub use context::{ComplexPattern, Dialect, MatchContext, OperandType, Parts};
+pub use context::{ComplexMeaning, ComplexPattern, Dialect, MatchContext, OperandType, Parts};
+pub use expression::{Expression, InfixOperator, PrefixOperator};
 pub use functions::{Arguments, Function};
 pub use matcher::{Match, Mismatch};
 pub use pending::PendingValue;
-#[cfg(test)]
-pub use rule::Head;
-pub use rule::{Case, Example, Term, TextRule, TextRuleKind};
+pub use plan::outline;
+pub use rule::{Case, Example, Head, Term, TextRule, TextRuleKind};
 pub use rule_set::RuleSet;
 pub use syntax::CLAUSES;
 pub use value::{RuleType, RuleValue};

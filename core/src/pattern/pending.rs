@@ -5,7 +5,7 @@
 
 use smallvec::SmallVec;
 
-use crate::dag::{Dag, Detail, NodeId, Op, SDNode, SDValue, Sort, Type};
+use crate::dag::{Dag, Detail, NodeFlags, NodeId, Op, SDNode, SDValue, Sort, Type};
 use crate::machine::Effects;
 use crate::support::int::Int;
 
@@ -18,13 +18,14 @@ pub enum PendingValue {
     Node {
         op: Op,
         types: SmallVec<[Type; 3]>,
+        flags: NodeFlags,
         operands: Vec<PendingValue>,
     },
 }
 
 impl PendingValue {
     /// A number that is part of an instruction.
-    pub(super) fn immediate(number: i32) -> PendingValue {
+    pub fn immediate(number: i32) -> PendingValue {
         PendingValue::Leaf(Op::TargetConstant, Type::WORD, Detail::Int(Int::new(32, number.into())))
     }
 
@@ -84,7 +85,7 @@ impl PendingValue {
         match self {
             PendingValue::Existing(existing) => *existing == value,
             PendingValue::Leaf(op, ty, detail) => node.op == *op && node.types[..] == [*ty] && node.detail == *detail,
-            PendingValue::Node { op, types, operands } => {
+            PendingValue::Node { op, types, operands, .. } => {
                 node.op == *op
                     && value.result == 0
                     && node.types[..] == types[..]
@@ -108,11 +109,14 @@ impl PendingValue {
 
     /// Adds everything to the graph but the node at the top, which is given back.
     pub fn make_operands(&self, dag: &mut Dag, chain: Option<SDValue>) -> SDNode {
-        let PendingValue::Node { op, types, operands } = self else { unreachable!("only a node has operands") };
+        let PendingValue::Node { op, types, flags: promises, operands } = self else {
+            unreachable!("only a node has operands")
+        };
         let reads_flags = matches!(op, Op::Machine(instruction) if instruction.has(Effects::READS_FLAGS));
         let (inputs, flags) = operands.split_at(operands.len() - usize::from(reads_flags));
 
         let mut node = SDNode::new(*op, types, &[]);
+        node.flags = *promises;
         for input in inputs {
             node.operands.push(input.make(dag));
         }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::expression::Expression;
 use super::{ComplexPattern, RuleValue};
-use crate::dag::{Extension, Indexing, Op, Type};
+use crate::dag::{Extension, Indexing, NodeFlags, Op, Type};
 use crate::support::error::{Span, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -49,6 +49,8 @@ pub struct Case {
     pub results: Vec<Term>,
     /// Their names. A term refers to a variable by its index here.
     pub variables: Vec<Arc<str>>,
+    /// By variable: whether it stands for a number, and not for a node.
+    pub numbers: Vec<bool>,
     /// By variable: the names that a number there goes by, if it has any.
     pub choices: Vec<&'static [&'static str]>,
     pub pattern_text: Arc<str>,
@@ -88,6 +90,8 @@ pub struct Head {
     pub op: Op,
     /// For a load or a store, which kind.
     pub access: Option<AccessKind>,
+    /// Those that a matched node must have, or that a new one gets.
+    pub flags: NodeFlags,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -98,6 +102,10 @@ pub struct AccessKind {
 }
 
 impl Head {
+    pub fn plain(op: Op) -> Head {
+        Head { op, access: None, flags: NodeFlags::empty() }
+    }
+
     /// Reads the names that LLVM's patterns use, such as `load`, `sextloadi8` and `post_truncstorei16`.
     pub fn of_access(name: &str) -> Option<Head> {
         let (indexing, rest) = match name.split_once('_') {
@@ -116,7 +124,7 @@ impl Head {
             "truncstorei16" => (Op::Store, 16, Extension::Any),
             _ => return None,
         };
-        Some(Head { op, access: Some(AccessKind { width, extension, indexing }) })
+        Some(Head { access: Some(AccessKind { width, extension, indexing }), ..Head::plain(op) })
     }
 }
 
@@ -129,6 +137,20 @@ impl Term {
             Term::Node(head, _) => vec![head.op],
             Term::Complex(pattern, _) => pattern.roots.to_vec(),
             Term::Anything | Term::Variable(_) => Vec::new(),
+        }
+    }
+
+    /// Calls the function for this term, and for each inside it.
+    pub fn visit(&self, action: &mut dyn FnMut(&Term)) {
+        action(self);
+        match self {
+            Term::Named(_, inner) | Term::Typed(inner, _) => inner.visit(action),
+            Term::Node(_, operands) | Term::Complex(_, operands) => {
+                for operand in operands {
+                    operand.visit(action);
+                }
+            }
+            _ => {}
         }
     }
 

@@ -11,7 +11,7 @@ use crate::support::error::{Error, Result};
 /// Reading, checking and matching all recurse this far.
 const DEEPEST_NESTING: u32 = 32;
 
-pub const CLAUSES: [&str; 7] = ["match", "when", "rewrite", "select", "example", "keeps", "target"];
+pub const CLAUSES: [&str; 8] = ["match", "when", "rewrite", "select", "example", "keeps", "target", "for"];
 
 /// Loosest first, as in Rust.
 const PRECEDENCE: [&[&str]; 9] = [
@@ -90,6 +90,9 @@ pub struct Definition<'a> {
 }
 
 pub fn parse(text: &str) -> Result<Vec<Definition<'_>>> {
+    if let Some(error) = tablegen(text) {
+        return Err(error);
+    }
     let mut tokens = Vec::new();
     for (token, span) in Token::lexer(text).spanned() {
         let Ok(token) = token else {
@@ -103,6 +106,22 @@ pub fn parse(text: &str) -> Result<Vec<Definition<'_>>> {
         definitions.push(parser.definition()?);
     }
     Ok(definitions)
+}
+
+/// Says how to put a pattern of LLVM's in this language.
+fn tablegen(text: &str) -> Option<Error> {
+    let is_tablegen = |line: &&str| {
+        let line = line.trim_start();
+        ["def ", "def:", "defm ", "class ", "multiclass "].iter().any(|start| line.starts_with(start))
+            && line.contains([':', '<'])
+    };
+    let line = text.lines().find(is_tablegen)?.trim();
+    let start = line.as_ptr().addr() - text.as_ptr().addr();
+    let error = Error::at(start..start + line.len(), "this seems to be TableGen, which rules are not written in");
+    Some(error.with_hint(
+        "`def : Pat<(add GPR:$x, imm:$c), (INSTR GPR:$x, imm:$c)>;` is written here as three lines: \
+ `pattern NAME`, `match (add x (const c))` and `select (INSTR x c)`",
+    ))
 }
 
 struct Parser<'a> {
@@ -142,6 +161,10 @@ impl<'a> Parser<'a> {
         let start = self.span().start;
         let separator = if keyword == "example" { "=>" } else { "," };
         let mut trees = Vec::new();
+        if keyword == "for" {
+            trees.push(self.atom()?);
+            self.expect("in")?;
+        }
         loop {
             trees.push(if keyword == "when" { self.expression()? } else { self.term()? });
             if self.peek() != separator {
@@ -269,8 +292,8 @@ impl<'a> Parser<'a> {
         if let Some(real) = self.take(Token::Real).and_then(|digits| digits.parse().ok()) {
             return Ok(Tree { form: Form::Real(real), span });
         }
-        // `select` is an operation as well as a clause.
-        let is_keyword = CLAUSES.contains(&self.peek()) && self.peek() != "select";
+        // `select` is an operation as well as a clause, and `for` may be a variable.
+        let is_keyword = CLAUSES.contains(&self.peek()) && !matches!(self.peek(), "select" | "for");
         if is_keyword || self.peek_token() != Some(Token::Name) {
             return Err(self.expected("a name, a number or a bracket"));
         }

@@ -32,7 +32,7 @@ pub enum Phase {
     Build,
     /// Simplifies the graph while any type and operation is allowed.
     Combine1,
-    /// Widens or splits each integer until it fits one register.
+    /// Changes each value into words, the one type that fits a register.
     LegalizeTypes,
     /// Cleans up after type legalization, if that changed anything.
     CombineLt,

@@ -44,13 +44,17 @@ mod soundness_tests;
 mod stages;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trial;
+mod trial_log;
 mod value;
 mod world;
 
-pub use check::{CheckOptions, Checker, Counterexample, Discarded, Progress, Report};
+pub use check::{CheckOptions, CheckedRule, Checker, Counterexample, Discarded, Progress, Report};
 pub use edges::{EdgeValue, EdgeValues};
+pub(crate) use float::edge_floats;
 pub use input::{Input, Parameter};
 pub use outcome::{MemoryWord, Outcome};
+pub(crate) use random::{pick, telling, telling_float};
 pub use recording::{MachineState, Recording};
 pub use runner::Runner;
 pub use world::Difference;

@@ -48,8 +48,8 @@ impl Seed {
         self.rng(Stream::Noise, key).u32(..)
     }
 
-    /// A value that comes from outside the function.
-    pub fn draw(self, stream: Stream, key: u32, width: u32, kind: ScalarKind) -> Int {
+    /// A value that comes from outside the function, whose constants these are.
+    pub fn draw(self, stream: Stream, key: u32, width: u32, kind: ScalarKind, constants: &[Int]) -> Int {
         let mut rng = self.rng(stream, key);
         let is_pointer = kind == ScalarKind::Pointer;
         let float = if kind == ScalarKind::Float { FloatType::with_bits(width) } else { None };
@@ -62,6 +62,11 @@ impl Seed {
             1..=Seed::LAST_SMALL if let Some(float) = float => float.encode(f64::from(rng.i32(1..40)) / 4.0),
             _ if let Some(float) = float => telling_float(&mut rng, float),
             1..=Seed::LAST_SMALL => Int::new(width, rng.i128(1..100)),
+            _ if self.0.is_multiple_of(2)
+                && let Some(number) = near_constants(&mut rng, constants, width) =>
+            {
+                number
+            }
             _ => telling(&mut rng, width),
         }
     }
@@ -94,6 +99,22 @@ pub fn telling(rng: &mut Rng, width: u32) -> Int {
         }
         _ => uniform(rng, width),
     }
+}
+
+/// A number at or beside one of the constants, or a simple combination of two. The edges of comparisons lie there.
+pub fn near_constants(rng: &mut Rng, constants: &[Int], width: u32) -> Option<Int> {
+    let (one, other) = (pick(rng, constants)?.sext(width), pick(rng, constants)?.sext(width));
+    let number = match rng.u32(0..10) {
+        0 => one.add(&other),
+        1 | 7 | 8 => one.sub(&other),
+        2 => one.mul(&other),
+        3 => one.udiv(&other)?,
+        4 => one.neg(),
+        // An even factor loses the top bit.
+        5 | 6 => one.xor(&Int::sign_bit(width)),
+        _ => one,
+    };
+    Some(if rng.u32(0..3) > 0 { number } else { number.add(&Int::new(width, if rng.bool() { 1 } else { -1 })) })
 }
 
 /// A float that is likely to be special, to round, or to be the edge of an integer's range.

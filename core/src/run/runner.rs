@@ -38,6 +38,10 @@ pub struct Runner {
     pub(super) definitions: Definitions,
     pub(super) selected: SelectedInstrs,
     dag_source: Option<DagSource>,
+    /// By function.
+    constants: Vec<std::cell::OnceCell<Vec<crate::support::int::Int>>>,
+    /// The names of the learner's rules.
+    pub(super) own_rules: Vec<Arc<str>>,
 }
 
 pub(super) struct CompiledFunction {
@@ -100,6 +104,8 @@ impl Runner {
             }
         }
         Ok(Runner {
+            constants: vec![Default::default(); functions.len()],
+            own_rules: source.own_rules.clone(),
             module,
             steps: trace.steps.clone(),
             image,
@@ -148,8 +154,13 @@ impl Runner {
     }
 
     /// Runs the source.
+    pub(super) fn constants_of(&self, function: usize) -> &[crate::support::int::Int] {
+        self.constants[function].get_or_init(|| self.constants(function))
+    }
+
     pub(super) fn script(&self, case: &ParsedInput, definitions: &Definitions, budget: u64) -> Script {
         let mut world = Reference::new(&self.image, case.seed, case.stack_pointer, budget);
+        world.constants = self.constants_of(case.function);
         let ending = match &self.dag_source {
             Some(source) => self.run_dag_source(source, case, &mut world),
             None => IrInterpreter::run_function(

@@ -10,7 +10,7 @@
 //! | Is it undefined behaviour even to try? | `Arithmetic::undefined_behaviour` |
 //!
 //! The answers are written over the trait `BitVector`, and never branch on an operand's value. So they hold for
-//! anything that can stand for a number, be it a constant or a formula.
+//! anything that can stand for a number, be it a constant or a `Formula`.
 //!
 //! Floats are the exception: `float/` computes on constants alone.
 //!
@@ -19,10 +19,13 @@
 mod arithmetic;
 mod atomic;
 mod bit_vector;
+mod circuit;
 mod condition;
 mod float;
+mod formula;
 mod lanes;
 mod poison;
+mod polynomial;
 mod small_int;
 #[cfg(test)]
 mod tests;
@@ -31,8 +34,10 @@ mod value_type;
 pub use arithmetic::{Arbitrary, Arithmetic, Exact, Numbers, leading_zeros, reverse, rotate_right};
 pub use atomic::{AtomicOrdering, AtomicUpdate};
 pub use bit_vector::{BitVector, Signedness};
+pub use circuit::{Bit, Circuit, Gate, HardKind, HardOperation};
 pub use condition::Condition;
 pub use float::{FloatArithmetic, FloatClasses, FloatCondition, FloatType, MathFunction, float_text, float_value};
+pub use formula::Formula;
 pub use lanes::{LaneOperation, Reduction, bitcast, bitcast_pieces};
 pub use poison::NodeFlags;
 pub use small_int::SmallInt;

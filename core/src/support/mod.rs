@@ -3,6 +3,7 @@
 pub mod error;
 pub mod ids;
 pub mod int;
+pub mod odometer;
 pub mod representatives;
 pub mod text;
 pub mod threads;

@@ -109,6 +109,13 @@ impl<'a> CleanText<'a> {
         &self.text[self.clean_offset(span.start)..self.clean_offset(span.end)]
     }
 
+    /// Whether the clean form of a part is this text. A parser asks that so often that it is spared the slicing.
+    #[inline]
+    pub fn has_at(&self, span: Span, text: &str) -> bool {
+        let could_be = !self.cuts.is_empty() || span.range().len() == text.len();
+        could_be && self.slice(span) == text
+    }
+
     /// Makes an error that points into the clean text point into the original.
     pub fn locate(&self, mut error: Error) -> Error {
         error.span = error.span.map(|span| self.original_span(span.range()));

@@ -50,7 +50,7 @@ pub fn type_action(ty: Type) -> Option<LegalizeTypeAction> {
 }
 
 pub fn is_type_legal(ty: Type) -> bool {
-    type_action(ty) == Some(LegalizeTypeAction::Legal)
+    ty == Type::WORD || type_action(ty) == Some(LegalizeTypeAction::Legal)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,7 +9,7 @@ use smallvec::SmallVec;
 
 use super::{AtomicRoutine, FloatRoutine};
 use crate::machine::{InstrDesc, PhysReg};
-use crate::semantics::Arithmetic;
+use crate::semantics::{Arithmetic, Bit, BitVector, Formula};
 
 pub trait ProcessorModel: Sync {
     /// It comes last among the registers that a `ProcessorState` holds.
@@ -32,6 +32,14 @@ pub trait ProcessorModel: Sync {
 
     /// An instruction that has no registers yet. `numbers` are its immediates and its choices, in order.
     fn selected(&self, instruction: &'static InstrDesc, numbers: &[u32]) -> Option<Box<dyn SelectedInstr>>;
+    /// The same for the prover. `numbers` has an entry for each input, and an immediate whose entry is `None` is taken
+    /// from the formulas. The answer is `None` if the instruction cannot be put as formulas like that.
+    fn on_formulas(
+        &self,
+        instruction: &'static InstrDesc,
+        numbers: &[Option<u32>],
+        inputs: &FormulaInputs,
+    ) -> Option<FormulaOutputs>;
 }
 
 /// Gives the value of an expression such as `.LBB0_2` or `table+4`.
@@ -91,6 +99,57 @@ pub struct Outputs {
     pub results: SmallVec<[u32; 2]>,
     pub flags: u32,
     pub jumps: bool,
+}
+
+pub struct FormulaInputs {
+    /// One for each of the instruction's inputs.
+    pub words: Vec<Formula>,
+    pub flags: Formula,
+    /// A load finds the low bits of this.
+    pub loaded: Formula,
+}
+
+pub struct FormulaOutputs {
+    pub results: Vec<Formula>,
+    pub flags: Formula,
+    pub jumps: Bit,
+    pub access: Option<FormulaAccess>,
+}
+
+pub struct FormulaAccess {
+    pub address: Formula,
+    pub bytes: u32,
+    /// `None` for a load.
+    pub stored: Option<Formula>,
+}
+
+impl FormulaOutputs {
+    /// Both are of one instruction, so they make the same kind of access.
+    pub fn select(test: Bit, then: FormulaOutputs, otherwise: FormulaOutputs) -> FormulaOutputs {
+        let select = |(then, otherwise)| Formula::select(test, then, otherwise);
+        let access = then.access.zip(otherwise.access).map(|(then, otherwise)| FormulaAccess {
+            address: select((then.address, otherwise.address)),
+            bytes: then.bytes,
+            stored: then.stored.zip(otherwise.stored).map(select),
+        });
+        FormulaOutputs {
+            results: then.results.into_iter().zip(otherwise.results).map(select).collect(),
+            flags: select((then.flags, otherwise.flags)),
+            jumps: test.select(then.jumps, otherwise.jumps),
+            access,
+        }
+    }
+}
+
+impl FormulaAccess {
+    pub fn equals(&self, other: &FormulaAccess) -> Bit {
+        let do_the_same = match (&self.stored, &other.stored) {
+            _ if self.bytes != other.bytes => Bit::FALSE,
+            (Some(one), Some(other)) => one.equals(other),
+            (one, other) => (one.is_none() && other.is_none()).into(),
+        };
+        do_the_same & self.address.equals(&other.address)
+    }
 }
 
 /// An access has 1, 2 or 4 bytes, in the target's byte order.

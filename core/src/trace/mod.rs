@@ -55,6 +55,8 @@ pub struct Source {
     pub is_dag: bool,
     pub target: TargetName,
     pub switches: Switches,
+    /// The names of the learner's rules.
+    pub own_rules: Vec<Arc<str>>,
 }
 
 #[derive(Clone, Debug, Default)]

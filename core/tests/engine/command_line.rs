@@ -190,3 +190,47 @@ fn lesson_check_counts_what_it_checked_and_names_what_is_untrue() {
     assert!(untrue.status == 1 && untrue.errors.contains("lesson.md:"), "{}", untrue.errors);
     assert_eq!(Folder::with(SOURCE).run("lesson check .").status, 1);
 }
+
+#[test]
+fn each_verdict_of_prove_has_its_status() {
+    let proved = |rules: &str| Folder::with(SOURCE).and("my.rules", rules).run("prove my.rules --budget 100");
+    assert_eq!(proved("rule mine match (sub x x) rewrite 0").status, 0);
+    assert_eq!(proved("rule mine match (fmul x 1.0) rewrite x").status, 4);
+    assert_eq!(proved("rule mine match (sub x y) when width > 64 rewrite 0").status, 4);
+    assert_eq!(proved("// No rule yet.").status, 1);
+    let tablegen = proved("def : Pat<(add GPR:$x, GPR:$y), (ADDrr GPR:$x, GPR:$y)>;");
+    assert!(tablegen.status == 1 && tablegen.errors.contains("TableGen"), "{}", tablegen.errors);
+
+    // The program that comes with a counterexample shows the fault to `check` too.
+    let halve = "rule halve match (sdiv x 2) rewrite (sra x 1)";
+    let wrong = proved(halve);
+    assert_eq!(wrong.status, 3);
+    let program: Vec<&str> = wrong.output.lines().filter(|line| line.trim_start().starts_with('t')).collect();
+    let folder = Folder::with(&program.join("\n")).and("my.rules", halve);
+    assert_eq!(folder.run("check in.ll --rules my.rules").status, 3);
+}
+
+#[test]
+fn check_does_not_pass_what_it_has_not_tried() {
+    let folder = Folder::with(SOURCE).and("my.rules", "rule halve match (sdiv x 2) rewrite (sra x 1)");
+    assert!(folder.run("check in.ll --rules my.rules").output.contains("`halve` never applied"));
+    assert_eq!(Folder::with("define void @f() { unreachable }").run("check in.ll").status, 4);
+}
+
+#[test]
+fn check_meets_the_edges_of_comparisons() {
+    for (rule, body) in [
+        ("(setcc x (const n) setult) rewrite (setcc x n setule)", "%x = sub i32 %a, 7000\n%r = icmp ult i32 %x, 450"),
+        ("(setcc x (const n) setle) rewrite (setcc x n setlt)", "%x = load i32, ptr %p\n%r = icmp sle i32 %x, 4321"),
+        (
+            "(setcc (add x (const a)) (const b) seteq) rewrite (setcc x (const b + a) seteq)",
+            "%x = add i32 %a, 700\n%r = icmp eq i32 %x, 12000",
+        ),
+    ] {
+        let source = format!("define zeroext i1 @f(i32 %a, ptr %p) {{\n{body}\nret i1 %r\n}}");
+        let ran = Folder::with(&source)
+            .and("my.rules", format!("rule mine match {rule}"))
+            .run("check in.ll --rules my.rules");
+        assert_eq!(ran.status, 3, "{rule}: {}", ran.output);
+    }
+}

@@ -167,8 +167,9 @@ fn discarded_runs_are_counted_by_reason() {
     let source = "define i32 @divide(i32 %x, i32 %y) {\n %q = sdiv i32 %x, %y\n ret i32 %q\n}
         define void @spin() {\n br label %again\nagain:\n br label %again\n}";
     expect![[r#"
-        no counterexample in 200 runs of 1 function; 122 more discarded
-          21 for a division by zero
+        no counterexample in 200 runs of 1 function; 185 more discarded
+          75 for a division by zero
+          9 for a signed division that overflows
           101 for no end within the budget of 20000 operations
         `@spin` is untested: no run of it could be compared
     "#]]

@@ -112,6 +112,8 @@ name: string,
  */
 leaf: number | null, };
 
+export type CheckedRule = { rule: string, count: number, };
+
 export type Choice = { function: string, block: string, phase: Phase, decision: Decision,
 /**
  * Without it, the decision's own counts find the node. Any earlier change to the compile shifts those.
@@ -994,7 +996,15 @@ discarded: Array<Discarded>,
 /**
  * The functions of which no input could be compared.
  */
-untested: Array<string>, budget: number, counterexample: Counterexample | null, };
+untested: Array<string>,
+/**
+ * The functions that were left early, because their runs took too long.
+ */
+cutShort: Array<string>,
+/**
+ * For each of the learner's rules. One that never fired has not been checked at all.
+ */
+fired: Array<CheckedRule>, budget: number, counterexample: Counterexample | null, };
 
 export type Request = {
 /**

@@ -56,6 +56,14 @@ function NothingFound({ report, isDone }: { report: Report; isDone: boolean }) {
           </li>
         ))}
       </ul>
+      {report.fired.map(({ rule, count }) => (
+        <p key={rule}>
+          Your rule <code>{rule}</code>{" "}
+          {count === 0
+            ? "never applied to this program, so this says nothing about it."
+            : `fired ${count === 1 ? "once" : `${count} times`}.`}
+        </p>
+      ))}
       {report.untested.length > 0 && <p>Untested: {report.untested.map((name) => `@${name}`).join(", ")}.</p>}
     </div>
   );

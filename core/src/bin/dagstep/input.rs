@@ -131,7 +131,7 @@ pub fn one_of<T: VariantArray + Display + FromStr + Clone + Send + Sync>() -> im
     names.try_map(|name| name.parse().map_err(|_| "not one of the possible values"))
 }
 
-fn target(name: &str) -> Result<TargetName, String> {
+pub fn target(name: &str) -> Result<TargetName, String> {
     let known: Vec<String> =
         TargetName::VARIANTS.iter().map(|target| format!("{} ({})", <&str>::from(target), target.triple())).collect();
     name.parse().map_err(|_| format!("the targets are {}", known.join(", ")))

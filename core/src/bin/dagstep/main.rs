@@ -7,6 +7,7 @@ mod commands;
 mod input;
 mod lessons;
 mod output;
+mod proving;
 mod running;
 mod view;
 
@@ -75,6 +76,8 @@ enum Command {
         #[command(flatten)]
         search: running::Search,
     },
+    /// Prove each rule of a file, or show an input on which it is wrong
+    Prove(proving::Prove),
     /// List every rule, with its explanation and an example
     Rules {
         #[command(flatten)]
@@ -123,6 +126,7 @@ fn run(command: Command) -> commands::Outcome {
         Command::Dag { input, after, format } => commands::dag(&input, after, format),
         Command::Run { input, call } => running::run(&input, call),
         Command::Check { input, search } => running::check(&input, search),
+        Command::Prove(prove) => prove.run(),
         Command::Rules { settings, json } => commands::rules(&settings, json),
         Command::Lesson(lessons::Command::Check { path }) => lessons::check(&path),
         Command::View(view) => view.run(),

@@ -11,11 +11,12 @@ use crate::commands::Outcome;
 use crate::input::Input;
 use crate::output::{print, report};
 
-const FOUND_COUNTEREXAMPLE: u8 = 3;
+pub const FOUND_COUNTEREXAMPLE: u8 = 3;
+pub const UNDECIDED: u8 = 4;
 
 #[derive(Args)]
 pub struct Call {
-    /// One for each integer or pointer: decimal, 0x and hexadecimal, or a global as @name
+    /// One for each number or pointer: decimal, 0x and hexadecimal, a float such as 1.5, or a global as @name
     #[arg(long = "args", value_name = "1,2", value_delimiter = ',', allow_hyphen_values = true)]
     arguments: Vec<String>,
     /// Decides what memory holds and what declared functions do; with 0, it holds zeros and they return zero
@@ -74,7 +75,9 @@ pub fn check(input: &Input, search: Search) -> Outcome {
     let report = Runner::new(&trace).and_then(|runner| Checker::new(options).finish(&runner));
     let report = report.map_err(|error| input.failure(&error, &request))?;
     print(report.to_string().lines())?;
-    let Some(run::Counterexample { input: found, .. }) = report.counterexample else { return Ok(ExitCode::SUCCESS) };
+    let Some(run::Counterexample { input: found, .. }) = report.counterexample else {
+        return Ok(if report.runs == 0 { ExitCode::from(UNDECIDED) } else { ExitCode::SUCCESS });
+    };
     let run::Input { function, arguments, seed, stack_pointer, .. } = found;
     let arguments = arguments.join(",");
     print([format!(

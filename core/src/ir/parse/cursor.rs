@@ -75,7 +75,7 @@ impl<'a> Parser<'a> {
 
     #[inline]
     pub(super) fn eat_text(&mut self, text: &str) -> bool {
-        let found = self.text() == text;
+        let found = !self.unread.is_empty() && self.source.has_at(self.tokens[self.unread.start].span, text);
         self.unread.start += usize::from(found);
         found
     }

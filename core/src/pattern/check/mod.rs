@@ -19,6 +19,7 @@ use crate::support::error::{Error, Result};
 use crate::target::Target;
 
 const MOST_COMMUTATIONS: usize = 64;
+const MOST_ASSIGNMENTS: usize = 64;
 const ANY_VALUE: OperandType = OperandType::of(RuleType::Value);
 
 /// `None` if the rule is for another target.
@@ -31,7 +32,9 @@ pub fn check(definition: &Definition, text: &str, target: &dyn Target, dialect: 
         cases: Vec::new(),
         examples: Vec::new(),
     };
-    let mut checker = Checker { text, target, dialect, kind: definition.kind, variables: Vec::new() };
+    let mut checker =
+        Checker { text, target, dialect, kind: definition.kind, variables: Vec::new(), operators: Vec::new() };
+    let mut assignments = vec![Vec::new()];
     let mut clauses = definition.clauses.iter().peekable();
     while let Some(clause) = clauses.next() {
         match (clause.keyword, &clause.trees[..]) {
@@ -40,14 +43,19 @@ pub fn check(definition: &Definition, text: &str, target: &dyn Target, dialect: 
                     return Ok(None);
                 }
             }
+            ("for", [variable, operators @ ..]) => assignments = with_each(&assignments, variable, operators)?,
             ("match", [_]) => {
                 let mut conditions = Vec::new();
                 while let Some(condition) = clauses.next_if(|next| next.keyword == "when") {
                     conditions.extend(&condition.trees);
                 }
-                let case = checker.case(clause, &conditions, clauses.next())?;
-                for pattern in case.pattern.commutations(MOST_COMMUTATIONS) {
-                    rule.cases.push(Case { pattern, ..case.clone() });
+                let result = clauses.next();
+                for operators in &assignments {
+                    checker.operators.clone_from(operators);
+                    let case = checker.case(clause, &conditions, result)?;
+                    for pattern in case.pattern.commutations(MOST_COMMUTATIONS) {
+                        rule.cases.push(Case { pattern, ..case.clone() });
+                    }
                 }
             }
             ("example", [before, after]) => {
@@ -61,6 +69,29 @@ pub fn check(definition: &Definition, text: &str, target: &dyn Target, dialect: 
         return Err(Error::at(definition.span.clone(), format!("`{}` has no `match`", rule.name)));
     }
     Ok(Some(rule))
+}
+
+/// Each name that a `for` has brought in, with the operation that it stands for.
+type Operators<'a> = Vec<(&'a str, &'a str)>;
+
+/// Each of the earlier assignments, with each operator for one more name.
+fn with_each<'a>(earlier: &[Operators<'a>], variable: &Tree<'a>, operators: &[Tree<'a>]) -> Result<Vec<Operators<'a>>> {
+    let name_of = |tree: &Tree<'a>| match tree.form {
+        Form::Name(name) => Ok(name),
+        _ => Err(tree.error("expected a name, as in `for op in add, sub`")),
+    };
+    if earlier.len() * operators.len() > MOST_ASSIGNMENTS {
+        return Err(
+            variable.error(format!("the `for` clauses of a rule may make at most {MOST_ASSIGNMENTS} combinations"))
+        );
+    }
+    let mut assignments = Vec::new();
+    for assignment in earlier {
+        for operator in operators {
+            assignments.push([&[(name_of(variable)?, name_of(operator)?)], &assignment[..]].concat());
+        }
+    }
+    Ok(assignments)
 }
 
 fn misplaced(clause: &Clause) -> Error {
@@ -79,6 +110,7 @@ struct Checker<'a> {
     kind: TextRuleKind,
     /// Those of the case that is being checked, in the order that its `match` names them.
     variables: Vec<Variable<'a>>,
+    operators: Operators<'a>,
 }
 
 struct Variable<'a> {
@@ -114,9 +146,10 @@ impl<'a> Checker<'a> {
             conditions: checked_conditions,
             results,
             variables: self.variables.iter().map(|variable| variable.name.into()).collect(),
+            numbers: self.variables.iter().map(|variable| variable.operand.ty == RuleType::Number).collect(),
             choices: self.variables.iter().map(|variable| variable.operand.choices).collect(),
-            pattern_text: self.text[pattern.span.clone()].into(),
-            result_text: self.text[result.span.clone()].into(),
+            pattern_text: self.with_operators(pattern),
+            result_text: self.with_operators(result),
         })
     }
 
@@ -162,9 +195,20 @@ impl<'a> Checker<'a> {
         }
         let error = tree.error(format!("expected {expected} here, but `{name}` is {actual}"));
         if actual == RuleType::Value && expected == RuleType::Number {
-            return Err(error.with_hint(format!("match it as `(const {name})`")));
+            return Err(error.with_hint(format!("match it as `(const {name})`, or ask about `known_ones({name})`")));
         }
         Err(error)
+    }
+
+    /// The clause's text, with the operations that the names of a `for` stand for.
+    fn with_operators(&self, clause: &Clause) -> Arc<str> {
+        let mut text = self.text[clause.span.clone()].to_string();
+        for (variable, operator) in &self.operators {
+            for next in [' ', ':'] {
+                text = text.replace(&format!("({variable}{next}"), &format!("({operator}{next}"));
+            }
+        }
+        text.into()
     }
 
     fn quote(&self, tree: &Tree) -> Arc<str> {

@@ -2,7 +2,7 @@
 
 use super::Checker;
 use super::expressions::named_constant;
-use crate::dag::{Indexing, Op, Signature, Sort};
+use crate::dag::{Indexing, NodeFlags, Op, Signature, Sort};
 use crate::machine::{Effects, InstrDesc, Role};
 use crate::pattern::expression::Expression;
 use crate::pattern::rule::{Head, Term};
@@ -48,7 +48,7 @@ impl<'a> Checker<'a> {
             return Ok(Term::Anything);
         }
         if name == "undef" && operand.ty == RuleType::Value {
-            return Ok(Term::Node(Head { op: Op::Undef, access: None }, Vec::new()));
+            return Ok(Term::Node(Head::plain(Op::Undef), Vec::new()));
         }
         if let Some(index) = operand.choices.iter().position(|choice| *choice == name) {
             return Ok(Term::Computed(Expression::Literal(RuleValue::Number(index as i128))));
@@ -69,7 +69,7 @@ impl<'a> Checker<'a> {
             return Ok(Term::Computed(self.expression(tree, expected)?));
         }
         // A pattern's operands are matched in any order, so what it computes cannot use what it has matched.
-        let without_variables = Checker { variables: Vec::new(), ..*self };
+        let without_variables = Checker { variables: Vec::new(), operators: Vec::new(), ..*self };
         Ok(Term::Computed(without_variables.expression(tree, expected)?))
     }
 
@@ -90,8 +90,21 @@ impl<'a> Checker<'a> {
         {
             return Ok(Term::Complex(pattern, self.operands(head, name, operands, pattern.parts, side)?));
         }
-        let operation = self.operation(head, name)?;
+        let name = self.operators.iter().find(|(variable, _)| *variable == name).map_or(name, |(_, operator)| operator);
+        let mut operation = self.operation(head, name)?;
         let types = self.operand_types(head, name, operation, side)?;
+        let mut operands = operands;
+        // A word such as `nuw` is a flag only if there is no room for it among the operands.
+        while let [first, rest @ ..] = operands
+            && rest.len() >= types.len()
+            && let Some(flag) = flag_named(first)
+        {
+            if !operation.op.possible_flags().contains(flag) {
+                return Err(first.error(format!("`{name}` cannot have the flag `{}`", self.quote(first))));
+            }
+            operation.flags |= flag;
+            operands = rest;
+        }
         Ok(Term::Node(operation, self.operands(head, name, operands, &types, side)?))
     }
 
@@ -129,7 +142,7 @@ impl<'a> Checker<'a> {
             return Ok(access);
         }
         if let Some(op) = self.target.op_named(name) {
-            return Ok(Head { op, access: None });
+            return Ok(Head::plain(op));
         }
         let error = tree.error(format!("`{name}` is not an operation or an instruction of this target"));
         let example = self.dialect.instruction_sets[0];
@@ -163,6 +176,13 @@ impl<'a> Checker<'a> {
             return Err(tree.error(message));
         }
         Ok(node_operands(head, signature))
+    }
+}
+
+fn flag_named(tree: &Tree) -> Option<NodeFlags> {
+    match tree.form {
+        Form::Name(name @ ("nuw" | "nsw" | "exact" | "disjoint")) => NodeFlags::from_name(&name.to_uppercase()),
+        _ => None,
     }
 }
 

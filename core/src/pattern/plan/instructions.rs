@@ -6,7 +6,7 @@
 use smallvec::{SmallVec, smallvec};
 
 use super::{Planner, Result, ill_formed};
-use crate::dag::{Detail, Op, SDValue, Type};
+use crate::dag::{Detail, NodeFlags, Op, SDValue, Type};
 use crate::machine::{Effects, InstrDesc, Role};
 use crate::pattern::rule::Term;
 use crate::pattern::{Mismatch, PendingValue, RuleValue};
@@ -104,7 +104,7 @@ impl Planner<'_> {
             operands.push(operand);
         }
         (self.cx.dialect.check_operands)(instruction, &operands)?;
-        Ok(PendingValue::Node { op: Op::Machine(instruction), types, operands })
+        Ok(PendingValue::Node { op: Op::Machine(instruction), types, flags: NodeFlags::empty(), operands })
     }
 
     /// A leaf that becomes part of the instruction turns into its `Target…` form, which selection leaves alone.
@@ -114,7 +114,7 @@ impl Planner<'_> {
                 let number = self.int(term, 32)?.low_u128() as i32;
                 // An offset from a stack slot is not final until the frame is laid out, and is made to fit then.
                 let follows_slot = matches!(previous, Some(PendingValue::Leaf(Op::TargetFrameIndex, ..)));
-                if !follows_slot && !range.contains(number) {
+                if !follows_slot && !self.is_outline && !range.contains(number) {
                     return Err(Mismatch::OutOfRange { number, range: *range });
                 }
                 Ok(PendingValue::immediate(number))

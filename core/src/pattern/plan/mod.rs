@@ -14,23 +14,16 @@ mod instructions;
 use smallvec::SmallVec;
 
 use super::pending::gives_flags;
-use super::rule::Term;
-use super::{Match, MatchContext, Mismatch, PendingValue, RuleValue};
+use super::rule::{Head, Term};
+use super::{Case, Match, MatchContext, Mismatch, PendingValue, RuleValue};
 use crate::dag::{Dag, Detail, Op, SDValue, Signature, Sort, Type, check_signature};
 use crate::support::int::Int;
 
 type Result<T> = std::result::Result<T, Mismatch<'static>>;
 
 /// One value for each of the root's first results, or one node that gives them all.
-pub fn replacement(cx: &MatchContext, found: &Match, results: &[Term]) -> Result<Vec<PendingValue>> {
-    let planner = Planner { cx, found };
-    let replacement = if let [Term::Node(head, operands)] = results
-        && let Op::Machine(instruction) = head.op
-    {
-        vec![planner.root_instruction(instruction, operands)?]
-    } else {
-        planner.root_values(results)?
-    };
+pub fn replacement(cx: &MatchContext, found: &Match, case: &Case) -> Result<Vec<PendingValue>> {
+    let replacement = Planner { cx, found, case, is_outline: false }.root(&case.results)?;
     // The root's users are about to become users of the replacement, so this would make a cycle.
     if !cx.dag[found.root].is_leaf() && replacement.iter().any(|value| value.contains(cx.dag, found.root)) {
         return ill_formed("it would use the very node that it replaces");
@@ -38,12 +31,28 @@ pub fn replacement(cx: &MatchContext, found: &Match, results: &[Term]) -> Result
     Ok(replacement)
 }
 
+/// The same nodes and types, whatever the constants are. Each number in it is only a stand-in.
+pub fn outline(cx: &MatchContext, found: &Match, case: &Case) -> Result<Vec<PendingValue>> {
+    Planner { cx, found, case, is_outline: true }.root(&case.results)
+}
+
 struct Planner<'a> {
     cx: &'a MatchContext<'a>,
     found: &'a Match,
+    case: &'a Case,
+    is_outline: bool,
 }
 
 impl Planner<'_> {
+    fn root(&self, results: &[Term]) -> Result<Vec<PendingValue>> {
+        if let [Term::Node(head, operands)] = results
+            && let Op::Machine(instruction) = head.op
+        {
+            return Ok(vec![self.root_instruction(instruction, operands)?]);
+        }
+        self.root_values(results)
+    }
+
     fn root_values(&self, terms: &[Term]) -> Result<Vec<PendingValue>> {
         let dag = self.cx.dag;
         let types = &dag[self.found.root].types;
@@ -68,7 +77,7 @@ impl Planner<'_> {
             Term::Typed(inner, own_type) => self.value(inner, *own_type)?,
             Term::Node(head, operands) => match head.op {
                 Op::Machine(instruction) => self.instruction_for_value(instruction, operands)?,
-                op => self.node(op, operands, ty)?,
+                _ => self.node(*head, operands, ty)?,
             },
             _ => self.variable_or_constant(term, ty)?,
         };
@@ -82,6 +91,10 @@ impl Planner<'_> {
 
     fn variable_or_constant(&self, term: &Term, ty: Type) -> Result<PendingValue> {
         match self.evaluate(term)? {
+            // Only `(const c)` is a number, which any type can hold. A plain name keeps its type, whatever it has matched.
+            RuleValue::Value(value) if self.cx.dag.type_of(value) != ty && !self.names_number(term) => {
+                Ok(PendingValue::Existing(value))
+            }
             RuleValue::Value(value) if can_be_reused(self.cx.dag, value) => Ok(PendingValue::Existing(value)),
             RuleValue::Slot(slot) => Ok(PendingValue::Leaf(Op::FrameIndex, Type::WORD, Detail::Slot(slot))),
             number
@@ -96,8 +109,12 @@ impl Planner<'_> {
         }
     }
 
+    fn names_number(&self, term: &Term) -> bool {
+        !matches!(term, Term::Variable(variable) if !self.case.numbers[*variable])
+    }
+
     /// A node that is not an instruction. `ty` is the `T` of its signature.
-    fn node(&self, op: Op, terms: &[Term], ty: Type) -> Result<PendingValue> {
+    fn node(&self, Head { op, flags, .. }: Head, terms: &[Term], ty: Type) -> Result<PendingValue> {
         let dag = self.cx.dag;
         let signature = op.signature().expect("only an instruction has no signature");
         let second_type = self.second_type(signature, terms);
@@ -134,7 +151,7 @@ impl Planner<'_> {
         if !self.cx.allows(op, types[0]) {
             return Err(Mismatch::Illegal(op, types[0]));
         }
-        Ok(PendingValue::Node { op, types, operands })
+        Ok(PendingValue::Node { op, types, flags, operands })
     }
 
     /// The `U` of a signature: what a `setcc` compares, what a cast starts from, or the type of a carry.
@@ -221,6 +238,7 @@ impl Planner<'_> {
 
     fn int(&self, term: &Term, width: u32) -> Result<Int> {
         match self.evaluate(term)?.content(self.cx.dag).to_int(width) {
+            Some(_) if self.is_outline => Ok(Int::new(width, 1)),
             Some(int) => Ok(int),
             None => ill_formed("it would use something that is not in a register"),
         }
@@ -230,7 +248,9 @@ impl Planner<'_> {
     fn evaluate(&self, term: &Term) -> Result<RuleValue> {
         let value = match term {
             Term::Variable(variable) => self.found.bound[*variable].clone(),
-            Term::Computed(expression) => expression.evaluate(self.cx, self.found),
+            Term::Computed(expression) => {
+                expression.evaluate(self.cx, self.found).or(self.is_outline.then_some(RuleValue::Number(1)))
+            }
             _ => None,
         };
         value.ok_or(Mismatch::Condition("every constant of the result has a value"))

@@ -100,7 +100,7 @@ impl Graph {
         match &tree.form {
             Form::Typed(inner, _) => self.head(inner),
             Form::Name(name) => {
-                Head::of_access(name).unwrap_or_else(|| Head { op: self.target.op_named(name).unwrap(), access: None })
+                Head::of_access(name).unwrap_or_else(|| Head::plain(self.target.op_named(name).unwrap()))
             }
             other => panic!("{other:?} is not an operation"),
         }

@@ -10,7 +10,7 @@ mod shrink;
 
 use serde::{Deserialize, Serialize};
 
-pub use report::{Counterexample, Discarded, Progress, Report};
+pub use report::{CheckedRule, Counterexample, Discarded, Progress, Report};
 
 use super::graph::{ORDERS, Probe, Program};
 use super::input::ParsedInput;
@@ -19,7 +19,7 @@ use super::script::Script;
 use super::stages::{STAGES, differs_from_previous};
 use super::world::{Difference, RunResult, Stop};
 use crate::support::error::{Error, Result};
-use crate::support::int::Int;
+use crate::trace::Kind;
 
 /// A function whose inputs are mostly discarded is given this many draws for each run that is wanted.
 const DRAWS_PER_RUN: u32 = 4;
@@ -61,7 +61,6 @@ struct FunctionSearch {
     draws: u32,
     runs: u32,
     work: u64,
-    constants: Vec<Int>,
     /// A difference at some stage that the assembly did not show. One that it shows makes a better story.
     hidden: Option<ParsedInput>,
 }
@@ -74,6 +73,9 @@ impl Checker {
     /// Tries up to this many more inputs. Functions that did not compile are passed over.
     pub fn advance(&mut self, runner: &Runner, inputs: u32) -> Result<Progress> {
         let budget = u64::from(self.options.budget);
+        if self.report.fired.is_empty() {
+            self.report.fired = runner.own_rules.iter().map(|rule| runner.firings_of(rule)).collect();
+        }
         for _ in 0..inputs {
             if self.is_done(runner) {
                 break;
@@ -95,6 +97,7 @@ impl Checker {
 
     /// Goes on to the end.
     pub fn finish(mut self, runner: &Runner) -> Result<Report> {
+        self.advance(runner, 0)?;
         while !self.is_done(runner) {
             self.advance(runner, u32::MAX)?;
         }
@@ -114,11 +117,18 @@ impl Checker {
     fn has_enough(&self) -> bool {
         self.search.runs >= self.options.runs
             || self.search.draws / DRAWS_PER_RUN >= self.options.runs
-            || self.search.work > BUDGETS_PER_FUNCTION * u64::from(self.options.budget)
+            || self.search.work > self.work_for_a_function()
+    }
+
+    fn work_for_a_function(&self) -> u64 {
+        BUDGETS_PER_FUNCTION * u64::from(self.options.budget)
     }
 
     fn leave_function(&mut self, runner: &Runner) -> Option<ParsedInput> {
         let search = std::mem::take(&mut self.search);
+        if search.runs > 0 && search.runs < self.options.runs && search.work > self.work_for_a_function() {
+            self.report.cut_short.push(runner.functions[self.function].name.to_string());
+        }
         if search.runs > 0 {
             self.report.functions += 1;
         } else {
@@ -131,10 +141,12 @@ impl Checker {
     /// Draws an input, and gives it back if the assembly is wrong for it.
     fn try_one(&mut self, runner: &Runner) -> Result<Option<ParsedInput>> {
         let search = &mut self.search;
-        if search.draws == 0 {
-            search.constants = runner.constants(self.function);
-        }
-        let case = runner.draw(self.function, self.options.seed.wrapping_add(search.draws), &search.constants);
+
+        let case = runner.draw(
+            self.function,
+            self.options.seed.wrapping_add(search.draws),
+            runner.constants_of(self.function),
+        );
         let script = runner.script(&case, &runner.definitions, self.options.budget.into());
         search.draws += 1;
         if let Err(stop) = &script.ending
@@ -176,6 +188,14 @@ fn difference(judged: RunResult<()>) -> Result<Option<Difference>> {
 }
 
 impl Runner {
+    fn firings_of(&self, rule: &str) -> CheckedRule {
+        let steps = self.steps.iter().filter(|step| step.rule.as_deref() == Some(rule));
+        CheckedRule {
+            rule: rule.into(),
+            count: steps.filter(|step| matches!(step.kind, Kind::Rewrite | Kind::Select)).count() as u32,
+        }
+    }
+
     /// The first of the orders in which the program differs from the script.
     fn differs_in_any_order(
         &self,

@@ -22,6 +22,7 @@ pub struct Progress {
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Report {
     /// The inputs that were compared, and of how many functions.
@@ -31,6 +32,10 @@ pub struct Report {
     pub discarded: Vec<Discarded>,
     /// The functions of which no input could be compared.
     pub untested: Vec<String>,
+    /// The functions that were left early, because their runs took too long.
+    pub cut_short: Vec<String>,
+    /// For each of the learner's rules. One that never fired has not been checked at all.
+    pub fired: Vec<CheckedRule>,
     pub budget: u32,
     pub counterexample: Option<Counterexample>,
 }
@@ -72,9 +77,26 @@ pub struct Counterexample {
     pub remark: Option<String>,
 }
 
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct CheckedRule {
+    pub rule: String,
+    pub count: u32,
+}
+
 impl Report {
     pub(super) fn new(budget: u32) -> Report {
-        Report { runs: 0, functions: 0, discarded: Vec::new(), untested: Vec::new(), budget, counterexample: None }
+        Report {
+            runs: 0,
+            functions: 0,
+            discarded: Vec::new(),
+            untested: Vec::new(),
+            cut_short: Vec::new(),
+            fired: Vec::new(),
+            budget,
+            counterexample: None,
+        }
     }
 
     pub(super) fn discard(&mut self, why: &Stop) {
@@ -102,12 +124,29 @@ impl fmt::Display for Report {
         let discarded: u32 = self.discarded.iter().map(|discarded| discarded.count).sum();
         let runs = counted(self.runs, "run");
         let functions = counted(self.functions, "function");
-        writeln!(f, "no counterexample in {runs} of {functions}; {discarded} more discarded")?;
+        if self.runs == 0 {
+            writeln!(f, "nothing was checked: no input could be compared, and {discarded} were discarded")?;
+        } else {
+            writeln!(f, "no counterexample in {runs} of {functions}; {discarded} more discarded")?;
+        }
         for Discarded { reason, count } in &self.discarded {
             writeln!(f, "  {count} for {reason}")?;
         }
         for name in &self.untested {
             writeln!(f, "`@{name}` is untested: no run of it could be compared")?;
+        }
+        for name in &self.cut_short {
+            writeln!(f, "`@{name}` got fewer runs than were asked for, because they used up its budget")?;
+        }
+        for CheckedRule { rule, count } in &self.fired {
+            match count {
+                0 => writeln!(f, "your rule `{rule}` never applied to this program, so this says nothing about it")?,
+                _ => writeln!(
+                    f,
+                    "your rule `{rule}` fired {}; `dagstep prove` tries it on all inputs",
+                    counted(*count, "time")
+                )?,
+            }
         }
         Ok(())
     }

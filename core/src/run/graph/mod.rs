@@ -71,6 +71,8 @@ pub struct Probe<'a> {
     /// A block, and which of its runs to keep the values of.
     pub watched: Option<(&'a BlockCode, u32)>,
     pub visits: u32,
+    /// What the virtual registers hold at the start, from `%0` on.
+    pub virtual_registers: &'a [crate::support::int::Int],
     pub values: Vec<(NodeId, Results)>,
     /// What the nodes of the watched run did to memory.
     pub accesses: Vec<NodeAccess>,
@@ -134,7 +136,10 @@ pub fn run(
     world: &mut dyn World,
     probe: &mut Probe,
 ) -> RunResult<Vec<RunValue>> {
-    let current = GraphActivation::new(&program[&entry], arguments, &image.platform);
+    let mut current = GraphActivation::new(&program[&entry], arguments, &image.platform);
+    for (number, value) in (0..).zip(probe.virtual_registers) {
+        current.registers.insert(Reg::Virtual(crate::machine::VReg(number)), value.clone().into());
+    }
     let mut interpreter = GraphInterpreter { image, program, selected, world, probe, current, callers: Vec::new() };
     interpreter.begin_function()?;
     loop {

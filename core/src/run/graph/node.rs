@@ -4,7 +4,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::instr::call_or_return;
 use super::{Control, GraphInterpreter, NodeAccess};
-use crate::dag::{Dag, Detail, Extension, Indexing, MemOperand, NodeId, Op, SDNode, SDValue, TargetBehaviour, Type};
+use crate::dag::{
+    Dag, Detail, Extension, Indexing, Meaning, MemOperand, NodeId, NodeTest, Op, SDNode, SDValue, TargetBehaviour, Type,
+};
 use crate::machine::{Reg, RegSet};
 use crate::run::arithmetic::{evaluate_opaque, evaluate_test};
 use crate::run::atomic;
@@ -102,13 +104,13 @@ impl GraphInterpreter<'_, '_> {
                 }
             }
             (Op::Target(op), ..) => match (op.behaviour, operands) {
-                (TargetBehaviour::Computes(compute), _) => {
+                (TargetBehaviour::Computes(Meaning { of_constants: compute, .. }), _) => {
                     results = evaluate_opaque(|numbers, open| compute(dag, node, numbers, open), operands, &mut noise);
                 }
-                (TargetBehaviour::Chooses(test), [otherwise, then, tested @ ..]) => {
+                (TargetBehaviour::Chooses(NodeTest { of_constants: test, .. }), [otherwise, then, tested @ ..]) => {
                     results.push(evaluate_test(|numbers| test(dag, node, numbers), tested).select(then, otherwise));
                 }
-                (TargetBehaviour::BranchesIf(test), [block, tested @ ..]) => {
+                (TargetBehaviour::BranchesIf(NodeTest { of_constants: test, .. }), [block, tested @ ..]) => {
                     self.branch(&evaluate_test(|numbers| test(dag, node, numbers), tested), block.low_word())?;
                 }
                 (TargetBehaviour::Wraps, [address]) => results.push((*address).clone()),

@@ -26,7 +26,7 @@ pub struct CallResults {
 impl Reference<'_> {
     /// One scalar of the next call's result.
     pub fn draw_result(&self, index: u32, width: u32, kind: ScalarKind) -> RunValue {
-        self.script.seed.draw(Stream::Answers, self.key(index), width, kind).into()
+        self.script.seed.draw(Stream::Answers, self.key(index), width, kind, self.constants).into()
     }
 
     fn key(&self, index: u32) -> u32 {
@@ -76,8 +76,10 @@ impl Reference<'_> {
         let seed = self.script.seed;
         let key = self.key(!(index as u32));
         let overwrites = seed.0 != 0 && seed.rng(Stream::Answers, key).u32(0..3) == 0;
-        let word =
-            to_bytes(&seed.draw(Stream::Answers, !key, 32, ScalarKind::Integer), self.image.platform.is_big_endian);
+        let word = to_bytes(
+            &seed.draw(Stream::Answers, !key, 32, ScalarKind::Integer, self.constants),
+            self.image.platform.is_big_endian,
+        );
         for offset in 0..POINTEE_BYTES {
             let Ok(place) = self.locate((&pointer.offset(offset), 1), 1, true) else { return };
             let mut is_blank = false;

@@ -135,7 +135,7 @@ impl Reference<'_> {
                 if place.is_initialised {
                     return Byte { provenance: image.pointers.get(&at).copied(), ..Byte::of(image.contents.byte(at)) };
                 }
-                let draw = || seed.draw(Stream::Memory, place.address, access.width, access.kind);
+                let draw = || seed.draw(Stream::Memory, place.address, access.width, access.kind, self.constants);
                 let value = drawn.get_or_insert_with(|| to_bytes(&draw(), image.platform.is_big_endian))
                     [(at - place.address) as usize];
                 self.script.initial.insert(at, value);

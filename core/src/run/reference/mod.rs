@@ -24,6 +24,8 @@ pub use calls::CallResults;
 const STACK_BYTES: u32 = 64 << 20;
 
 pub struct Reference<'a> {
+    /// Memory and the results of calls are sometimes drawn near these.
+    pub constants: &'a [crate::support::int::Int],
     pub image: &'a Image,
     script: Script,
     budget: u64,
@@ -40,6 +42,7 @@ impl<'a> Reference<'a> {
     pub fn new(image: &'a Image, seed: Seed, stack_pointer: u32, budget: u64) -> Reference<'a> {
         Reference {
             image,
+            constants: &[],
             script: Script::new(seed, stack_pointer),
             budget,
             memory: FxHashMap::default(),

@@ -5,23 +5,16 @@ use fastrand::Rng;
 use crate::run::random::{pick, telling, telling_float};
 use crate::semantics::FloatType;
 use crate::support::int::Int;
+use crate::support::odometer::Odometer;
 
 pub enum Choices {
-    /// An odometer whose wheels appear as they are asked for. Each has its position and its size.
-    Every {
-        wheels: Vec<(u32, u32)>,
-        asked: usize,
-        widest: u32,
-    },
-    Random {
-        rng: Rng,
-        constants: Vec<Int>,
-    },
+    Every { odometer: Odometer, widest: u32 },
+    Random { rng: Rng, constants: Vec<Int> },
 }
 
 impl Choices {
     pub fn every(widest: u32) -> Choices {
-        Choices::Every { wheels: Vec::new(), asked: 0, widest }
+        Choices::Every { odometer: Odometer::default(), widest }
     }
 
     pub fn random() -> Choices {
@@ -31,17 +24,7 @@ impl Choices {
     /// Moves on to the next instance, if there is one.
     pub fn advance(&mut self) -> bool {
         match self {
-            Choices::Every { wheels, asked, .. } => {
-                *asked = 0;
-                // The last wheel that can still turn does, and those after it are dropped.
-                while let Some((position, size)) = wheels.pop() {
-                    if position + 1 < size {
-                        wheels.push((position + 1, size));
-                        return true;
-                    }
-                }
-                false
-            }
+            Choices::Every { odometer, .. } => odometer.advance(),
             Choices::Random { constants, .. } => {
                 constants.clear();
                 true
@@ -51,13 +34,7 @@ impl Choices {
 
     pub fn below(&mut self, size: u32) -> u32 {
         match self {
-            Choices::Every { wheels, asked, .. } => {
-                if *asked == wheels.len() {
-                    wheels.push((0, size));
-                }
-                *asked += 1;
-                wheels[*asked - 1].0
-            }
+            Choices::Every { odometer, .. } => odometer.below(size),
             Choices::Random { rng, .. } => rng.u32(0..size),
         }
     }

@@ -2,14 +2,14 @@
 
 use super::choices::Choices;
 use crate::dag::{Condition, Detail, MemOperand, NodeId, Op, SDNode, SDValue, Slot, Sort, Symbol, Type};
-use crate::machine::{BlockId, FrameIndex, PhysReg, Reg};
+use crate::machine::{BlockId, FrameIndex, PhysReg, Reg, VReg};
 use crate::pattern::{Case, Head, Match, RuleValue, Term, TextRuleKind};
 use crate::phases::context::Context;
+use crate::run::trial::SYMBOL;
 use crate::semantics::{AtomicOrdering, FloatCondition, FloatType};
 use crate::support::int::Int;
 use crate::targets::arm::nodes::{CMP, RET_GLUE, TC_RETURN};
 
-pub const SYMBOL: &str = "somewhere";
 pub const SLOT: Slot = Slot { index: FrameIndex(0), align: 8, fixed_offset: None };
 
 /// One argument of the function.
@@ -142,13 +142,13 @@ impl InstanceBuilder<'_, '_> {
 
     /// Conditions ask what is known about a value's bits, so for a case that has any, a value comes in several shapes.
     fn anything(&mut self, wanted: WantedOperand) -> Option<SDValue> {
-        // Once the argument registers are used up, a constant has to do.
+        // More arguments than this would have too many inputs to try, so a constant has to do.
         if matches!(wanted.sort, Sort::Leaf(_) | Sort::Choice(_)) || self.arguments.len() == 4 {
             return self.leaf(wanted, None);
         }
         let width = wanted.ty.size_in_bits();
         let entry = self.cx.dag.entry();
-        let register = self.cx.dag.register(Reg::Physical(PhysReg(self.arguments.len() as u8)));
+        let register = self.cx.dag.register(Reg::Virtual(VReg(self.arguments.len() as u32)));
         let argument = self.cx.dag.node(Op::CopyFromReg, &[wanted.ty, Type::Chain], &[entry, register]).value();
         self.arguments.push(InstanceArgument { ty: wanted.ty, shifted: wanted.shifted });
         let asks_about_bits = self
@@ -227,6 +227,8 @@ impl InstanceBuilder<'_, '_> {
                 let label = Symbol { name: SYMBOL.into(), offset: 0, align: 1, is_alias: false };
                 return node.operands[2] = dag.global_address(label);
             }
+            // The tests run in little-endian order.
+            Op::Target(op) if op.name.ends_with("UPDATE_PAIR") => return node.operands[5] = dag.target_constant(0),
             // What is compared with narrow memory has been extended.
             Op::AtomicLoadMin | Op::AtomicLoadMax => Op::Sra,
             Op::AtomicLoadUMin | Op::AtomicLoadUMax | Op::AtomicCmpSwap => Op::Srl,

@@ -5,7 +5,6 @@
 
 mod choices;
 mod instance;
-mod log;
 mod trial;
 
 use self::trial::{RuleTester, TrialResult};

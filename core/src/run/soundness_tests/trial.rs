@@ -1,62 +1,47 @@
 //! Tests one case of a rule: makes graphs that it fires on, and runs each before and after.
 
-use std::rc::Rc;
-
 use fastrand::Rng;
 
 use super::choices::Choices;
-use super::instance::{InstanceArgument, InstanceBuilder, SYMBOL};
-use super::log::{Log, LogEntry};
-use crate::dag::{Dag, NodeId, Op};
-use crate::machine::{BlockId, Frame, MachineFunction, MachineInstr, MachineOperand, ObjectKind, PhysReg, Reg, RegSet};
-use crate::pattern::{Case, PendingValue, TextRuleKind};
+use super::instance::{InstanceArgument, InstanceBuilder};
+use crate::dag::SDValue;
+use crate::machine::MachineFunction;
+use crate::pattern::{Case, TextRuleKind};
 use crate::phases::context::Context;
-use crate::phases::isel;
 use crate::phases::settings::Settings;
-use crate::request::Phase;
-use crate::request::{Request, TargetName};
-use crate::run::graph::{self, Arguments, BlockCode, FunctionCode, Probe, Program, SelectedInstrs};
-use crate::run::image::Image;
-use crate::run::input::USUAL_STACK_POINTER;
-use crate::run::random::{Seed, telling, telling_float};
-use crate::run::value::RunValue;
-use crate::run::world::{RunResult, Stop};
-use crate::semantics::float_value;
+use crate::request::{Phase, Request, TargetName};
+use crate::run::random::{telling, telling_float};
+use crate::run::trial::{Trial, TrialProgram, apply};
 use crate::support::int::Int;
-use crate::targets::arm::a32::instructions::{BX_RET, MOVi};
 use crate::trace::Recorder;
 
 const RANDOM_GRAPHS: u32 = 24;
 const INPUTS_PER_GRAPH: usize = 16;
 /// A case that is hard to fire makes do with fewer graphs after this many tries.
 const PATIENCE: u32 = 2000;
-/// An address that no drawn callee is likely to have.
-const ENTRY: u32 = 0x1234_5678;
 
 pub struct RuleTester {
     pub settings: Settings,
     /// How many graphs to grow before giving up on making a case fire.
     pub most_tries: u32,
-    image: Image,
-    selected: SelectedInstrs,
+    trial: Trial,
 }
 
 /// How many runs were compared, or the first that differed.
 pub type TrialResult = Result<u32, String>;
 
 struct BeforeAndAfter {
-    programs: [Program; 2],
+    programs: [TrialProgram; 2],
     arguments: Vec<InstanceArgument>,
-    gives_float: bool,
+    floats: Option<[SDValue; 2]>,
 }
 
 impl RuleTester {
     pub fn new(target: TargetName, own_rules: &str) -> Result<RuleTester, crate::Error> {
         let request = Request { rules: own_rules.into(), ..Request::new("", target) };
         let settings = crate::targets::settings_for(&request)?;
-        let mut image = Image::new(target);
-        image.declare(SYMBOL)?;
-        Ok(RuleTester { settings, most_tries: 100 * PATIENCE, image, selected: SelectedInstrs::default() })
+
+        Ok(RuleTester { settings, most_tries: 100 * PATIENCE, trial: Trial::new(target) })
     }
 
     /// Every choice of widths, constants and comparisons, and every input.
@@ -67,7 +52,7 @@ impl RuleTester {
         while has_more {
             if let Some(rewrite) = self.rewrite(case, TextRuleKind::Combine, &mut choices) {
                 for inputs in every_input(&rewrite.arguments, widest) {
-                    compared += self.compare(&rewrite, &inputs, Seed(compared))?;
+                    compared += self.compare(&rewrite, &inputs, compared)?;
                 }
             }
             has_more = choices.advance();
@@ -94,7 +79,7 @@ impl RuleTester {
                     _ => telling(&mut rng, argument.ty.width()),
                 };
                 compared +=
-                    self.compare(&rewrite, &rewrite.arguments.iter().map(draw).collect::<Vec<Int>>(), Seed(compared))?;
+                    self.compare(&rewrite, &rewrite.arguments.iter().map(draw).collect::<Vec<Int>>(), compared)?;
             }
             graphs += u32::from(compared > before);
         }
@@ -125,62 +110,28 @@ impl RuleTester {
         let arguments = builder.arguments;
         let (_, plans) = case.try_on(&cx.match_context(), root).ok()?;
         let before = cx.dag.clone();
-        let gives_float = before[root].types[0].is_float();
-        apply(&mut cx.dag, root, &plans, purpose);
-        Some(BeforeAndAfter { programs: [before, cx.dag].map(program), arguments, gives_float })
+        let results = apply(&mut cx.dag, root, &plans);
+        let floats = before[root].types[0].is_float().then(|| [root.value(), results[0]]);
+        Some(BeforeAndAfter { programs: [before, cx.dag].map(|dag| self.trial.program(dag)), arguments, floats })
     }
 
     /// 1 if the two were compared, and 0 if the graph is undefined for this input even before the rule.
-    fn compare(&self, rewrite: &BeforeAndAfter, inputs: &[Int], seed: Seed) -> TrialResult {
-        let (expected, expected_log, is_sane) = self.run(&rewrite.programs[0], inputs, seed);
-        let has_answer = match &expected {
-            Ok(results) => results.is_empty() || results.iter().any(|result| !result.poison),
-            Err(stop) => *stop == Stop::Trap,
-        };
-        if !is_sane || !has_answer {
+    fn compare(&self, rewrite: &BeforeAndAfter, inputs: &[Int], seed: u32) -> TrialResult {
+        let [before, after] = &rewrite.programs;
+        let expected = self.trial.run(before, inputs, seed);
+        if !expected.has_answer() {
             return Ok(0);
         }
-        let (actual, actual_log, _) = self.run(&rewrite.programs[1], inputs, seed);
-        // Which NaN arithmetic makes is left open.
-        let is_nan = |value: &RunValue| rewrite.gives_float && float_value(&value.int).is_nan();
-        let agrees = match (&expected, &actual) {
-            (Ok(expected), Ok(actual)) => {
-                expected.len() == actual.len()
-                    && expected.iter().zip(actual).all(|(a, b)| a.allows(&b.int) || (is_nan(a) && is_nan(b)))
-            }
-            _ => expected == actual,
-        };
-        if agrees && expected_log == actual_log {
-            return Ok(1);
+        match expected.fault_in(&self.trial.run(after, inputs, seed), rewrite.floats) {
+            None => Ok(1),
+            Some(fault) => Err(format!(
+                "with {inputs:?},
+{}became
+{}{fault}",
+                before.dag(),
+                after.dag()
+            )),
         }
-        let [before, after] =
-            rewrite.programs.each_ref().map(|program| program[&ENTRY].blocks[0].dag.as_ref().unwrap());
-        Err(format!(
-            "with {inputs:?},\n{before}gives {expected:?} {expected_log:?}, but\n{after}gives {actual:?} {actual_log:?}"
-        ))
-    }
-
-    /// The result, what was done to the world, and whether each condition and carry was 0 or 1, as they must be.
-    fn run(&self, program: &Program, inputs: &[Int], seed: Seed) -> (RunResult<Vec<RunValue>>, Vec<LogEntry>, bool) {
-        let block = &*program[&ENTRY].blocks[0];
-        let mut log = Log { image: &self.image, seed, entries: Vec::new() };
-        let mut probe = Probe { watched: Some((block, 0)), ..Probe::default() };
-        let registers = inputs.iter().cloned().map(RunValue::from).collect();
-        let arguments = Arguments { registers, stack: RunValue::word(USUAL_STACK_POINTER) };
-        let result = graph::run(&self.image, program, &self.selected, ENTRY, arguments, &mut log, &mut probe);
-        let dag = block.dag.as_ref().unwrap();
-        let is_sane = probe.values.iter().all(|(id, _)| {
-            let boolean = match dag[*id].op {
-                Op::Select => dag[*id].operands[0],
-                Op::UaddoCarry | Op::UsuboCarry | Op::Setcccarry => dag[*id].operands[2],
-                _ => return true,
-            };
-            probe
-                .values
-                .iter()
-                .any(|(id, results)| *id == boolean.node && results[boolean.result as usize].int.lshr(1).is_zero())
-        });
-        (result, log.entries, is_sane)
     }
 }
 
@@ -198,43 +149,4 @@ fn every_input(arguments: &[InstanceArgument], widest: u32) -> Vec<Vec<Int>> {
         inputs = longer;
     }
     inputs
-}
-
-fn apply(dag: &mut Dag, root: NodeId, plans: &[PendingValue], purpose: TextRuleKind) {
-    if purpose == TextRuleKind::Select {
-        return isel::apply(dag, root, plans);
-    }
-    let mut values: Vec<_> = plans.iter().map(|plan| plan.make(dag)).collect();
-    if let [PendingValue::Node { .. }] = plans {
-        values = dag.results(values[0].node).to_vec();
-    }
-    for (old, new) in dag.results(root).into_iter().zip(values) {
-        if dag.is_used(old) {
-            dag.replace_all_uses_of_value_with(old, new);
-        }
-    }
-}
-
-/// The graph, and after it blocks that each return their number.
-fn program(dag: Dag) -> Program {
-    let returns = |number: i32| {
-        let constant = MachineInstr::new(
-            &MOVi,
-            [MachineOperand::Reg(Reg::Physical(PhysReg(0))), MachineOperand::Immediate(number)],
-        );
-        BlockCode::new(
-            vec![constant, MachineInstr { implicit_uses: RegSet(1), ..MachineInstr::new(&BX_RET, []) }],
-            None,
-        )
-    };
-    let mut frame = Frame::default();
-    frame.add(64, 8, ObjectKind::Local);
-    let blocks = [BlockCode::new(Vec::new(), Some(dag))].into_iter().chain((1..4).map(returns)).collect();
-    let code = FunctionCode {
-        frame: Rc::new(frame),
-        jump_tables: [[3, 1, 2].map(BlockId).into()].into(),
-        address_labels: [SYMBOL.into()].into(),
-        blocks,
-    };
-    [(ENTRY, code)].into_iter().collect()
 }

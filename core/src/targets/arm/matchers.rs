@@ -10,8 +10,10 @@ use super::operands::SHIFTS;
 use crate::dag::{Dag, Detail, Op, SDValue};
 use crate::machine::{Effects, InstrDesc};
 use crate::pattern::{
-    Arguments, ComplexPattern, Function, MatchContext, Mismatch, OperandType, Parts, PendingValue, RuleType, RuleValue,
+    ComplexMeaning, ComplexPattern, Function, MatchContext, Mismatch, OperandType, Parts, PendingValue, RuleType,
+    RuleValue,
 };
+use crate::semantics::{Arithmetic, BitVector};
 use crate::support::int::Int;
 
 const VALUE: OperandType = OperandType::of(RuleType::Value);
@@ -23,24 +25,37 @@ const SHIFT_KIND: OperandType = OperandType { ty: RuleType::Number, choices: SHI
 const SHIFT_OPS: &[Op] = &[Op::Shl, Op::Srl, Op::Sra, Op::Rotr];
 
 pub static COMPLEX_PATTERNS: &[ComplexPattern] = &[
-    pattern("frame_index", &[SLOT], &[Op::FrameIndex], frame_index),
+    pattern("frame_index", ComplexMeaning::Slot, &[SLOT], &[Op::FrameIndex], frame_index),
     ComplexPattern {
         switched_off: frame_address_is_switched_off,
-        ..pattern("frame_address", &[SLOT, NUMBER], &[Op::FrameIndex, Op::Add, Op::Or, Op::Sub], frame_address)
+        ..pattern(
+            "frame_address",
+            ComplexMeaning::SlotPlusOffset,
+            &[SLOT, NUMBER],
+            &[Op::FrameIndex, Op::Add, Op::Or, Op::Sub],
+            frame_address,
+        )
     },
-    pattern("base_plus_offset", &[VALUE, NUMBER], &[Op::Add, Op::Or, Op::Sub], base_plus_offset),
-    ComplexPattern { commutes: true, ..pattern("sum", &[VALUE, VALUE], &[Op::Add, Op::Or], sum) },
-    pattern("shifted", &[VALUE, SHIFT_KIND, VALUE], SHIFT_OPS, shifted),
-    pattern("symbol", &[SYMBOL], &[Op::GlobalAddress, Op::Target(&WRAPPER), Op::Load], symbol),
+    pattern(
+        "base_plus_offset",
+        ComplexMeaning::BasePlusOffset,
+        &[VALUE, NUMBER],
+        &[Op::Add, Op::Or, Op::Sub],
+        base_plus_offset,
+    ),
+    ComplexPattern { commutes: true, ..pattern("sum", ComplexMeaning::Sum, &[VALUE, VALUE], &[Op::Add, Op::Or], sum) },
+    pattern("shifted", ComplexMeaning::Shift(SHIFT_OPS), &[VALUE, SHIFT_KIND, VALUE], SHIFT_OPS, shifted),
+    pattern("symbol", ComplexMeaning::Symbol, &[SYMBOL], &[Op::GlobalAddress, Op::Target(&WRAPPER), Op::Load], symbol),
 ];
 
 const fn pattern(
     name: &'static str,
+    meaning: ComplexMeaning,
     parts: &'static [OperandType],
     roots: &'static [Op],
     take_apart: fn(&Dag, SDValue) -> Option<Parts>,
 ) -> ComplexPattern {
-    ComplexPattern { name, parts, roots, commutes: false, take_apart, switched_off: or_is_switched_off }
+    ComplexPattern { name, meaning, parts, roots, commutes: false, take_apart, switched_off: or_is_switched_off }
 }
 
 fn or_is_switched_off(cx: &MatchContext, value: SDValue) -> Option<&'static str> {
@@ -106,15 +121,16 @@ pub static FUNCTIONS: &[Function] = &[Function {
     meaning: "Only its lowest eight bits that start at an even place and hold a one.",
     parameters: &[RuleType::Number],
     result: RuleType::Number,
-    run: low_byte,
+    run: |arguments| Some(RuleValue::Int(low_byte(&arguments.int(0)?))),
+    of_formula: Some(low_byte),
 }];
 
 /// An ARM immediate is a byte that is rotated by an even amount, so this much of a constant fits one instruction.
-fn low_byte(arguments: &Arguments) -> Option<RuleValue> {
-    let constant = arguments.int(0)?;
-    let even_place = constant.trailing_zeros() & !1;
-    let mask = Int::new(constant.width(), 255).shl(even_place);
-    Some(RuleValue::Int(constant.and(&mask)))
+fn low_byte<B: BitVector>(constant: &B) -> B {
+    let count = Arithmetic::TrailingZeros { zero_is_poison: false };
+    let zeros = count.results(std::slice::from_ref(constant), &mut |width| B::number(width, 0)).remove(0);
+    let even_place = zeros.and(&B::number(constant.width(), !1));
+    constant.and(&B::number(constant.width(), 255).shl_by(&even_place))
 }
 
 /// The last two operands of `ubfx` and its like are a field's lowest bit and its width, which limit each other.

@@ -4,7 +4,7 @@ use super::node_meanings::{addc, adde, cmp, cmpz, mlal, passes, sat, smulw, subc
 use super::operands::{BARRIERS, BYTE_ORDERS, CONDITIONS, HINTS, SYSTEM_BARRIERS, UPDATES};
 use crate::dag::Sort::*;
 use crate::dag::TargetBehaviour::{self, *};
-use crate::dag::{Dag, KnownBits, Op, SDNode, SDValue, Signature, Sort, TargetOp};
+use crate::dag::{Dag, KnownBits, Meaning, NodeTest, Op, SDNode, SDValue, Signature, Sort, TargetOp};
 use crate::semantics::Signedness::{Signed, Unsigned};
 
 pub static ALL: &[&TargetOp] = &[
@@ -47,13 +47,22 @@ const SATURATES: Signature = Signature::fixed(&[Word], &[("value", Word), ("rang
 const ACCUMULATES: Signature = Signature::fixed(&[Word, Word], &[LEFT, RIGHT, ("low", Word), ("high", Word)]);
 const CALLS: Signature = Signature::open(&[Chain], &[CHAIN, ("callee", Word)]);
 
+const PASSES: NodeTest = NodeTest { of_constants: passes, of_formulas: passes };
+
+/// A closure cannot be generic, so it is written out once for each kind of number.
+macro_rules! computes {
+    ($meaning:expr) => {
+        Computes(Meaning { of_constants: $meaning, of_formulas: $meaning })
+    };
+}
+
 const fn op(name: &'static str, signature: Signature, behaviour: TargetBehaviour, meaning: &'static str) -> TargetOp {
     TargetOp { name, meaning, signature, behaviour, commutative: false, known_bits: |_, _, _| None }
 }
 
 pub static ADDC: TargetOp = TargetOp {
     commutative: true,
-    ..op("ARMISD::ADDC", STARTS_CARRY, Computes(|_, _, operands, _| addc(operands)), "Adds, and sets the flags.")
+    ..op("ARMISD::ADDC", STARTS_CARRY, computes!(|_, _, operands, _| addc(operands)), "Adds, and sets the flags.")
 };
 pub static ADDE: TargetOp = TargetOp {
     commutative: true,
@@ -61,26 +70,26 @@ pub static ADDE: TargetOp = TargetOp {
     ..op(
         "ARMISD::ADDE",
         PASSES_CARRY,
-        Computes(|_, _, operands, _| adde(operands)),
+        computes!(|_, _, operands, _| adde(operands)),
         "Adds two values and the carry flag, and sets the flags.",
     )
 };
 pub static SUBC: TargetOp = op(
     "ARMISD::SUBC",
     STARTS_CARRY,
-    Computes(|_, _, operands, _| subc(operands)),
+    computes!(|_, _, operands, _| subc(operands)),
     "Subtracts, and sets the flags. The carry is clear if it borrowed.",
 );
 pub static SUBE: TargetOp = op(
     "ARMISD::SUBE",
     PASSES_CARRY,
-    Computes(|_, _, operands, _| sube(operands)),
+    computes!(|_, _, operands, _| sube(operands)),
     "Subtracts, takes one more off if the carry is clear, and sets the flags.",
 );
 pub static CMP: TargetOp = op(
     "ARMISD::CMP",
     COMPARES,
-    Computes(|_, _, operands, _| cmp(operands)),
+    computes!(|_, _, operands, _| cmp(operands)),
     "The flags of a subtraction, without its result.",
 );
 pub static CMPZ: TargetOp = TargetOp {
@@ -88,7 +97,7 @@ pub static CMPZ: TargetOp = TargetOp {
     ..op(
         "ARMISD::CMPZ",
         COMPARES,
-        Computes(|_, _, operands, arbitrary| cmpz(operands, arbitrary)),
+        computes!(|_, _, operands, arbitrary| cmpz(operands, arbitrary)),
         "A comparison of which only the zero flag is read.",
     )
 };
@@ -97,14 +106,14 @@ pub static CMOV: TargetOp = TargetOp {
     ..op(
         "ARMISD::CMOV",
         Signature::fixed(&[Word], &[("else", Word), ("then", Word), TEST, FLAGS]),
-        Chooses(passes),
+        Chooses(PASSES),
         "The second operand if the flags pass the test, and otherwise the first.",
     )
 };
 pub static SSAT: TargetOp = op(
     "ARMISD::SSAT",
     SATURATES,
-    Computes(|dag, node, operands, _| sat(Signed, dag, node, operands)),
+    computes!(|dag, node, operands, _| sat(Signed, dag, node, operands)),
     "The nearest value that the given type holds, as signed.",
 );
 pub static USAT: TargetOp = TargetOp {
@@ -112,32 +121,32 @@ pub static USAT: TargetOp = TargetOp {
     ..op(
         "ARMISD::USAT",
         SATURATES,
-        Computes(|dag, node, operands, _| sat(Unsigned, dag, node, operands)),
+        computes!(|dag, node, operands, _| sat(Unsigned, dag, node, operands)),
         "The nearest value to a signed word that the given type holds, as unsigned.",
     )
 };
 pub static UMLAL: TargetOp = op(
     "ARMISD::UMLAL",
     ACCUMULATES,
-    Computes(|_, _, operands, _| mlal(Unsigned, operands)),
+    computes!(|_, _, operands, _| mlal(Unsigned, operands)),
     "Adds the product of two unsigned words to a pair, the low word first.",
 );
 pub static SMLAL: TargetOp = op(
     "ARMISD::SMLAL",
     ACCUMULATES,
-    Computes(|_, _, operands, _| mlal(Signed, operands)),
+    computes!(|_, _, operands, _| mlal(Signed, operands)),
     "Adds the product of two signed words to a pair, the low word first.",
 );
 pub static SMULWB: TargetOp = op(
     "ARMISD::SMULWB",
     Signature::fixed(&[Word], &[LEFT, RIGHT]),
-    Computes(|_, _, operands, _| smulw(0, operands)),
+    computes!(|_, _, operands, _| smulw(0, operands)),
     "The product of a signed word and the signed bottom half of another, without its lowest 16 bits.",
 );
 pub static SMULWT: TargetOp = op(
     "ARMISD::SMULWT",
     Signature::fixed(&[Word], &[LEFT, RIGHT]),
-    Computes(|_, _, operands, _| smulw(16, operands)),
+    computes!(|_, _, operands, _| smulw(16, operands)),
     "The product of a signed word and the signed top half of another, without its lowest 16 bits.",
 );
 pub static WRAPPER: TargetOp = op(
@@ -149,7 +158,7 @@ pub static WRAPPER: TargetOp = op(
 pub static BRCOND: TargetOp = op(
     "ARMISD::BRCOND",
     Signature::fixed(&[Chain], &[CHAIN, ("block", Leaf(Op::BasicBlock)), TEST, FLAGS]),
-    BranchesIf(passes),
+    BranchesIf(PASSES),
     "Jumps to a block if the flags pass the test.",
 );
 pub static CALL: TargetOp =

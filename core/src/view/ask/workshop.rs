@@ -91,6 +91,7 @@ fn keyword_meaning(keyword: &str) -> &'static str {
         "rewrite" => "Ends a rule's case, with what takes the place of the match.",
         "select" => "Ends a pattern's case, with the instruction for the match.",
         "example" => "A term and what it becomes, with => between them.",
+        "for" => "Lets a name stand for each of several operations, as in `for op in add, sub`.",
         "keeps" => "A term that the rule leaves alone.",
         "target" => "Keeps it to arm or to thumb1.",
         _ => "",

@@ -42,7 +42,8 @@ impl Generator {
         let VectorType { lanes, bits } = ty;
         match self.random.u32(0..4) {
             0 => format!("<{}>", commas((0..lanes).map(|_| format!("i{bits} {}", self.constant(bits))))),
-            1 => {
+            // On big-endian ARM, llc takes single bits from the wrong byte.
+            1 if bits > 1 => {
                 let whole = self.variable(lanes * bits);
                 value!(self.code, "bitcast i{} {whole} to {ty}", lanes * bits)
             }

@@ -6,6 +6,7 @@ pub(super) mod alu;
 mod decode;
 mod encodable;
 mod execute;
+mod formulas;
 mod instruction;
 mod routines;
 mod selected;
@@ -16,8 +17,10 @@ use self::execute::ArmInstr;
 use self::selected::FilledIn;
 use super::flags::FLAG_BITS;
 use super::registers;
-use crate::machine::{InstrDesc, PhysReg};
-use crate::target::emulation::{AssembledInstr, Directive, Evaluate, ProcessorModel, Routine, SelectedInstr};
+use crate::machine::{InstrDesc, PhysReg, Role};
+use crate::target::emulation::{
+    AssembledInstr, Directive, Evaluate, FormulaInputs, FormulaOutputs, ProcessorModel, Routine, SelectedInstr,
+};
 
 pub struct ArmModel {
     is_thumb: bool,
@@ -80,6 +83,19 @@ impl ProcessorModel for ArmModel {
     }
 
     fn selected(&self, instruction: &'static InstrDesc, numbers: &[u32]) -> Option<Box<dyn SelectedInstr>> {
-        Some(Box::new(FilledIn::new(instruction, numbers, self.is_thumb)?))
+        let numbers: Vec<Option<u32>> = numbers.iter().copied().map(Some).collect();
+        Some(Box::new(FilledIn::new(instruction, &numbers, self.is_thumb)?))
+    }
+
+    fn on_formulas(
+        &self,
+        instruction: &'static InstrDesc,
+        numbers: &[Option<u32>],
+        inputs: &FormulaInputs,
+    ) -> Option<FormulaOutputs> {
+        let of_inputs = instruction.inputs().iter().zip(numbers);
+        let immediates = of_inputs.filter(|((_, role), _)| matches!(role, Role::Immediate(_) | Role::Choice(_)));
+        let numbers: Vec<Option<u32>> = immediates.map(|(_, number)| *number).collect();
+        FilledIn::new(instruction, &numbers, self.is_thumb)?.on_formulas(inputs)
     }
 }

@@ -12,8 +12,8 @@ use crate::target::emulation::{AssembledInstr, DataMemory, Exception, Outputs, P
 use crate::targets::arm::a32::exclusive_loops;
 
 pub struct FilledIn {
-    instruction: &'static InstrDesc,
-    lines: Vec<ArmInstr>,
+    pub(super) instruction: &'static InstrDesc,
+    pub(super) lines: Vec<ArmInstr>,
 }
 
 /// A pseudo-instruction has no assembly. This is what it does, with no regard to what can be encoded.
@@ -29,7 +29,7 @@ fn assembly_of(instruction: &InstrDesc) -> &str {
 }
 
 /// Each operand gets the register with its own index, unless it must have another.
-fn register_of(index: usize, role: Role) -> RegisterNumber {
+pub(super) fn register_of(index: usize, role: Role) -> RegisterNumber {
     match role {
         Role::Tied(result) => result,
         Role::FixedDef(register) | Role::FixedUse(register) => register.index(),
@@ -37,13 +37,14 @@ fn register_of(index: usize, role: Role) -> RegisterNumber {
     }
 }
 
-fn with_operands(instruction: &'static InstrDesc, numbers: &[u32]) -> Option<MachineInstr> {
+/// An immediate that is not known gets a register too.
+fn with_operands(instruction: &'static InstrDesc, numbers: &[Option<u32>]) -> Option<MachineInstr> {
     let mut numbers = numbers.iter();
     let mut inst = MachineInstr::new(instruction, []);
     for (index, &(_, role)) in instruction.operands.iter().enumerate() {
         inst.operands.push(match role {
-            Role::Immediate(_) => (*numbers.next()? as i32).into(),
-            Role::Choice(names) => (*numbers.next().filter(|choice| (**choice as usize) < names.len())? as i32).into(),
+            Role::Immediate(_) if let Some(number) = numbers.next()? => (*number as i32).into(),
+            Role::Choice(names) => (numbers.next()?.filter(|choice| (*choice as usize) < names.len())? as i32).into(),
             // All that is asked of a branch is whether it is taken.
             Role::Block => MachineOperand::Symbol("0".into(), 0),
             _ => PhysReg(register_of(index, role) as u8).into(),
@@ -61,7 +62,7 @@ fn filled_in(inst: &MachineInstr) -> String {
             (MachineOperand::Reg(Reg::Physical(register)), _) => format!("r{}", register.0),
             _ => "0".into(),
         };
-        text = text.replace(&format!("{{{name}}}"), &spelling);
+        text = text.replace(&format!("{{{name}}}"), &spelling).replace("#r", "r");
     }
     match &inst.suffix {
         Some(suffix) => text.replacen(' ', &format!("{suffix} "), 1),
@@ -70,7 +71,7 @@ fn filled_in(inst: &MachineInstr) -> String {
 }
 
 impl FilledIn {
-    pub fn new(instruction: &'static InstrDesc, numbers: &[u32], is_thumb: bool) -> Option<FilledIn> {
+    pub fn new(instruction: &'static InstrDesc, numbers: &[Option<u32>], is_thumb: bool) -> Option<FilledIn> {
         let inst = with_operands(instruction, numbers)?;
         // An exclusive store never fails here, so its loop is as good as a straight line.
         let code = exclusive_loops::expand(&inst, "0").unwrap_or_else(|| vec![inst]);

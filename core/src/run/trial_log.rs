@@ -1,9 +1,12 @@
 //! A world that only notes what is done to it. A rule must leave those notes exactly as they were.
+//!
+//! Two words are noted one by one, since that is how an instruction reaches them.
 
 use crate::run::image::Image;
 use crate::run::random::Seed;
 use crate::run::value::RunValue;
 use crate::run::world::{Aligned, MemoryAccess, RunResult, Stop, World};
+use crate::semantics::BitVector;
 use crate::support::int::Int;
 
 #[derive(Debug, PartialEq)]
@@ -47,12 +50,32 @@ impl World for Log<'_> {
 
     fn load(&mut self, address: &RunValue, access: MemoryAccess) -> RunResult<RunValue> {
         let address = defined(address, access)?;
+        if access.width == 64 {
+            let mut words = [address, address.wrapping_add(4)].map(|address| {
+                self.entries.push(LogEntry::Load { address, width: 32 });
+                self.seed.noise(address, 32)
+            });
+            if self.image.platform.is_big_endian {
+                words.reverse();
+            }
+            return Ok(words[1].concat(&words[0]).into());
+        }
         self.entries.push(LogEntry::Load { address, width: access.width });
         Ok(self.seed.noise(address, access.width).into())
     }
 
     fn store(&mut self, address: &RunValue, value: &RunValue, access: MemoryAccess) -> RunResult<()> {
-        self.entries.push(LogEntry::Store { address: defined(address, access)?, value: value.int.zext(access.width) });
+        let address = defined(address, access)?;
+        let mut parts = vec![value.int.zext(access.width.min(32))];
+        if access.width == 64 {
+            parts.push(value.int.lshr(32).zext(32));
+        }
+        if self.image.platform.is_big_endian {
+            parts.reverse();
+        }
+        for (value, offset) in parts.into_iter().zip([0, 4]) {
+            self.entries.push(LogEntry::Store { address: address.wrapping_add(offset), value });
+        }
         Ok(())
     }
 
@@ -67,5 +90,17 @@ impl World for Log<'_> {
     fn call(&mut self, callee: u32, _: &[RunValue], _: u32) -> RunResult<Vec<RunValue>> {
         self.entries.push(LogEntry::Call(callee));
         Ok(Vec::new())
+    }
+}
+
+impl std::fmt::Display for LogEntry {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            LogEntry::Load { address, width } => write!(f, "loads an i{width} from {address:#x}"),
+            LogEntry::Store { address, value } => {
+                write!(f, "stores the i{} {} at {address:#x}", value.width(), value.signed())
+            }
+            LogEntry::Call(callee) => write!(f, "calls {callee:#x}"),
+        }
     }
 }
