@@ -229,11 +229,17 @@ impl<'a> Builder<'a, '_> {
     fn node(&mut self, head: Head, terms: &'a [Term], place: Place) -> Option<PartId> {
         let mut node = SDNode::new(head.op, &[], &[]);
         if let Some(kind) = head.access {
-            let memory =
-                MemOperand { extension: kind.extension, indexing: kind.indexing, ..MemOperand::new(kind.width, 1) };
+            let memory = MemOperand {
+                extension: kind.extension,
+                indexing: kind.indexing,
+                ..MemOperand::new(kind.width, kind.width / 8)
+            };
             node.detail = Detail::Memory(memory);
         } else if head.op.is_atomic_access() {
-            let (width, ordering) = (self.odometer.one_of(&[8, 16, 32]), Some(AtomicOrdering::Monotonic));
+            // A narrow update counts on an operand that legalization has extended, which a variable need not be.
+            let only_moves = matches!(head.op, Op::AtomicLoad | Op::AtomicStore);
+            let width = if only_moves { self.odometer.one_of(&[8, 16, 32]) } else { 32 };
+            let ordering = Some(AtomicOrdering::Monotonic);
             node.detail = Detail::Memory(MemOperand { ordering, ..MemOperand::new(width, width / 8) });
         }
         let signature = node.signature()?;

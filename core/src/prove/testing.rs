@@ -2,12 +2,12 @@
 
 use fastrand::Rng;
 
-use super::instance::Instance;
+use super::instance::{Instance, Part};
 use super::replay::Replay;
 use super::sample::Sample;
 use super::verdict::Refutation;
 use super::{Attempt, Prover};
-use crate::dag::{NodeFlags, Type};
+use crate::dag::{NodeFlags, Op, TargetBehaviour, Type};
 use crate::pattern::Expression;
 use crate::run::{edge_floats, pick, telling, telling_float};
 use crate::support::int::Int;
@@ -23,7 +23,7 @@ impl Prover {
         tested: &mut u32,
     ) -> Option<Box<Refutation>> {
         let mut rng = Rng::with_seed(1);
-        for instance in instances.iter().cycle().take(SAMPLES_FOR_A_CASE) {
+        for instance in instances.iter().filter(|instance| can_be_tested(instance)).cycle().take(SAMPLES_FOR_A_CASE) {
             let mut sample =
                 Sample::new(instance, |part, ty| literal(instance, part, ty).unwrap_or_else(|| draw(&mut rng, ty)));
             // A rule may ask for a fast-math flag.
@@ -40,6 +40,12 @@ impl Prover {
         }
         None
     }
+}
+
+/// An atomic on a pair is told the byte order by an operand, and makes no sense with any but the target's.
+fn can_be_tested(instance: &Instance) -> bool {
+    let Part::Node { node, .. } = &instance.parts[instance.root] else { return true };
+    !matches!(node.op, Op::Target(op) if matches!(op.behaviour, TargetBehaviour::AtomicOnPair(_)))
 }
 
 /// The number that the pattern has in this place.

@@ -142,6 +142,7 @@ fn wrong_rules_are_refuted_by_a_program_that_they_fire_on() {
         (Arm, "(sign_extend_inreg x i8) when sign_bits(x) >= width - 8 rewrite x"),
         (Arm, "(add:i32 x (const c)) when c == 123456789 rewrite x"),
         (Arm, "(fadd x 0.0) rewrite x"),
+        (Arm, "(add:i32 x y) rewrite (bitcast (fneg:f32 (bitcast:f32 x)))"),
         (Arm, "(mul x 5) select (ADDrsi x x lsl 3)"),
         (Arm, "(and (srl x (const n)) (const c)) when is_field(c) select (UBFX x n count_ones(c))"),
         (Arm, "(sextloadi8 address) select (LDRBi12 address 0)"),

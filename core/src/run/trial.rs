@@ -59,9 +59,12 @@ pub fn end_by_returning(dag: &mut Dag, target: &dyn Target, mut chain: SDValue, 
 
 /// Makes a matched case's result take the root's place. Gives what stands for the root's results afterwards.
 pub fn apply(dag: &mut Dag, root: NodeId, plans: &[PendingValue]) -> Vec<SDValue> {
-    if let [PendingValue::Node { op: Op::Machine(_), .. }] = plans {
+    if let [PendingValue::Node { op: instruction @ Op::Machine(_), .. }] = plans {
         isel::apply(dag, root, plans);
-        return if dag.contains(root) { vec![root.value()] } else { Vec::new() };
+        // The instruction has the root's id if it could take its place, and otherwise is the newest of its kind.
+        let is_instruction = |id: &NodeId| dag.get(*id).is_some_and(|node| node.op == *instruction);
+        let selected = Some(root).filter(is_instruction).or_else(|| dag.ids().filter(is_instruction).last());
+        return selected.map(NodeId::value).into_iter().collect();
     }
     let made: Vec<SDValue> = plans.iter().map(|plan| plan.make(dag)).collect();
     let values =

@@ -57,7 +57,9 @@ impl Translator<'_> {
             Part::Input(_) | Part::Flags => vec![Value { bits: Formula::unknown(part.ty().width()), poison: poison() }],
             Part::Constant(_, ty) => vec![self.constant(id, ty.width())?.into()],
             Part::Leaf(_, _, Detail::Int(int)) => vec![Formula::constant(int).into()],
-            Part::Leaf(_, _, Detail::Slot(_) | Detail::Symbol(_)) => vec![Formula::unknown(32).into()],
+            Part::Leaf(_, _, Detail::Slot(_) | Detail::Symbol(_) | Detail::JumpTable(_)) => {
+                vec![Formula::unknown(32).into()]
+            }
             Part::Leaf(..) | Part::Number(_) => Vec::new(),
             Part::Node { node, operands, .. } if node.memory().is_some() => self.access(node, operands, side)?,
             Part::Node { head, node, operands } => {

@@ -20,7 +20,7 @@ use super::sample::{Sample, SampleFunction};
 use super::solver::Model;
 use super::{Attempt, Prover};
 use crate::dag::{Dag, Type};
-use crate::pattern::{self, Dialect, Match, RuleValue, TextRuleKind};
+use crate::pattern::{self, Dialect, Match, RuleValue, Term, TextRuleKind};
 use crate::semantics::{Bit, BitVector, Formula};
 use crate::support::int::Int;
 use crate::target::Target;
@@ -119,7 +119,7 @@ impl Prover {
         let outline = outline.map_err(|_| Untranslated::IllTyped)?;
 
         let types = || instance.parts.iter().map(Part::ty).filter(|ty| ty.is_data());
-        if types().any(Type::is_float) {
+        if types().any(Type::is_float) || attempt.case.results.iter().any(Term::names_floats) {
             return Err(Untranslated::Unknown("floats are tested, and not proved".into()));
         }
         if types().any(|ty| ty.width() > WIDEST) {
