@@ -63,7 +63,7 @@ pub fn apply(dag: &mut Dag, root: NodeId, plans: &[PendingValue]) -> Vec<SDValue
         isel::apply(dag, root, plans);
         // The instruction has the root's id if it could take its place, and otherwise is the newest of its kind.
         let is_instruction = |id: &NodeId| dag.get(*id).is_some_and(|node| node.op == *instruction);
-        let selected = Some(root).filter(is_instruction).or_else(|| dag.ids().filter(is_instruction).last());
+        let selected = Some(root).filter(is_instruction).or_else(|| dag.ids().rfind(is_instruction));
         return selected.map(NodeId::value).into_iter().collect();
     }
     let made: Vec<SDValue> = plans.iter().map(|plan| plan.make(dag)).collect();
